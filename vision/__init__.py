@@ -1,0 +1,1 @@
+"""Pixels in, cards seen out. Knows no rules: it must be able to see a wrong draw."""

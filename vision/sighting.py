@@ -1,0 +1,18 @@
+"""What a camera tells the table."""
+
+from dataclasses import dataclass, field
+
+UNREAD = "??"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One card that left the sabot."""
+
+    card: str
+    """`4H`, `7?` (suit unknown), `0?` (counts zero) or `??` (passed unread)."""
+    confidence: float
+    time: float
+    """The source's time, in seconds, of the newest frame seen when this was decided."""
+    picture: bytes | None = field(default=None, repr=False)
+    """The best frame of the passage, as a JPEG. It is as secret as the card."""
