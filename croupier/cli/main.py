@@ -1,0 +1,56 @@
+"""The `croupier` command. Command modules import heavy things inside their functions, so `--help` answers at once."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from croupier import __version__
+from croupier.cli.failure import fail
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+# One line a command, in the order that --help lists them.
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"croupier {__version__}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True, epilog="Example: croupier demo")
+def _root(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """The assistant for a Chemin de Fer table: reads the cards, calls the draws, flags misdeals."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal that cannot show an accent or a suit sign must not end the command.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = app(prog_name="croupier", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except Exception as error:
+        # Typer raises usage errors from its own copy of Click, or from Click itself, depending on its version.
+        if not hasattr(error, "format_message"):
+            raise
+        command = getattr(getattr(error, "ctx", None), "command_path", "croupier")
+        fail(f"{error.format_message().rstrip('.')}. See '{command} --help'.")
+    sys.exit(status if isinstance(status, int) else 0)
