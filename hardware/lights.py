@@ -1,0 +1,201 @@
+"""The table's lights and buttons: any number of real boards, and a virtual one that is always there.
+
+    lights = Lights(["/dev/ttyUSB0"], Settings(), on_press=store, on_health=print)
+    lights.start()
+    lights.show(LampState(player=Meaning.CARD_DUE))
+    lights.stop()
+
+No method but `stop` waits for a port, and none raises because of one.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from queue import SimpleQueue
+from typing import Any
+
+from hardware.lamps import BEAT_MS, LANGUAGE, Lamp, LampState, Meaning, Press
+from hardware.link import Link, LinkHealth, Status
+from hardware.ports import likely_ports
+from hardware.protocol import Look
+from hardware.search import Search
+from hardware.session import Session
+from hardware.settings import Settings
+from hardware.virtual import VirtualBoard
+
+__all__ = ["AUTO", "Lights", "LinkHealth", "Status"]
+
+AUTO = "auto"
+SCAN_S = 0.5
+NOT_FOUND = LinkHealth(AUTO, Status.ABSENT, "no board found yet; plug one in, or name its port")
+
+log = logging.getLogger(__name__)
+
+
+class Lights:
+    """`ports` are device names, pyserial URLs or "auto"; boards named in the settings are added. There may be none.
+
+    The callbacks run one at a time on a thread of ours. They may block, and may call any method here.
+
+    `on_press(press)`: the board is told that the press is taken only once this has returned, so store it first. If it
+    raises, the press comes again and later ones wait behind it: return normally for a press that the game refuses.
+    After a restart of the host a stored press may come once more, with the same `id`.
+
+    `on_health(health)`: one board's health has changed. It is not repeated while a port stays absent.
+    """
+
+    def __init__(
+        self,
+        ports: Iterable[str] = (),
+        settings: Settings | None = None,
+        on_press: Callable[[Press], object] = lambda press: None,
+        on_health: Callable[[LinkHealth], object] = lambda health: None,
+    ) -> None:
+        self._settings = settings or Settings()
+        self._on_press, self._on_health = on_press, on_health
+        self._names = list(dict.fromkeys([*ports, *self._settings.boards]))
+        self._lock = threading.RLock()
+        self._state = LampState()
+        self._links: dict[str, Link] = {}
+        self._in_hand: set[str] = set()
+        self._last_taken: dict[Link, str] = {}
+        self._last_failed = ""
+        self._calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        self._stopping = threading.Event()
+        self._caller = threading.Thread(target=self._call_back, name="lights callbacks", daemon=True)
+        self._board = VirtualBoard()
+        self._session = Session(self._settings, self._settings.wiring, self._state)
+        self._light_virtual_board()
+
+    def start(self) -> None:
+        self._caller.start()
+        for name in self._names:
+            if name == AUTO:
+                threading.Thread(target=self._scan, name="lights scan", daemon=True).start()
+            else:
+                self._open(name)
+
+    def stop(self) -> None:
+        """Close the ports. A second later the boards show "no link"."""
+        with self._lock:
+            self._stopping.set()
+            links = list(self._links.values())
+        for link in links:
+            link.stop()
+        self._calls.put(None)
+        for link in links:
+            link.join(3)
+        if self._caller.is_alive() and self._caller is not threading.current_thread():
+            self._caller.join(3)
+
+    def show(self, state: LampState) -> None:
+        """Want this state on every board, now and whenever one returns. `view` reflects it as soon as this returns."""
+        with self._lock:
+            if state == self._state:
+                return
+            self._state = state
+            for link in self._links.values():
+                link.show(state)
+            self._session.want(state, 0)
+            self._light_virtual_board()
+
+    def health(self) -> dict[str, Any]:
+        """JSON-ready, with no clock readings or counters. `ok` is true when every board is connected, or there is none.
+
+        {"ok": false, "boards": [{"id": "COM3", "status": "absent", "detail": "no such port; plug the board in..."}]}
+        """
+        with self._lock:
+            boards = [link.health for link in self._links.values() if self._is_ours(link)]
+            if AUTO in self._names and not any(board.port not in self._names for board in boards):
+                boards.append(NOT_FOUND)
+        return {
+            "ok": all(board.ok for board in boards),
+            "boards": [{"id": board.port, "status": board.status.value, "detail": board.detail} for board in boards],
+        }
+
+    def view(self) -> dict[str, Any]:
+        """What the virtual board shows, decoded from the bytes it received; JSON-ready, for a page to draw.
+
+        {"palettes": 3, "beat_ms": 200, "lamps": {"player": {"meaning": "card_due", "colour": "#00ff00",
+         "rhythm": "##..##..##..", "leds": 12}, "third": {...}, "banker": {...}, "cognette": {...}}}
+
+        A rhythm has one character a beat, `#` for lit, and repeats. Colours are at full brightness, for a screen.
+        """
+        with self._lock:
+            looks = self._board.looks or ()
+        wiring = self._settings.wiring
+        lamps = {lamp.value: _drawn(look) | {"leds": wiring.leds[lamp]} for lamp, look in zip(Lamp, looks, strict=True)}
+        return {"palettes": wiring.palettes, "beat_ms": BEAT_MS, "lamps": lamps}
+
+    def _light_virtual_board(self) -> None:
+        # Its clock stands still, so it needs no heartbeat and no thread.
+        while data := self._session.poll(0):
+            self._board.write(data)
+            self._session.receive(self._board.advance(), 0)
+
+    def _is_ours(self, link: Link) -> bool:
+        return link.answered or link.health.port in self._names
+
+    def _open(self, name: str) -> None:
+        with self._lock:
+            if not self._stopping.is_set():
+                self._links[name] = link = Link(name, self._settings, self._state, self._pressed, self._changed)
+                link.start()
+
+    def _close(self, name: str) -> None:
+        with self._lock:
+            link = self._links.pop(name)
+            self._last_taken.pop(link, None)
+        link.stop()
+
+    def _scan(self) -> None:
+        search, told = Search(self._open, self._close), False
+        while not self._stopping.is_set():
+            with self._lock:
+                answered = [name for name, link in self._links.items() if link.answered]
+            search.step([name for name in likely_ports() if name not in self._names], answered, time.monotonic())
+            if search.fruitless and not told:
+                self._calls.put(partial(self._on_health, NOT_FOUND))
+                told = True
+            self._stopping.wait(SCAN_S)
+
+    def _changed(self, link: Link) -> None:
+        if self._is_ours(link):
+            self._calls.put(partial(self._on_health, link.health))
+
+    def _pressed(self, link: Link, press: Press) -> None:
+        with self._lock:
+            if self._last_taken.get(link) == press.id:
+                link.taken(press)
+            elif press.id not in self._in_hand:
+                self._in_hand.add(press.id)
+                self._calls.put(partial(self._deliver, link, press))
+
+    def _deliver(self, link: Link, press: Press) -> None:
+        try:
+            self._on_press(press)
+        except Exception as error:
+            if self._last_failed != press.id:
+                log.warning("The %s button's press was not stored, and is being retried: %s", press.button, error)
+            self._last_failed = press.id
+        else:
+            self._last_taken[link] = press.id
+            link.taken(press)
+        with self._lock:
+            self._in_hand.discard(press.id)
+
+    def _call_back(self) -> None:
+        while call := self._calls.get():
+            try:
+                call()
+            except Exception as error:
+                log.warning("A change in the lights' health was not recorded: %s", error)
+
+
+def _drawn(look: Look) -> dict[str, Any]:
+    meaning = next((name for name, signal in LANGUAGE.items() if signal.rhythm == look.rhythm), Meaning.OFF)
+    peak = max(*look.colour, 1)
+    colour = bytes(round(level * 255 / peak) for level in look.colour)
+    return {"meaning": meaning.value, "colour": f"#{colour.hex()}", "rhythm": look.rhythm}
