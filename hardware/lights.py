@@ -9,6 +9,7 @@ No method but `stop` waits for a port, and none raises because of one.
 """
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -16,20 +17,17 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from hardware.lamps import BEAT_MS, LANGUAGE, Lamp, LampState, Meaning, Press
+from hardware.lamps import LampState, Press
 from hardware.link import Link, LinkHealth, Status
+from hardware.mirror import Mirror
 from hardware.ports import likely_ports
-from hardware.protocol import Look
 from hardware.search import Search
-from hardware.session import Session
 from hardware.settings import Settings
-from hardware.virtual import VirtualBoard
 
 __all__ = ["AUTO", "Lights", "LinkHealth", "Status"]
 
 AUTO = "auto"
 SCAN_S = 0.5
-NOT_FOUND = LinkHealth(AUTO, Status.ABSENT, "no board found yet; plug one in, or name its port")
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +53,9 @@ class Lights:
     ) -> None:
         self._settings = settings or Settings()
         self._on_press, self._on_health = on_press, on_health
-        self._names = list(dict.fromkeys([*ports, *self._settings.boards]))
+        self._names = list(
+            dict.fromkeys(AUTO if name.lower() == AUTO else name for name in (*ports, *self._settings.boards))
+        )
         self._lock = threading.RLock()
         self._state = LampState()
         self._links: dict[str, Link] = {}
@@ -65,9 +65,8 @@ class Lights:
         self._calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._stopping = threading.Event()
         self._caller = threading.Thread(target=self._call_back, name="lights callbacks", daemon=True)
-        self._board = VirtualBoard()
-        self._session = Session(self._settings, self._settings.wiring, self._state)
-        self._light_virtual_board()
+        self._mirror = Mirror(self._settings)
+        self._not_found = LinkHealth(AUTO, Status.ABSENT, "no board found yet; plug one in, or name its port")
 
     def start(self) -> None:
         self._caller.start()
@@ -98,8 +97,7 @@ class Lights:
             self._state = state
             for link in self._links.values():
                 link.show(state)
-            self._session.want(state, 0)
-            self._light_virtual_board()
+            self._mirror.show(state)
 
     def health(self) -> dict[str, Any]:
         """JSON-ready, with no clock readings or counters. `ok` is true when every board is connected, or there is none.
@@ -109,7 +107,7 @@ class Lights:
         with self._lock:
             boards = [link.health for link in self._links.values() if self._is_ours(link)]
             if AUTO in self._names and not any(board.port not in self._names for board in boards):
-                boards.append(NOT_FOUND)
+                boards.append(self._not_found)
         return {
             "ok": all(board.ok for board in boards),
             "boards": [{"id": board.port, "status": board.status.value, "detail": board.detail} for board in boards],
@@ -124,16 +122,7 @@ class Lights:
         A rhythm has one character a beat, `#` for lit, and repeats. Colours are at full brightness, for a screen.
         """
         with self._lock:
-            looks = self._board.looks or ()
-        wiring = self._settings.wiring
-        lamps = {lamp.value: _drawn(look) | {"leds": wiring.leds[lamp]} for lamp, look in zip(Lamp, looks, strict=True)}
-        return {"palettes": wiring.palettes, "beat_ms": BEAT_MS, "lamps": lamps}
-
-    def _light_virtual_board(self) -> None:
-        # Its clock stands still, so it needs no heartbeat and no thread.
-        while data := self._session.poll(0):
-            self._board.write(data)
-            self._session.receive(self._board.advance(), 0)
+            return self._mirror.view()
 
     def _is_ours(self, link: Link) -> bool:
         return link.answered or link.health.port in self._names
@@ -148,17 +137,21 @@ class Lights:
         with self._lock:
             link = self._links.pop(name)
             self._last_taken.pop(link, None)
+            if not link.answered:
+                self._not_found = LinkHealth(AUTO, Status.ABSENT, f"no board found yet ({name}: {link.health.detail})")
         link.stop()
 
     def _scan(self) -> None:
-        search, told = Search(self._open, self._close), False
+        search, told = Search(self._open, self._close), set()
         while not self._stopping.is_set():
             with self._lock:
                 answered = [name for name, link in self._links.items() if link.answered]
-            search.step([name for name in likely_ports() if name not in self._names], answered, time.monotonic())
-            if search.fruitless and not told:
-                self._calls.put(partial(self._on_health, NOT_FOUND))
-                told = True
+            named = {os.path.realpath(name) for name in self._names}
+            listed = [name for name in likely_ports() if os.path.realpath(name) not in named]
+            search.step(listed, answered, time.monotonic())
+            if search.fruitless and self._not_found not in told:
+                told.add(self._not_found)
+                self._calls.put(partial(self._on_health, self._not_found))
             self._stopping.wait(SCAN_S)
 
     def _changed(self, link: Link) -> None:
@@ -192,10 +185,3 @@ class Lights:
                 call()
             except Exception as error:
                 log.warning("A change in the lights' health was not recorded: %s", error)
-
-
-def _drawn(look: Look) -> dict[str, Any]:
-    meaning = next((name for name, signal in LANGUAGE.items() if signal.rhythm == look.rhythm), Meaning.OFF)
-    peak = max(*look.colour, 1)
-    colour = bytes(round(level * 255 / peak) for level in look.colour)
-    return {"meaning": meaning.value, "colour": f"#{colour.hex()}", "rhythm": look.rhythm}

@@ -133,14 +133,14 @@ class Link:
         if self.answered:
             self._skip_to_newest()
         session = Session(self._settings, self._settings.boards.get(self._name, self._settings.wiring), self._state)
-        last_linked = _now()
+        last_heard = _now()
         while not self._stopping.is_set():
             if data := session.poll(_now()):
                 port.write(data)
             self._review(session)
-            if session.phase is Phase.LINKED:
-                last_linked = _now()
-            elif self.answered and is_url(self._name) and _now() - last_linked > BRIDGE_PATIENCE_MS:
+            if self.health.status in (Status.CONNECTED, Status.WRONG_VERSION):
+                last_heard = _now()
+            elif self.answered and is_url(self._name) and _now() - last_heard > BRIDGE_PATIENCE_MS:
                 # A bridge that lost power leaves a connection that looks open for minutes.
                 raise TimeoutError
             with suppress(Empty):

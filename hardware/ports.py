@@ -22,7 +22,11 @@ USB_VENDORS = frozenset({0x2341, 0x2A03, 0x1A86, 0x0403, 0x10C4})
 
 
 def likely_ports() -> list[str]:
-    return sorted(port.device for port in list_ports.comports() if port.vid in USB_VENDORS)
+    try:
+        return sorted(port.device for port in list_ports.comports() if port.vid in USB_VENDORS)
+    except (OSError, TypeError, ValueError):
+        # pyserial trips over a device that is unplugged while it is being listed.
+        return []
 
 
 def is_url(name: str) -> bool:
