@@ -47,7 +47,8 @@ def parse_settings(document: Mapping[str, object]) -> Settings:
     """Read the `[lights]` table of a whole parsed TOML document. Other tables belong to others and are left alone."""
     tables = {_word(key): value for key, value in document.items()}
     if "lights" not in tables:
-        near = difflib.get_close_matches("lights", list(document), n=1)
+        headings = [key for key, value in document.items() if isinstance(value, Mapping)]
+        near = difflib.get_close_matches("lights", headings, n=1)
         advice = f"rename [{near[0]}] to [lights]" if near else "put the line [lights] above the lamp settings"
         raise SettingsError(f"there is no [lights] table; {advice}")
     table = _table(tables["lights"], "lights", ("brightness", "colours", "boards", *WIRING_KEYS))

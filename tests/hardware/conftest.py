@@ -1,6 +1,10 @@
+import os
+from types import SimpleNamespace
+
 import pytest
 
 from tests.hardware.emulator import EmulatedBoard, WatchedVirtualBoard, ide_image
+from tests.hardware.plugs import open_pty
 
 BOARDS = {"virtual": WatchedVirtualBoard, "firmware": EmulatedBoard, "ide-build": lambda: EmulatedBoard(ide_image())}
 
@@ -13,3 +17,12 @@ def board(request):
 @pytest.fixture(params=["firmware", "ide-build"])
 def chip(request):
     return BOARDS[request.param]()
+
+
+@pytest.fixture
+def bare():
+    """A port with no board behind it."""
+    far, near, name = open_pty()
+    yield SimpleNamespace(far=far, port=name)
+    os.close(far)
+    os.close(near)

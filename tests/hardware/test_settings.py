@@ -1,0 +1,99 @@
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hardware.lamps import Lamp, Meaning
+from hardware.lights import Lights
+from hardware.settings import WIRING_KEYS, Settings, SettingsError, parse_settings
+
+
+def read(text):
+    return parse_settings(tomllib.loads(text))
+
+
+def test_an_empty_table_gives_the_defaults_and_other_tables_are_left_alone():
+    assert read("[lights]\n[cameras]\nanything = 1") == Settings()
+
+
+def test_a_board_takes_the_house_wiring_and_changes_what_it_names():
+    settings = read('[lights]\ncolour_order = "RGB"\nleds.player = 20\n[lights.boards."COM3"]\nleds.cognette = 0')
+    board = settings.boards["COM3"]
+    assert board.colour_order == "RGB"
+    assert board.leds == {Lamp.PLAYER: 20, Lamp.THIRD: 12, Lamp.BANKER: 12, Lamp.COGNETTE: 0}
+    assert settings.wiring.leds[Lamp.COGNETTE] == 8
+
+
+def test_settings_as_people_type_them_read_like_clean_ones():
+    typed = """[Lights]
+        Brightness = "80 %"
+        color-order = "rgb"
+        "max milliamps" = "900 mA"
+        palettes = 1.0
+        [Lights.Colors]
+        Card-Due = "#0F0"
+        wins = "FFaa00"
+        misdeal = " Pink"
+    """
+    clean = """[lights]
+        brightness = 80
+        colour_order = "RGB"
+        max_milliamps = 900
+        palettes = 1
+        colours = {card_due = "#00ff00", wins = "#ffaa00", misdeal = "pink"}
+    """
+    assert read(typed) == read(clean)
+    assert read(clean).colours[Meaning.WINS] == (255, 170, 0)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("brightnes = 5", "lights: unknown key 'brightnes'; did you mean 'brightness'?"),
+        ("brightness = 0.5", "lights.brightness: expected a whole number from 5 to 100, not 0.5"),
+        ("brightness = true", "lights.brightness: expected a whole number"),
+        ("palettes = 2", "lights.palettes: 2 is not supported; use 1 or 3"),
+        ("leds = 30", "lights.leds: expected a table, not 30"),
+        ("leds.player = 145", "lights.leds.player: expected a whole number from 0 to 144"),
+        ("leds.cagnotte = 3", "did you mean 'cognette'?"),
+        ("palettes = 1\nleds.player = 140", "add up to 164"),
+        ("colour_order = 'GBRW'", "lights.colour_order: 'GBRW' is not a colour order; did you mean"),
+        ("max_milliamps = 60", "allow at least 88"),
+        ("max_milliamps = '1.000'", "lights.max_milliamps: expected a whole number"),
+        ("colours.wins = 'gren'", "did you mean 'green'?"),
+        ("colours.win = 'green'", "did you mean 'wins'?"),
+        ("colours.misdeal = '#000000'", "too dark to be seen"),
+        ("colours.wins = 123456", "lights.colours.wins: 123456 is neither"),
+        ("colors = {}\ncolours = {}", "'colours' is set twice"),
+        ("boards.COM3.brightness = 9", "lights.boards.\"COM3\": unknown key 'brightness'"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(line, message):
+    with pytest.raises(SettingsError) as caught:
+        read(f"[lights]\n{line}")
+    assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(("text", "advice"), [("[light]", "rename"), ("brightness = 9", "put the line")])
+def test_a_file_with_no_lights_table_is_not_taken_for_the_defaults(text, advice):
+    with pytest.raises(SettingsError, match=advice):
+        read(text)
+
+
+keys = st.sampled_from([*WIRING_KEYS, "brightness", "colours", "boards", *Lamp, "wins"]) | st.text(max_size=4)
+values = st.recursive(
+    st.integers(-1, 500) | st.floats() | st.booleans() | st.text(max_size=8) | st.sampled_from(["red", "RGBW"]),
+    lambda inner: st.dictionaries(keys, inner, max_size=2) | st.lists(inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@given(st.dictionaries(keys, values, max_size=2))
+def test_any_table_is_refused_in_one_line_or_accepted_by_a_board(table):
+    try:
+        settings = parse_settings({"lights": table})
+    except SettingsError as error:
+        assert len(str(error).splitlines()) == 1
+    else:
+        assert Lights([], settings).view()["lamps"]["player"]["meaning"] == "off"
