@@ -115,7 +115,7 @@ class Link:
         try:
             self._converse(port)
         except PORT_ERRORS:
-            self._report(Status.LOST, "the connection was lost; check the cable, and the lamps return by themselves")
+            self._report(Status.LOST, "the connection was lost; check the cable or the bridge")
         finally:
             closing.set()
             reader.join(2)
@@ -170,7 +170,7 @@ class Link:
         elif self.health.ok:
             self._report(Status.LOST, "the board stopped answering; check its cable and power")
         elif self.health.status is not Status.LOST:
-            self._report(Status.WAITING, "waiting for the board to answer; a new one needs `croupier lights flash`")
+            self._report(Status.WAITING, "no answer yet from the board; a new one needs `croupier lights flash`")
 
     def _report(self, status: Status, detail: str) -> None:
         health = LinkHealth(self._name, status, detail)

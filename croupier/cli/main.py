@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
+from croupier.cli import lights
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 # One line a command, in the order that --help lists them.
+app.add_typer(lights.app, name="lights")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,138 @@
+"""`croupier lights`: test and flash the board that lights the table."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.failure import fail
+from hardware.flash import Board, FlashError, build, upload
+from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
+from hardware.ports import is_url, likely_ports
+from hardware.settings import Settings, SettingsError, parse_settings
+
+if TYPE_CHECKING:
+    from hardware.lights import Lights
+
+PATIENCE_S = 8.0
+"""Longer than a board takes to restart, and than `auto` gives a port."""
+NAMES = {
+    Lamp.PLAYER: "Player's palette",
+    Lamp.THIRD: "Third palette",
+    Lamp.BANKER: "Banker's palette",
+    Lamp.COGNETTE: "Cognette",
+}
+
+app = typer.Typer(
+    help="Test or flash the board that lights the palettes and the cognette.",
+    epilog="Example: croupier lights test /dev/ttyUSB0",
+    rich_markup_mode=None,
+)
+
+
+def read_settings(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    import tomllib
+
+    try:
+        return parse_settings(tomllib.loads(path.read_text()))
+    except SettingsError as error:
+        fail(f"{path}: {error}")
+
+
+@app.command("test", epilog="Example: croupier lights test COM3")
+def walk(
+    port: Annotated[str, typer.Argument(metavar="PORT", help="A serial port, a pyserial URL, or auto.")],
+    lights_config: Annotated[Path | None, typer.Option(metavar="FILE", help="TOML with a [lights] table.")] = None,
+    hold: Annotated[
+        float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="How long each signal is shown.")
+    ] = BEATS * BEAT_MS / 1000,
+    listen: Annotated[
+        float, typer.Option(min=0, max=3600, metavar="SECONDS", help="How long to wait for buttons afterwards.")
+    ] = 10,
+) -> None:
+    """Show each signal on each lamp, and print each press."""
+    from hardware.lights import Lights
+
+    settings = read_settings(lights_config)
+    settings = replace(settings, wiring=settings.boards.get(port, settings.wiring), boards={})
+    heard: set[Button] = set()
+
+    def echo(press: Press) -> None:
+        heard.add(press.button)
+        print(f"Button: {press.button}" + (f" ({press.age:.0f} s ago)" if press.age >= 2 else ""), flush=True)
+
+    lights = Lights([port], settings, echo)
+    lights.start()
+    try:
+        _await_board(lights)
+        for state, line in _signals(settings):
+            lights.show(state)
+            print(line, flush=True)
+            _hold(lights, hold)
+        lights.show(LampState())
+        print(f"Lamps off. Press each button in the next {listen:g} s.", flush=True)
+        _hold(lights, listen)
+    finally:
+        lights.stop()
+    unheard = [button for button in Button if button not in heard]
+    print(f"Done. Not pressed: {', '.join(unheard)}." if unheard else "Done. Every input was heard.")
+
+
+def _signals(settings: Settings) -> Iterator[tuple[LampState, str]]:
+    def line(where: str, meaning: Meaning) -> str:
+        colour, signal = settings.colours[meaning], LANGUAGE[meaning]
+        name = next((name for name, known in COLOURS.items() if known == colour), f"#{bytes(colour).hex()}")
+        return f"{where:18}{name:9}{signal.rhythm}  {signal.says}"
+
+    for lamp in Lamp:
+        for meaning, signal in LANGUAGE.items():
+            if lamp in signal.lamps and settings.wiring.leds[lamp] and meaning is not Meaning.MISDEAL:
+                yield LampState(**{lamp.value: meaning}), line(NAMES[lamp], meaning)
+    yield LampState().with_misdeal(), line("All palettes", Meaning.MISDEAL)
+
+
+def _await_board(lights: "Lights") -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not (health := lights.health())["ok"]:
+        board = health["boards"][0]
+        hopeless = board["status"] != "waiting" and board["id"] != "auto"
+        if hopeless or time.monotonic() > deadline:
+            _require_board(lights)
+        time.sleep(0.05)
+    print("Board on " + ", ".join(board["id"] for board in health["boards"]), flush=True)
+
+
+def _hold(lights: "Lights", seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        time.sleep(0.02)
+        _require_board(lights)
+
+
+def _require_board(lights: "Lights") -> None:
+    for board in lights.health()["boards"]:
+        if board["status"] != "connected":
+            fail(f"{board['id']}: {board['detail']}")
+
+
+@app.command(epilog="Example: croupier lights flash /dev/ttyUSB0 --board nano-old")
+def flash(
+    port: Annotated[str, typer.Argument(metavar="PORT", help="The board's USB serial port.")],
+    board: Annotated[Board, typer.Option(case_sensitive=False, help="Many Nano clones are nano-old.")] = Board.UNO,
+) -> None:
+    """Build the firmware and upload it to an Arduino Uno or Nano."""
+    if is_url(port) or port.lower() == "auto":
+        # Uploading erases whatever the board held, so it is never done to a guess.
+        fail(f"{port}: flashing needs a USB port by name; likely ones now: {', '.join(likely_ports()) or 'none'}")
+    try:
+        with tempfile.TemporaryDirectory(prefix="croupier-") as folder:
+            upload(build(Path(folder)), port, board)
+    except FlashError as error:
+        fail(f"{port}: {error}")
+    print(f"Uploaded and verified. Next: croupier lights test {port}")
