@@ -8,12 +8,15 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import lights
+from croupier.cli import check, lights, odds, rules
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 # One line a command, in the order that --help lists them.
+app.command()(check.check)
+app.command()(rules.rules)
+app.command()(odds.odds)
 app.add_typer(lights.app, name="lights")
 
 
@@ -43,7 +46,10 @@ def main() -> None:
     try:
         status = app(prog_name="croupier", standalone_mode=False)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except (BrokenPipeError, SystemExit) as error:
+        # Typer turns a closed pipe into status 1, which here would say that a coup was not clean.
+        if not isinstance(error, BrokenPipeError) and not isinstance(error.__context__, BrokenPipeError):
+            raise
         # The reader has left, as `head` does. Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0

@@ -1,0 +1,43 @@
+"""`croupier rules`: the rules in force, read from the tables that the referee uses."""
+
+import json
+
+from croupier.cli.options import HouseOption, JsonFlag, load_house
+
+
+def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
+    """Print the tableau, the settings and the remedies of a house.
+
+    Example: croupier rules --house france
+    """
+    from croupier.game.house_file import settings_of
+    from croupier.game.irregularities import IRREGULARITIES
+
+    chosen = load_house(house)
+    thirds = {"stood": None} | {str(value): value for value in range(10)}
+    player = {total: chosen.tableau.player(total) for total in range(8)}
+    banker = {total: {n: chosen.tableau.banker(total, third) for n, third in thirds.items()} for total in range(8)}
+    remedies = {
+        code: {"remedy": chosen.irregularity(code).remedy.en, "basis": chosen.irregularity(code).basis_text.en}
+        for code in IRREGULARITIES
+    }
+    settings = settings_of(chosen)
+    if as_json:
+        whole = {"house": chosen.name, "settings": settings, "player": player, "banker": banker, "remedies": remedies}
+        print(json.dumps(whole))
+        return
+    print(f"House: {chosen.name}\n\nWith 8 or 9 on two cards in either hand, nobody draws.\n")
+    print(_row("Player has", *player) + "\n" + _row("", *player.values()))
+    print(f"\n{'':12}the Player's third card\n" + _row("Banker has", *thirds))
+    for total, duties in banker.items():
+        print(_row(total, *duties.values()))
+    print("\nSettings")
+    for key, value in settings.items():
+        print(f"  {key:24}{value}")
+    print("\nRemedies")
+    for code, words in remedies.items():
+        print(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}")
+
+
+def _row(title: object, *cells: object) -> str:
+    return (f"{title!s:12}" + "".join(f"{cell!s:7}" for cell in cells)).rstrip()

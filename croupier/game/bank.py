@@ -1,0 +1,202 @@
+"""The bank: who holds it, who fades it, and what moves when a coup is decided.
+
+Seats are numbered from the croupier's right, the way the sabot travels, so a guest's right is the next number.
+"""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from croupier.game.cards import Winner
+from croupier.game.entries import STANDING, Money
+from croupier.game.house import CENT, House
+from croupier.game.text import Refused
+
+NOTHING = Decimal("0.00")
+
+
+class Stake(NamedTuple):
+    seat: int | None
+    """None for one total that stands for many bets."""
+    amount: Decimal
+
+
+class Bank(NamedTuple):
+    amount: Decimal | None = None
+    """What is at risk; None while nobody holds the bank, or while money is not entered."""
+    banker: int | None = None
+    banker_inferred: bool = False
+    garage: Decimal = NOTHING
+    bets: tuple[Stake, ...] = ()
+    """As offered. `stakes` says how much of each is taken."""
+    bancos: tuple[int, ...] = ()
+    halves: tuple[int, ...] = ()
+    """Seats that called banco avec la table."""
+    suivi: int | None = None
+    bidding: bool = False
+    offered_to: int | None = None
+    declined: int = 0
+    suite: Decimal | None = None
+    """The size of a passed bank that is on offer."""
+    passed_by: int | None = None
+    cognette: Decimal = NOTHING
+    """The session's total."""
+
+
+class Settlement(NamedTuple):
+    bank: Bank
+    """After the coup."""
+    staked: Decimal = NOTHING
+    cognette: Decimal | None = None
+    paid: tuple[Stake, ...] = ()
+    """What each bettor wins, besides getting his stake back."""
+    banker_takes: Decimal | None = None
+    """What the Banker leaves with when his bank ends."""
+    sabot_passes: bool = False
+
+
+def right_of(seat: int | None, house: House) -> int | None:
+    return seat % house.seats + 1 if seat else None
+
+
+def offered_to(bank: Bank, house: House) -> int | None:
+    """The seat whose turn it is to take the bank; None while it is held or auctioned, or if seats are not entered."""
+    return 1 if bank == Bank(cognette=bank.cognette) and house.first_bank == "seat" else bank.offered_to
+
+
+def banco_caller(bank: Bank, house: House) -> int | None:
+    """Suivi, then prime, then debout. A whole banco goes before one avec la table."""
+    callers = bank.bancos or bank.halves
+    return min(callers, key=lambda seat: (seat != bank.suivi, _distance(seat, bank, house)), default=None)
+
+
+def stakes(bank: Bank, house: House) -> tuple[Stake, ...]:
+    """The bets that play, in order of priority. What the bank cannot cover goes back."""
+    if bank.amount is None:
+        return ()
+    taken: list[Stake] = []
+    room = bank.amount
+    if (caller := banco_caller(bank, house)) is not None:
+        taken.append(Stake(caller, room if bank.bancos else (room / 2).quantize(CENT)))
+        room -= taken[0].amount
+    for bet in sorted(bank.bets, key=lambda bet: _distance(bet.seat, bank, house)):
+        if room:
+            taken.append(Stake(bet.seat, min(bet.amount, room)))
+            room -= taken[-1].amount
+    return tuple(taken)
+
+
+def covered(bank: Bank, house: House) -> Decimal:
+    return sum((stake.amount for stake in stakes(bank, house)), NOTHING)
+
+
+def holds_cards(bank: Bank, house: House) -> int | None:
+    """The seat that plays the Player's hand."""
+    if (caller := banco_caller(bank, house)) is not None:
+        return caller
+    named = [stake for stake in stakes(bank, house) if stake.seat is not None]
+    return max(named, key=lambda stake: stake.amount).seat if named else None
+
+
+def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool = False) -> Settlement:
+    """With no winner, as with a tie, the bets go back. `must_pass` ends the bank even if the Banker did not lose."""
+    staked = covered(bank, house)
+    after = bank._replace(bets=(), bancos=(), halves=(), bidding=False)
+    cognette, paid = None, stakes(bank, house) if winner == "player" else ()
+    if winner == "banker":
+        after = after._replace(suivi=banco_caller(bank, house))
+    if bank.amount is not None and staked and winner == "banker":
+        cognette = house.cognette(staked) if house.commission else None
+        after = after._replace(amount=bank.amount + staked - (cognette or 0), cognette=bank.cognette + (cognette or 0))
+    if winner != "player" and not must_pass:
+        return Settlement(after, staked, cognette)
+    takes = None if after.amount is None else after.amount + bank.garage - (staked if paid else 0)
+    next_bank = Bank(offered_to=right_of(bank.passed_by or bank.banker, house), cognette=after.cognette)
+    return Settlement(next_bank, staked, cognette, paid, takes, sabot_passes=True)
+
+
+def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
+    seat, amount = entry.seat, entry.amount
+    if seat is not None and seat > house.seats:
+        raise Refused(f"there is no seat {seat}: this house has {house.seats}. A standing guest is seat {STANDING}")
+    if entry.kind in ("bet", "banco", "avec"):
+        return _fade(bank, entry)
+    if seat == STANDING:
+        raise Refused("only a seated guest can hold the bank. Give his seat")
+    if entry.kind == "take":
+        if bank.suite is None:
+            raise Refused("no passed bank is on offer. Enter pass first, or a new bank such as bank:1000")
+        amount = bank.suite
+    if not amount:
+        raise Refused("a bank cannot be empty. Give its size, such as bank:1000")
+    if entry.kind == "bid":
+        return _bid(bank, seat, amount)
+    # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
+    same = bank.amount is not None and seat in (None, bank.banker)
+    return Bank(
+        amount,
+        seat or (bank.banker if same else offered_to(bank, house)),
+        banker_inferred=seat is None,
+        passed_by=bank.passed_by if same or bank.suite is not None else None,
+        cognette=bank.cognette,
+    )
+
+
+def pass_bank(bank: Bank, house: House) -> Bank:
+    """The Banker keeps his money, and la suite goes round."""
+    if bank.amount is None:
+        raise Refused("nobody holds a bank to pass. Enter one first, such as bank:3=1000")
+    passed_by = bank.passed_by or bank.banker
+    return Bank(offered_to=right_of(bank.banker, house), suite=bank.amount, passed_by=passed_by, cognette=bank.cognette)
+
+
+def decline(bank: Bank, house: House) -> Bank:
+    seat = offered_to(bank, house)
+    if seat is None:
+        raise Refused("the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000")
+    auction = bank.suite is not None and bank.declined + 1 >= house.seats - 1
+    return bank._replace(offered_to=None if auction else right_of(seat, house), declined=bank.declined + 1)
+
+
+def to_garage(bank: Bank, house: House) -> Bank:
+    if not house.garage:
+        raise Refused("this house has no garage: the Banker risks the whole bank, or passes")
+    if bank.amount is None or not (staked := covered(bank, house)):
+        raise Refused("only the uncovered part of a bank goes to the garage. Enter the bets first")
+    # The stakes are fixed as they stand, since half of the smaller bank would be less than was called.
+    return bank._replace(amount=staked, garage=bank.garage + bank.amount - staked, bets=stakes(bank, house), halves=())
+
+
+def _distance(seat: int | None, bank: Bank, house: House) -> int:
+    if seat is None or seat == STANDING:
+        return house.seats + (seat is None)
+    return (seat - (bank.banker or 0) - 1) % house.seats
+
+
+def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
+    if seat is None:
+        raise Refused("a bid needs its seat, such as bid:3=1000")
+    if bank.amount is not None and not bank.bidding:
+        raise Refused("the bank is held, so there is no auction. Enter pass first, or a new bank such as bank:3=1000")
+    if bank.amount is not None and amount <= bank.amount:
+        return bank
+    return Bank(amount, seat, bidding=True, passed_by=bank.passed_by, cognette=bank.cognette)
+
+
+def _fade(bank: Bank, entry: Money) -> Bank:
+    seat = entry.seat
+    if bank.amount is None:
+        raise Refused("there is no bank to bet against. Enter it first, such as bank:1000")
+    if seat is not None and seat == bank.banker:
+        if not bank.banker_inferred:
+            raise Refused(f"seat {seat} holds the bank and cannot bet against it. Check the seat")
+        bank = bank._replace(banker=None)
+    if entry.kind == "banco" and seat is not None:
+        return bank._replace(bancos=tuple(dict.fromkeys((*bank.bancos, seat))))
+    if entry.kind == "avec" and seat is not None:
+        return bank._replace(halves=tuple(dict.fromkeys((*bank.halves, seat))))
+    others = tuple(bet for bet in bank.bets if bet.seat != seat)
+    if not entry.amount:
+        bancos, halves = (tuple(s for s in seats if s != seat) for seats in (bank.bancos, bank.halves))
+        return bank._replace(bets=others, bancos=bancos, halves=halves)
+    before = sum(bet.amount for bet in bank.bets if bet.seat == seat)
+    return bank._replace(bets=(*others, Stake(seat, entry.amount + before)))

@@ -1,0 +1,109 @@
+"""The facts of one coup. They say nothing about right or wrong: that is the referee's work."""
+
+from typing import Literal, NamedTuple
+
+from croupier.game.cards import HIDDEN, Card, Hand, Winner
+from croupier.game.entries import CardRef, How, Ruling
+from croupier.game.text import Refused
+
+Call = Literal["carte", "non"]
+
+DEAL_ORDER = (Hand.PLAYER, Hand.BANKER, Hand.PLAYER, Hand.BANKER)
+
+
+class Dealt(NamedTuple):
+    """One passage out of the sabot. Two identical cards are two of these."""
+
+    id: int
+    card: Card
+    hand: Hand | None = None
+    public: bool = True
+    face: How = "entered"
+    placed: How = "entered"
+    """How its hand is known."""
+    seen: Card | None = None
+    """The face that it showed, if that is not the one that left the sabot."""
+    exposed: bool = False
+
+    def masked(self) -> "Dealt":
+        return self if self.public else self._replace(card=HIDDEN)
+
+
+class Fault(NamedTuple):
+    at: float
+    """When it happened, counted in cards: 4 is the fifth card, and 3.5 is just before it."""
+    code: str
+    card: int | None = None
+    """The id of the card at fault, where there is one."""
+
+
+class Coup(NamedTuple):
+    cards: tuple[Dealt, ...] = ()
+    """In the order they left the sabot."""
+    burnt: tuple[Dealt, ...] = ()
+    call: Call | None = None
+    shown: tuple[Hand, ...] = ()
+    banker_stood: bool = False
+    """The Player showed while the Banker had a choice."""
+    bets_closed: bool = False
+    miscounted: bool = False
+    """A card was missed, so the order no longer tells whose card is whose."""
+    flags: tuple[Fault, ...] = ()
+    waived: tuple[str, ...] = ()
+    """Codes that a ruling has dealt with."""
+    voided: bool = False
+    declared: Winner | None = None
+    ended: bool = False
+
+    def held(self, hand: Hand | None) -> tuple[Dealt, ...]:
+        """A hand's cards, or with None the cards whose destination is not known."""
+        return tuple([dealt for dealt in self.cards if dealt.hand is hand])
+
+    def faces(self, hand: Hand | None) -> tuple[Card, ...]:
+        return tuple([dealt.card for dealt in self.cards if dealt.hand is hand])
+
+    def find(self, ref: CardRef) -> Dealt:
+        if isinstance(ref, int):
+            for dealt in self.cards + self.burnt:
+                if dealt.id == ref:
+                    return dealt
+            raise Refused(f"card {ref} is not in this coup. Name a card by its number or its place, such as P1")
+        held = self.held(ref[0])
+        if ref[1] > len(held):
+            raise Refused(f"the {ref[0].title()} has no card {ref[1]}. Enter the card first")
+        return held[ref[1] - 1]
+
+    def with_card(self, changed: Dealt) -> "Coup":
+        return self._replace(
+            cards=tuple(changed if dealt.id == changed.id else dealt for dealt in self.cards),
+            burnt=tuple(changed if dealt.id == changed.id else dealt for dealt in self.burnt),
+        )
+
+    def with_cards(self, cards: tuple[Dealt, ...]) -> "Coup":
+        """After a card is put in or taken out, hands that were inferred from the order follow the new order."""
+        return self._replace(
+            cards=tuple(
+                dealt._replace(hand=DEAL_ORDER[at] if at < 4 else None) if dealt.placed == "inferred" else dealt
+                for at, dealt in enumerate(cards)
+            )
+        )
+
+    def burning(self, *strays: Dealt) -> "Coup":
+        ids = {dealt.id for dealt in strays}
+        burnt = self.burnt + tuple(dealt._replace(hand=None) for dealt in strays)
+        return self.with_cards(tuple(dealt for dealt in self.cards if dealt.id not in ids))._replace(burnt=burnt)
+
+    def masked(self) -> "Coup":
+        """The coup as the table knows it. Only this is ever judged, so no judgement can betray a card."""
+        if all(dealt.public for dealt in self.cards + self.burnt):
+            return self
+        return self._replace(
+            cards=tuple(dealt.masked() for dealt in self.cards), burnt=tuple(dealt.masked() for dealt in self.burnt)
+        )
+
+
+class Ruled(NamedTuple):
+    ruling: Ruling
+    fault: str | None
+    coup: Coup
+    """As the table knew it just before the ruling."""

@@ -1,0 +1,161 @@
+"""Everything that can be told to the game. `str(entry)` is its notation, which `notation.parse_entry` reads back."""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from croupier.game.cards import Card, Hand, Winner
+from croupier.game.irregularities import Action
+
+How = Literal["read", "entered", "inferred"]
+"""How a fact came to be known: from a camera, from a person, or from the rules."""
+
+CardRef = int | tuple[Hand, int]
+"""A card's id, or its hand and its place there counted from 1."""
+
+STANDING = 0
+"""The seat number of guests who have none."""
+
+Word = Literal["carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session"]
+
+
+def _ref(ref: CardRef) -> str:
+    return str(ref) if isinstance(ref, int) else f"{ref[0].letter}{ref[1]}"
+
+
+def _to(place: str) -> str:
+    return place.letter if isinstance(place, Hand) else place
+
+
+def _signed(by: str, reason: str) -> str:
+    return f"({json.dumps([by, reason], ensure_ascii=False)[1:-1]})" if by or reason else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """A card left the sabot. `to` is None if nobody saw where it went, and "?" if that must not be inferred."""
+
+    card: Card
+    to: Hand | Literal["burn", "?"] | None = None
+
+    def __str__(self) -> str:
+        return f"{_to(self.to)}:{self.card}" if self.to else str(self.card)
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """An entry that is one word."""
+
+    word: Word
+
+    def __str__(self) -> str:
+        return self.word
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    hand: Hand
+
+    def __str__(self) -> str:
+        return f"show:{self.hand.letter}"
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    """`fix` corrects a card, or with None takes back one that never was. `saw` reports the face that it showed."""
+
+    kind: Literal["fix", "saw"]
+    ref: CardRef
+    card: Card | None
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{_ref(self.ref)}={self.card or 'none'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a card went. With "new", it and the cards after it begin the next coup."""
+
+    ref: CardRef
+    to: Hand | Literal["burn", "new"]
+
+    def __str__(self) -> str:
+        return f"to:{_ref(self.ref)}={_to(self.to)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Missed:
+    """A card left unnoticed, at this place in the coup if that is known."""
+
+    place: int | None = None
+
+    def __str__(self) -> str:
+        return f"missed:{self.place}" if self.place else "missed"
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Somebody saw an irregularity."""
+
+    code: str
+    ref: CardRef | None = None
+
+    def __str__(self) -> str:
+        return f"flag:{self.code}" + (f"={_ref(self.ref)}" if self.ref else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    action: Action
+    coup: int | None = None
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"rule:{self.action}" + (f"@{self.coup}" if self.coup else "") + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The croupier's word on a coup that the entries cannot decide."""
+
+    winner: Winner
+
+    def __str__(self) -> str:
+        return f"result:{self.winner}"
+
+
+@dataclass(frozen=True, slots=True)
+class Unseal:
+    """A supervisor opens the sealed cards of the coups that are over, for review and export."""
+
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return "unseal" + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    kind: Literal["bank", "bid", "bet", "banco", "avec", "take"]
+    seat: int | None = None
+    amount: Decimal | None = None
+
+    def __str__(self) -> str:
+        return f"{self.kind}:" + "=".join(str(part) for part in (self.seat, self.amount) if part is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A house setting in a coup log, so that an export needs no file beside it."""
+
+    key: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"set:{self.key}={self.value}"
+
+
+Entry = Deal | Say | Show | Face | Place | Missed | Flag | Ruling | Result | Unseal | Money | Setting

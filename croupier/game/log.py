@@ -1,0 +1,128 @@
+"""Coup logs: a verdict from each line, a line from each verdict, and the JSON of a verdict."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from croupier.game import cloth
+from croupier.game.cards import Card, Hand
+from croupier.game.coup import Coup, Dealt
+from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Ruling, Say
+from croupier.game.house import STANDARD, House
+from croupier.game.notation import parse_line
+from croupier.game.play import play
+from croupier.game.state import Game, Verdict, next_coup, verdict
+from croupier.game.text import Refused
+
+
+def check_log(lines: Iterable[str], house: House = STANDARD) -> Iterator[tuple[int, Verdict]]:
+    """Each coup's line number and verdict, as the lines come. A refusal names its line."""
+    game = Game(house, live=False)
+    for number, line in enumerate(lines, 1):
+        try:
+            game, closing = _play_line(game._replace(next_id=1), _without_undone(parse_line(line)))
+        except Refused as refusal:
+            raise Refused(f"line {number}: {refusal}") from None
+        if closing:
+            yield number, closing
+
+
+def check_coup(line: str, house: House = STANDARD) -> Verdict:
+    for _, closing in check_log([line], house):
+        return closing
+    raise Refused("the line holds no card")
+
+
+def _without_undone(entries: list[Entry]) -> list[Entry]:
+    kept: list[Entry] = []
+    for entry in entries:
+        if kept and isinstance(entry, Say) and entry.word == "undo":
+            kept.pop()
+        else:
+            kept.append(entry)
+    return kept
+
+
+def _play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
+    closing = None
+    for entry in entries:
+        before, game = game, play(game, entry)
+        if game.number > before.number:
+            closing = verdict(before)
+        if closing and game.coup.cards:
+            raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
+    if not game.coup.cards:
+        return game, closing
+    game = cloth.end(game)
+    closing = verdict(game)
+    return next_coup(game, closing), closing
+
+
+def log_line(closing: Verdict) -> str:
+    """The line that `check_log` reads back to the same verdict. A card that was never shown is written XX."""
+    played, final = closing.played, closing.final
+    known = {dealt.id for dealt in played.cards}
+    numbers = {dealt.id: number for number, dealt in enumerate(played.cards, 1)}
+    marks: list[tuple[float, object]] = [(at - 0.5, text) for at, text in closing.trail]
+    marks += [(at, _deal(dealt)) for at, dealt in enumerate(played.cards)]
+    marks += [(fault.at + 0.1, Flag(fault.code, numbers.get(fault.card or 0))) for fault in played.flags]
+    marks += [(3.5, played.call)] if played.call else []
+    words = [word for _, word in sorted(marks, key=lambda mark: mark[0])]
+    words += [Face("saw", numbers[dealt.id], dealt.seen) for dealt in played.cards if dealt.seen]
+    words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in known]
+    first = closing.rulings[0] if final != played and closing.rulings else None
+    if played.miscounted or (first and not closing.fault):
+        words.append(Missed())
+    if first:
+        words += [Say("end")] if played.ended else []
+        words.append(Ruling(first.action, None, first.by, first.reason))
+        # Play after a ruling may have had corrections and rulings of its own, so only its outcome is written.
+        if not final.voided:
+            words.append(Result(closing.winner) if closing.winner else Missed())
+        elif len(closing.rulings) > 1:
+            words.append(Ruling("void"))
+    elif final.declared:
+        words.append(Result(final.declared))
+    return " ".join(map(str, words))
+
+
+def _deal(dealt: Dealt) -> Deal:
+    return Deal(dealt.card, dealt.hand or "?")
+
+
+def as_json(closing: Verdict) -> dict[str, Any]:
+    """What `croupier check --json` prints."""
+    played, again, money = closing.played, closing.restored, closing.settlement
+    return {
+        "coup": closing.number,
+        "player": _codes(played.faces(Hand.PLAYER)),
+        "banker": _codes(played.faces(Hand.BANKER)),
+        "verdict": closing.status,
+        "fault": closing.fault,
+        "winner": closing.winner,
+        "cognette": amount_text(money.cognette),
+        "bank": amount_text(money.bank.amount),
+        "restored": again
+        and {
+            "player": _codes(again.player),
+            "banker": _codes(again.banker),
+            "winner": again.winner,
+            "left_over": _codes(again.left_over),
+        },
+        "unplaced": _codes(played.faces(None)),
+        "inferred": inferred(played),
+        "ruling": closing.rulings[-1].action if closing.rulings else None,
+    }
+
+
+def inferred(coup: Coup) -> list[str]:
+    """The cards after the first four whose hand nobody saw."""
+    return [str(dealt.card) for dealt in coup.cards[4:] if dealt.hand and dealt.placed == "inferred"]
+
+
+def amount_text(amount: Decimal | None) -> str | None:
+    return None if amount is None else f"{amount:.2f}"
+
+
+def _codes(cards: Iterable[Card]) -> list[str]:
+    return [card.rank + card.suit for card in cards]

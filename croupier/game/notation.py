@@ -1,0 +1,201 @@
+"""Entries from text, as people type it and as word processors and spreadsheets save it."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache, partial
+from typing import Any, TypeVar, get_args
+
+from croupier.game.cards import CARDS, UNREAD, Card, Hand, Winner
+from croupier.game.entries import (
+    CardRef,
+    Deal,
+    Entry,
+    Face,
+    Flag,
+    Missed,
+    Money,
+    Place,
+    Result,
+    Ruling,
+    Say,
+    Setting,
+    Show,
+    Unseal,
+    Word,
+)
+from croupier.game.house import CENT
+from croupier.game.irregularities import ACTIONS, IRREGULARITIES
+from croupier.game.text import Refused, nearest, quoted
+
+T = TypeVar("T")
+
+MAX_LINE = 10_000
+MAX_AMOUNT = Decimal(10) ** 12
+
+_SIGNS = str.maketrans("♠♤♥♡❤♦♢♣♧’", "SSHHHDDCC'", "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff\x1a€$£")
+# T is ten; 1, V, D, R are French and B is German.
+_RANKS = {"T": "10", "1": "A", "V": "J", "B": "J", "D": "Q", "R": "K"}
+_HANDS = {"p": Hand.PLAYER, "player": Hand.PLAYER, "b": Hand.BANKER, "banker": Hand.BANKER}
+_WINNERS: dict[str, Winner] = {"player": "player", "banker": "banker", "tie": "tie"}
+_PLACES: dict[str, Any] = {**_HANDS, "burn": "burn", "new": "new"}
+_WORDS: dict[str, Entry] = {word: Say(word) for word in get_args(Word)}
+_WORDS |= {"missed": Missed(), "unseal": Unseal(), "burn": Deal(UNREAD, "burn")}
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_SIGNATURE_OR_COMMENT = re.compile(rf"\(\s*({_STRING}(?:\s*,\s*{_STRING})?)\s*\)|#.*")
+_GAP = r"\s,;|\"“”"
+# A comma or a space belongs to an amount only where digits follow it and do not begin a card.
+_TOKEN = re.compile(
+    rf"(?:bank|bid|bet):(?:\d+=)?\d+(?:[.,']\d+| \d{{3}})*(?![^{_GAP}])|set:\w+=\d+,\d+(?![^{_GAP}])|[^{_GAP}]+", re.I
+)
+
+
+def parse_line(line: str) -> list[Entry]:
+    """The entries on one line of a coup log."""
+    if len(line) > MAX_LINE:
+        raise Refused(f"the line is longer than {MAX_LINE:,} characters. Write one coup a line")
+    try:
+        return [_entry(token) for token in line.partition("#")[0].split()]
+    except Refused:
+        pass  # Not plain, so it is worth tidying.
+    entries: list[Entry] = []
+    start = 0
+    for mark in _SIGNATURE_OR_COMMENT.finditer(line):
+        entries += _tidy_entries(line[start : mark.start()])
+        start = mark.end()
+        if mark[1]:
+            try:
+                names = json.loads(f"[{mark[1]}]")
+            except ValueError:
+                raise Refused(f"{quoted(mark[0])} has a stray backslash. Write it twice") from None
+            entries.append(signed(entries.pop() if entries else None, *names))
+    return entries + _tidy_entries(line[start:])
+
+
+def parse_entry(text: str) -> Entry:
+    entries = parse_line(text)
+    if len(entries) != 1:
+        raise Refused(f"expected one entry, such as P:4H or carte, and found {len(entries)}")
+    return entries[0]
+
+
+def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
+    """The ruling or unsealing, with who made it and why."""
+    if not isinstance(entry, Ruling | Unseal):
+        raise Refused("only a ruling or an unsealing takes a name and a reason")
+    if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
+        raise Refused("a name is text of at most 100 characters, and a reason of at most 500")
+    return replace(entry, by=by, reason=reason)
+
+
+def parse_card(text: str) -> Card:
+    code = text.translate(_SIGNS).upper()
+    card = CARDS.get(_RANKS.get(code[:-1], code[:-1]) + code[-1:])
+    if card is None:
+        raise Refused(f"{quoted(text)} is not a card. Write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), or ??")
+    return card
+
+
+def parse_amount(text: str) -> Decimal:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise Refused(
+            f"{quoted(text)} may mean thousands or decimals. Write {re.sub('[.,]', '', text)}, or two decimals"
+        )
+    parts = re.fullmatch(r"(\d+|[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d{1,2}))?", text, re.ASCII)
+    if not parts:
+        raise Refused(f"{quoted(text)} is not an amount. Write it as 1000 or 1000.50")
+    amount = Decimal(re.sub(r"\D", "", parts[1]) + "." + (parts[3] or "0"))
+    if amount > MAX_AMOUNT:
+        raise Refused(f"{quoted(text)} is more than {MAX_AMOUNT:,}, the largest amount. Check the figure")
+    return amount.quantize(CENT)
+
+
+def _tidy_entries(text: str) -> list[Entry]:
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    text = re.sub(r" ?([:=@]) ?", r"\1", re.sub(r"\s{2,}", " ", text.replace("\t", ";")))
+    return [_entry(token) for token in _TOKEN.findall(re.sub(r";*([:=]);*", r"\1", text))]
+
+
+@lru_cache(maxsize=2048)
+def _entry(token: str) -> Entry:
+    head, colon, rest = token.lower().partition(":")
+    if colon and head in _READERS:
+        try:
+            return _READERS[head](rest)
+        except Refused as refusal:
+            raise Refused(f"in {quoted(token)}, {refusal}") from None
+    if not colon and head in _WORDS:
+        return _WORDS[head]
+    if not colon and (len(token) <= 2 or token[0].isdigit()):
+        return Deal(parse_card(token))
+    hint = nearest(head, [*_WORDS, *(f"{word}:" for word in _READERS)])
+    raise Refused(f"{quoted(token)} is not an entry. Did you mean '{hint}'? A remark needs # before it")
+
+
+def _one_of(word: str, valid: Mapping[str, T]) -> T:
+    if word not in valid:
+        raise Refused(f"{quoted(word)} is not known. Did you mean '{nearest(word, valid)}'?")
+    return valid[word]
+
+
+def _number(text: str, what: str, lowest: int = 1) -> int:
+    if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) < lowest:
+        raise Refused(f"{quoted(text)} is not {what}")
+    return int(text)
+
+
+def _ref(text: str) -> CardRef:
+    what = "a card's number, or a place such as P1 or B3"
+    return (_HANDS[text[0]], _number(text[1:], what)) if text[:1] in _HANDS else _number(text, what)
+
+
+def _deal(to: Any, rest: str) -> Entry:
+    return Deal(parse_card(rest.upper()), to)
+
+
+def _face(kind: Any, rest: str) -> Entry:
+    ref, _, card = rest.partition("=")
+    return Face(kind, _ref(ref), None if (kind, card) == ("fix", "none") else parse_card(card.upper()))
+
+
+def _place(rest: str) -> Entry:
+    ref, _, to = rest.partition("=")
+    return Place(_ref(ref), _one_of(to, _PLACES))
+
+
+def _flag(rest: str) -> Entry:
+    code, equals, ref = rest.partition("=")
+    return Flag(_one_of(code, IRREGULARITIES).code, _ref(ref) if equals else None)
+
+
+def _ruling(rest: str) -> Entry:
+    action, at, coup = rest.partition("@")
+    return Ruling(_one_of(action, {a: a for a in ACTIONS}), _number(coup, "a coup's number") if at else None)
+
+
+def _seat(kind: Any, rest: str) -> Entry:
+    return Money(kind, _number(rest, "a seat's number", 0))
+
+
+def _stake(kind: Any, rest: str) -> Entry:
+    seat, equals, amount = rest.rpartition("=")
+    return Money(kind, _number(seat, "a seat's number", 0) if equals else None, parse_amount(amount))
+
+
+_READERS: dict[str, Callable[[str], Entry]] = {
+    **{word: partial(_deal, to) for word, to in {**_HANDS, "burn": "burn", "?": "?"}.items()},
+    **{kind: partial(_face, kind) for kind in ("fix", "saw")},
+    **{kind: partial(_seat, kind) for kind in ("banco", "avec", "take")},
+    **{kind: partial(_stake, kind) for kind in ("bank", "bid", "bet")},
+    "show": lambda rest: Show(_one_of(rest, _HANDS)),
+    "to": _place,
+    "missed": lambda rest: Missed(_number(rest, "a place in the coup, from 1")),
+    "flag": _flag,
+    "rule": _ruling,
+    "result": lambda rest: Result(_one_of(rest, _WINNERS)),
+    "set": lambda rest: Setting(*rest.partition("=")[::2]),
+}

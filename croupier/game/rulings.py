@@ -1,0 +1,111 @@
+"""What a ruling does to a coup. The product only ever proposes one."""
+
+from croupier.game.bank import settle
+from croupier.game.cards import Hand, Winner, total, winner_of
+from croupier.game.coup import Coup, Fault, Ruled
+from croupier.game.entries import Ruling
+from croupier.game.irregularities import Action
+from croupier.game.restore import redeal
+from croupier.game.state import Game, Verdict, judgement
+from croupier.game.tableau import Tableau
+from croupier.game.text import Refused
+
+_WHOLE_DEAL = ("short_deal", "early_card")
+
+
+def unruled(game: Game) -> Verdict | None:
+    """The latest earlier coup whose misdeal still waits for a ruling."""
+    return next((past for past in reversed(game.history) if past.pending), None)
+
+
+def winner_as_played(coup: Coup) -> Winner | None:
+    player, banker = coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER)
+    return winner_of(total(player), total(banker)) if len(player) > 1 and len(banker) > 1 else None
+
+
+def late_outcomes(past: Verdict) -> dict[Action, Winner | None]:
+    """The rulings that are still possible once the cards have gone, each with the winner that it gives."""
+    outcomes: dict[Action, Winner | None] = {}
+    if past.restored and past.restored.winner:
+        outcomes["restore"] = past.restored.winner
+    outcomes["void"] = None
+    if played := winner_as_played(past.final):
+        outcomes["stand"] = played
+    return outcomes
+
+
+def rule(game: Game, ruling: Ruling) -> Game:
+    fault = judgement(game).fault
+    past = unruled(game)
+    number = ruling.coup or (past.number if past and not fault else game.number)
+    if number > game.number:
+        raise Refused(f"coup {number} has not been dealt. This is coup {game.number}")
+    if number < game.number:
+        return _rule_late(game, number, ruling)
+    if fault is None and (ruling.action != "void" or not game.coup.cards or game.coup.voided):
+        raise Refused("there is no misdeal to rule on. Enter it first, such as flag:dropped_card")
+    if fault and ruling.action not in (actions := game.house.irregularity(fault.code).actions):
+        raise Refused(f"{ruling.action} does not mend {fault.code}. Rule one of: {', '.join(actions)}")
+    ruled = Ruled(ruling, fault.code if fault else None, game.coup.masked())
+    if fault is None or ruling.action == "void":
+        # Before any card there is no coup to cancel, and the flag is all that there is to clear.
+        coup = game.coup._replace(voided=True, ended=True) if game.coup.cards else game.coup._replace(flags=())
+    else:
+        coup = _mend(game.coup, fault, ruling.action, game.tableau)
+    return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
+
+
+def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
+    flagged = fault in coup.flags
+    coup = coup._replace(flags=tuple(flag for flag in coup.flags if flag != fault))
+    if action == "stand":
+        return coup if flagged else coup._replace(waived=(*coup.waived, fault.code))
+    if action == "restore":
+        return _restore(coup, tableau)
+    if fault.code in _WHOLE_DEAL:
+        return coup._replace(voided=True, ended=True) if coup.cards else coup
+    strays = [dealt for dealt in coup.cards if dealt.id == fault.card]
+    if fault.code == "draw_after_natural":
+        strays = [*coup.held(Hand.PLAYER)[2:], *coup.held(Hand.BANKER)[2:]]
+    ids = {dealt.id for dealt in strays}
+    if ids & {dealt.id for dealt in coup.cards[:4]}:
+        return coup.burning(*strays)._replace(ended=False)
+    # The other third card was played where it lies, so it is not placed anew.
+    coup = coup.burning(*strays)._replace(cards=tuple(dealt for dealt in coup.cards if dealt.id not in ids))
+    return coup._replace(call="non", ended=False) if fault.code == "player_drew_must_stand" else coup
+
+
+def _restore(coup: Coup, tableau: Tableau) -> Coup:
+    if coup.miscounted:
+        raise Refused("a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup")
+    again, spare, complete = redeal(coup.masked(), tableau)
+    same_deal = again.cards[:4] == coup.masked().cards[:4]
+    real = {dealt.id: dealt for dealt in coup.cards}
+    cards = tuple(
+        dealt._replace(card=real[dealt.id].card, public=dealt.public or at >= 4) for at, dealt in enumerate(again.cards)
+    )
+    loose = tuple(real[dealt.id]._replace(hand=None, placed="inferred") for dealt in spare)
+    return coup._replace(
+        cards=cards if complete else cards + loose,
+        burnt=coup.burnt + loose if complete else coup.burnt,
+        call=again.call,
+        shown=coup.shown if same_deal else (),
+        banker_stood=again.banker_stood,
+        ended=coup.ended and complete and same_deal,
+    )
+
+
+def _rule_late(game: Game, number: int, ruling: Ruling) -> Game:
+    """Play has moved on. The ruling is recorded, and moves money only if the bank has not been touched since."""
+    trail = (*game.trail, (len(game.coup.cards), str(Ruling(ruling.action, number, ruling.by, ruling.reason))))
+    past = next((past for past in game.history if past.number == number and past.pending), None)
+    if past is None:
+        return game._replace(trail=trail)
+    outcomes = late_outcomes(past)
+    if ruling.action not in outcomes:
+        raise Refused(f"the cards of coup {number} have gone. Rule one of: {', '.join(outcomes)}")
+    ruled = past._replace(pending=None, winner=outcomes[ruling.action], rulings=(*past.rulings, ruling))
+    if number == game.number - 1 and game.bank == past.settlement.bank:
+        ruled = ruled._replace(settlement=settle(past.bank, ruled.winner, game.house))
+        game = game._replace(bank=ruled.settlement.bank)
+    return game._replace(trail=trail, history=tuple(ruled if other is past else other for other in game.history))
