@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from hardware.lamps import COLOURS, LANGUAGE, PALETTES, Colour, Lamp, Meaning
 
+FORMAT = 1
 MAX_LEDS = 144
 """On one output pin."""
 COLOUR_ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR", "GRBW", "RGBW")
@@ -51,7 +52,9 @@ def parse_settings(document: Mapping[str, object]) -> Settings:
         near = difflib.get_close_matches("lights", headings, n=1)
         advice = f"rename [{near[0]}] to [lights]" if near else "put the line [lights] above the lamp settings"
         raise SettingsError(f"there is no [lights] table; {advice}")
-    table = _table(tables["lights"], "lights", ("brightness", "colours", "boards", *WIRING_KEYS))
+    if (version := _mapping(tables["lights"], "lights").get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
+        raise SettingsError(f"lights.format: this version reads format {FORMAT}, not {version!r}; upgrade croupier")
+    table = _table(tables["lights"], "lights", ("format", "brightness", "colours", "boards", *WIRING_KEYS))
     default = Settings()
     wiring = _wiring(table, "lights", default.wiring)
     boards = {}

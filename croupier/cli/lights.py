@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from croupier.cli.failure import fail
+from croupier.cli.files import read_text
 from hardware.flash import Board, FlashError, build, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 PATIENCE_S = 8.0
 """Longer than a board takes to restart, and than `auto` gives a port."""
+AS_MEANT = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ')
+"""What a word processor makes of quotes and spaces. No setting can hold one."""
 NAMES = {
     Lamp.PLAYER: "Player's palette",
     Lamp.THIRD: "Third palette",
@@ -37,12 +41,12 @@ app = typer.Typer(
 def read_settings(path: Path | None) -> Settings:
     if path is None:
         return Settings()
-    import tomllib
-
     try:
-        return parse_settings(tomllib.loads(path.read_text()))
+        return parse_settings(tomllib.loads(read_text(path).translate(AS_MEANT)))
     except SettingsError as error:
         fail(f"{path}: {error}")
+    except (ValueError, RecursionError) as error:
+        fail(f'{path}: not TOML: {error}. Write one setting a line, with words in quotes: colour_order = "GRB"')
 
 
 @app.command("test", epilog="Example: croupier lights test COM3")

@@ -53,6 +53,7 @@ def test_settings_as_people_type_them_read_like_clean_ones():
         ("brightnes = 5", "lights: unknown key 'brightnes'; did you mean 'brightness'?"),
         ("brightness = 0.5", "lights.brightness: expected a whole number from 5 to 100, not 0.5"),
         ("brightness = true", "lights.brightness: expected a whole number"),
+        ("format = 2\nnovelty = 1", "reads format 1, not 2; upgrade croupier"),
         ("palettes = 2", "lights.palettes: 2 is not supported; use 1 or 3"),
         ("leds = 30", "lights.leds: expected a table, not 30"),
         ("leds.player = 145", "lights.leds.player: expected a whole number from 0 to 144"),
