@@ -8,15 +8,20 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import check, lights, odds, rules
+from croupier.cli import check, journal, learn, lights, odds, read, rules, table, watch
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 # One line a command, in the order that --help lists them.
+app.command()(table.table)
+app.command()(read.read)
+app.command()(watch.watch)
+app.command()(learn.learn)
 app.command()(check.check)
 app.command()(rules.rules)
 app.command()(odds.odds)
+app.add_typer(journal.app, name="journal")
 app.add_typer(lights.app, name="lights")
 
 

@@ -22,7 +22,7 @@ _WORDS = {
     "after_stop_card": ("finish", "one-more"),
     "commission_halves": ("up", "down", "even"),
 }
-_RANGES = {
+_RANGES: dict[str, tuple[Decimal | int, Decimal | int]] = {
     "decks": (1, 8),
     "seats": (2, 14),
     "opening_burn": (0, 20),

@@ -15,7 +15,7 @@ class Answer(NamedTuple):
 
 
 class Question(NamedTuple):
-    kind: Literal["missed", "destination", "unread", "result", "shoe"]
+    kind: Literal["call", "missed", "destination", "unread", "result", "shoe"]
     text: Text
     card: int | None = None
     """The id of the card asked about. An unread one is answered with `fix:ID=CARD`."""

@@ -1,0 +1,84 @@
+"""`croupier journal`: verify and export the record. Both work while the table runs."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.failure import fail, warn
+from croupier.cli.options import DataOption, JsonFlag, table_data
+
+if TYPE_CHECKING:
+    from croupier.table.journal import Journal
+
+app = typer.Typer(
+    help="Verify or export a table's record.", epilog="Example: croupier journal verify", rich_markup_mode=None
+)
+
+
+class Format(StrEnum):
+    log = "log"
+    csv = "csv"
+
+
+@contextmanager
+def _reading(data: Path | None) -> Iterator["Journal"]:
+    from croupier.table.journal import Journal, JournalError
+
+    try:
+        with Journal(table_data(data), write=False) as journal:
+            yield journal
+    except JournalError as error:
+        fail(str(error))
+
+
+@app.command(epilog="Example: croupier journal verify --data ./table-1")
+def verify(
+    data: DataOption = None,
+    seal: Annotated[
+        str | None, typer.Option(metavar="HASH", help="A seal noted from an earlier run, which must still be there.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find an altered, removed or reordered row. The status is 1 if there is one."""
+    with _reading(data) as journal:
+        damage = journal.damage()
+        if not damage and seal and not any(row.hash == seal.strip().lower() for row in journal.rows()):
+            damage = "no row has that seal, so the record was rewritten or cut short"
+        rows, last = journal.head()
+    if as_json:
+        print(json.dumps({"ok": damage is None, "problem": damage, "rows": rows, "seal": last}))
+    else:
+        print(f"{journal.path}: " + (f"{damage}." if damage else f"{rows} rows, all intact. Seal: {last}"))
+    raise typer.Exit(1 if damage else 0)
+
+
+@app.command(epilog="Example: croupier journal export --format csv > coups.csv")
+def export(
+    data: DataOption = None,
+    format: Annotated[Format, typer.Option(help="A coup log that check replays, or CSV.")] = Format.log,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write every finished coup to standard output. Sealed cards are left out until they are opened."""
+    from croupier.table.export import coups, write_csv, write_log
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    with _reading(data) as journal:
+        if damage := journal.damage():
+            warn(f"{journal.path}: {damage}. What follows cannot be trusted")
+        try:
+            if as_json:
+                sys.stdout.writelines(json.dumps(coup) + "\n" for coup in coups(journal))
+            else:
+                (write_csv if format is Format.csv else write_log)(journal, sys.stdout)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            if not damage:
+                raise
+            fail(f"{journal.path}: a damaged row cannot be read. Export from a backup")

@@ -1,0 +1,1 @@
+"""The live table: entries in, a journal, and outputs that are functions of the public view alone."""

@@ -1,0 +1,85 @@
+"""The one thing to say now."""
+
+from decimal import Decimal
+from typing import Literal
+
+from croupier.game import words
+from croupier.game.bank import banco_caller, offered_to
+from croupier.game.cards import total
+from croupier.game.questions import Question
+from croupier.game.referee import Judgement, Step
+from croupier.game.shoe import burn_due
+from croupier.game.state import Game, Verdict
+from croupier.game.text import SILENCE, Text
+
+
+def current_call(
+    game: Game, now: Judgement, closing: Verdict, asked: Question | None
+) -> tuple[Literal["call", "question", "misdeal"], Text]:
+    if now.fault:
+        return "misdeal", Text("Misdeal.", "Maldonne.") + game.house.irregularity(now.fault.code).what
+    # A card that is unread but cannot change the next move does not hold up the call for that move.
+    plain_move = now.turn.step in (Step.DEAL, Step.DRAW, Step.CHOOSE) and bool(game.coup.cards) and not game.coup.ended
+    if asked and not (plain_move and asked.kind == "unread") and asked.kind != "shoe":
+        return "question", asked.text
+    if not game.coup.cards:
+        return "call", _before_the_deal(game)
+    if game.coup.voided:
+        return "call", Text("The coup is void.", "Le coup est annulé.") + _last_coup(game)
+    if now.winner is None:
+        return "call", words.announce(now)
+    result = (
+        words.result(now.winner, total(now.player), total(now.banker)) if game.coup.declared else words.announce(now)
+    )
+    return "call", result + _money(closing) + (_last_coup(game) if game.coup.ended else SILENCE)
+
+
+def _sum(amount: Decimal) -> Text:
+    english = f"{amount:,.2f}".removesuffix(".00")
+    return Text(english, english.replace(",", "\u202f").replace(".", ","))
+
+
+def _before_the_deal(game: Game) -> Text:
+    bank = game.bank
+    if count := burn_due(game.shoe, game.coup, game.house):
+        if game.house.opening_burn == "turn" and not game.coup.burnt:
+            return Text("Turn a card for the burn.", "Retournez une carte pour le brûlage.")
+        return Text(f"Cards to burn: {count}.", f"Cartes à brûler : {count}.")
+    last = _last_coup(game, coming=True)
+    if game.shoe.last_coup is not None and game.shoe.last_coup < game.number:
+        return last
+    if game.coup.bets_closed:
+        return Text("No more bets.", "Rien ne va plus.")
+    offer = SILENCE
+    if seat := offered_to(bank, game.house):
+        offer = Text(f"The bank is offered to seat {seat}.", f"La main est proposée à la place {seat}.")
+    if bank.suite is not None:
+        size = _sum(bank.suite)
+        auction = Text("Any bids?", "Aux enchères.")
+        return Text(f"La suite is {size.en}.", f"Il y a une suite de {size.fr}.") + (offer if seat else auction)
+    if bank.amount is None:
+        return last + (offer if seat else Text("Place your bets.", "Faites vos jeux."))
+    size = _sum(bank.amount)
+    announced = last + Text(f"The bank is {size.en}.", f"Un banco de {size.fr}.")
+    if banco_caller(bank, game.house) is None:
+        return announced + Text("Place your bets.", "Faites vos jeux.")
+    return announced + (
+        Text("Banco.", "Banco fait.") if bank.bancos else Text("Banco with the table.", "Banco avec la table.")
+    )
+
+
+def _money(closing: Verdict) -> Text:
+    money, said = closing.settlement, SILENCE
+    if money.cognette:
+        size = _sum(money.cognette)
+        said = Text(f"{size.en} for the cognette.", f"{size.fr} pour la cagnotte.")
+    return said + Text("The sabot passes.", "La main passe.") if money.sabot_passes else said
+
+
+def _last_coup(game: Game, coming: bool = False) -> Text:
+    following = game.number + (not coming)
+    if game.shoe.last_coup is None or game.shoe.last_coup > following:
+        return SILENCE
+    if game.shoe.last_coup == following:
+        return Text("One last coup.", "Un dernier coup.")
+    return Text("The shoe is finished.", "La taille est finie.")

@@ -1,0 +1,96 @@
+"""Table state as a pure fold over the journal: each step gives the next state and the facts that record it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from croupier.game.cards import HIDDEN
+from croupier.game.entries import Deal, Entry, Face, How, Say, Unseal
+from croupier.game.house import House
+from croupier.game.notation import parse_entry
+from croupier.game.play import play
+from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
+from croupier.table.journal import Fact, Journal, JournalError
+from croupier.table.stored import plain, revived, verdict_body
+
+UNDO_DEPTH = 50
+
+
+class State(NamedTuple):
+    game: Game = Game()
+    entries: int = 0
+    undo: tuple[tuple[Game, str], ...] = ()
+    """Earlier games, each with the entry that followed it, as it may be shown."""
+
+
+def without_card(entry: Entry) -> str:
+    """The entry as anybody may see it."""
+    return str(replace(entry, card=HIDDEN) if isinstance(entry, Deal | Face) and entry.card else entry)
+
+
+def step(state: State, entry: Entry, how: How) -> State:
+    game, undo = state.game, state.undo
+    if entry == Say("undo") and undo:
+        # An id is never given twice, or a late word about one card could land on another.
+        return State(undo[-1][0]._replace(next_id=game.next_id), state.entries + 1, undo[:-1])
+    after = play(game, entry, how)
+    if _is_checkpoint(game, after):
+        undo = ()
+    elif not isinstance(entry, Unseal):
+        undo = (*undo[1 - UNDO_DEPTH :], (game, without_card(entry)))
+    return State(after, state.entries + 1, undo)
+
+
+def reopened(state: State, house: House, open_play: bool) -> State:
+    game = state.game
+    if (game.next_house or game.house, game.open) == (house, open_play):
+        return state
+    return State(with_rules(game, house, open_play), state.entries)
+
+
+def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
+    """What the journal keeps besides the entry itself."""
+    old, new = before.game, after.game
+    were, are = _closed(old), _closed(new)
+    for number, closing in are.items():
+        if closing != were.get(number):
+            yield Fact("verdict", number, verdict_body(closing, (new if number == new.number else old).house))
+    yield from (Fact("verdict", number, None) for number in were if number >= new.number and number not in are)
+    if isinstance(entry, Unseal) or new.shoe.number > old.shoe.number:
+        through = new.number - (not new.coup.ended)
+        yield Fact("unsealed", new.number, {"through": through, "entry": str(entry)})
+    if _is_checkpoint(old, new):
+        yield Fact("checkpoint", new.number, {"state": plain(after)})
+
+
+def resume(journal: Journal) -> tuple[State, str | None]:
+    """The state, from the last checkpoint on, and what is wrong with those rows, if anything."""
+    checkpoint = journal.latest("checkpoint")
+    damage = journal.damage(checkpoint.seq if checkpoint else 1)
+    state = State()
+    for row in journal.rows(checkpoint.seq if checkpoint else 1):
+        try:
+            if row.kind == "checkpoint":
+                state = revived(State, row.body, "state")
+            elif row.kind == "opened":
+                state = reopened(state, revived(House, row.body, "house"), row.data["open"])
+            elif row.kind == "entry":
+                state = step(state, parse_entry(row.data["entry"]), row.data["how"])
+        except (ValueError, KeyError, TypeError):
+            # The error's own text may quote a sealed card.
+            if row.kind == "checkpoint":
+                raise JournalError(
+                    f"{journal.path}: row {row.seq} is damaged. Keep it, and give another --data"
+                ) from None
+            damage = damage or f"row {row.seq} cannot be replayed"
+    return state, damage
+
+
+def _is_checkpoint(before: Game, after: Game) -> bool:
+    """At each shoe, and every so often for a table where new shoes are never entered."""
+    return after.shoe.number > before.shoe.number or after.number // HISTORY > before.number // HISTORY
+
+
+def _closed(game: Game) -> dict[int, Verdict]:
+    closed = {past.number: past for past in game.history}
+    return closed | {game.number: verdict(game)} if game.coup.ended else closed

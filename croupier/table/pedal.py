@@ -1,0 +1,29 @@
+"""What the pedal means at this moment. It is decided from public facts, like everything else."""
+
+from croupier.game.cards import Hand
+from croupier.game.entries import Entry, Say, Show
+from croupier.game.questions import Answer, Question
+from croupier.game.state import Game, judgement
+from croupier.game.tableau import Duty
+from croupier.game.text import Text
+
+WHICH_CALL = Question(
+    "call",
+    Text("What did the Player say?", "Qu'a dit la ponte ?"),
+    answers=(
+        Answer(Say("carte"), Text("Carte", "Carte")),
+        Answer(Say("non"), Text("Non", "Non")),
+        Answer(Show(Hand.PLAYER), Text("Natural", "Abattage")),
+    ),
+)
+
+
+def pedal(game: Game) -> Entry | None:
+    """After a call: show:B, show:P and end, in turn. None where it has to ask, or has nothing to do."""
+    coup, now = game.coup, judgement(game)
+    if coup.ended or not coup.cards:
+        return None
+    spoken = coup.call or len(now.player) > 2 or Hand.PLAYER in coup.shown
+    if not (spoken or now.turn.complete or now.player_duty is Duty.STAND):
+        return None
+    return next((Show(hand) for hand in (Hand.BANKER, Hand.PLAYER) if hand not in coup.shown), Say("end"))

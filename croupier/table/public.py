@@ -1,0 +1,178 @@
+"""Builds the public view. It is given the masked game only."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from croupier.game import bank as banking
+from croupier.game.cards import HIDDEN, Card, Hand, total
+from croupier.game.coup import Dealt
+from croupier.game.entries import Place, Ruling
+from croupier.game.irregularities import ACTIONS
+from croupier.game.log import amount_text
+from croupier.game.questions import question
+from croupier.game.referee import Judgement
+from croupier.game.restore import Restored, restored
+from croupier.game.rulings import late_outcomes, unruled, winner_as_played
+from croupier.game.shoe import burn_due
+from croupier.game.state import Game, Verdict, judgement, verdict
+from croupier.game.text import Language, Text
+from croupier.game.words import why
+from croupier.table import view
+from croupier.table.calls import current_call
+from croupier.table.fold import State
+from croupier.table.pedal import WHICH_CALL, pedal
+
+
+class Public(NamedTuple):
+    game: Game
+    revision: int
+    undo: str | None
+    asks_call: bool
+    """The pedal was pressed before any call."""
+
+
+def public(state: State, asks_call: bool = False) -> Public:
+    return Public(state.game.masked(), state.entries, state.undo[-1][1] if state.undo else None, asks_call)
+
+
+def public_view(known: Public, language: Language) -> view.PublicView:
+    game, coup = known.game, known.game.coup
+    now, closing = judgement(game), verdict(game)
+    asked = WHICH_CALL if known.asks_call else question(game)
+    kind, call = current_call(game, now, closing, asked)
+    misdeal = _misdeal(game, now, closing, language)
+    return view.PublicView(
+        revision=known.revision,
+        open=game.open,
+        language=language,
+        house=game.house.name,
+        seats=game.house.seats,
+        coup=game.number,
+        call=call.say(language),
+        call_kind=kind,
+        fault=misdeal.code if misdeal else None,
+        misdeal=misdeal,
+        question=asked
+        and view.QuestionView(
+            kind=asked.kind,
+            text=asked.text.say(language),
+            id=asked.card,
+            answers=[view.Choice(entry=str(entry), label=label.say(language)) for entry, label in asked.answers],
+        ),
+        turn=view.TurnView(step=now.turn.step, hand=now.turn.hand, why=why(now).say(language)),
+        said=coup.call,
+        player=_hand(game, now, Hand.PLAYER),
+        banker=_hand(game, now, Hand.BANKER),
+        unplaced=_cards(game.strays + coup.held(None)),
+        burnt=_cards(coup.burnt),
+        winner=now.winner,
+        ended=coup.ended,
+        next=str(entry) if (entry := pedal(game)) else None,
+        undo=known.undo,
+        bank=_bank(game, closing),
+        cognette=_cognette(game, closing),
+        shoe=_shoe(game),
+        history=[
+            view.PastCoup(coup=past.number, verdict=past.status, winner=past.winner, unruled=bool(past.pending))
+            for past in (*game.history, *([closing] if coup.ended else []))
+        ],
+    )
+
+
+def _code(card: Card) -> str | None:
+    return None if card is HIDDEN else str(card)
+
+
+def _cards(cards: Iterable[Dealt]) -> list[view.CardView]:
+    return [view.CardView(id=d.id, card=_code(d.card), face=d.face, placed=d.placed) for d in cards]
+
+
+def _hand(game: Game, now: Judgement, hand: Hand) -> view.HandView:
+    faces = game.coup.faces(hand)
+    return view.HandView(
+        cards=_cards(game.coup.held(hand)),
+        total=total(faces) if faces and not game.coup.miscounted else None,
+        duty=now.player_duty if hand is Hand.PLAYER else now.banker_duty,
+        shown=hand in game.coup.shown,
+    )
+
+
+def _misdeal(game: Game, now: Judgement, closing: Verdict, language: Language) -> view.MisdealView | None:
+    """This coup's, else the latest that play has left behind unruled."""
+    past = closing if now.fault else unruled(game)
+    if past is None or past.pending is None:
+        return None
+    what, coup = game.house.irregularity(past.pending), past.final
+    actions = what.actions if now.fault else tuple(late_outcomes(past))
+    rulings = [view.Choice(entry=str(Ruling(a, past.number)), label=ACTIONS[a].say(language)) for a in actions]
+    if now.fault and now.fault.card and what.code == "extra_card" and game.house.extra_card_starts_next:
+        label = Text("Start the next coup with it", "Ouvrir le coup suivant avec elle")
+        rulings.insert(1, view.Choice(entry=str(Place(now.fault.card, "new")), label=label.say(language)))
+    again = restored(coup, game.tableau) if now.fault else past.restored
+    played = Restored(coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER), winner_as_played(coup), ())
+    return view.MisdealView(
+        coup=past.number,
+        code=what.code,
+        what=what.what.say(language),
+        remedy=what.remedy.say(language),
+        basis=what.basis_text.say(language),
+        played=_outcome(played, past, game),
+        restored=again and _outcome(again, past, game),
+        rulings=rulings,
+    )
+
+
+def _outcome(hands: Restored, past: Verdict, game: Game) -> view.Outcome:
+    winner = hands.winner
+    money = banking.settle(past.bank, winner, game.house)
+    return view.Outcome(
+        player=list(map(_code, hands.player)),
+        banker=list(map(_code, hands.banker)),
+        winner=winner,
+        left_over=list(map(_code, hands.left_over)),
+        cognette=amount_text(money.cognette),
+        bank=amount_text(money.bank.amount),
+        paid=amount_text(money.staked if money.paid else None),
+    )
+
+
+def _bank(game: Game, closing: Verdict) -> view.BankView:
+    before, money, house = game.bank, closing.settlement, game.house
+    return view.BankView(
+        amount=amount_text(money.bank.amount),
+        banker=money.bank.banker,
+        garage=f"{money.bank.garage:.2f}",
+        stakes=[view.StakeView(seat=seat, amount=f"{amount:.2f}") for seat, amount in banking.stakes(before, house)],
+        covered=f"{money.staked:.2f}",
+        banco=banking.banco_caller(before, house),
+        holds_cards=banking.holds_cards(before, house),
+        offered_to=banking.offered_to(money.bank, house),
+        suite=amount_text(money.bank.suite),
+        sabot_passes=money.sabot_passes or (before.suite is not None and not game.coup.cards),
+        banker_takes=amount_text(money.banker_takes),
+    )
+
+
+def _cognette(game: Game, closing: Verdict) -> view.CognetteView:
+    money = closing.settlement
+    owed = max(banking.NOTHING, money.bank.cognette - game.cognette_paid)
+    # With no money entered the sum is unknown, but the croupier still wants the reminder.
+    reminder = closing.winner == "banker" and not money.staked and game.paid_coup != game.number
+    return view.CognetteView(
+        coup=amount_text(money.cognette),
+        total=f"{money.bank.cognette:.2f}",
+        due=owed > 0 or (reminder and game.house.commission > 0),
+        owed=f"{owed:.2f}",
+    )
+
+
+def _shoe(game: Game) -> view.ShoeView:
+    shoe, previous = game.shoe, game.last_shoe
+    return view.ShoeView(
+        number=shoe.number or None,
+        left=game.cards_left,
+        to_burn=burn_due(shoe, game.coup, game.house),
+        stop_card=shoe.last_coup is not None,
+        last_coup=shoe.last_coup is not None and game.number + game.coup.ended >= shoe.last_coup,
+        previous=previous and view.ReconciliationView(**previous._asdict(), balanced=previous.balanced),
+    )

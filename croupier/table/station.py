@@ -1,0 +1,133 @@
+"""A table with its camera and its lights."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from croupier.game.house import STANDARD, House
+from croupier.game.text import Language, Refused
+from croupier.table import cues
+from croupier.table.journal import Journal
+from croupier.table.table import Table
+from hardware.lamps import Press
+from hardware.lights import Lights, LinkHealth
+from hardware.settings import Settings
+from vision.errors import VisionError
+from vision.sighting import Sighting
+
+if TYPE_CHECKING:
+    from vision.camera import CameraHealth
+
+_WATCH_S = 0.5
+_CLOCK_SLACK_S = 0.5
+
+
+class Camera(Protocol):
+    def start(self) -> None: ...
+    def stop(self) -> None: ...
+    def health(self) -> "CameraHealth": ...
+    def picture(self) -> bytes | None: ...
+
+
+CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
+"""Makes a camera from its two callbacks, as `partial(SabotCamera, source)` does."""
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    open_play: bool
+    house: House = STANDARD
+    language: Language = "en"
+    sabot: CameraFactory | None = None
+    lights: tuple[str, ...] = ()
+    lamp_settings: Settings = field(default_factory=Settings)
+    warn: Callable[[str], object] = lambda line: None
+    """Takes one line about a camera, a board or the disk. It must not block."""
+
+
+class Station:
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table, self._warn = table, options.warn
+        self.lights = Lights(options.lights, options.lamp_settings, self._pressed, self._lights_changed)
+        self.cameras: dict[str, Camera] = {}
+        if options.sabot:
+            self.cameras["sabot"] = options.sabot(self._sighted, self._camera_changed)
+        table.listen(lambda view: self.lights.show(cues.lamps(view)))
+
+    def health(self) -> dict[str, Any]:
+        """Clock readings stand under `time` and names under `id`, so that two runs can be compared without them."""
+        cameras = [
+            {"view": view, "id": now.source, "state": now.state, "problem": now.problem, "age": {"time": now.age}}
+            for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
+        ]
+        return {"cameras": cameras, "lights": self.lights.health(), "journal": self.table.health()}
+
+    def watch_journal(self, stopping: threading.Event) -> None:
+        """Stores the cards that a full disk held up, and reports each change in the journal's health once."""
+        told = None
+        while True:
+            self.table.retry()
+            if (problem := self.table.health()["problem"]) != told:
+                self._warn(problem or "The journal can be written again.")
+                told = problem
+            if stopping.wait(_WATCH_S):
+                return
+
+    def _sighted(self, sighting: Sighting) -> None:
+        self.table.sighted(sighting.card, "sabot", sighting.confidence)
+
+    def _camera_changed(self, health: "CameraHealth") -> None:
+        self.table.note(health.problem or f"{health.source}: {health.state}", "sabot")
+        if health.problem:
+            self._warn(health.problem)
+
+    def _lights_changed(self, health: LinkHealth) -> None:
+        self.table.note(str(health), "lights")
+        self._warn(str(health))
+
+    def _pressed(self, press: Press) -> None:
+        """A JournalError is left to the board's link, which keeps the press and brings it again."""
+        id, coup_age = f"button:{press.id}", self.table.coup_age()
+        try:
+            # A press that the board kept through an outage must not turn up the cards of a later coup.
+            if coup_age is not None and press.age > coup_age + _CLOCK_SLACK_S:
+                raise Refused("it was pressed before this coup began")
+            self.table.submit(cues.BUTTONS[press.button], "button", id=id)
+        except Refused as refusal:
+            line = f"The {press.button} button did nothing: {refusal}"
+            self.table.note(line, "button", id)
+            self._warn(line)
+
+
+@contextmanager
+def open_station(options: Options) -> Iterator[Station]:
+    """Raises JournalError if the record cannot be kept. An absent camera or board only warns."""
+    with ExitStack() as stack:
+        journal = stack.enter_context(Journal(options.data, write=True))
+        model = _model_version() if options.sabot else None
+        table = Table(journal, options.house, open_play=options.open_play, language=options.language, model=model)
+        station = Station(table, options)
+        stopping = threading.Event()
+        watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
+        watcher.start()
+        stack.callback(watcher.join)
+        stack.callback(stopping.set)
+        station.lights.start()
+        stack.callback(station.lights.stop)
+        for camera in station.cameras.values():
+            camera.start()
+            stack.callback(camera.stop)
+        yield station
+
+
+def _model_version() -> str | None:
+    from vision.weights import version
+
+    try:
+        return version()
+    except VisionError:
+        return None  # The camera will say so itself.

@@ -1,0 +1,64 @@
+"""The game's values as the journal stores them, and back.
+
+Fields are stored by name and left out at their default, so a field that is added with a default reads old records.
+Renaming a field, or changing a default, changes the journal's format.
+"""
+
+import json
+from dataclasses import fields, is_dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from croupier.game.cards import CARDS, Card
+from croupier.game.house import STANDARD, House
+from croupier.game.house_file import settings_of
+from croupier.game.log import amount_text, as_json, log_line
+from croupier.game.state import Verdict
+
+T = TypeVar("T")
+
+
+def plain(value: object) -> Any:
+    if isinstance(value, Card):
+        return {"$card": str(value)}
+    if isinstance(value, Decimal):
+        return str(value)
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    if not isinstance(value, tuple):
+        return value
+    if (names := getattr(value, "_fields", None)) is None:
+        return [plain(item) for item in value]
+    defaults = getattr(value, "_field_defaults", {})
+    return {n: plain(item) for n, item in zip(names, value, strict=True) if n not in defaults or item != defaults[n]}
+
+
+def revived(kind: type[T], body: str, key: str) -> T:
+    data = json.loads(body, object_hook=lambda found: CARDS[found["$card"]] if "$card" in found else found)
+    value: T = _adapter(kind).validate_python(data[key])  # type: ignore[arg-type]
+    return value
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
+    """Complete in itself, so that review and export never have to judge the coup again."""
+    usual = settings_of(STANDARD)
+    return as_json(closing) | {
+        "line": log_line(closing),
+        "settings": {key: value for key, value in settings_of(house).items() if value != usual[key]},
+        "staked": amount_text(closing.settlement.staked),
+        "cognette_total": amount_text(closing.settlement.bank.cognette),
+        "cards": [
+            {"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand, "face": dealt.face, "placed": dealt.placed}
+            for dealt in closing.final.cards + closing.final.burnt
+        ],
+        "rulings": plain(closing.rulings),
+        "sealed": [{"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand} for dealt in closing.sealed],
+    }

@@ -1,0 +1,168 @@
+"""The one writer: it stores an entry, and only then tells everyone."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from croupier import __version__
+from croupier.game.entries import Deal, Entry, How
+from croupier.game.house import House
+from croupier.game.notation import parse_entry, signed
+from croupier.game.text import Language, Refused
+from croupier.table import fold
+from croupier.table.journal import FORMAT, Fact, Journal, JournalError
+from croupier.table.pedal import pedal
+from croupier.table.public import public, public_view
+from croupier.table.stored import plain
+from croupier.table.view import PublicView
+
+Listener = Callable[[PublicView], object]
+
+
+class _Sent(NamedTuple):
+    entry: Entry
+    source: str
+    how: How
+    id: str | None = None
+    details: dict[str, Any] | None = None
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Table:
+    """Safe to call from any thread. Listeners run on the caller's, in order, and must not block."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        house: House,
+        *,
+        open_play: bool,
+        language: Language = "en",
+        model: str | None = None,
+        clock: Callable[[], datetime] = _now,
+    ) -> None:
+        self.language = language
+        self._journal, self._clock = journal, clock
+        self._lock = threading.RLock()
+        self._listeners: list[Listener] = []
+        self._waiting: deque[_Sent] = deque()
+        self._unwritable: str | None = None
+        self._coup_began: datetime | None = None
+        state, self._damage = fold.resume(journal)
+        opened = {"format": FORMAT, "software": __version__, "model": model, "house": plain(house), "open": open_play}
+        self._store(Fact("opened", state.game.number, opened))
+        self._state = fold.reopened(state, house, open_play)
+        self._publish()
+
+    def view(self, language: Language | None = None) -> PublicView:
+        """Never waits for the disk."""
+        known, usual = self._public
+        return usual if language in (None, self.language) else public_view(known, language or self.language)
+
+    def listen(self, listener: Listener) -> Callable[[], None]:
+        """Tells the listener the view now and after every entry. Returns the way to stop."""
+        # No lock, since the web server's loop calls this and the lock is held while the disk works.
+        self._listeners.append(listener)
+        listener(self.view())
+        return lambda: self._listeners.remove(listener)
+
+    def submit(
+        self, text: str, source: str, *, id: str | None = None, how: How = "entered", by: str = "", reason: str = ""
+    ) -> bool:
+        """Stores one entry, or `next` for the pedal. False if this id was stored before.
+
+        Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
+        """
+        entry = None if text.strip().lower() == "next" else parse_entry(text)
+        if entry and (by or reason):
+            entry = signed(entry, by, reason)
+        with self._lock:
+            if id is not None and (row := self._journal.with_id(id)):
+                if entry and row.kind == "entry" and _differs(entry, row.data["entry"]):
+                    raise Refused("this id was used for another entry. Give each entry its own")
+                return False
+            self._catch_up()
+            self._take(_Sent(entry or self._pedal(), source, how, id))
+            return True
+
+    def sighted(self, card: str, source: str, confidence: float) -> None:
+        """A camera cannot say it again, so what the disk cannot take now is kept, in order, until it can."""
+        with self._lock:
+            self._waiting.append(_Sent(parse_entry(card), source, "read", None, {"confidence": round(confidence, 4)}))
+            self.retry()
+
+    def retry(self) -> None:
+        with self._lock, suppress(JournalError):
+            self._catch_up()
+
+    def note(self, text: str, source: str, id: str | None = None) -> None:
+        """Records something that is not an entry, such as a lost camera. A full disk shows in `health`."""
+        with self._lock, suppress(JournalError):
+            if id is None or not self._journal.with_id(id):
+                self._store(Fact("note", self._state.game.number, {"text": text}, source, id))
+
+    def coup_age(self) -> float | None:
+        """Seconds since the first card of this coup, if it left while this table was running."""
+        began = self._coup_began
+        return None if began is None else (self._clock() - began).total_seconds()
+
+    def health(self) -> dict[str, Any]:
+        damage = self._damage and f"{self._journal.path}: {self._damage}. Run croupier journal verify"
+        problem = self._unwritable or damage
+        return {"ok": problem is None, "problem": problem, "waiting": len(self._waiting)}
+
+    def _pedal(self) -> Entry:
+        game = self._public[0].game
+        if entry := pedal(game):
+            return entry
+        if game.coup.ended or len(game.coup.cards) < 4:
+            raise Refused("there is nothing to show or to end. Deal first")
+        self._publish(asks_call=True)
+        raise Refused("the Player's call comes first: carte, non, or show:P for a natural")
+
+    def _catch_up(self) -> None:
+        while self._waiting:
+            sent = self._waiting[0]
+            try:
+                self._take(sent)
+            except Refused as refusal:
+                self._store(Fact("note", self._state.game.number, {"text": f"card not taken: {refusal}"}, sent.source))
+            self._waiting.popleft()
+
+    def _take(self, sent: _Sent) -> None:
+        before, after = self._state, fold.step(self._state, sent.entry, sent.how)
+        body = {"entry": str(sent.entry), "how": sent.how, **(sent.details or {})}
+        if isinstance(sent.entry, Deal):
+            body["card_id"] = before.game.next_id
+        self._store(
+            Fact("entry", after.game.number, body, sent.source, sent.id), *fold.consequences(before, after, sent.entry)
+        )
+        if isinstance(sent.entry, Deal) and len(after.game.coup.cards) == 1:
+            self._coup_began = self._clock()
+        self._state = after
+        self._publish()
+
+    def _store(self, *facts: Fact) -> None:
+        try:
+            self._journal.append(facts, self._clock().isoformat(timespec="milliseconds"))
+        except JournalError as error:
+            self._unwritable = str(error)
+            raise
+        self._unwritable = None
+
+    def _publish(self, asks_call: bool = False) -> None:
+        known = public(self._state, asks_call)
+        self._public = known, public_view(known, self.language)
+        for listener in self._listeners.copy():
+            listener(self._public[1])
+
+
+def _differs(entry: Entry, stored: str) -> bool:
+    """Cards are left out of the comparison, or a refusal could confirm a guess at a sealed one."""
+    return fold.without_card(entry) != fold.without_card(parse_entry(stored))

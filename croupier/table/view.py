@@ -1,0 +1,160 @@
+"""The public view: all that any page, voice, lamp or log line is made from. It has no room for a sealed card."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from croupier.game.cards import Hand, Winner
+from croupier.game.entries import How
+from croupier.game.referee import Step
+from croupier.game.tableau import Duty
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class CardView(Part):
+    id: int
+    card: str | None
+    """None while it is face down."""
+    face: How
+    placed: How
+
+
+class HandView(Part):
+    cards: list[CardView]
+    total: int | None
+    duty: Duty | None
+    shown: bool
+
+
+class TurnView(Part):
+    step: Step
+    hand: Hand | None
+    why: str
+
+
+class Choice(Part):
+    """A button: what it says, and the entry that it makes."""
+
+    entry: str
+    label: str
+
+
+class QuestionView(Part):
+    kind: Literal["call", "missed", "destination", "unread", "result", "shoe"]
+    text: str
+    id: int | None
+    """The card asked about. An unread one is answered with `fix:ID=CARD`."""
+    answers: list[Choice]
+
+
+class Outcome(Part):
+    player: list[str | None]
+    banker: list[str | None]
+    winner: Winner | None
+    left_over: list[str | None]
+    cognette: str | None
+    bank: str | None
+    paid: str | None
+    """What the Banker pays the bettors."""
+
+
+class MisdealView(Part):
+    coup: int
+    code: str
+    what: str
+    remedy: str
+    basis: str
+    played: Outcome
+    restored: Outcome | None
+    rulings: list[Choice]
+    """The proposed one first."""
+
+
+class StakeView(Part):
+    seat: int | None
+    amount: str
+
+
+class BankView(Part):
+    """As it stands after the coup, as soon as the result is known."""
+
+    amount: str | None
+    banker: int | None
+    garage: str
+    stakes: list[StakeView]
+    covered: str
+    banco: int | None
+    holds_cards: int | None
+    offered_to: int | None
+    suite: str | None
+    sabot_passes: bool
+    banker_takes: str | None
+
+
+class CognetteView(Part):
+    coup: str | None
+    total: str
+    due: bool
+    owed: str
+
+
+class ReconciliationView(Part):
+    shoe: int
+    dealt: int
+    burnt: int
+    unread: int
+    left: int
+    remaining: dict[str, int]
+    excess: dict[str, int]
+    balanced: bool
+
+
+class ShoeView(Part):
+    number: int | None
+    """None until a new shoe is entered; cards are counted from then on."""
+    left: int | None
+    to_burn: int | None
+    stop_card: bool
+    last_coup: bool
+    previous: ReconciliationView | None
+
+
+class PastCoup(Part):
+    coup: int
+    verdict: Literal["clean", "misdeal", "unresolved"]
+    winner: Winner | None
+    unruled: bool
+
+
+class PublicView(Part):
+    revision: int
+    """The number of entries stored."""
+    open: bool
+    language: Literal["en", "fr"]
+    house: str
+    seats: int
+    coup: int
+    call: str
+    call_kind: Literal["call", "question", "misdeal"]
+    fault: str | None
+    misdeal: MisdealView | None
+    question: QuestionView | None
+    turn: TurnView
+    said: Literal["carte", "non"] | None
+    player: HandView
+    banker: HandView
+    unplaced: list[CardView]
+    burnt: list[CardView]
+    winner: Winner | None
+    ended: bool
+    next: str | None
+    """The entry that the pedal would make."""
+    undo: str | None
+    """The entry that `undo` would take back, with XX for its card."""
+    bank: BankView
+    cognette: CognetteView
+    shoe: ShoeView
+    history: list[PastCoup]
