@@ -170,7 +170,7 @@ class Link:
         elif self.health.ok:
             self._report(Status.LOST, "the board stopped answering; check its cable and power")
         elif self.health.status is not Status.LOST:
-            self._report(Status.WAITING, "no answer yet from the board; a new one needs `croupier lights flash`")
+            self._report(Status.WAITING, "greeting the board (a new one answers after `croupier lights flash`)")
 
     def _report(self, status: Status, detail: str) -> None:
         health = LinkHealth(self._name, status, detail)

@@ -105,8 +105,10 @@ def _await_board(lights: "Lights") -> None:
     deadline = time.monotonic() + PATIENCE_S
     while not (health := lights.health())["ok"]:
         board = health["boards"][0]
-        hopeless = board["status"] != "waiting" and board["id"] != "auto"
-        if hopeless or time.monotonic() > deadline:
+        late = time.monotonic() > deadline
+        if late and board["status"] == "waiting":
+            fail(f"{board['id']}: no board answered; check the port, or run `croupier lights flash` on a new board")
+        if late or (board["status"] != "waiting" and board["id"] != "auto"):
             _require_board(lights)
         time.sleep(0.05)
     print("Board on " + ", ".join(board["id"] for board in health["boards"]), flush=True)

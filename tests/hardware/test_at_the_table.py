@@ -1,0 +1,103 @@
+"""`croupier table --lights`, as its own process, against the compiled firmware."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from hardware.lamps import Button
+from tests.hardware.emulator import EmulatedBoard
+from tests.hardware.plugs import PtyPlug, until
+
+PLAYER, THIRD, BANKER, COGNETTE = range(4)
+# The settings below give each lamp one LED, in red, green, blue order. A strip's dark end is left off.
+RED, GREEN, GOLD, AMBER, VIOLET = map(bytes.fromhex, ["ff", "00ff", "ffc8", "ff8c", "a000ff"])
+SETTINGS = '[lights]\nbrightness = 100\ncolour_order = "RGB"\nleds = {player = 1, third = 1, banker = 1, cognette = 1}'
+
+
+@pytest.fixture
+def plug(tmp_path):
+    with PtyPlug(EmulatedBoard(), tmp_path / "board") as plug:
+        yield plug
+
+
+@contextmanager
+def table(plug, folder):
+    """It ends as in a power cut."""
+    (folder / "lights.toml").write_text(SETTINGS)
+    command = [sys.executable, "-m", "croupier", "table", "--discreet", "--port", "0", "--data", folder / "data"]
+    command += ["--lights", plug.port, "--lights-config", folder / "lights.toml"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://\S+", process.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+                until(lambda: lit(client), "the board")
+                yield client
+        finally:
+            process.kill()
+
+
+def lit(client):
+    return client.get("/api/health").json()["lights"]["ok"]
+
+
+def enter(client, entries):
+    for entry in entries.split():
+        client.post("/api/entries", json={"entry": entry}).raise_for_status()
+
+
+def sees(client, card):
+    return f'"{card}"' in client.get("/api/table").text
+
+
+def test_a_coup_is_played_by_buttons_and_told_by_lamps(plug, tmp_path):
+    with table(plug, tmp_path) as client:
+        enter(client, "bank:1000 banco:3 4H KS AD 6C")
+        plug.tap(Button.NEXT)
+        until(lambda: plug.shows(THIRD, VIOLET), "the question of what the Player said")
+        plug.tap(Button.CARTE)
+        plug.tap(Button.NEXT)
+        until(lambda: plug.shows(PLAYER, GREEN), "the Player's card")
+        assert sees(client, "KS")
+        enter(client, "7S")
+        until(lambda: plug.shows(BANKER, GREEN), "the Banker's card")
+        enter(client, "3D")
+        assert not sees(client, "4H")
+        plug.tap(Button.NEXT)
+        until(lambda: plug.shows(BANKER, GOLD), "the Banker's win")
+        plug.tap(Button.NEXT)
+        until(lambda: plug.shows(COGNETTE, AMBER), "the commission")
+        plug.tap(Button.DROP)
+        until(lambda: not client.get("/api/table").json()["cognette"]["due"], "the drop")
+
+
+def test_a_misdeal_entered_while_unplugged_is_lit_on_return_and_journalled(plug, tmp_path):
+    with table(plug, tmp_path) as client:
+        plug.unplug()
+        until(lambda: not lit(client))
+        enter(client, "P:6H B:3S P:KD B:KC carte show:B P:5S show:P")
+        plug.plug_in()
+        until(lambda: all(plug.shows(palette, RED) for palette in (PLAYER, THIRD, BANKER)), "the misdeal")
+    assert any(b"the connection was lost" in file.read_bytes() for file in (tmp_path / "data").iterdir())
+
+
+def test_a_press_stored_just_before_the_table_died_counts_once(plug, tmp_path):
+    with table(plug, tmp_path) as client:
+        enter(client, "6H 3S KD KC non")
+        with plug.lock:
+            # The host's heartbeats arrive, and its word that the press is stored does not.
+            write = plug.board.write
+            plug.board.write = lambda data: write(data.replace(b"\xc0\x04", b"\xc0\x7f"))
+        plug.tap(Button.NEXT)
+        until(lambda: sees(client, "3S"))
+    with plug.lock:
+        plug.board.write = write
+        plug.heard.clear()
+        plug.board.reset()
+    with table(plug, tmp_path) as client:
+        until(lambda: b"\xc0\x04" in plug.heard, "the repeated press to be taken")
+        until(lambda: plug.shows(BANKER, GREEN))
+        assert not sees(client, "6H")
