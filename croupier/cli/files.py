@@ -30,10 +30,11 @@ def read_lines(path: str | Path, longest: int) -> Iterator[str]:
     """The lines as they come, so that memory stays flat. `-` is standard input."""
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as binary:
-            encoding = _encoding(binary.peek(4)[:4] if isinstance(binary, io.BufferedReader) else b"")
+            start = binary.peek(512)[:512] if isinstance(binary, io.BufferedReader) else b""
+            encoding = _encoding(start[:4])
             text = io.TextIOWrapper(binary, encoding, "surrogateescape" if encoding == "utf-8-sig" else "replace")
             for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
-                if "\0" in line:
+                if "\0" in line or (encoding == "utf-8-sig" and 0 in start):
                     fail(f"{name_of(path)}: line {number}: this is not a text file. Save it as plain text or CSV")
                 if len(line) > longest:
                     fail(f"{name_of(path)}: line {number}: longer than {longest:,} characters. Is it the right file?")

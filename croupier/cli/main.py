@@ -8,13 +8,15 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import check, journal, learn, lights, odds, read, rules, table, watch
+from croupier.cli import check, demo, journal, learn, lights, odds, read, rules, school, table, watch
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 # One line a command, in the order that --help lists them.
+app.command()(demo.demo)
 app.command()(table.table)
+app.command()(school.school)
 app.command()(read.read)
 app.command()(watch.watch)
 app.command()(learn.learn)

@@ -14,7 +14,8 @@ MAX_CARDS = 500
 
 
 def deal(game: Game, entry: Deal, how: How) -> Game:
-    game = next_coup(game)
+    # In a log, the cards after a ruling are the rest of that same coup.
+    game = game if game.ruled and not game.live else next_coup(game)
     coup, to = game.coup, entry.to
     if len(coup.cards) + len(coup.burnt) >= MAX_CARDS:
         raise Refused(f"a coup cannot hold more than {MAX_CARDS} cards. Enter end")
@@ -123,6 +124,8 @@ def missed(game: Game, entry: Missed) -> Game:
 
 def flag(game: Game, entry: Flag) -> Game:
     coup = game.coup
+    if coup.voided:
+        raise Refused("this coup is void already. Undo that, or deal the next")
     dealt = coup.find(entry.ref) if entry.ref else None
     if dealt and entry.code in ("exposed_card", "face_up_in_sabot"):
         coup = coup.with_card(dealt._replace(public=True, exposed=entry.code == "exposed_card"))

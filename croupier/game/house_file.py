@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from decimal import Decimal, InvalidOperation
@@ -54,7 +55,9 @@ def parse_house(text: str, name: str) -> House:
         raise Refused(f"format {quoted(version)} is not format {FORMAT}, which this version reads. Upgrade croupier")
     key = "base"
     try:
-        house = replace(HOUSES[_word(key, settings.pop(key, "standard"))], name=str(settings.pop("name", name))[:80])
+        house = replace(
+            HOUSES[_word(key, settings.pop(key, "standard"))], name=str(settings.pop("name", "") or name)[:80]
+        )
         for key, value in settings.items():
             house = replace(house, remedies=_remedies(value)) if key == "remedies" else with_setting(house, key, value)
     except Refused as refusal:
@@ -112,7 +115,7 @@ def _value(key: str, value: object) -> object:
 
 
 def _word(key: str, value: object) -> str:
-    word = re.sub(r"[_ ]", "-", str(value).strip().lower())
+    word = re.sub(r"[_ ]", "-", unicodedata.normalize("NFKC", str(value)).strip().lower())
     if word not in _WORDS[key]:
         valid = ", ".join(_WORDS[key])
         raise Refused(f"{key} cannot be {quoted(value)}. Did you mean '{nearest(word, _WORDS[key])}'? It takes {valid}")

@@ -1,18 +1,21 @@
 """Coup logs: a verdict from each line, a line from each verdict, and the JSON of a verdict."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from croupier.game import cloth
 from croupier.game.cards import Card, Hand
 from croupier.game.coup import Coup, Dealt
-from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Ruling, Say
+from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
 from croupier.game.house import STANDARD, House
 from croupier.game.notation import parse_line
 from croupier.game.play import play
 from croupier.game.state import Game, Verdict, next_coup, verdict
 from croupier.game.text import Refused
+
+_OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
 
 
 def check_log(lines: Iterable[str], house: House = STANDARD) -> Iterator[tuple[int, Verdict]]:
@@ -61,29 +64,37 @@ def _play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
 def log_line(closing: Verdict) -> str:
     """The line that `check_log` reads back to the same verdict. A card that was never shown is written XX."""
     played, final = closing.played, closing.final
-    known = {dealt.id for dealt in played.cards}
     numbers = {dealt.id: number for number, dealt in enumerate(played.cards, 1)}
     marks: list[tuple[float, object]] = [(at - 0.5, text) for at, text in closing.trail]
     marks += [(at, _deal(dealt)) for at, dealt in enumerate(played.cards)]
     marks += [(fault.at + 0.1, Flag(fault.code, numbers.get(fault.card or 0))) for fault in played.flags]
     marks += [(3.5, played.call)] if played.call else []
+    if closing.rulings and closing.fault in _OF_THE_SHOE and not played.flags:
+        # A new shoe may have been entered after the ruling, so the count alone need not show the fault again.
+        marks.append((0.1, Flag(closing.fault)))
     words = [word for _, word in sorted(marks, key=lambda mark: mark[0])]
     words += [Face("saw", numbers[dealt.id], dealt.seen) for dealt in played.cards if dealt.seen]
-    words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in known]
-    first = closing.rulings[0] if final != played and closing.rulings else None
-    if played.miscounted or (first and not closing.fault):
+    words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in numbers]
+    rulings = closing.rulings[: len(closing.rulings) - closing.unsettled]
+    if played.miscounted or (rulings and not closing.fault):
         words.append(Missed())
-    if first:
+    if rulings:
         words += [Say("end")] if played.ended else []
-        words.append(Ruling(first.action, None, first.by, first.reason))
-        # Play after a ruling may have had corrections and rulings of its own, so only its outcome is written.
-        if not final.voided:
-            words.append(Result(closing.winner) if closing.winner else Missed())
-        elif len(closing.rulings) > 1:
-            words.append(Ruling("void"))
+        words.append(replace(rulings[0], coup=None))
+        faces = {dealt.id: dealt.card for dealt in final.cards + final.burnt}
+        words += [Face("fix", numbers[d.id], faces[d.id]) for d in played.cards if faces.get(d.id, d.card) != d.card]
+        words += [_deal(dealt) for dealt in final.cards if dealt.id not in numbers]
+        words += _outcome(closing)
     elif final.declared:
         words.append(Result(final.declared))
     return " ".join(map(str, words))
+
+
+def _outcome(closing: Verdict) -> list[Entry]:
+    """Play after a ruling may have had corrections and rulings of its own, so how it came out is written down."""
+    if closing.final.voided:
+        return [replace(closing.rulings[-1], action="void", coup=None)] if len(closing.rulings) > 1 else []
+    return [Result(closing.winner) if closing.winner and not closing.unsettled else Missed()]
 
 
 def _deal(dealt: Dealt) -> Deal:

@@ -28,9 +28,13 @@ from croupier.game.state import Game, judgement, next_coup, verdict
 from croupier.game.text import Refused
 
 MAX_TRAIL = 1000
+_CHANGES = (Face, Place, Missed, Flag)
 
 
 def play(game: Game, entry: Entry, how: How = "entered") -> Game:
+    if game.coup.declared and isinstance(entry, _CHANGES if game.coup.ended else (Deal, *_CHANGES)):
+        # A result given by hand was about the coup as it then stood.
+        game = game._replace(coup=game.coup._replace(declared=None))
     game = _apply(game, entry, how)
     if not game.live:
         return game

@@ -4,7 +4,7 @@ from croupier.game.bank import settle
 from croupier.game.cards import Hand, Winner, total, winner_of
 from croupier.game.coup import Coup, Fault, Ruled
 from croupier.game.entries import Ruling
-from croupier.game.irregularities import Action
+from croupier.game.irregularities import IRREGULARITIES, Action
 from croupier.game.restore import redeal
 from croupier.game.state import Game, Verdict, judgement
 from croupier.game.tableau import Tableau
@@ -31,13 +31,14 @@ def late_outcomes(past: Verdict) -> dict[Action, Winner | None]:
     outcomes["void"] = None
     if played := winner_as_played(past.final):
         outcomes["stand"] = played
-    return outcomes
+    actions = IRREGULARITIES[past.pending].actions if past.pending else ()
+    return {action: winner for action, winner in outcomes.items() if action in actions}
 
 
 def rule(game: Game, ruling: Ruling) -> Game:
     fault = judgement(game).fault
     past = unruled(game)
-    number = ruling.coup or (past.number if past and not fault else game.number)
+    number = ruling.coup or (past.number if past and game.live and not fault else game.number)
     if number > game.number:
         raise Refused(f"coup {number} has not been dealt. This is coup {game.number}")
     if number < game.number:
@@ -49,7 +50,11 @@ def rule(game: Game, ruling: Ruling) -> Game:
     ruled = Ruled(ruling, fault.code if fault else None, game.coup.masked())
     if fault is None or ruling.action == "void":
         # Before any card there is no coup to cancel, and the flag is all that there is to clear.
-        coup = game.coup._replace(voided=True, ended=True) if game.coup.cards else game.coup._replace(flags=())
+        coup = (
+            game.coup._replace(voided=True, declared=None, ended=True)
+            if game.coup.cards
+            else game.coup._replace(flags=())
+        )
     else:
         coup = _mend(game.coup, fault, ruling.action, game.tableau)
     return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
@@ -105,7 +110,14 @@ def _rule_late(game: Game, number: int, ruling: Ruling) -> Game:
     if ruling.action not in outcomes:
         raise Refused(f"the cards of coup {number} have gone. Rule one of: {', '.join(outcomes)}")
     ruled = past._replace(pending=None, winner=outcomes[ruling.action], rulings=(*past.rulings, ruling))
-    if number == game.number - 1 and game.bank == past.settlement.bank:
-        ruled = ruled._replace(settlement=settle(past.bank, ruled.winner, game.house))
-        game = game._replace(bank=ruled.settlement.bank)
+    money = settle(past.bank, ruled.winner, game.house)
+    untouched = number == game.number - 1 and game.bank == past.settlement.bank
+    if untouched or money.bank == past.settlement.bank:
+        # It is then as good as a ruling made in time, and the coup's own line in the log can carry it.
+        ruled = ruled._replace(
+            settlement=money, final=past.final._replace(declared=ruled.winner, voided=not ruled.winner)
+        )
+        game = game._replace(bank=money.bank) if untouched else game
+    else:
+        ruled = ruled._replace(unsettled=True)
     return game._replace(trail=trail, history=tuple(ruled if other is past else other for other in game.history))

@@ -36,6 +36,8 @@ class Verdict(NamedTuple):
     trail: tuple[tuple[int, str], ...]
     sealed: tuple[Dealt, ...] = ()
     """For the record only: the cards that were never shown."""
+    unsettled: bool = False
+    """Its ruling came too late to move its money."""
 
 
 class Game(NamedTuple):
@@ -110,7 +112,7 @@ def verdict(game: Game) -> Verdict:
     pending = now.fault.code if now.fault else None
     played = game.ruled[0].coup if game.ruled else final
     fault = next((ruled.fault for ruled in game.ruled if ruled.fault), pending)
-    must_pass = game.house.overdraw_passes_sabot and any(r.fault == "banker_drew_must_stand" for r in game.ruled)
+    must_pass = game.house.overdraw_passes_sabot and fault == "banker_drew_must_stand"
     return Verdict(
         number=game.number,
         status="misdeal" if fault else "clean" if now.winner and not final.declared else "unresolved",

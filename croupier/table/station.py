@@ -52,7 +52,7 @@ class Options:
 class Station:
     def __init__(self, table: Table, options: Options) -> None:
         self.table, self._warn = table, options.warn
-        self.lights = Lights(options.lights, options.lamp_settings, self._pressed, self._lights_changed)
+        self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         if options.sabot:
             self.cameras["sabot"] = options.sabot(self._sighted, self._camera_changed)
@@ -89,7 +89,7 @@ class Station:
         self.table.note(str(health), "lights")
         self._warn(str(health))
 
-    def _pressed(self, press: Press) -> None:
+    def pressed(self, press: Press) -> None:
         """A JournalError is left to the board's link, which keeps the press and brings it again."""
         id, coup_age = f"button:{press.id}", self.table.coup_age()
         try:

@@ -59,6 +59,7 @@ def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
             {"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand, "face": dealt.face, "placed": dealt.placed}
             for dealt in closing.final.cards + closing.final.burnt
         ],
+        "unsettled": closing.unsettled,
         "rulings": plain(closing.rulings),
         "sealed": [{"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand} for dealt in closing.sealed],
     }

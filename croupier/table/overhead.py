@@ -1,0 +1,187 @@
+"""Turns what an overhead camera saw into entries, so that each card is counted once whoever told of it first.
+
+A face on the cloth claims a card that the table already has, from the sabot camera or by hand, before it may add one.
+Backs claim nothing: they only prove that the first four are out.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from croupier.game.cards import HIDDEN, UNREAD, Card, Hand, is_natural, total
+from croupier.game.coup import DEAL_ORDER, Dealt
+from croupier.game.entries import Deal, Entry, Face, Missed, Place, Say
+from croupier.game.notation import parse_card
+from croupier.game.play import play
+from croupier.game.state import Game, judgement, next_coup
+from croupier.game.text import Refused
+from vision.overhead.events import BackLaid, Cleared, ClothEvent, FaceMoved, FaceShown
+
+
+@dataclass
+class Claims:
+    """What is remembered from one event of a coup to the next."""
+
+    coup: int | None = None
+    cards: dict[int, int] = field(default_factory=dict)
+    """The table's id for each face that the camera has told of."""
+    face_down: bool = False
+    supposed_third: int | None = None
+    """A face that came alone while the Player's two were out of the picture."""
+    interrupted: bool = False
+    """The camera failed during this coup, so what it did not see proves nothing."""
+
+
+class Account:
+    """The entries for one event. `game` holds sealed cards, and is only ever compared with a face that is on show."""
+
+    def __init__(self, game: Game, claims: Claims) -> None:
+        self.game, self.entries = game, list[Entry]()
+        self.claims = replace(claims, cards=dict(claims.cards))
+
+    def take(self, event: ClothEvent) -> "Account":
+        ended_by_hand = self.claims.coup is not None and (self.game.number != self.claims.coup or self.game.coup.ended)
+        try:
+            if isinstance(event, Cleared):
+                if self.claims.coup is not None and not ended_by_hand:
+                    self._end()
+                self.claims = Claims()
+            elif not ended_by_hand:
+                self.game = next_coup(self.game)
+                self.claims.coup = self.game.number
+                self._cloth(event)
+        except Refused:
+            # The croupier has taken the card back or ruled on it, and his word stands.
+            self.entries.clear()
+        return self
+
+    def _enter(self, entry: Entry) -> None:
+        self.game = play(self.game, entry, "read")
+        self.entries.append(entry)
+
+    def _cloth(self, event: BackLaid | FaceShown | FaceMoved) -> None:
+        hand = Hand(event.side)
+        if isinstance(event, BackLaid):
+            self.claims.face_down = True
+            self._have_dealt(hand, min(event.lying, 2))
+            self._check_order(tuple(map(Hand, event.order)))
+        elif isinstance(event, FaceMoved):
+            if event.id in self.claims.cards:
+                self._enter(Place(self.claims.cards[event.id], hand))
+        else:
+            self._face(event, hand, parse_card(event.card))
+
+    def _have_dealt(self, hand: Hand, count: int) -> None:
+        while len(self.game.coup.held(hand)) < count and len(self.game.coup.cards) < len(DEAL_ORDER):
+            self._enter(Deal(HIDDEN))
+
+    def _check_order(self, order: tuple[Hand, ...]) -> None:
+        """A hand's two backs in a row may have come on the palette together, so only other orders are wrong."""
+        if sorted(order) == sorted(DEAL_ORDER) and order != DEAL_ORDER and order[0] is not order[1]:
+            for dealt, hand in zip(self.game.coup.cards, order, strict=False):
+                self._enter(Place(dealt.id, hand))
+
+    def _face(self, event: FaceShown, hand: Hand, card: Card) -> None:
+        if event.id in self.claims.cards:
+            self._enter(Face("saw", self.claims.cards[event.id], card))
+            return
+        if self.claims.face_down:
+            for each in Hand:
+                self._have_dealt(each, 2)
+        dealt = self._by_face(hand, card) or self._by_place(event, hand)
+        if dealt is None:
+            if event.together > 1 and len(self.game.coup.held(hand)) >= 2:
+                # Which of them was the third card cannot be told.
+                self._enter(Missed())
+            self._enter(Deal(card, hand))
+            dealt = self.game.coup.cards[-1]
+        if dealt.hand is not hand:
+            self._enter(Place(dealt.id, hand))
+        now = self.game.coup.find(dealt.id)
+        if not now.public or (now.card != card and card is not UNREAD and now.face != "entered") or now.card is UNREAD:
+            self._enter(Face("saw", dealt.id, card))
+        self.claims.cards[event.id] = dealt.id
+
+    def _unclaimed(self, cards: tuple[Dealt, ...]) -> list[Dealt]:
+        return [dealt for dealt in cards if dealt.id not in self.claims.cards.values()]
+
+    def _by_face(self, hand: Hand, card: Card) -> Dealt | None:
+        """A card already known by this face: in this hand, or with no hand yet, or only supposed to be in the other."""
+        alike = [
+            d
+            for d in self._unclaimed(self.game.coup.cards)
+            if None not in (d.card.value, card.value) and d.card.could_be(card)
+        ]
+        first_two = self.game.coup.held(hand)[:2]
+        # Until the Player shows, a card for him that matches both is the third, since it is the one dealt face up.
+        alike.sort(key=lambda dealt: dealt in first_two and self.claims.face_down and self._third_is_due(hand))
+        mine = [dealt for dealt in alike if dealt.hand in (hand, None)]
+        face_up_deal = not self.claims.face_down and len(self._unclaimed(self.game.coup.cards)) == 1
+        return next(iter(mine or [dealt for dealt in alike if dealt.placed == "inferred" and face_up_deal]), None)
+
+    def _third_is_due(self, hand: Hand) -> bool:
+        """Whether the coup has come to where this hand could be given a card, before it has shown its two."""
+        banker = self.game.coup.masked().faces(Hand.BANKER)
+        waiting = hand is Hand.PLAYER and len(self._unclaimed(self.game.coup.held(hand)[:2])) == 2
+        return waiting and len(banker) == 2 and total(banker) is not None and not is_natural(total(banker))
+
+    def _by_place(self, event: FaceShown, hand: Hand) -> Dealt | None:
+        held = self.game.coup.held(hand)
+        first_two = self._unclaimed(held[:2])
+        later = self._unclaimed(held[2:] + self.game.coup.held(None))
+        third = not first_two or (event.place or 0) > 2
+        if (
+            event.place is None
+            and event.together == 1
+            and len(held) == 2
+            and self._third_is_due(hand)
+            and self.claims.face_down
+        ):
+            third, self.claims.supposed_third = True, event.id
+        # An unread card can have any face; one that was read, and has another, has been switched.
+        return min(later if third else first_two, key=lambda dealt: dealt.card.value is not None, default=None)
+
+    def _end(self) -> None:
+        coup, supposed = self.game.coup, self.claims.cards.get(self.claims.supposed_third or 0)
+        unshown = self._unclaimed(coup.held(Hand.PLAYER)[:2])
+        if supposed and len(unshown) == 1 and unshown[0].card is UNREAD:
+            # Only two faces ever came, so they were his own two, turned up slowly.
+            self._enter(Face("saw", unshown[0].id, coup.find(supposed).card))
+            self._enter(Face("fix", supposed, None))
+        if self.claims.interrupted and not judgement(self.game).fault and judgement(play(self.game, Say("end"))).fault:
+            self._enter(Missed())
+        self._enter(Say("end"))
+
+    def raises_alarm(self, before: Game) -> bool:
+        return judgement(self.game).fault is not None and judgement(before).fault is None
+
+
+class Overhead:
+    """Events in, entries out. A face that would be a misdeal is held for a moment: it may be on its way elsewhere."""
+
+    GRACE = 1.5
+
+    def __init__(self) -> None:
+        self._claims = Claims()
+        self._events: list[tuple[ClothEvent, float]] = []
+
+    def saw(self, event: ClothEvent, time: float) -> None:
+        last = self._events[-1][0] if self._events else None
+        if isinstance(event, FaceMoved) and isinstance(last, FaceShown) and last.id == event.id:
+            event = replace(last, side=event.side, place=None)
+            self._events.pop()
+        self._events.append((event, time))
+
+    def interrupt(self) -> None:
+        self._claims.interrupted = self._claims.coup is not None
+
+    def next_entries(self, game: Game, time: float) -> tuple[ClothEvent, list[Entry]] | None:
+        """The oldest event that is ready, with its entries, which the caller must play before asking again."""
+        if not self._events:
+            return None
+        event, seen_at = self._events[0]
+        account = Account(game, self._claims).take(event)
+        may_move = len(self._events) == 1 and isinstance(event, FaceShown) and (event.place or 3) > 2
+        if may_move and 0 <= time - seen_at < self.GRACE and account.raises_alarm(game):
+            return None
+        self._claims = account.claims
+        del self._events[0]
+        return event, account.entries

@@ -1,0 +1,20 @@
+"""The entries that a sabot camera's sighting makes."""
+
+from croupier.game.entries import Deal, Entry, Flag, Say
+from croupier.game.notation import parse_card
+from croupier.game.state import Game
+from vision.sighting import Sighting
+
+
+def entries_for(sighting: Sighting, game: Game) -> list[Entry]:
+    deal = Deal(parse_card(sighting.card))
+    match sighting.kind:
+        case "card":
+            return [deal]
+        case "face up":
+            return [deal, Flag("face_up_in_sabot", game.next_id)]
+        case "stop card":
+            return [Say("stop")]
+        case "returned":
+            cards = () if game.coup.ended else game.coup.cards
+            return [Flag("card_returned", cards[-1].id)] if cards else []

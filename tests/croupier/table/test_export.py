@@ -1,0 +1,76 @@
+import csv
+import io
+from random import Random
+
+import pytest
+
+from croupier.game.house import House
+from croupier.table.export import coups, write_csv, write_log
+from croupier.table.journal import Journal
+from tests.croupier.game.sessions import HOUSES, evening
+from tests.croupier.game.stories import checked, four
+from tests.croupier.table.tables import enter, opened, try_all
+
+KEYS = ("coup", "player", "banker", "verdict", "fault", "winner", "cognette", "bank", "restored")
+
+
+def exported(folder, write):
+    with Journal(folder, write=False) as journal:
+        write(journal, out := io.StringIO())
+    return out.getvalue()
+
+
+def recorded(folder):
+    with Journal(folder, write=False) as journal:
+        return list(coups(journal))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_log_replays_to_the_same_verdicts_and_money(tmp_path, seed):
+    house, open_play = HOUSES[seed % 3], seed % 2 == 0
+    with opened(tmp_path, house, open_play) as table:
+        try_all(table, evening(Random(seed), 300, house, open_play))
+    kept, replayed = recorded(tmp_path), checked(*exported(tmp_path, write_log).splitlines())
+    assert len(kept) > 10
+    for one, other in zip(kept, replayed, strict=True):
+        # A ruling that came too late to move money is on a later line, and so is the winner that it gave.
+        keys = [key for key in KEYS if key != "winner" or not one["unsettled"]]
+        assert {key: one[key] for key in keys} == {key: other[key] for key in keys}, one["line"]
+
+
+@pytest.mark.parametrize("opening", ["shoe", 'unseal("pit boss","dispute")'])
+def test_sealed_cards_stay_out_of_exports_until_they_are_opened(tmp_path, opening):
+    with opened(tmp_path, open_play=False) as table:
+        enter(table, "burn:2D 4H 9S 3D KC carte show:B end")
+        before = exported(tmp_path, write_log) + exported(tmp_path, write_csv) + str(recorded(tmp_path))
+        table.submit(opening, "test")
+        enter(table, "5H 9S 5D KC carte show:B end")
+    assert not any(card in before for card in ("2D", "4H", "3D"))
+    after = exported(tmp_path, write_log)
+    assert "opened: player 4H, player 3D, no hand 2D" in after
+    assert "5H" not in after
+
+
+def test_changing_the_rules_never_rewrites_the_past(tmp_path):
+    with opened(tmp_path) as table:
+        enter(table, f"bank:1000 banco:2 {four(5, 7)} non end banco:2 {four(5, 7)}")
+    with opened(tmp_path, House(choices="draw", commission=0)) as table:
+        enter(table, f"non end {four(5, 7)} non end")
+    expected = [("clean", "50.00"), ("clean", "97.50"), ("misdeal", None)]
+    for coups_read in (recorded(tmp_path), checked(*exported(tmp_path, write_log).splitlines())):
+        assert [(coup["verdict"], coup["cognette"]) for coup in coups_read] == expected
+
+
+def test_an_undone_end_leaves_no_verdict(tmp_path):
+    with opened(tmp_path) as table:
+        enter(table, four(6, 3) + " end undo")
+    assert recorded(tmp_path) == []
+
+
+def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
+    with opened(tmp_path) as table:
+        enter(table, four(6, 3) + " P:5S")
+        table.submit("rule:void", "test", by="=cmd()", reason='café, "two"\nlines')
+    (row,) = csv.DictReader(io.StringIO(exported(tmp_path, write_csv).removeprefix("\ufeff")))
+    assert (row["ruling"], row["ruled_by"], row["reason"]) == ("void", "'=cmd()", 'café, "two"\nlines')
+    assert checked(*exported(tmp_path, write_log).splitlines())[0]["ruling"] == "void"

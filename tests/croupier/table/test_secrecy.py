@@ -1,0 +1,116 @@
+"""No output depends on a card before it is public.
+
+An evening is played twice, the second time with other faces on every card that is still sealed at its end. All that
+the table gives out must be the same at every step. Which cards may be public at all is the subject of test_placing.
+"""
+
+import re
+import tempfile
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from fastapi.testclient import TestClient
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from croupier.cli.table import caller
+from croupier.game.cards import CARDS
+from croupier.game.entries import Deal, Face
+from croupier.game.notation import parse_entry
+from croupier.game.state import Game
+from croupier.table import fold
+from croupier.table.public import public
+from croupier.table.station import Options, open_station
+from croupier.web.table_app import table_app
+from hardware.lamps import Button, Press
+from hardware.virtual import VirtualBoard
+from tests.croupier.game.sessions import HOUSES, evening, stepped
+from tests.croupier.table.tables import ScriptedCamera
+
+ROUTES = []
+BUTTONS = {"carte": Button.CARTE, "non": Button.NON, "show:P": Button.ABATTAGE, "paid": Button.DROP}
+
+
+def with_other_secrets(entries, house, random):
+    state, carriers, opened = fold.State(Game(house, open=False)), {}, set()
+    for at, text in enumerate(entries):
+        before, state = state, stepped(state, text)
+        game, entry = state.game, state is not before and parse_entry(text)
+        if isinstance(entry, Deal):
+            carriers[at] = before.game.next_id
+        elif isinstance(entry, Face) and entry.card:
+            carriers[at] = before.game.coup.find(entry.ref).id
+        opened |= {dealt.id for dealt in game.coup.cards + game.coup.burnt + game.strays if dealt.public}
+        opened |= {dealt.id for past in game.history for dealt in past.final.cards if dealt.public}
+        if game.shoe.number > before.game.shoe.number:
+            opened |= set(range(game.next_id))
+    other = [*CARDS.keys() - {"XX"}]
+    return [
+        re.sub(r"[^:=]+$", random.choice([*sorted(other), *["??"] * 20]), text)
+        if at in carriers and carriers[at] not in opened
+        else text
+        for at, text in enumerate(entries)
+    ]
+
+
+def everything_given_out(entries, house, caplog):
+    out = []
+    write = VirtualBoard.write
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.object(VirtualBoard, "write", lambda board, data: (out.append(bytes(data)), write(board, data))[1]),
+        open_station(Options(Path(folder), False, house, sabot=ScriptedCamera, warn=out.append)) as station,
+        TestClient(app := table_app(station), base_url="http://127.0.0.1") as client,
+        client.websocket_connect("ws://127.0.0.1/api/live") as socket,
+    ):
+        out.clear()  # The board's greeting holds a random number.
+        if not ROUTES:  # Found from the application, so that a new route is covered the day it is added.
+            ROUTES.extend(path for path, methods in app.openapi()["paths"].items() if "get" in methods)
+        station.table.listen(caller(SimpleNamespace(say=out.append)))
+        out.append(socket.receive_json())
+        for at, text in enumerate(entries):
+            revision = station.table.view().revision
+            if text in CARDS:
+                station.cameras["sabot"].see(text)
+            elif text in BUTTONS and at % 2:
+                station.pressed(Press(BUTTONS[text], str(at)))
+            else:
+                reply = client.post("/api/entries?language=fr", json={"entry": text})
+                out.append((reply.status_code, reply.content))
+            if station.table.view().revision > revision:
+                out.append(socket.receive_json())
+            out += [(reply.status_code, reply.content) for reply in map(client.get, ROUTES)]
+    out.append(caplog.text)
+    caplog.clear()
+    return out
+
+
+def test_no_output_depends_on_a_sealed_card(caplog):
+    changed, lamp_bytes = [], []
+
+    @settings(max_examples=14)
+    @given(st.integers(0, 2**32), st.integers(4, 30), st.sampled_from(HOUSES))
+    def holds(seed, length, house):
+        random = Random(seed)
+        entries = ["shoe"] * (seed % 2) + evening(random, length, house, open_play=False)
+        others = with_other_secrets(entries, house, random)
+        changed.append(others != entries)
+        first = everything_given_out(entries, house, caplog)
+        lamp_bytes.extend(item for item in first if isinstance(item, bytes))
+        assert first == everything_given_out(others, house, caplog)
+
+    holds()
+    assert sum(changed) > 6 and lamp_bytes
+
+
+@given(st.integers(0, 2**32), st.integers(4, 60), st.sampled_from(HOUSES))
+def test_the_masked_game_and_its_refusals_do_not_depend_on_a_sealed_card(seed, length, house):
+    """The same property one layer down, where it is quick enough for many more evenings and many more slips."""
+    random = Random(seed)
+    entries = evening(random, length, house, open_play=False, slips=0.35)
+    one = other = fold.State(Game(house, open=False))
+    for text, other_text in zip(entries, with_other_secrets(entries, house, random), strict=True):
+        one, other = stepped(one, text), stepped(other, other_text)
+        assert public(one) == public(other)

@@ -1,0 +1,99 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from croupier.table.journal import Journal
+from croupier.table.station import Options, Station, open_station
+from hardware.lamps import Button, Press
+from tests.croupier.game.stories import four
+from tests.croupier.table.tables import ScriptedCamera, enter, opened
+from vision.camera import CameraHealth
+
+
+@pytest.fixture
+def station(tmp_path):
+    with open_station(Options(tmp_path, open_play=False, sabot=ScriptedCamera)) as station:
+        yield station
+
+
+def lit(station):
+    return {name: lamp["meaning"] for name, lamp in station.lights.view()["lamps"].items() if lamp["meaning"] != "off"}
+
+
+def test_a_clean_coup_takes_four_presses(station):
+    story = [
+        ("4H KS AD 6C", "Player to speak: carte or non?", {}),
+        (Button.CARTE, "Banker, show your cards.", {}),
+        (Button.NEXT, "Card for the Player.", {"player": "card_due"}),
+        ("7S", "Banker has six. Card for the Banker.", {"banker": "card_due"}),
+        ("3D", "Banker has nine. Player, show your cards.", {}),
+        (
+            Button.NEXT,
+            "Banker wins, nine to two. 50 for the cognette.",
+            {"banker": "wins", "cognette": "commission_due"},
+        ),
+        (Button.NEXT, "Banker wins, nine to two. 50 for the cognette.", {"cognette": "commission_due"}),
+        (Button.DROP, "Banker wins, nine to two. 50 for the cognette.", {}),
+    ]
+    enter(station.table, "bank:1000 banco:3")
+    for number, (event, call, lamps) in enumerate(story):
+        if isinstance(event, Button):
+            station.pressed(press := Press(event, str(number)))
+            station.pressed(press)
+        else:
+            for card in event.split():
+                station.cameras["sabot"].see(card)
+        assert (station.table.view().call, lit(station)) == (call, lamps)
+    assert station.table.view("fr").call == "La banque gagne, neuf contre deux. 50 pour la cagnotte."
+
+
+@pytest.mark.parametrize(
+    ("entries", "lamps"),
+    [
+        (four(4, 3) + " carte show:B 9D", {"banker": "choice"}),
+        (four(6, 7) + " non show:B", {"player": "stands", "banker": "stands"}),
+        (four(6, 7) + " non show:B 2C", {"third": "question"}),
+        (four(9, 7) + " show:P show:B", {"player": "wins", "third": "sabot_passes"}),
+        (four(9, 7) + " stop", {"third": "last_coup"}),
+        (four(6, 7) + " non show:B B:2C end", dict.fromkeys(("player", "third", "banker"), "misdeal")),
+    ],
+)
+def test_lamps(station, entries, lamps):
+    enter(station.table, entries)
+    assert lit(station) == lamps
+
+
+def test_a_misdeal_stays_up_until_it_is_ruled_and_play_goes_on_meanwhile(station):
+    view = enter(station.table, four(6, 7) + " non show:B B:2C show:P end " + four(1, 1))
+    assert (view.fault, view.misdeal.coup, view.call_kind) == ("banker_drew_must_stand", 1, "call")
+    assert enter(station.table, view.misdeal.rulings[0].entry).fault is None
+
+
+def test_with_no_call_the_pedal_asks_and_shows_nothing(station):
+    enter(station.table, four(9, 7))
+    station.pressed(Press(Button.NEXT, "1"))
+    assert (station.table.view().question.kind, station.table.view().banker.shown) == ("call", False)
+    station.pressed(Press(Button.ABATTAGE, "2"))
+    assert (station.table.view().question, station.table.view().next) == (None, "show:B")
+
+
+def test_a_press_from_before_this_coup_turns_up_nothing(tmp_path):
+    now, warnings = [datetime(2030, 1, 1, tzinfo=UTC)], []
+    with opened(tmp_path, open_play=False, clock=lambda: now[0]) as table:
+        station = Station(table, Options(tmp_path, False, warn=warnings.append))
+        enter(table, four(4, 3))
+        now[0] += timedelta(seconds=10)
+        station.pressed(Press(Button.ABATTAGE, "old", age=30))
+        station.pressed(Press(Button.CARTE, "late", age=5))
+        assert (table.view().player.shown, table.view().said, len(warnings)) == (False, "carte", 1)
+
+
+def test_a_lost_camera_is_journalled(station, tmp_path):
+    station.cameras["sabot"].on_health(CameraHealth("0", "absent", 2.0, "0: the camera was lost"))
+    with Journal(tmp_path, write=False) as journal:
+        assert [row.data for row in journal.rows() if row.kind == "note"] == [{"text": "0: the camera was lost"}]
+
+
+def test_undo_takes_back_entries_one_by_one_and_never_reuses_an_id(station):
+    view = enter(station.table, "4H KS undo undo AD")
+    assert ([card.id for card in view.player.cards], view.banker.cards, view.undo) == ([3], [], "XX")
