@@ -1,13 +1,17 @@
 """What a camera tells the table."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 UNREAD = "??"
+
+Kind = Literal["card", "face up", "stop card", "returned"]
+"""A card that leaves face up shows its back to the camera. One that is returned had been counted when it left."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """One card that left the sabot."""
+    """One passage through the sabot's lip."""
 
     card: str
     """`4H`, `7?` (suit unknown), `0?` (counts zero) or `??` (passed unread)."""
@@ -16,3 +20,4 @@ class Sighting:
     """The source's time, in seconds, of the newest frame seen when this was decided."""
     picture: bytes | None = field(default=None, repr=False)
     """The best frame of the passage, as a JPEG. It is as secret as the card."""
+    kind: Kind = "card"

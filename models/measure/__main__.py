@@ -1,0 +1,59 @@
+"""Measure the weights on rendered decks left out of training, or fit their calibration there."""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import asdict
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+
+from models.measure import calibrate, passages
+from models.render.art import Art, ArtMissing, load_art
+from vision.reader import Reader
+from vision.weights import CALIBRATION_FORMAT, Calibration
+
+COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40}
+
+
+def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:
+    heats = calibrate.temperatures(Reader(folder, calibration=Calibration()), art, count, seed)
+    results = list(calibrate.readings(Reader(folder, calibration=Calibration(*heats, threshold=0)), art, count, seed))
+    for low, high in pairwise((0, 0.6, 0.9, 0.99, 0.999, 1.001)):
+        band = [right for confidence, right in results if low <= confidence < high]
+        print(f"confidence {low} to {min(high, 1)}: {sum(band)} of {len(band)} right")
+    text = json.dumps({"format": CALIBRATION_FORMAT} | asdict(Calibration(*heats, calibrate.threshold(results))))
+    (folder / "calibration.json").write_text(f"{text}\n")
+    print(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m models.measure", description=__doc__)
+    parser.add_argument("what", choices=COUNTS)
+    parser.add_argument("--count", type=int, help=f"cards; by default {COUNTS}")
+    parser.add_argument("--weights", type=Path, default=Path("models/weights"))
+    parser.add_argument("--work", type=Path, default=Path("training"), help="where rasterised art is kept")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    try:
+        art = load_art(options.work / "art", held_out=True)
+    except ArtMissing as missing:
+        parser.exit(2, f"{missing}\n")
+    cv2.setNumThreads(1)
+    count = options.count or COUNTS[options.what]
+    if options.what == "calibrate":
+        recalibrate(options.weights, art, count, options.seed)
+    elif options.what == "passages":
+        total: Counter[str] = Counter()
+        for marks in passages.varied(Reader(options.weights), art, count, options.seed):
+            total.update(marks)
+            if total["cards"] % 500 == 0 or total["cards"] == count:
+                print(json.dumps(total), flush=True)
+    else:
+        for name, amount, marks in passages.limits(Reader(options.weights), art, count, options.seed):
+            print(json.dumps({name: round(amount, 4)} | marks), flush=True)
+
+
+if __name__ == "__main__":
+    main()

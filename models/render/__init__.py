@@ -1,0 +1,1 @@
+"""Draws cards, tables and sabots. Only `art` needs anything installed."""

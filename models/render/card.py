@@ -1,0 +1,215 @@
+"""Prints one card in a given style, and says where its indices are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+
+from models.render.ink import Colour, Rng, fit, stamp, write
+from vision.crops import FOREIGN, RANKS, Floats, Image
+
+HEIGHT = 288
+
+_FOUR = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]
+_SIX = [*_FOUR, (-1, 0), (1, 0)]
+_EIGHT = [*_FOUR, *((x, y / 3) for x, y in _FOUR)]
+LAYOUTS: dict[str, Sequence[tuple[float, float]]] = {
+    "A": [(0, 0)],
+    "2": [(0, -1), (0, 1)],
+    "3": [(0, -1), (0, 0), (0, 1)],
+    "4": _FOUR,
+    "5": [*_FOUR, (0, 0)],
+    "6": _SIX,
+    "7": [*_SIX, (0, -0.5)],
+    "8": [*_SIX, (0, -0.5), (0, 0.5)],
+    "9": [*_EIGHT, (0, 0)],
+    "10": [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
+}
+LETTERS = {"english": {}, "french": {"A": "1", "J": "V", "Q": "D", "K": "R"}, "german": {"J": "B", "Q": "D"}}
+
+
+@dataclass(frozen=True)
+class Style:
+    """One deck's design. Lengths are in pixels of a card `HEIGHT` high."""
+
+    glyphs: Mapping[str, Image]
+    pips: Mapping[str, Image]
+    small_pips: Mapping[str, Image]
+    courts: Mapping[str, Sequence[Image]]
+    """By suit: jack, queen and king, on white."""
+    language: str = "english"
+    corners: int = 2
+    width: int = 206
+    rank_height: float = 38
+    rank_width: float = 23
+    suit_height: float = 24
+    gap: float = 5
+    margin: tuple[float, float] = (8, 12)
+    pip_height: float = 50
+    pip_aspect: float = 0.84
+    spread: tuple[float, float] = (42, 88)
+    """From the centre to the outermost pips."""
+    court_scale: tuple[float, float] = (0.68, 0.8)
+    frame: Colour | None = None
+    border: float = 0
+    """How far outside the indices a line runs round a court card; 0 for none."""
+    court_pip: bool = False
+    """Whether courts have a large pip hard by the index."""
+    tint: Colour | None = None
+    ornate_ace: float = 0
+    eight_in_columns: bool = False
+    paper: Colour = (250, 252, 252)
+    red: Colour = (40, 30, 205)
+    black: Colour = (28, 24, 24)
+    edge: float = 0.8
+
+
+@dataclass(frozen=True)
+class Index:
+    ends: Floats
+    """The top of the rank and the bottom of the suit."""
+    rank_box: Floats
+    suit_box: Floats
+    right: bool
+    """Whether, seen upright, it stands in the card's right-hand corner."""
+
+
+@dataclass(frozen=True)
+class Printed:
+    """Anything flat that may lie on a table."""
+
+    pixels: Image
+    """BGRA."""
+    kind: str
+    """One of `vision.crops.FACES`."""
+    suit: str = ""
+    glyph: str = ""
+    indices: Sequence[Index] = field(default=())
+    is_card: bool = True
+
+    @property
+    def code(self) -> str:
+        return FOREIGN.get(self.glyph, self.glyph) + self.suit
+
+    @cached_property
+    def corners(self) -> Floats:
+        height, width = self.pixels.shape[:2]
+        return np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5
+
+    @cached_property
+    def halvings(self) -> list[Image]:
+        levels = [self.pixels]
+        for _ in range(3):
+            levels.append(cv2.pyrDown(levels[-1]))
+        return levels
+
+
+@lru_cache(64)
+def _outline(width: int, height: int, radius: int) -> tuple[Image, tuple[Image, ...]]:
+    alpha = np.zeros((height, width), np.uint8)
+    inner = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (width - 2 * radius - 1, height - 2 * radius - 1) + radius
+    cv2.fillPoly(alpha, [inner], (255,))
+    cv2.polylines(alpha, [inner], True, (255,), 2 * radius, cv2.LINE_AA)
+    return alpha, np.nonzero(cv2.erode(alpha, np.ones((3, 3), np.uint8), borderValue=(0,)) < 128)
+
+
+def cut(paper: Image, edge: float = 0.8, radius: int = 12) -> Image:
+    """Round the corners, and darken the rim as a cut edge looks."""
+    alpha, rim = _outline(paper.shape[1], paper.shape[0], radius)
+    paper[rim] = paper[rim] * edge
+    return cv2.merge([paper, alpha])
+
+
+def blank(width: int, colour: Colour, height: int = HEIGHT) -> Image:
+    paper = np.empty((height, width, 3), np.uint8)
+    cv2.rectangle(paper, (0, 0), (width, height), colour, -1)
+    return paper
+
+
+def overprint(paper: Image, picture: Image, width: float, height: float) -> None:
+    """Print a picture drawn on white in the middle of the paper."""
+    picture = fit(picture, min(width, paper.shape[1]), min(height, paper.shape[0]))
+    top, left = (paper.shape[0] - picture.shape[0]) // 2, (paper.shape[1] - picture.shape[1]) // 2
+    area = paper[top : top + picture.shape[0], left : left + picture.shape[1]]
+    area[:] = cv2.multiply(area, picture, scale=1 / 255)
+
+
+def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, rng: Rng) -> None:
+    x, y = style.width / 2, HEIGHT / 2
+    ornate = rank == "A" and style.ornate_ace and (suit == "S" or rng.random() < 0.2)
+    height = style.ornate_ace if ornate else style.pip_height
+    pip = fit(style.pips[suit], height * style.pip_aspect * (0.92 if suit == "D" else 1), height)
+    for across, down in _EIGHT if rank == "8" and style.eight_in_columns else LAYOUTS[rank]:
+        stamp(paper, pip[::-1] if down > 0 else pip, x + across * style.spread[0], y + down * style.spread[1], ink)
+    if ornate:
+        for _ in range(rng.integers(0, 28)):
+            off, down = rng.normal(0, height / 7, 2)
+            axes, turn = (int(rng.integers(2, height / 5)), int(rng.integers(2, height / 5))), rng.uniform(0, 180)
+            for side in (1, -1):
+                centre = (int(x + side * off), int(y + down))
+                cv2.ellipse(paper, centre, axes, side * turn, 0, 360, style.paper, 1 + int(turn) % 2, cv2.LINE_AA)
+    if ornate or (rank in "A27" and rng.random() < 0.1):
+        for line in range(rng.integers(0, 4)):
+            write(paper, rng, x, y + height / 2 + 12 + 13 * line, rng.uniform(5, 10), style.black)
+
+
+def _print_court_marks(paper: Image, style: Style, suit: str, ink: Colour) -> None:
+    left, top = (max(2, int(margin - style.border)) for margin in style.margin)
+    if style.border:
+        cv2.rectangle(paper, (left, top), (style.width - left, HEIGHT - top), style.black, 1)
+    if style.court_pip:
+        pip = fit(style.pips[suit], style.pip_height * style.pip_aspect, style.pip_height)
+        x, y = style.margin[0] + 1.15 * style.rank_width + pip.shape[1] / 2, style.margin[1] + 0.7 * pip.shape[0]
+        stamp(paper, pip, x, y, ink)
+        stamp(paper, pip[::-1], style.width - x, HEIGHT - y, ink)
+
+
+def _print_indices(paper: Image, style: Style, glyph: str, suit: str, ink: Colour) -> list[Index]:
+    shape, eight = style.glyphs[glyph].shape, style.glyphs["8"].shape
+    wide = style.rank_width * min(shape[1] / shape[0] / (eight[1] / eight[0]), 1.4)
+    letter = fit(style.glyphs[glyph], wide, style.rank_height * (1.06 if glyph == "Q" else 1))
+    sign = fit(style.small_pips[suit], style.suit_height * style.pip_aspect, style.suit_height)
+    inset, top = style.margin[0] + max(style.rank_width * 0.6, wide / 2 - 2), style.margin[1]
+    bottom = top + letter.shape[0] + style.gap + sign.shape[0]
+    half = max(wide, sign.shape[1]) / 2 + 1
+    indices = []
+    for turned in (False, True):
+        for right in (False, True)[: style.corners // 2]:
+            x = style.width - inset if right else inset
+            cv2.rectangle(paper, (int(x - half), int(top - 2)), (int(x + half), int(bottom + 2)), style.paper, -1)
+            stamp(paper, letter, x, top + letter.shape[0] / 2, ink)
+            stamp(paper, sign, x, bottom - sign.shape[0] / 2, ink)
+            points = np.array(
+                [
+                    [(x, top), (x, bottom)],
+                    [(x - wide / 2, top), (x + wide / 2, top + letter.shape[0])],
+                    [(x - sign.shape[1] / 2, bottom - sign.shape[0]), (x + sign.shape[1] / 2, bottom)],
+                ]
+            )
+            ends, rank_box, suit_box = ((style.width, HEIGHT) - points if turned else points) - 0.5
+            indices.append(Index(ends, rank_box, suit_box, right))
+        paper[:] = cv2.flip(paper, -1)
+    return indices
+
+
+def print_card(style: Style, code: str, rng: Rng) -> Printed:
+    rank, suit = code[:-1], code[-1]
+    ink = style.red if suit in "HD" else style.black
+    paper = blank(style.width, style.paper)
+    court = rank not in LAYOUTS
+    reach = np.array(style.court_scale) * (style.width, HEIGHT)
+    near, far = (((np.array([style.width, HEIGHT]) + side * reach) / 2).astype(int).tolist() for side in (-1, 1))
+    if style.tint:
+        cv2.rectangle(paper, near, far, style.tint, -1)
+    if style.frame and (court or style.court_scale[0] < 0.6):
+        cv2.rectangle(paper, near, far, style.frame, 1)
+    if court:
+        overprint(paper, style.courts[suit][RANKS.index(rank) - 10], *reach)
+        _print_court_marks(paper, style, suit, ink)
+    else:
+        _print_pips(paper, style, rank, suit, ink, rng)
+    glyph = LETTERS[style.language].get(rank, rank)
+    indices = _print_indices(paper, style, glyph, suit, ink)
+    return Printed(cut(paper, style.edge), "court" if court else rank, suit, glyph, indices)

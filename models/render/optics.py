@@ -1,0 +1,68 @@
+"""What light, lens and sensor do to a scene."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from models.render.ink import Rng, log_uniform
+from models.render.props import cloud
+from vision.crops import Floats, Image
+
+
+@cache
+def _grain() -> Floats:
+    return np.random.default_rng(0).standard_normal((1200, 1600, 3), np.float32)
+
+
+def noise(rng: Rng, height: int, width: int) -> Floats:
+    y, x = rng.integers(0, 1200 - height), rng.integers(0, 1600 - width)
+    return _grain()[y : y + height, x : x + width]
+
+
+def streak(picture: Image, length: float, angle: float) -> Image:
+    """Motion blur."""
+    side = 2 * int(length / 2) + 3
+    kernel = np.zeros((side, side), np.float32)
+    ends = (side // 2 + np.outer((-0.5, 0.5), (np.cos(angle), np.sin(angle))) * length) * 16
+    cv2.polylines(kernel, [ends.astype(np.int32)], False, (1,), shift=4)
+    return cv2.filter2D(picture, -1, kernel / kernel.sum())
+
+
+def _light(rng: Rng, height: int, width: int) -> Floats:
+    light = 1 + cloud(rng, 2, 2, width, height) * rng.uniform(0, 0.14)
+    if rng.random() < 0.2:
+        edge = cloud(rng, 3, 3, width, height) * log_uniform(rng, 1, 15)
+        light *= 1 - rng.uniform(0.15, 0.6) * np.clip(edge, 0, 1)
+    return light
+
+
+def photograph(scene: Image, rng: Rng, blur: float) -> Image:
+    """`blur` is the worst defocus to apply, in pixels: the caller knows how fine the detail is that must survive."""
+    height, width = scene.shape[:2]
+    picture = scene.astype(np.float32)
+    veiled = rng.random() < 0.22
+    if veiled:
+        veil = np.clip(cloud(rng, 3, 3, width, height) * rng.uniform(0, 0.25) + rng.uniform(0, 0.35), 0, 0.75)
+        picture += (255 - picture) * veil[..., None]
+    picture *= _light(rng, height, width)[..., None]
+    if rng.random() < 0.2:
+        picture = streak(picture, rng.uniform(1, 4.5 * blur + 1), rng.uniform(0, np.pi))
+    elif rng.random() < 0.85:
+        picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + blur * rng.random() ** 2.6)
+    if rng.random() < 0.25:
+        picture = cv2.addWeighted(picture, 1.8, cv2.GaussianBlur(picture, (0, 0), 1.3), -0.8, 0)
+    exposure = rng.choice((rng.uniform(0.65, 1.1), rng.uniform(1.1, 1.7), rng.uniform(0.2, 0.65)), p=(0.7, 0.16, 0.14))
+    # Glare on top of over-exposure would leave no ink to learn from.
+    exposure = min(exposure, 1.1) if veiled else exposure
+    colour = 0.0 if rng.random() < 0.03 else rng.uniform(0.6, 1.25)
+    warmth = rng.normal(0, 0.09)
+    balance = np.exp(np.array([-warmth, rng.normal(0, 0.025), warmth]) * bool(colour)) * exposure
+    picture = cv2.transform(picture, (np.eye(3) * colour + (1 - colour) / 3) * balance[:, None])
+    picture = cv2.scaleAdd(noise(rng, height, width), log_uniform(rng, 0.5, 8) * min(1, exposure + 0.2), picture)
+    curve = (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.45)).astype(np.uint8)
+    taken = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0)), curve)
+    if rng.random() < 0.7:
+        _, data = cv2.imencode(".jpg", taken, (cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(35, 95))))
+        taken = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+    return taken

@@ -1,0 +1,47 @@
+"""Moves a rough outline onto the card's real edges. The finder is right to a tenth of a card, and pips need better."""
+
+import cv2
+import numpy as np
+
+from vision.crops import Floats, homography, project
+from vision.pyramid import Pyramid
+
+_REACH = 13
+"""How far a side may move, in pixels of a card 80 long."""
+_MARGIN = _REACH + 3
+_WIDE, _HIGH = 56, 80
+_CORNERS = np.array([[0, 0], [_WIDE, 0], [_WIDE, _HIGH], [0, _HIGH]], float) + _MARGIN
+_STEP = 22
+"""Grey levels from paper to what lies outside, at which an edge counts in full."""
+_ALONG = np.linspace(0.1, 0.9, 16)
+_SHIFTS = np.array([(a, b) for a in range(-_REACH, _REACH + 1) for b in range(-_REACH, _REACH + 1) if abs(a - b) <= 14])
+_ROWS = (_SHIFTS[:, :1] * (1 - _ALONG) + _SHIFTS[:, 1:] * _ALONG).round().astype(int) + _REACH
+_COST = np.abs(_SHIFTS).mean(axis=1) / _REACH * 0.12
+_OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
+_SIDES = np.stack([_CORNERS, np.roll(_CORNERS, -1, axis=0)], axis=1)
+_PROBES = (
+    (
+        (_SIDES[:, None, None, 0] + (_SIDES[:, 1] - _SIDES[:, 0])[:, None, None] * _ALONG[:, None])
+        + _OUTWARD[:, None, None] * np.arange(-_REACH - 2, _REACH + 3)[:, None, None]
+    )
+    .round()
+    .astype(int)
+)
+"""For each side, rows of points parallel to it, from inside the card to outside."""
+
+
+def snapped(picture: Pyramid, corners: Floats, height: float) -> Floats:
+    """A side with no clear edge, under a hand or on another card, stays where it was."""
+    matrix = homography(corners, _CORNERS)
+    upright = picture.crop(matrix, (_WIDE + 2 * _MARGIN + 1, _HIGH + 2 * _MARGIN + 1), _HIGH / height)
+    paper = upright[_PROBES[..., 1], _PROBES[..., 0]].min(axis=-1).astype(np.float32)
+    # Two rows each way, so that a thin printed frame is no edge; the plain slope then places it exactly.
+    step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
+    merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
+    scores = merit[:, _ROWS, np.arange(len(_ALONG))].mean(axis=2) - _COST
+    shifts = _SHIFTS[scores.argmax(axis=1)] * (scores.max(axis=1) > 0.42)[:, None]
+    ends = np.concatenate([_SIDES + shifts[..., None] * _OUTWARD[:, None], np.ones((4, 2, 1))], axis=2)
+    lines = np.cross(ends[:, 0], ends[:, 1])
+    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+    better = project(np.linalg.inv(matrix), meetings[:, :2] / meetings[:, 2:])
+    return better if cv2.isContourConvex(better.astype(np.float32)) else corners

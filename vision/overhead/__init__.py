@@ -1,0 +1,1 @@
+"""Follows cards on the cloth, seen from above."""

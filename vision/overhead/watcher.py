@@ -1,0 +1,214 @@
+"""Turns the frames of an overhead camera into what happened on the cloth, counting each card once.
+
+A card is a place. One that is not seen stays where it was until bare cloth is seen there, so an arm loses nothing;
+one that turns up while another like it has gone is that card moved, so a nudge adds nothing.
+"""
+
+from collections.abc import Callable
+from itertools import count
+
+import numpy as np
+
+from vision.crops import Image
+from vision.overhead.cloth import Cloth
+from vision.overhead.events import BackLaid, Cleared, ClothEvent, FaceMoved, FaceShown, Side, Zones
+from vision.overhead.finding import Finder, Found
+from vision.overhead.spots import Presence, Spot, presence
+from vision.photos import jpeg
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.sighting import UNREAD
+from vision.witnesses import Outline, cut_card
+
+# All in seconds.
+_BETWEEN_LOOKS = 0.06
+_BETWEEN_ROUNDS = 0.2
+_TURNING = 2.0
+"""A face that appears this soon after a back has gone from its zone is that card turned over."""
+_COMPANION = 1.2
+"""A face that comes alone from outside the picture waits this long for a second."""
+_UNREADABLE = 1.5
+_DOUBT = 3.0
+"""How long a card may wait for an arm to uncover the one that it might be."""
+_PASSING = 4.0
+_EMPTY, _EMPTY_EARLY = 0.5, 5.0
+"""How long the cloth must stay bare to end a coup: with both hands shown, and without."""
+
+
+def _could_be(spot: Spot, found: Found) -> bool:
+    if spot.card is None or found.card is None:
+        return spot.card is None
+    return (
+        UNREAD in (spot.card, found.card)
+        or spot.card[:-1] == found.card[:-1]
+        or ("0?" in (spot.card, found.card)
+        and {spot.card[0], found.card[0]} <= set("01JQK"))
+    )
+
+
+class OverheadWatcher:
+    def __init__(self, reader: Reader, zones: Callable[[], Zones] = Zones) -> None:
+        """`zones` is asked each time, since they may be dragged while the camera runs."""
+        self._zones = zones
+        self._finder = Finder(reader)
+        self._cloth: Cloth | None = None
+        self._ids = count(1)
+        self._time = self._looked_at = self._went_round_at = self._bare_at = 0.0
+        self.spots: list[Spot] = []
+        self._doubts: list[tuple[Outline, float]] = []
+        self._order: list[Side] | None = []
+        self._face_down = False
+
+    def feed(self, frame: Image, time: float) -> list[ClothEvent]:
+        if self._cloth is None or (self._cloth.size != frame.shape[1::-1]).any():
+            self._cloth = Cloth(frame)
+        cloth, self._time = self._cloth, time
+        due = not 0 <= time - self._looked_at < _BETWEEN_LOOKS
+        cloth.see(frame)
+        if not due:
+            return []
+        self._looked_at = time
+        events = self._go_round(cloth) if not 0 <= time - self._went_round_at < _BETWEEN_ROUNDS else []
+        picture = Pyramid(frame)
+        unread = [spot.outline for spot in self.spots if spot.card == UNREAD and not spot.told and spot.gone_at is None]
+        if found := self._finder.look(picture, cloth, unread + [outline for outline, _ in self._doubts]):
+            events += self._take(found, cloth)
+        self._doubts = [doubt for doubt in self._doubts if time - doubt[1] < _DOUBT + 0.5]
+        return events + self._tell(picture)
+
+    def finish(self) -> list[ClothEvent]:
+        """The source has ended or failed. The cards stay where they were, for when it is back."""
+        return self._clear() if self._all_gone() and self._both_shown() else []
+
+    def _presence(self, spot: Spot, cloth: Cloth, bare: Image, newcomers: list[Outline]) -> Presence:
+        others = [other.outline for other in self.spots if other is not spot and other.gone_at is None]
+        # Cards that were swept together leave no part of either uncovered by the other's old place.
+        alone = presence(spot, cloth, bare, newcomers)
+        return alone if alone == "gone" else presence(spot, cloth, bare, others + newcomers)
+
+    def _go_round(self, cloth: Cloth) -> list[ClothEvent]:
+        self._went_round_at = self._time
+        bare = cloth.bare()
+        if bare.mean() > 0.25 or cloth.moving.mean() > 0.01 or cloth.now.std() < 8:
+            self._bare_at = self._time
+        elif self._time - self._bare_at > _EMPTY_EARLY:
+            cloth.relearn()
+        for spot in self.spots:
+            if spot.gone_at is None and self._presence(spot, cloth, bare, []) == "gone":
+                spot.gone_at, self._order = self._time, None
+        self.spots = [
+            spot for spot in self.spots if spot.told or spot.gone_at is None or self._time - spot.gone_at < _TURNING
+        ]
+        if int(self._time) != int(self._time - _BETWEEN_ROUNDS):
+            cloth.learn(spot.outline.corners for spot in self.spots if spot.gone_at is None)
+        if not self._all_gone():
+            return []
+        empty_for = self._time - max(spot.gone_at or 0 for spot in self.spots)
+        return self._clear() if empty_for >= (_EMPTY if self._both_shown() else _EMPTY_EARLY) else []
+
+    def _all_gone(self) -> bool:
+        """Backs alone never end a coup: both hands may be away being squeezed."""
+        return any(spot.told for spot in self.spots) and all(spot.gone_at is not None for spot in self.spots)
+
+    def _both_shown(self) -> bool:
+        return all(
+            sum(spot.side == side and bool(spot.told) for spot in self.spots) >= 2 for side in ("player", "banker")
+        )
+
+    def _clear(self) -> list[ClothEvent]:
+        self.spots, self._order, self._face_down = [], [], False
+        return [Cleared()]
+
+    def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
+        """Cards that are where they were are settled first, so that what is left over has moved or is new."""
+        pairs = [(card.outline.overlap(spot.outline), card, spot) for card in found for spot in self.spots]
+        loose, seen = list(found), set[Spot]()
+        for overlap, card, spot in sorted(pairs, key=lambda pair: -pair[0]):
+            enough = 0.72 if card.outline.found and spot.outline.found else 0.6
+            stale = spot.gone_at is not None and (spot.card is None) != (card.card is None)
+            if (
+                overlap > enough
+                and card in loose
+                and spot not in seen
+                and not stale
+                and (_could_be(spot, card) or (overlap > 0.85 and card.card is None))
+            ):
+                self._update(spot, card, cloth)
+                loose.remove(card)
+                seen.add(spot)
+        events, backs = list[ClothEvent](), 0
+        for card in sorted(loose, key=lambda card: card.outline.centre[0]):
+            events += self._place(card, [other.outline for other in found], seen, cloth)
+            backs += card.card is None
+        if backs > 1:
+            self._order = None
+            events = [BackLaid(event.side, event.lying) if isinstance(event, BackLaid) else event for event in events]
+        return events
+
+    def _update(self, spot: Spot, card: Found, cloth: Cloth) -> None:
+        spot.outline, spot.snapshot, spot.gone_at = card.outline, cloth.now, None
+        if card.card is not None and spot.card in (None, UNREAD):
+            spot.laid_at = self._time if spot.card is None else spot.laid_at
+            spot.card, spot.confidence = card.card, card.confidence
+
+    def _place(self, card: Found, newcomers: list[Outline], seen: set[Spot], cloth: Cloth) -> list[ClothEvent]:
+        side = self._zones().side_at(*card.outline.centre / cloth.size)
+        since = next((since for outline, since in self._doubts if outline.overlap(card.outline) > 0.8), self._time)
+        self._doubts = [doubt for doubt in self._doubts if doubt[0].overlap(card.outline) <= 0.8]
+        if side is None:
+            return []
+        bare = cloth.bare()
+        states = {
+            spot: "gone" if spot.gone_at is not None else self._presence(spot, cloth, bare, newcomers)
+            for spot in self.spots
+            if spot not in seen and _could_be(spot, card) and (spot.side == side or spot.card is not None)
+        }
+        if gone := [spot for spot, state in states.items() if state == "gone"]:
+            spot = min(
+                gone, key=lambda spot: (spot.card != card.card, np.abs(spot.outline.centre - card.outline.centre).sum())
+            )
+            seen.add(spot)
+            return self._move(spot, card, side, cloth)
+        if "covered" in states.values() and self._time - since < _DOUBT:
+            self._doubts.append((card.outline, since))
+            return []
+        events = self._clear() if self._all_gone() and self._both_shown() else []
+        backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in self.spots)
+        place = backs + 1 if card.card is None or backs >= 2 else None
+        self.spots.append(
+            Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, place, card.confidence)
+        )
+        seen.add(self.spots[-1])
+        if card.card is None:
+            self._face_down, self._order = True, None if self._order is None else [*self._order, side]
+            events.append(BackLaid(side, backs + 1, tuple(self._order or ())))
+        return events
+
+    def _move(self, spot: Spot, card: Found, side: Side, cloth: Cloth) -> list[ClothEvent]:
+        alone = all(other.gone_at is None for other in self.spots if other is not spot and other.told)
+        passing = side != spot.side and spot is self.spots[-1] and alone and self._time - spot.laid_at < _PASSING
+        self._update(spot, card, cloth)
+        if not passing:
+            return []
+        spot.side, spot.place = side, None
+        return [FaceMoved(spot.id, side)] if spot.told else []
+
+    def _tell(self, picture: Pyramid) -> list[ClothEvent]:
+        new = [spot for spot in self.spots if spot.card != spot.told and spot.gone_at is None]
+        events: list[ClothEvent] = []
+        for spot in sorted(new, key=lambda spot: spot.laid_at):
+            together = sum(other.side == spot.side and other.place is None for other in new)
+            from_away = self._face_down and spot.place is None and together < 2 and self._hidden(spot.side)
+            wait = _UNREADABLE if spot.card == UNREAD else _COMPANION if from_away else 0
+            if self._time - spot.laid_at < wait and not spot.told:
+                # Later cards wait too, to keep the order.
+                break
+            assert spot.card is not None
+            spot.told = spot.card
+            cutting = jpeg(cut_card(picture, spot.outline))
+            events.append(FaceShown(spot.id, spot.side, spot.card, spot.confidence, spot.place, together, cutting))
+        return events
+
+    def _hidden(self, side: Side) -> bool:
+        """Whether none of a zone's cards has been shown yet."""
+        return not any(spot.side == side and spot.told for spot in self.spots)

@@ -1,0 +1,102 @@
+"""Everything seen of one card on its way past the sabot camera."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.backdrop import Cover
+from vision.crops import Floats, Image
+from vision.witnesses import FaceSeen, IndexSeen, Outline, length
+
+_PALE_AS_A_CARD = 0.07
+
+
+@dataclass(eq=False)
+class Trail:
+    """Where something first was, how far it got, and where it last was."""
+
+    first: Floats
+    furthest: Floats
+    last: Floats
+
+    def extend(self, point: Floats) -> None:
+        self.last = point
+        if length(point - self.first) > length(self.furthest - self.first):
+            self.furthest = point
+
+    @property
+    def travel(self) -> Floats:
+        travel: Floats = self.last - self.first
+        return travel
+
+    @property
+    def reach(self) -> float:
+        return float(length(self.furthest - self.first))
+
+
+@dataclass(eq=False)
+class Passage:
+    size: Floats
+    """Of the picture."""
+    indices: list[IndexSeen] = field(default_factory=list)
+    mirrored: list[IndexSeen] = field(default_factory=list)
+    """The indices as they read in a mirror, while it is not known whether the camera looks through one."""
+    faces: list[FaceSeen] = field(default_factory=list)
+    outline: Outline | None = None
+    outlined_at: float = 0.0
+    speed: Floats = field(default_factory=lambda: np.zeros(2))
+    card_trail: Trail | None = None
+    pale_trail: Trail | None = None
+    palest: float = 0.0
+    picture: Image | None = None
+    picture_merit: float = -np.inf
+    settled: bool = False
+    """The votes so far leave no doubt, so more frames need not be read."""
+
+    def note_cover(self, cover: Cover, frame: Image) -> None:
+        self.palest = max(self.palest, cover.pale)
+        self.offer_picture(frame, cover.pale)
+        if cover.centre is not None and cover.pale > 0.01:
+            self.pale_trail = self.pale_trail or Trail(cover.centre, cover.centre, cover.centre)
+            self.pale_trail.extend(cover.centre)
+
+    def note_outline(self, outline: Outline, time: float) -> None:
+        if self.outline and time > self.outlined_at:
+            self.speed = (outline.centre - self.outline.centre) / (time - self.outlined_at)
+        self.outline, self.outlined_at = outline, time
+        self.card_trail = self.card_trail or Trail(outline.centre, outline.centre, outline.centre)
+        self.card_trail.extend(outline.centre)
+
+    def offer_picture(self, frame: Image, merit: float) -> None:
+        if merit > self.picture_merit:
+            self.picture, self.picture_merit = frame, merit
+
+    def strays(self, outline: Outline, time: float) -> float:
+        """How far, in card lengths, an outline is from anywhere this card could now be."""
+        if self.outline is None:
+            return -outline.found
+        ahead = self.speed * min(time - self.outlined_at, 0.25)
+        places = self.outline.centre + np.outer((0, 0.5, 1, 2), ahead)
+        return float(length(places - outline.centre).min() / self.outline.height)
+
+    @property
+    def trail(self) -> Trail | None:
+        """The pale patch is seen nearer the picture's edges than the card is, where the light lets it be seen."""
+        return max(filter(None, (self.pale_trail, self.card_trail)), key=lambda trail: trail.reach, default=None)
+
+    @property
+    def turned_back(self) -> bool:
+        """It came part of the way and left by the edge that it came in by."""
+        trail = self.trail
+        return trail is not None and trail.reach > 0.08 * self.size.min() and length(trail.travel) < 0.4 * trail.reach
+
+    def looks_like(self, kind: str) -> bool:
+        """Whether it is beyond doubt a back or a stop card, and not a face that was hard to read."""
+        chances = [face.chance(kind) for face in self.faces]
+        return len(chances) >= 2 and np.mean(chances) > 0.97 and len(self.indices) < len(chances) / 2
+
+    @property
+    def was_a_card(self) -> bool:
+        crossed = self.trail is not None and length(self.trail.travel) > 0.4 * self.size.min()
+        recognised = len(self.indices) + sum(face.chance("other") < 0.5 for face in self.faces)
+        return recognised >= (1 if crossed else 2) or (crossed and self.palest > _PALE_AS_A_CARD)

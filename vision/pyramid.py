@@ -1,0 +1,50 @@
+"""One picture at every size, so that a small network can look at large things without aliasing."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from vision.crops import Floats, Image
+
+
+def _zoom(scale: float) -> Floats:
+    """Pixel centres, not pixel corners, are at whole numbers."""
+    return np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
+
+
+def halvings(first: float, last: float) -> Iterator[float]:
+    while first >= last:
+        yield first
+        first /= 2
+
+
+class Pyramid:
+    def __init__(self, picture: Image) -> None:
+        self.height, self.width = picture.shape[:2]
+        self._levels = [picture]
+
+    def halved(self, times: int) -> Image:
+        while len(self._levels) <= times:
+            last = self._levels[-1]
+            high, wide = (max(1, side // 2) for side in last.shape[:2])
+            self._levels.append(cv2.resize(last[: 2 * high, : 2 * wide], (wide, high), interpolation=cv2.INTER_AREA))
+        return self._levels[times]
+
+    def crop(self, matrix: Floats, size: tuple[int, int], scale: float) -> Image:
+        """The picture through `matrix`, which enlarges by about `scale`."""
+        times = int(np.clip(-np.log2(scale) + 0.25, 0, 10))
+        matrix = matrix @ _zoom(2**times)
+        if matrix[2, 0] or matrix[2, 1]:
+            return cv2.warpPerspective(self.halved(times), matrix, size, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.warpAffine(self.halved(times), matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
+
+    def window(self, scale: float, around: Floats | None, multiple: int) -> tuple[Image, Floats]:
+        """The part that holds some points (by default, all), scaled and padded; and the matrix that leads back."""
+        near, far = np.zeros(2), np.array([self.width, self.height], float)
+        if around is not None:
+            near, far = np.clip([around.min(axis=0) - 6 / scale, around.max(axis=0) + 6 / scale], near, far)
+        wide, high = np.maximum(1, np.ceil((far - near) * scale / multiple)).astype(int) * multiple
+        matrix = _zoom(scale)
+        matrix[:2, 2] -= np.floor(near * scale)
+        return self.crop(matrix, (wide, high), scale), np.linalg.inv(matrix)

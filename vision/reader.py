@@ -1,0 +1,89 @@
+"""Reads every card in a picture."""
+
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from typing import Literal
+
+import numpy as np
+
+from vision import crops, weights
+from vision.crops import Floats, Image
+from vision.join import Group, join, misfit
+from vision.pyramid import Pyramid, halvings
+from vision.sighting import UNREAD
+from vision.verdict import verdict
+from vision.witnesses import FaceSeen, IndexSeen, Outline, Witnesses
+
+_FINEST_SIDE = 2600
+"""Larger pictures are looked at from this size down."""
+_CARD_PIXELS = 140
+"""At this height of card, standard and jumbo indices are both of a size that their finder knows."""
+
+
+@dataclass(frozen=True, eq=False)
+class CardSeen:
+    """One card, whichever model saw it."""
+
+    card: str
+    confidence: float
+    points: Floats
+    """Its four corners, or if those were not found, points on its indices."""
+    side: Literal["face", "back", "stop"] = "face"
+
+
+class Reader:
+    def __init__(
+        self,
+        folder: Traversable | None = None,
+        lessons: dict[str, Floats] | None = None,
+        calibration: weights.Calibration | None = None,
+    ) -> None:
+        folder = folder or weights.shipped()
+        self.calibration = calibration or weights.Calibration.load(folder)
+        self.witnesses = Witnesses(folder, self.calibration, lessons or {})
+
+    def read(self, picture: Image) -> list[CardSeen]:
+        """Left to right, each card once."""
+        return self.judge(*self.look(picture))
+
+    def look(self, picture: Image) -> tuple[list[IndexSeen], list[FaceSeen]]:
+        pyramid = Pyramid(picture)
+        long = max(pyramid.width, pyramid.height)
+        finest = min(2.0 if long < 700 else 1.0, _FINEST_SIDE / long)
+        indices = self.witnesses.indices(pyramid, halvings(finest, min(finest, 100 / long)))
+        return indices, self.witnesses.faces(pyramid, self.outlines(pyramid))
+
+    def outlines(self, picture: Pyramid) -> list[Outline]:
+        long = max(picture.width, picture.height)
+        return self.witnesses.outlines(picture, halvings((1280 if long > 900 else 640) / long, 79 / long))
+
+    def indices_near(self, picture: Pyramid, outlines: list[Outline]) -> list[IndexSeen]:
+        """The indices on these cards, and on any that lie partly under them."""
+        corners = np.concatenate([outline.corners for outline in outlines])
+        height = float(np.mean([outline.height for outline in outlines]))
+        around = np.concatenate([corners - 0.45 * height, corners + 0.45 * height])
+        return self.witnesses.indices(picture, [_CARD_PIXELS / height], around)
+
+    def indices_of(self, picture: Pyramid, outline: Outline, least_real: float = 0.5) -> list[IndexSeen]:
+        """The indices of one card, for far less than a look at the whole picture."""
+        found = self.witnesses.indices(picture, [_CARD_PIXELS / outline.height], outline.corners, least_real)
+        size = np.array([picture.width, picture.height])
+        return [i for i in found if misfit(i, outline) < 1.3 and (i.ends > 0).all() and (i.ends < size).all()]
+
+    def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
+        seen = [self._card(group) for group in join(indices, faces) if _credible(group)]
+        return sorted(seen, key=lambda card: float(card.points[:, 0].mean()))
+
+    def _card(self, group: Group) -> CardSeen:
+        face = group.face
+        if face and not group.indices and face.face_up < 0.5:
+            side: Literal["back", "stop"] = "back" if face.chance("back") > face.chance("stop") else "stop"
+            return CardSeen(UNREAD, float(face.kinds[crops.FACES.index(side)]), group.points, side)
+        return CardSeen(*verdict(group.indices, [face] if face else [], self.calibration.threshold), group.points)
+
+
+def _credible(group: Group) -> bool:
+    """One index with nothing to back it must be beyond doubt."""
+    if group.face or len(group.indices) > 1:
+        return True
+    return group.indices[0].real > 0.95 and group.indices[0].found > 0.3

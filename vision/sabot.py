@@ -1,0 +1,208 @@
+"""Turns the frames of a camera under the sabot's lip into one sighting for each card that leaves.
+
+Cards are counted by passage and never by label, so identical cards in a row are two. Nothing here waits for a
+time-out to end a passage while a card is in view, so a pause or a waver is one.
+"""
+
+import cv2
+import numpy as np
+
+from vision.backdrop import Backdrop, Cover
+from vision.crops import Image
+from vision.passage import Passage
+from vision.photos import jpeg
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.sighting import UNREAD, Kind, Sighting
+from vision.verdict import verdict
+from vision.witnesses import IndexSeen, Outline, length
+
+_CLEAR = 0.012
+"""The share of the picture that may differ from the backdrop with nothing in view."""
+_CARD_PIXELS = 76
+"""The height that a card is scaled to for the card finder."""
+_MOST_VOTES = 60
+_MIRROR_KNOWN = 8
+"""Evidence from a few cards, after which indices are read one way round only."""
+_NEXT_CARD = 0.62
+"""An outline this many card lengths from the card being followed is another card."""
+
+
+class SabotWatcher:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._witnesses, self._threshold = reader.witnesses, reader.calibration.threshold
+        self._backdrop = Backdrop()
+        self._passage: Passage | None = None
+        self._card_height: float | None = None
+        self._card_in_view = False
+        self._card_at = self._moved_at = self._covered_at = self._time = 0.0
+        self._way_out = np.zeros(2)
+        self._mirror = 0.0
+        self._last_card = UNREAD
+        self._returned = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether something is passing."""
+        return self._passage is not None
+
+    @property
+    def card_in_view(self) -> Outline | None:
+        return self._passage.outline if self._passage and self._card_in_view else None
+
+    def feed(self, frame: Image, time: float) -> list[Sighting]:
+        self._time = time
+        cover = self._backdrop.see(frame)
+        sightings = []
+        if cover.moved:
+            self._moved_at = time
+            sightings += self._look(frame, cover)
+        if self._card_in_view:
+            self._card_at = time
+        if self._card_in_view or cover.share > _CLEAR:
+            self._covered_at = time
+        elif not self._passage:
+            self._backdrop.absorb(0.05)
+        if not self._card_in_view and self._is_over(cover):
+            sightings += self.finish()
+        return sightings
+
+    def _is_over(self, cover: Cover) -> bool:
+        if self._time - self._moved_at > (1.0 if cover.pale < _CLEAR else 8.0) and cover.share > _CLEAR:
+            # Still, and not a card: the sabot has been moved, or the light has changed.
+            self._backdrop.absorb(1)
+            return True
+        had_a_card = self._passage is not None and (self._passage.outline or self._passage.was_a_card)
+        only_a_hand_is_left = bool(had_a_card) and cover.pale < _CLEAR and self._time - self._card_at > 0.4
+        return self._time - self._covered_at > 0.05 or only_a_hand_is_left
+
+    def _look(self, frame: Image, cover: Cover) -> list[Sighting]:
+        picture = Pyramid(frame)
+        outlines = self._outlines(picture, cover) if cover.share > _CLEAR or self._card_in_view else []
+        self._card_in_view = bool(outlines)
+        if not outlines and cover.share <= _CLEAR:
+            return []
+        sightings, passage = [], self._passage
+        if passage and outlines:
+            outlines.sort(key=lambda outline: passage.strays(outline, self._time))
+            if passage.strays(outlines[0], self._time) > _NEXT_CARD and self._is_behind(outlines[0], passage):
+                # With no gap between two cards, the pale patch is both and tells nothing of either.
+                passage.pale_trail = None
+                sightings = self.finish()
+        current = self._passage = self._passage or Passage(np.array(frame.shape[1::-1]))
+        current.note_cover(cover, frame)
+        if outlines:
+            current.note_outline(outlines[0], self._time)
+        if current.settled:
+            return sightings
+        if outlines:
+            self._read_card(current, picture, outlines[0])
+        elif not current.outline and cover.pale > self._pale_of_a_card(picture):
+            self._read_corners(current, picture)
+        return sightings
+
+    @staticmethod
+    def _is_behind(outline: Outline, passage: Passage) -> bool:
+        """A card lost for a few frames turns up further on. Only the next card turns up back at the start."""
+        trail = passage.card_trail
+        return (
+            trail is not None
+            and trail.reach > 0.5 * outline.height
+            and trail.travel @ (outline.centre - trail.last) < 0
+        )
+
+    def _pale_of_a_card(self, picture: Pyramid) -> float:
+        """The pale share of the picture at which most of a card must be in view."""
+        height = self._card_height or 0.3 * min(picture.width, picture.height)
+        return min(0.3, 0.45 * height**2 / (picture.width * picture.height))
+
+    def _outlines(self, picture: Pyramid, cover: Cover) -> list[Outline]:
+        """Look at the size that cards have been; failing that, and if a card should be there, at every size."""
+        searches = [[_CARD_PIXELS / self._card_height]] if self._card_height else []
+        followed = self._passage is not None and self._passage.outline is not None
+        if not searches or (not followed and cover.pale > self._pale_of_a_card(picture)):
+            searches.append([side / min(picture.width, picture.height) for side in (64, 128, 224)])
+        for scales in searches:
+            found = self._witnesses.outlines(picture, scales, least=0.5)
+            # A card cut by the picture's edge can pass for a small one lying across.
+            found = [
+                outline
+                for outline in found
+                if len(scales) > 1 or 0.75 < outline.height * scales[0] / _CARD_PIXELS < 1.35
+            ]
+            if cover.pale < _CLEAR:
+                # Nothing pale has come: this is a card on a white ceiling, or it is the ceiling's own pattern.
+                found = [face.outline for face in self._witnesses.faces(picture, found) if face.chance("other") < 0.1]
+            if found:
+                return found
+        return []
+
+    def _read_card(self, passage: Passage, picture: Pyramid, outline: Outline) -> None:
+        whole = length(np.clip(outline.corners, 0, passage.size) - outline.corners).max() < 0.06 * outline.height
+        if whole:
+            passage.faces += self._witnesses.faces(picture, [outline])
+        if self._mirror < _MIRROR_KNOWN:
+            passage.indices += self._reader.indices_of(picture, outline)
+        if self._mirror > -_MIRROR_KNOWN:
+            flipped = Outline((outline.corners * (-1, 1) + (picture.width - 1, 0))[[1, 0, 3, 2]], outline.found)
+            passage.mirrored += self._reader.indices_of(Pyramid(cv2.flip(picture.halved(0), 1)), flipped)
+        passage.offer_picture(picture.halved(0), 2 + whole - float(np.abs(outline.centre / passage.size - 0.5).max()))
+        self._count_votes(passage)
+
+    def _read_corners(self, passage: Passage, picture: Pyramid) -> None:
+        """A camera so near that the card fills the picture sees corners but no outline."""
+        short = min(picture.width, picture.height)
+        indices = self._witnesses.indices(picture, [side / short for side in (60, 120, 240)])
+        passage.indices += [index for index in indices if index.real > 0.95 and index.found > 0.5]
+        self._count_votes(passage)
+
+    def _indices(self, passage: Passage) -> list[IndexSeen]:
+        return passage.mirrored if self._mirror + _mirror_evidence(passage) > 0 else passage.indices
+
+    def _count_votes(self, passage: Passage) -> None:
+        del passage.indices[:-_MOST_VOTES], passage.mirrored[:-_MOST_VOTES], passage.faces[:-_MOST_VOTES]
+        indices = self._indices(passage)
+        card, confidence = verdict(indices, passage.faces, self._threshold)
+        enough = len(indices) >= (4 if len(passage.faces) >= 2 else 12) or len(passage.faces) >= 6
+        passage.settled = enough and confidence > 0.998 and (card[-1] != "?" or not indices)
+
+    def finish(self) -> list[Sighting]:
+        """End the passage in view, if any: the source has ended or failed, or the card has gone."""
+        passage, self._passage = self._passage, None
+        if passage is None or passage.turned_back or not passage.was_a_card:
+            return []
+        if heights := [face.outline.height for face in passage.faces if face.chance("other") < 0.1]:
+            self._card_height = max(float(np.median(heights)), passage.size.min() / 6)
+        card, confidence = verdict(self._indices(passage), passage.faces, self._threshold)
+        if abs(self._mirror) < _MIRROR_KNOWN:
+            self._mirror += _mirror_evidence(passage)
+        kind = self._kind(passage, card)
+        if kind is None:
+            return []
+        picture = None if passage.picture is None else jpeg(passage.picture)
+        return [Sighting(card if kind in ("card", "returned") else UNREAD, confidence, self._time, picture, kind)]
+
+    def _kind(self, passage: Passage, card: str) -> Kind | None:
+        """None for a card that had been returned and is leaving again: it was counted the first time."""
+        travel = passage.trail.travel if passage.trail else np.zeros(2)
+        same, self._last_card = card == self._last_card, card
+        returned, self._returned = self._returned, False
+        if length(travel) > 0.4 * passage.size.min():
+            way = travel / length(travel)
+            if same and not returned and way @ self._way_out < -0.7:
+                self._returned = True
+                return "returned"
+            self._way_out = way
+        if returned and same:
+            return None
+        return "face up" if passage.looks_like("back") else "stop card" if passage.looks_like("stop") else "card"
+
+
+def _mirror_evidence(passage: Passage) -> float:
+    """Above zero if this card reads better in a mirror. An A or an 8 reads alike, but is in the wrong corner."""
+
+    def merit(indices: list[IndexSeen]) -> float:
+        return sum(index.real * index.ranks.max() * (1 - 0.3 * index.right) for index in indices)
+
+    return float(np.clip(merit(passage.mirrored) - merit(passage.indices), -3, 3))

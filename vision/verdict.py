@@ -1,0 +1,56 @@
+"""Weighs a card's witnesses. A wrong value makes a false misdeal and `??` costs one tap, so doubt gives `??`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.crops import RANKS, SUITS, Floats
+from vision.sighting import UNREAD
+from vision.witnesses import FaceSeen, IndexSeen, softmax
+
+_VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
+_FACE_OF_RANK = [*range(10), 10, 10, 10]
+_INDEX_DOUBT, _FACE_DOUBT = 1e-4, 2e-3
+"""No witness is believed beyond these odds: real cards hold surprises that rendered ones do not."""
+_SURE = 0.99
+_SUIT_THRESHOLD = 0.6
+"""A suit changes no call, so it is stated more readily than a value."""
+
+
+def _pooled(chances: Sequence[Floats], doubt: float, worth: float) -> Floats:
+    """Log odds from several looks at one card. They share its ink, so all together count for `worth` looks at most."""
+    pooled: Floats = np.log(np.array(chances) + doubt).mean(axis=0) * min(len(chances), worth)
+    return pooled
+
+
+def weigh(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> tuple[Floats, Floats]:
+    """The chance of each rank and of each suit."""
+    ranks, suits = np.zeros(len(RANKS)), np.zeros(len(SUITS))
+    if indices:
+        ranks += _pooled([i.real * i.ranks + (1 - i.real) / len(RANKS) for i in indices], _INDEX_DOUBT, 1.6)
+        suits += _pooled([i.suits for i in indices], _INDEX_DOUBT, 1.6)
+    if faces:
+        ranks += _pooled(
+            [f.kinds[_FACE_OF_RANK] + (1 - f.face_up) / len(RANKS) for f in faces],
+            _FACE_DOUBT / (1 if indices else 10),
+            1.2,
+        )
+        suits += _pooled([f.face_up * f.suits + (1 - f.face_up) / len(SUITS) for f in faces], 0.02, 1)
+    return softmax(ranks), softmax(suits)
+
+
+def _disagree(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> bool:
+    by_index, by_face = weigh(indices, ())[0] @ _VALUE_OF_RANK, weigh((), faces)[0] @ _VALUE_OF_RANK
+    return bool(by_index.argmax() != by_face.argmax() and min(by_index.max(), by_face.max()) > _SURE)
+
+
+def verdict(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen], threshold: float) -> tuple[str, float]:
+    """The card's code, and the chance that its value is right."""
+    ranks, suits = weigh(indices, faces)
+    values = ranks @ _VALUE_OF_RANK
+    confidence = float(values.max())
+    if confidence < threshold or _disagree(indices, faces):
+        return UNREAD, 0.0
+    if ranks.max() < 0.7:
+        return "0?", confidence
+    return RANKS[ranks.argmax()] + (SUITS[suits.argmax()] if suits.max() > _SUIT_THRESHOLD else "?"), confidence

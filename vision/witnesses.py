@@ -1,0 +1,223 @@
+"""The two witnesses to a card: its corner indices, and its whole face. Each is found, cut out upright, and read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision import crops, weights
+from vision.crops import Floats, Image, homography, project, similarity
+from vision.edges import snapped
+from vision.pyramid import Pyramid
+
+_FOUND = 0.15
+"""The finders are asked to be generous: the readers throw out what is not an index or a card."""
+_MOST = 400
+"""Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
+_RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
+INDEX_ANSWERS = (len(crops.GLYPHS) + 1, 4, 2, 4)
+FACE_ANSWERS = (len(crops.FACES), 4)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True), dtype=float)
+    shares: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def length(vectors: Floats) -> Any:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+@dataclass(frozen=True, eq=False)
+class IndexSeen:
+    ends: Floats
+    """The top of the rank and the bottom of the suit."""
+    found: float
+    real: float
+    """The chance that it is an index at all."""
+    ranks: Floats
+    suits: Floats
+    right: float
+    """The chance that, seen upright, it stands in its card's right-hand corner."""
+
+    @property
+    def height(self) -> float:
+        return float(length(self.ends[1] - self.ends[0]))
+
+    @property
+    def axes(self) -> Floats:
+        """Unit vectors to its right and down it."""
+        x, y = (self.ends[1] - self.ends[0]) / self.height
+        return np.array([[y, -x], [x, y]])
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    corners: Floats
+    """Clockwise from the start of a short side; hidden corners are where the finder expects them."""
+    found: float
+
+    @property
+    def centre(self) -> Floats:
+        centre: Floats = self.corners.mean(axis=0)
+        return centre
+
+    @property
+    def height(self) -> float:
+        return float(length(self.corners[[3, 2]] - self.corners[[0, 1]]).mean())
+
+    def holds(self, point: Floats) -> bool:
+        return cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False) >= 0
+
+    def overlap(self, other: "Outline") -> float:
+        """The area that two outlines share, over the area of the larger."""
+        a, b = self.corners.astype(np.float32), other.corners.astype(np.float32)
+        return float(cv2.intersectConvexConvex(a, b)[0] / max(cv2.contourArea(a), cv2.contourArea(b)))
+
+
+@dataclass(frozen=True, eq=False)
+class FaceSeen:
+    outline: Outline
+    kinds: Floats
+    """Chances, in the order of `crops.FACES`."""
+    suits: Floats
+
+    def chance(self, kind: str) -> float:
+        return float(self.kinds[crops.FACES.index(kind)])
+
+    @property
+    def face_up(self) -> float:
+        return float(self.kinds[: crops.FACES.index("back")].sum())
+
+
+def cut_index(picture: Pyramid, ends: Floats) -> Image:
+    matrix = similarity(ends, crops.INDEX_ENDS)
+    return picture.crop(matrix, crops.INDEX_SIZE, length(matrix[0, :2]))
+
+
+def cut_face(picture: Pyramid, outline: Outline) -> Image:
+    tall = crops.FACE_CORNERS[3, 1] - crops.FACE_CORNERS[0, 1]
+    return picture.crop(homography(outline.corners, crops.FACE_CORNERS), crops.FACE_SIZE, tall / outline.height)
+
+
+def cut_card(picture: Pyramid, outline: Outline) -> Image:
+    """For people to look at."""
+    return picture.crop(homography(outline.corners, crops.FACE_CORNERS * 3), (168, 240), 216 / outline.height)
+
+
+def _brightened(picture: Image) -> Image:
+    top = float(np.percentile(picture[::4, ::4].max(axis=2), 99.5))
+    return picture if top > 150 else cv2.convertScaleAbs(picture, alpha=min(6, 190 / max(top, 1)))
+
+
+def _distinct(points: Floats, scores: Floats, apart: float) -> list[int]:
+    """The best of each cluster of candidates; `apart` is in their own sizes."""
+    centres, sizes = points.mean(axis=1), length(points[:, -1] - points[:, 0])
+    order, kept = np.argsort(-scores), list[int]()
+    while order.size and len(kept) < _MOST:
+        best, order = order[0], order[1:]
+        kept.append(int(best))
+        unlike = np.abs(np.log(sizes[order] / sizes[best])) > 0.3
+        order = order[unlike | (length(centres[order] - centres[best]) > apart * sizes[best])]
+    return kept
+
+
+class Witnesses:
+    def __init__(self, folder: Traversable, calibration: weights.Calibration, lessons: dict[str, Floats]) -> None:
+        """`lessons` holds, for a reader, what `vision.learn` adds to its answers for each of its features."""
+        self._networks = {name: weights.network(folder, name) for name in weights.NETWORKS}
+        self._calibration = calibration
+        self._lessons = lessons
+
+    def _find(
+        self, name: str, picture: Pyramid, scales: Iterable[float], around: Floats | None
+    ) -> tuple[Floats, Floats]:
+        count, multiple, (low, high) = (
+            (2, 16, crops.INDEX_HEIGHTS) if name == "index_finder" else (4, 32, crops.CARD_HEIGHTS)
+        )
+        points, scores = [np.empty((0, count, 2))], [np.empty(0)]
+        for scale in scales:
+            window, back = picture.window(scale, around, multiple)
+            score, place = (out[0] for out in self._networks[name].run(None, {"pictures": _brightened(window)[None]}))
+            place = place.reshape(-1, count, 2)
+            sizes = length(place[:, -1] - place[:, 0])
+            good = (score > _FOUND) & (sizes > 0.7 * low) & (sizes < 1.3 * high)
+            points.append(project(back, place[good]))
+            scores.append(score[good])
+        return np.concatenate(points), np.concatenate(scores)
+
+    def read(self, name: str, cuttings: list[Image]) -> tuple[Floats, Floats]:
+        """A reader's raw answers, and the features that it drew them from."""
+        answers, features = self._networks[name].run(None, {"pictures": np.stack(cuttings)})
+        return answers + features @ self._lessons[name] if name in self._lessons else answers, features
+
+    def _read_indices(self, picture: Pyramid, ends: Floats) -> tuple[Floats, Floats]:
+        """The reader's answers, and the ends as it corrects them."""
+        matrices = [similarity(pair, crops.INDEX_ENDS) for pair in ends]
+        answers, _ = self.read("index_reader", [cut_index(picture, pair) for pair in ends])
+        better = crops.INDEX_ENDS + answers[:, -4:].reshape(-1, 2, 2) * crops.ENDS_UNIT
+        return answers, np.array([project(np.linalg.inv(m), b) for m, b in zip(matrices, better, strict=True)])
+
+    def indices(
+        self, picture: Pyramid, scales: Iterable[float], around: Floats | None = None, least_real: float = 0.5
+    ) -> list[IndexSeen]:
+        ends, scores = self._find("index_finder", picture, scales, around)
+        kept = _distinct(ends, scores, 0.16)
+        if not kept:
+            return []
+        answers, ends = self._read_indices(picture, ends[kept])
+        hopeful = softmax(answers[:, : INDEX_ANSWERS[0]])[:, crops.NOT_AN_INDEX] <= 1 - least_real / 16
+        if not hopeful.any():
+            return []
+        second, ends = self._read_indices(picture, ends[hopeful])
+        answers = (0.3 * answers[hopeful] + 0.7 * second) / self._calibration.index_temperature
+        glyphs, suits, sides, _ = np.split(answers, np.cumsum(INDEX_ANSWERS)[:-1], axis=1)
+        seen = [
+            IndexSeen(
+                pair,
+                score,
+                1 - softmax(glyph)[-1],
+                softmax(glyph[:-1]) @ _RANK_OF_GLYPH,
+                softmax(suit),
+                softmax(side)[1],
+            )
+            for pair, score, glyph, suit, side in zip(ends, scores[kept][hopeful], glyphs, suits, sides, strict=True)
+        ]
+        distinct: list[IndexSeen] = []
+        for index in sorted(seen, key=lambda index: -index.real * index.ranks.max() * index.found**0.3):
+            if index.real >= least_real and not any(_same_ink(index, other) for other in distinct):
+                distinct.append(index)
+        return distinct
+
+    def outlines(
+        self, picture: Pyramid, scales: Iterable[float], around: Floats | None = None, least: float = 0.3
+    ) -> list[Outline]:
+        corners, scores = self._find("card_finder", picture, scales, around)
+        distinct: list[Outline] = []
+        for n in _distinct(corners, scores, 0.1):
+            outline = Outline(corners[n], float(scores[n]))
+            if outline.found < least or not cv2.isContourConvex(outline.corners.astype(np.float32)):
+                continue
+            if all(outline.overlap(other) < 0.75 for other in distinct):
+                outline = Outline(snapped(picture, outline.corners, outline.height), outline.found)
+                distinct += [outline] if all(outline.overlap(other) < 0.75 for other in distinct) else []
+        return distinct
+
+    def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
+        """Each face is read both ways up."""
+        if not outlines:
+            return []
+        cuttings = [cut_face(picture, outline) for outline in outlines]
+        answers, _ = self.read("face_reader", cuttings + [cutting[::-1, ::-1] for cutting in cuttings])
+        answers = answers.reshape(2, len(outlines), -1).mean(axis=0)
+        kinds, suits = map(softmax, np.split(answers / self._calibration.face_temperature, FACE_ANSWERS[:1], axis=1))
+        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, strict=True)]
+
+
+def _same_ink(index: IndexSeen, other: IndexSeen) -> bool:
+    across, down = np.abs(other.axes @ (index.ends - other.ends).mean(axis=0)) / max(index.height, other.height)
+    return bool(across < 0.17 and down < 0.6)
