@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from croupier.cli.failure import fail
+from croupier.cli.model import Model, load_reader
 from croupier.cli.options import DataOption, HouseOption, JsonFlag, LanguageName, LanguageOption, load_house, table_data
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, typed_lines, wait_for_ctrl_c
 
 if TYPE_CHECKING:
-    from croupier.table.station import CameraFactory
+    from croupier.table.station import CameraFactory, OverheadFactory
     from croupier.table.table import Listener, Table
     from croupier.table.view import PublicView
 
@@ -22,6 +23,8 @@ def table(
     sabot: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="A camera number, device path, stream URL or video file.")
     ] = None,
+    overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above the table.")] = None,
+    model: Model = None,
     lights: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="A serial port, a pyserial URL, or auto. May be repeated.")
     ] = None,
@@ -46,6 +49,7 @@ def table(
     from croupier.web.server import CannotListen
     from croupier.web.table_app import live_table
 
+    sabot_camera, overhead_camera = _cameras(sabot, overhead, model)
     stop_like_ctrl_c()
     with closing(Printer(sys.stdout)) as out, closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
         options = Options(
@@ -53,7 +57,8 @@ def table(
             open_play=sabot is None if open_play is None else open_play,
             house=load_house(house),
             language=language.value,
-            sabot=None if sabot is None else _sabot_camera(sabot),
+            sabot=sabot_camera,
+            overhead=overhead_camera,
             lights=tuple(lights or ()),
             lamp_settings=read_settings(lights_config),
             warn=lambda line: err.say(f"croupier: {line}"),
@@ -88,10 +93,18 @@ def caller(out: Printer) -> "Listener":
     return call
 
 
-def _sabot_camera(source: str) -> "CameraFactory":
-    from vision.camera import SabotCamera
+def _cameras(
+    sabot: str | None, overhead: str | None, model: Path | None
+) -> "tuple[CameraFactory | None, OverheadFactory | None]":
+    if sabot is None and overhead is None:
+        return None, None
+    reader = load_reader(model)
+    from vision.camera import OverheadCamera, SabotCamera
 
-    return partial(SabotCamera, source)
+    return (
+        None if sabot is None else partial(SabotCamera, sabot, reader=lambda: reader),
+        None if overhead is None else partial(OverheadCamera, overhead, reader=lambda: reader),
+    )
 
 
 def _take_typing(table: "Table", err: Printer) -> None:

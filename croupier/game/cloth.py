@@ -21,6 +21,8 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
         raise Refused(f"a coup cannot hold more than {MAX_CARDS} cards. Enter end")
     # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
     card = UNREAD if game.live and entry.card is HIDDEN else entry.card
+    # A back that a camera saw is face down even in open play, and is not to be asked about.
+    seen = game.open and not (entry.card is HIDDEN and how == "read")
     if to == "burn" or (to is None and game.shoe.opening and burn_due(game.shoe, coup, game.house) != 0):
         turned = game.shoe.opening and game.house.opening_burn == "turn" and not coup.burnt and not coup.cards
         burnt = Dealt(game.next_id, card, None, game.open or turned, how, how if to else "inferred")
@@ -29,7 +31,7 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
         dealt = Dealt(game.next_id, card, to, game.open or lands_face_up(coup, to, game.tableau), how, how)
     else:
         hand = DEAL_ORDER[len(coup.cards)] if len(coup.cards) < 4 and to is None else None
-        dealt = Dealt(game.next_id, card, hand, game.open, how, how if to else "inferred")
+        dealt = Dealt(game.next_id, card, hand, seen, how, how if to else "inferred")
     if game.house.close_bets and not coup.bets_closed and not coup.cards:
         coup = coup._replace(flags=(*coup.flags, Fault(0, "early_card", dealt.id)))
     return game._replace(coup=coup._replace(cards=(*coup.cards, dealt)), next_id=game.next_id + 1)

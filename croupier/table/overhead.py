@@ -170,8 +170,8 @@ class Overhead:
             self._events.pop()
         self._events.append((event, time))
 
-    def interrupt(self) -> None:
-        self._claims.interrupted = self._claims.coup is not None
+    def interrupt(self, game: Game) -> None:
+        self._claims.interrupted = bool(game.coup.cards) and not game.coup.ended
 
     def next_entries(self, game: Game, time: float) -> tuple[ClothEvent, list[Entry]] | None:
         """The oldest event that is ready, with its entries, which the caller must play before asking again."""

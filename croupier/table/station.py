@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -16,6 +17,7 @@ from hardware.lamps import Press
 from hardware.lights import Lights, LinkHealth
 from hardware.settings import Settings
 from vision.errors import VisionError
+from vision.overhead.events import ClothEvent
 from vision.sighting import Sighting
 
 if TYPE_CHECKING:
@@ -34,6 +36,7 @@ class Camera(Protocol):
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
 """Makes a camera from its two callbacks, as `partial(SabotCamera, source)` does."""
+OverheadFactory = Callable[[Callable[[ClothEvent], None], Callable[["CameraHealth"], None]], Camera]
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Options:
     house: House = STANDARD
     language: Language = "en"
     sabot: CameraFactory | None = None
+    overhead: OverheadFactory | None = None
     lights: tuple[str, ...] = ()
     lamp_settings: Settings = field(default_factory=Settings)
     warn: Callable[[str], object] = lambda line: None
@@ -55,7 +59,9 @@ class Station:
         self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         if options.sabot:
-            self.cameras["sabot"] = options.sabot(self._sighted, self._camera_changed)
+            self.cameras["sabot"] = options.sabot(table.sighted, partial(self._camera_changed, "sabot"))
+        if options.overhead:
+            self.cameras["overhead"] = options.overhead(table.saw, partial(self._camera_changed, "overhead"))
         table.listen(lambda view: self.lights.show(cues.lamps(view)))
 
     def health(self) -> dict[str, Any]:
@@ -67,7 +73,7 @@ class Station:
         return {"cameras": cameras, "lights": self.lights.health(), "journal": self.table.health()}
 
     def watch_journal(self, stopping: threading.Event) -> None:
-        """Stores the cards that a full disk held up, and reports each change in the journal's health once."""
+        """Stores the cards that were held up, and reports each change in the journal's health once."""
         told = None
         while True:
             self.table.retry()
@@ -77,11 +83,11 @@ class Station:
             if stopping.wait(_WATCH_S):
                 return
 
-    def _sighted(self, sighting: Sighting) -> None:
-        self.table.sighted(sighting.card, "sabot", sighting.confidence)
-
-    def _camera_changed(self, health: "CameraHealth") -> None:
-        self.table.note(health.problem or f"{health.source}: {health.state}", "sabot")
+    def _camera_changed(self, view: str, health: "CameraHealth") -> None:
+        """The note is stored against the coup in hand, which marks it for review."""
+        self.table.note(health.problem or f"{health.source}: {health.state}", view)
+        if view == "overhead":
+            self.table.overhead_changed()
         if health.problem:
             self._warn(health.problem)
 
@@ -91,12 +97,12 @@ class Station:
 
     def pressed(self, press: Press) -> None:
         """A JournalError is left to the board's link, which keeps the press and brings it again."""
-        id, coup_age = f"button:{press.id}", self.table.coup_age()
+        id, entry = f"button:{press.id}", cues.BUTTONS[press.button]
         try:
-            # A press that the board kept through an outage must not turn up the cards of a later coup.
-            if coup_age is not None and press.age > coup_age + _CLOCK_SLACK_S:
-                raise Refused("it was pressed before this coup began")
-            self.table.submit(cues.BUTTONS[press.button], "button", id=id)
+            # A press that the board kept through an outage must not turn up cards that it was never meant for.
+            if why := self.table.overtaken(entry, press.age - _CLOCK_SLACK_S):
+                raise Refused(why)
+            self.table.submit(entry, "button", id=id)
         except Refused as refusal:
             line = f"The {press.button} button did nothing: {refusal}"
             self.table.note(line, "button", id)
@@ -108,7 +114,7 @@ def open_station(options: Options) -> Iterator[Station]:
     """Raises JournalError if the record cannot be kept. An absent camera or board only warns."""
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(options.data, write=True))
-        model = _model_version() if options.sabot else None
+        model = _model_version() if options.sabot or options.overhead else None
         table = Table(journal, options.house, open_play=options.open_play, language=options.language, model=model)
         station = Station(table, options)
         stopping = threading.Event()

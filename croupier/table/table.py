@@ -4,20 +4,25 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from croupier import __version__
-from croupier.game.entries import Deal, Entry, How
+from croupier.game.cards import HIDDEN
+from croupier.game.entries import Deal, Entry, Face, How
 from croupier.game.house import House
 from croupier.game.notation import parse_entry, signed
 from croupier.game.text import Language, Refused
 from croupier.table import fold
 from croupier.table.journal import FORMAT, Fact, Journal, JournalError
+from croupier.table.overhead import Overhead
 from croupier.table.pedal import pedal
 from croupier.table.public import public, public_view
+from croupier.table.sabot import entries_for
 from croupier.table.stored import plain
 from croupier.table.view import PublicView
+from vision.overhead.events import ClothEvent, FaceShown
+from vision.sighting import Sighting
 
 Listener = Callable[[PublicView], object]
 
@@ -28,6 +33,22 @@ class _Sent(NamedTuple):
     how: How
     id: str | None = None
     details: dict[str, Any] | None = None
+    picture: bytes | None = None
+    """Of the card that the entry is about, and as secret as it."""
+
+
+def _read(camera: str, entries: list[Entry], seen: Sighting | ClothEvent) -> list[_Sent]:
+    if not isinstance(seen, Sighting | FaceShown):
+        return [_Sent(entry, camera, "read") for entry in entries]
+    details = {"confidence": round(seen.confidence, 4)}
+    return [
+        _Sent(entry, camera, "read", None, *((details, seen.picture) if _names_a_face(entry) else ()))
+        for entry in entries
+    ]
+
+
+def _names_a_face(entry: Entry) -> bool:
+    return isinstance(entry, Deal | Face) and entry.card is not HIDDEN
 
 
 def _now() -> datetime:
@@ -51,9 +72,12 @@ class Table:
         self._journal, self._clock = journal, clock
         self._lock = threading.RLock()
         self._listeners: list[Listener] = []
-        self._waiting: deque[_Sent] = deque()
+        self._waiting: deque[_Sent | Sighting] = deque()
+        self._overhead = Overhead()
         self._unwritable: str | None = None
-        self._coup_began: datetime | None = None
+        # After a restart, all that is known of either is that it was no later than the last entry.
+        last = journal.latest("entry")
+        self._coup_began = self._last_not_pressed = datetime.fromisoformat(last.time) if last else None
         state, self._damage = fold.resume(journal)
         opened = {"format": FORMAT, "software": __version__, "model": model, "house": plain(house), "open": open_play}
         self._store(Fact("opened", state.game.number, opened))
@@ -91,11 +115,22 @@ class Table:
             self._take(_Sent(entry or self._pedal(), source, how, id))
             return True
 
-    def sighted(self, card: str, source: str, confidence: float) -> None:
+    def sighted(self, sighting: Sighting) -> None:
         """A camera cannot say it again, so what the disk cannot take now is kept, in order, until it can."""
         with self._lock:
-            self._waiting.append(_Sent(parse_entry(card), source, "read", None, {"confidence": round(confidence, 4)}))
+            self._waiting.append(sighting)
             self.retry()
+
+    def saw(self, event: ClothEvent) -> None:
+        """As `sighted`, for the overhead camera. What is held back for a moment is let go by `retry`."""
+        with self._lock:
+            self._overhead.saw(event, self._clock().timestamp())
+            self.retry()
+
+    def overhead_changed(self) -> None:
+        """The overhead camera has failed or come back, so it may have missed part of the coup in hand."""
+        with self._lock:
+            self._overhead.interrupt(self._state.game)
 
     def retry(self) -> None:
         with self._lock, suppress(JournalError):
@@ -107,10 +142,15 @@ class Table:
             if id is None or not self._journal.with_id(id):
                 self._store(Fact("note", self._state.game.number, {"text": text}, source, id))
 
-    def coup_age(self) -> float | None:
-        """Seconds since the first card of this coup, if it left while this table was running."""
-        began = self._coup_began
-        return None if began is None else (self._clock() - began).total_seconds()
+    def overtaken(self, entry: str, age: float) -> str | None:
+        """Why a press made `age` seconds ago no longer means what it did, if it does not."""
+        pressed = self._clock() - timedelta(seconds=age)
+        if self._coup_began and pressed < self._coup_began:
+            return "it was pressed before this coup began"
+        # These two turn cards up, and which cards depends on how far the coup has come.
+        if entry in ("next", "show:P") and self._last_not_pressed and pressed < self._last_not_pressed:
+            return "the coup has moved on since it was pressed"
+        return None
 
     def health(self) -> dict[str, Any]:
         damage = self._damage and f"{self._journal.path}: {self._damage}. Run croupier journal verify"
@@ -127,13 +167,22 @@ class Table:
         raise Refused("the Player's call comes first: carte, non, or show:P for a natural")
 
     def _catch_up(self) -> None:
-        while self._waiting:
+        while self._waiting or self._hear_overhead():
             sent = self._waiting[0]
+            if isinstance(sent, Sighting):
+                self._waiting.popleft()
+                self._waiting.extendleft(reversed(_read("sabot", entries_for(sent, self._state.game), sent)))
+                continue
             try:
                 self._take(sent)
             except Refused as refusal:
                 self._store(Fact("note", self._state.game.number, {"text": f"card not taken: {refusal}"}, sent.source))
             self._waiting.popleft()
+
+    def _hear_overhead(self) -> bool:
+        while not self._waiting and (ready := self._overhead.next_entries(self._state.game, self._clock().timestamp())):
+            self._waiting.extend(_read("overhead", ready[1], ready[0]))
+        return bool(self._waiting)
 
     def _take(self, sent: _Sent) -> None:
         before, after = self._state, fold.step(self._state, sent.entry, sent.how)
@@ -145,6 +194,8 @@ class Table:
         )
         if isinstance(sent.entry, Deal) and len(after.game.coup.cards) == 1:
             self._coup_began = self._clock()
+        if sent.source != "button":
+            self._last_not_pressed = self._clock()
         self._state = after
         self._publish()
 

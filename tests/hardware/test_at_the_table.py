@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -101,3 +102,21 @@ def test_a_press_stored_just_before_the_table_died_counts_once(plug, tmp_path):
         until(lambda: b"\xc0\x04" in plug.heard, "the repeated press to be taken")
         until(lambda: plug.shows(BANKER, GREEN))
         assert not sees(client, "6H")
+
+
+def test_a_pedal_press_kept_through_an_outage_does_not_turn_up_the_players_cards(plug, tmp_path):
+    with table(plug, tmp_path) as client:
+        enter(client, "6H 3S KD KC non")
+        time.sleep(1)
+        plug.unplug()
+        until(lambda: not lit(client))
+        plug.tap(Button.NEXT)
+        time.sleep(3)
+        enter(client, "show:B")
+        plug.plug_in()
+        until(lambda: lit(client))
+        plug.tap(Button.NEXT)
+        until(lambda: sees(client, "6H"))
+        # Had the old press counted, it would have shown his cards, and this one would have ended the coup.
+        time.sleep(1)
+        assert not client.get("/api/table").json()["ended"]

@@ -18,6 +18,7 @@ from croupier.table.public import public, public_view
 from tests.croupier.game.sessions import HOUSES, evening, stepped
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter, opened, try_all
+from vision.sighting import Sighting
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, file modes and resource limits")
 
@@ -161,7 +162,7 @@ def test_a_disk_that_takes_no_more_is_reported_and_loses_nothing(tmp_path):
         before = enter(table, "4H")
         resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / f"{FILE_NAME}-wal").stat().st_size + 100, limits[1]))
         try:
-            table.sighted("KS", "sabot", 0.99)
+            table.sighted(Sighting("KS", 0.99, 0))
             with pytest.raises(JournalError, match="cannot be written"):
                 table.submit("AD", "test", id="once")
             during = table.view(), table.health()
@@ -184,7 +185,7 @@ def test_an_id_counts_once_even_after_a_restart(tmp_path):
 
 def test_it_records_versions_rules_and_how_each_fact_is_known(tmp_path):
     with opened(tmp_path, model="abc") as table:
-        table.sighted("9H", "sabot", 0.99)
+        table.sighted(Sighting("9H", 0.99, 0))
         enter(table, "B:3S P:KD B:KC end")
     with Journal(tmp_path, write=False) as journal:
         first, *_, last = (row.data for row in journal.rows())

@@ -1,0 +1,1 @@
+"""Benchmarks, on films rendered from the deck of our own drawing."""

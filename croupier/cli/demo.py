@@ -1,0 +1,58 @@
+"""`croupier demo`: a table that plays by itself."""
+
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from croupier.cli.failure import fail
+from croupier.cli.model import load_reader
+from croupier.cli.options import LanguageName, LanguageOption
+from croupier.cli.table import caller
+from croupier.cli.terminal import Printer, stop_like_ctrl_c, wait_for_ctrl_c
+
+
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The page's port, on loopback.")] = 8400,
+    language: LanguageOption = LanguageName.en,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+) -> None:
+    """Watch a table play by itself. It needs no hardware, and keeps nothing.
+
+    Example: croupier demo
+    """
+    reader = load_reader(None)
+    from croupier.demo.dealer import Dealer
+    from croupier.table.journal import JournalError
+    from croupier.table.station import Options
+    from croupier.web.server import CannotListen
+    from croupier.web.table_app import live_table
+    from vision.camera import SabotCamera
+
+    stop_like_ctrl_c()
+    dealer = Dealer()
+    with tempfile.TemporaryDirectory() as data, closing(Printer(sys.stdout)) as out, suppress(KeyboardInterrupt):
+        camera = partial(SabotCamera, "rendered sabot", reader=lambda: reader, open_source=lambda _: dealer)
+        options = Options(Path(data), open_play=True, language=language.value, sabot=camera, warn=out.say)
+        try:
+            with live_table(options, port) as (station, url):
+                out.say(f"The demo is at {url}. Ctrl-C stops it.")
+                station.table.listen(caller(out))
+                dealer.sit_at(station.table)
+                if browser and sys.stdout.isatty() and _has_a_screen():
+                    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+                wait_for_ctrl_c()
+        except (JournalError, CannotListen) as error:
+            fail(str(error))
+
+
+def _has_a_screen() -> bool:
+    """Without one, Python would start a text browser over the calls."""
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -1,0 +1,56 @@
+"""The `--model` option, shared by the commands that read cards."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.failure import fail
+
+if TYPE_CHECKING:
+    from vision.reader import Reader
+
+MOST_MODEL_BYTES = 500_000_000
+
+Model = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="A deck from 'croupier learn' (.npz), or your own 52-class ultralytics detector (.onnx or .pt). "
+        "A .pt file can run code: give only one that you trust.",
+    ),
+]
+
+
+def need_opencv() -> None:
+    try:
+        import cv2  # noqa: F401
+    except ImportError as error:
+        fail(f"OpenCV cannot start ({error}); on Debian or Ubuntu run: apt-get install libgl1 libglib2.0-0")
+
+
+def load_reader(model: Path | None) -> "Reader":
+    need_opencv()
+    from models.convert import to_onnx
+    from vision import lessons
+    from vision.errors import VisionError
+    from vision.foreign import ForeignReader
+    from vision.reader import Reader
+
+    try:
+        if model is None:
+            return Reader()
+        if model.stat().st_size > MOST_MODEL_BYTES:
+            fail(f"{model}: larger than {MOST_MODEL_BYTES // 10**6} MB; give a smaller model")
+        match model.suffix.lower():
+            case ".npz":
+                return lessons.load(model)
+            case ".onnx":
+                return ForeignReader(str(model), model.read_bytes())
+            case ".pt":
+                return ForeignReader(str(model), to_onnx(model))
+        fail(f"{model}: not a kind of model that can be used; give a .npz, .onnx or .pt file")
+    except OSError as error:
+        fail(f"{model}: {error.strerror}; check the name given to --model")
+    except VisionError as error:
+        fail(str(error))

@@ -1,0 +1,78 @@
+"""Plays the script at a real table. The table learns the cards only from the pictures, through the real reader."""
+
+import random
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+
+from croupier.demo.script import Action, coups
+from croupier.game.cards import Card
+from croupier.game.text import Refused
+from croupier.table.table import Table
+from models.render.own import own_card
+from models.render.passage import RATE, Rig, SabotFilm
+from vision.crops import Image
+
+_MANNERS = ("steady", "steady", "steady", "fast", "fast", "pause", "waver")
+
+
+class Dealer:
+    """A source of frames. It presses between them, so a slow machine slows the game and never muddles it."""
+
+    is_recording = True
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed, self._rng = seed, random.Random(seed)
+        self._film = SabotFilm(Rig(size=(480, 360), card_height=230), np.random.default_rng(seed))
+        self._seated = threading.Event()
+        self._table: Table
+
+    def sit_at(self, table: Table) -> None:
+        self._table = table
+        self._seated.set()
+
+    def __iter__(self) -> Iterator[tuple[Image, float]]:
+        self._seated.wait()
+        return zip(self._frames(), count(0, 1 / RATE), strict=False)
+
+    def _frames(self) -> Iterator[Image]:
+        for coup in coups(self._seed):
+            yield from self._act(self._bets())
+            yield from self._act(coup)
+            yield from self._act(self._settling())
+
+    def _bets(self) -> Iterator[Action]:
+        bank = self._table.view().bank
+        if bank.amount is None or bank.sabot_passes:
+            yield "bank:1000"
+        yield from (f"banco:{self._rng.choice([seat for seat in range(2, 9) if seat != bank.banker])}", 0.6)
+
+    def _settling(self) -> Iterator[Action]:
+        if self._table.view().misdeal:
+            yield from (5.0, "rule:restore")
+        yield 2.5
+        if self._table.view().winner is None:
+            yield "rule:void"
+        yield "end"
+        if self._table.view().cognette.due:
+            yield from (1.5, "paid")
+
+    def _act(self, actions: Iterable[Action]) -> Iterator[Image]:
+        for action in actions:
+            if isinstance(action, Card):
+                manner = self._rng.choice(_MANNERS) if self._table.view().coup > 1 else "steady"
+                yield from self._film.pull(own_card(str(action)), manner)
+                yield from self._film.idle(0.3)
+            elif isinstance(action, str):
+                self._press(action)
+            else:
+                yield from self._film.idle(action)
+
+    def _press(self, entry: str) -> None:
+        unplaced = self._table.view().unplaced
+        # A visitor may press too, and so make one of the dealer's own presses pointless.
+        with suppress(Refused):
+            self._table.submit(entry.replace("last", str(unplaced[-1].id)) if unplaced else entry, "demo")
