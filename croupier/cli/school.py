@@ -1,0 +1,77 @@
+"""`croupier school`: serves a class of trainees."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.failure import fail, warn
+from croupier.cli.options import DataOption, HouseOption, load_house, table_data
+from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
+
+if TYPE_CHECKING:
+    from croupier.table.station import CameraFactory
+    from croupier.web.school.app import OpenSchool
+
+
+def school(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets phones on your network join.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port of the pages.")] = 8500,
+    data: DataOption = None,
+    house: HouseOption = "standard",
+    pin: Annotated[
+        str | None, typer.Option(metavar="DIGITS", help="The instructor's PIN. [default: made once, and printed]")
+    ] = None,
+    sabot: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="The sabot's camera, for practice at a real table.")
+    ] = None,
+) -> None:
+    """Run the dealer school: drills, exams and the instructor's view.
+
+    Example: croupier school --host 0.0.0.0
+    """
+    from croupier.school.errors import StoreError
+    from croupier.table.journal import JournalError
+    from croupier.web.pins import is_pin
+    from croupier.web.school.app import open_school
+    from croupier.web.server import CannotListen
+
+    if pin is not None and not is_pin(pin):
+        fail("--pin: give 4 to 12 digits")
+    if not host.strip() or not host.isascii():
+        fail("--host: give one of this machine's addresses, or 0.0.0.0 for all of them")
+    folder: Path = data or table_data(None).with_name("school")
+    stop_like_ctrl_c()
+    try:
+        with (
+            suppress(KeyboardInterrupt),
+            open_school(
+                folder, port, host=host, house=load_house(house), pin=pin, sabot=_camera(sabot), warn=warn
+            ) as it,
+        ):
+            print(*_welcome(it, show_pin=pin is None), sep="\n", flush=True)
+            wait_for_ctrl_c()
+    except (StoreError, JournalError, CannotListen) as error:
+        fail(str(error))
+
+
+def _camera(source: str | None) -> "CameraFactory | None":
+    if source is None:
+        return None
+    from vision.camera import SabotCamera
+
+    return partial(SabotCamera, source)
+
+
+def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:
+    from croupier.web.qr import qr_text
+
+    lines = [f"The school is at {it.url}. Ctrl-C stops it."]
+    lines.append(f"The instructor's view is at {it.url}/instructor" + (f", PIN {it.pin}." if show_pin else "."))
+    if invitations := it.room.invitations:
+        return [*lines, f"Trainees join at {' or '.join(invitations)}", qr_text(invitations[0])]
+    return [*lines, "Only this machine can join. For phones, connect to their network and add --host 0.0.0.0."]

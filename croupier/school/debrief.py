@@ -1,0 +1,129 @@
+"""Marks one coup that was dealt at the real table. What the cameras cannot settle is left unmarked, never guessed."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from croupier.game import words
+from croupier.game.cards import CARDS, is_natural, total
+from croupier.game.house import House
+from croupier.game.referee import Step
+from croupier.game.text import Text
+from croupier.school.draw import banker_cell
+from croupier.school.exercise import Frozen
+from croupier.school.lesson import Remedy
+from croupier.school.marking import Mark
+from croupier.school.stack import Stacked
+from croupier.table.view import CardView, PublicView
+
+Topic = Literal["banker", "winner"]
+
+_OMISSIONS = ("banker_stood_must_draw", "card_against_call", "short_deal")
+"""Certain only once no more cards are coming."""
+_CHECKED = (
+    *_OMISSIONS,
+    *("draw_after_natural", "player_drew_must_stand", "player_stood_must_draw", "banker_drew_must_stand", "extra_card"),
+)
+"""What the order of the cards and the presses prove or disprove."""
+
+
+class Called(Frozen):
+    topic: Topic
+    skill: str
+    given: str | None
+    key: str
+    rule: Text | None = None
+
+    @property
+    def mark(self) -> Mark:
+        right = self.given == self.key
+        return Mark(outcome="right" if right else "wrong" if self.given else "late", points=int(right), out_of=1)
+
+
+class Debriefed(Frozen):
+    player: list[str | None]
+    banker: list[str | None]
+    calls: list[Called] = Field(default_factory=list)
+    challenge: str | None
+    code: str | None = None
+    fault: Remedy | None = None
+    planted: bool = False
+    """By the script. Any other fault is the trainee's own misdeal."""
+    mark: Mark | None = None
+    """For challenging or letting be. None if the coup could not be judged."""
+
+
+def in_order(view: PublicView) -> list[CardView]:
+    return sorted([*view.player.cards, *view.banker.cards, *view.unplaced], key=lambda dealt: dealt.id)
+
+
+def debrief(
+    before: PublicView,
+    after: PublicView,
+    calls: dict[Topic, str],
+    challenge: str | None,
+    script: tuple[Stacked, ...],
+    house: House,
+    *,
+    camera_live: bool,
+) -> Debriefed:
+    """`before` and `after` are the table on either side of the coup's end."""
+    player, banker = ([dealt.card for dealt in hand.cards] for hand in (after.player, after.banker))
+    unmarked = Debriefed(player=player, banker=banker, challenge=challenge)
+    planted = _planted(after, script)
+    code = _fault(before, after, challenge, planted)
+    # A card that the camera missed would look like a card that was never dealt.
+    in_doubt = after.question is not None or (not camera_live and code is not None)
+    if in_doubt or (challenge and not code and challenge not in _CHECKED):
+        return unmarked
+    if challenge:
+        named = challenge == code
+        mark = Mark(outcome="caught", points=1 + named, out_of=2, named=named)
+        mark = mark if code else Mark(outcome="false_alarm", points=0, out_of=2)
+    else:
+        mark = Mark(outcome="missed" if code else "passed", points=0 if code else 2, out_of=2)
+    it = house.irregularity(code) if code else None
+    found = {
+        # A coup that he stopped owes no further call.
+        "calls": [call for call in _keys(after, calls, code) if call.given or not challenge],
+        "code": code,
+        "fault": it and Remedy(what=it.what, remedy=it.remedy, basis=it.basis_text),
+        "planted": code is not None and code == planted,
+        "mark": mark,
+    }
+    return unmarked.model_copy(update=found)
+
+
+def _planted(view: PublicView, script: tuple[Stacked, ...]) -> str | None:
+    """A scripted coup is known by its first cards, so one that was skipped does not upset the rest."""
+    out = [CARDS[dealt.card or "??"] for dealt in in_order(view)[:4]]
+    alike = [coup for coup in script if all(a.could_be(CARDS[b]) for a, b in zip(out, coup.cards, strict=False))]
+    return alike[0].fault.code if len(alike) == 1 and alike[0].fault else None
+
+
+def _fault(before: PublicView, after: PublicView, challenge: str | None, planted: str | None) -> str | None:
+    if planted and planted not in _CHECKED:
+        return planted
+    if not challenge:
+        return after.fault
+    if before.turn.step is Step.FALSE_CALL and not before.fault:
+        return "player_drew_must_stand"
+    # Stopping play leaves cards undealt. That is an omission only if he says that it was the reason.
+    return before.fault or (challenge if challenge in _OMISSIONS and after.fault == challenge else None)
+
+
+def _keys(view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:
+    player, banker = ([CARDS[dealt.card or "??"] for dealt in hand.cards] for hand in (view.player, view.banker))
+    keys, points = [], total(banker[:2])
+    if fault in ("wrong_order", "card_against_call") or min(len(player), len(banker)) < 2 or points is None:
+        return []
+    if view.banker.duty:
+        third = player[2] if len(player) > 2 else None
+        skill = banker_cell(points, third.value if third else None)
+        rule = words.banker_rule(points, third, view.banker.duty)
+        keys.append(Called(topic="banker", skill=skill, given=calls.get("banker"), key=view.banker.duty, rule=rule))
+    elif "banker" in calls and (is_natural(points) or is_natural(total(player[:2]))):
+        keys.append(Called(topic="banker", skill="banker natural", given=calls["banker"], key="natural"))
+    if view.winner and not fault:
+        keys.append(Called(topic="winner", skill="winner", given=calls.get("winner"), key=view.winner))
+    return keys

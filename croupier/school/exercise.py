@@ -1,0 +1,98 @@
+"""Exercises as they are stored: complete with their keys, so that new house rules never re-mark an old answer."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from croupier.game.text import Text
+
+Drill = Literal["draw", "spot", "bank"]
+Indices = Literal["en", "fr", "none"]
+Speaker = Literal["croupier", "player", "banker"]
+Spot = Literal["sabot", "mouth", "player", "banker", "floor", "aside", "gone"]
+"""Where a card can lie."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Option(Frozen):
+    value: str
+    label: Text
+
+
+class Seat(Frozen):
+    seat: int
+    """0 is a standing guest."""
+    label: Text
+    banker: bool = False
+
+
+class Prompt(Frozen):
+    """All that the trainee is shown of a question."""
+
+    ask: Text
+    facts: tuple[Text, ...] = ()
+    hands: dict[str, tuple[str, ...]] = {}
+    seats: int | None = None
+    guests: tuple[Seat, ...] = ()
+    options: tuple[Option, ...] = ()
+    """With none, the answer is an amount."""
+    limit_ms: int | None = None
+
+
+class Question(Frozen):
+    drill: Literal["draw", "bank"]
+    skill: str
+    prompt: Prompt
+    key: str
+    why: Text
+
+
+class Move(Frozen):
+    card: int
+    to: Spot
+    slot: int = 0
+    face: str | None = None
+    """None while it is face down."""
+    askew: bool = False
+
+
+class Beat(Frozen):
+    """What is seen and heard at one moment. Every beat lasts as long as every other."""
+
+    who: Speaker | None = None
+    says: Text | None = None
+    moves: tuple[Move, ...] = ()
+    bets_open: bool = False
+    left: int | None = None
+    """Cards in the sabot, once they are few enough to see."""
+
+
+class Finding(Frozen):
+    code: str
+    visible_at: int
+    """The first beat at which the table could know."""
+    what: Text
+    remedy: Text
+    basis: Text
+
+
+class Scene(Frozen):
+    """A coup to watch."""
+
+    drill: Literal["spot"] = "spot"
+    skill: str
+    note: Text | None
+    """What a croupier would remember of the shoe."""
+    beats: tuple[Beat, ...]
+    fault: Finding | None
+    rule: Text
+    remedies: dict[str, Text]
+    """Wordings to choose from, by the code of a fault that has them."""
+    offers: dict[str, tuple[str, ...]]
+    """Which of them are offered once a fault has been named. "" stands for any name."""
+
+
+Exercise = Annotated[Question | Scene, Field(discriminator="drill")]

@@ -1,0 +1,50 @@
+"""The class as CSV. Every figure is a whole number, so no spreadsheet can misread a decimal sign."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Literal
+
+from croupier.game.text import Language
+from croupier.school import exams, reports
+from croupier.school.store import Db
+from croupier.table.export import as_text
+
+Sheet = Literal["trainees", "answers", "exams"]
+
+
+def sheet(db: Db, which: Sheet, language: Language) -> str:
+    """A French spreadsheet splits on semicolons. Without the first sign, Excel reads accents as Windows-1252."""
+    out = io.StringIO()
+    out.write("\ufeff")
+    writer = csv.writer(out, delimiter=";" if language == "fr" else ",")
+    for row in {"trainees": _trainees, "answers": _answers, "exams": _exams}[which](db):
+        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
+    return out.getvalue()
+
+
+def _local(time: int | None) -> str:
+    return "" if time is None else datetime.fromtimestamp(time // 1000).isoformat(" ")
+
+
+def _trainees(db: Db) -> Iterator[Sequence[object]]:
+    columns = ["name", *reports.Figures.model_fields]
+    yield columns
+    yield from ([getattr(standing, column) for column in columns] for standing in reports.standings(db, 0))
+
+
+def _answers(db: Db) -> Iterator[Sequence[object]]:
+    columns = ["time", "name", "drill", "exam", "skill", "outcome", "points", "out_of", "ms", "named", "remedied"]
+    yield columns
+    rows = db.execute(f"SELECT {', '.join(columns)} FROM marks JOIN trainees ON id = trainee ORDER BY marks.rowid")
+    yield from ([_local(time), *rest] for time, *rest in rows)
+
+
+def _exams(db: Db) -> Iterator[Sequence[object]]:
+    yield ["exam", "title", "name", "time", "answered", "points", "out_of", "percent", "pass_mark", "result"]
+    for exam in reversed(exams.every(db)):
+        for it in exams.results(db, exam):
+            word = "unfinished" if it.passed is None else "pass" if it.passed else "fail"
+            marks = it.answered, it.points, exam.out_of, it.percent, exam.pass_mark
+            yield [exam.id, exam.title, it.name, _local(it.time), *marks, word]

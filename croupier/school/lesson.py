@@ -1,0 +1,66 @@
+"""The facts behind the lesson's pages: this house's tableau and remedies, and the odds that `croupier odds` gives."""
+
+from functools import cache
+
+from croupier.game.house import House
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.odds import odds, solve
+from croupier.game.tableau import Duty, Tableau
+from croupier.game.text import Text
+from croupier.school.draw import THIRDS
+from croupier.school.exercise import Frozen
+
+
+class Remedy(Frozen):
+    what: Text
+    remedy: Text
+    basis: Text
+
+
+class Rules(Frozen):
+    house: str
+    decks: int
+    commission: float
+    player: list[Duty]
+    banker: list[list[Duty]]
+    """By his total; then after a stand, and against 0 to 9."""
+    irregularities: dict[str, Remedy]
+
+
+class Lesson(Frozen):
+    rules: Rules
+    chances: dict[str, dict[str, float]]
+    """Of each result, by what the Player does on 5."""
+    free_player_draws: str
+    free_banker_draws: str
+    """The best mixes where the Banker draws as he likes."""
+
+
+def rules(house: House) -> Rules:
+    tableau = house.tableau
+    return Rules(
+        house=house.name,
+        decks=house.decks,
+        commission=float(house.commission),
+        player=[tableau.player(points) for points in range(8)],
+        banker=[[tableau.banker(points, third) for third in THIRDS] for points in range(8)],
+        irregularities={
+            it.code: Remedy(what=it.what, remedy=it.remedy, basis=it.basis_text)
+            for it in map(house.irregularity, IRREGULARITIES)
+        },
+    )
+
+
+@cache
+def lesson(house: House) -> Lesson:
+    chances = {}
+    for play in ("draw", "stand") if house.tableau.player(5) is Duty.CHOOSE else ("draw",):
+        ways = odds(house.tableau, house.decks, player_draws=play == "draw")
+        chances[play] = {result: float(ways.chance(count)) for result, count in ways._asdict().items()}
+    mix = solve(Tableau())
+    return Lesson(
+        rules=rules(house),
+        chances=chances,
+        free_player_draws=str(mix.player_draws),
+        free_banker_draws=str(mix.banker_draws),
+    )

@@ -1,0 +1,127 @@
+"""One trainee's way through one exercise, and its marks. No I/O: the time is passed in."""
+
+import unicodedata
+from typing import Literal
+
+from croupier.game.notation import parse_amount
+from croupier.game.text import Refused
+from croupier.school.errors import BadInput
+from croupier.school.exercise import Frozen, Option, Question, Scene
+from croupier.school.spot import FAULTS
+
+Stage = Literal["question", "watch", "fault", "remedy", "done"]
+Outcome = Literal["right", "wrong", "late", "caught", "missed", "false_alarm", "passed"]
+
+SCENE_MARKS = 3
+"""For the stop, the fault and the remedy. A clean coup that is let be earns as many, so crying wolf costs them."""
+SLACK_MS = 2000
+"""How far a phone's own timing is believed over the server's, to allow for the network."""
+
+
+class Attempt(Frozen):
+    stage: Stage
+    shown: tuple[int, ...]
+    """When the question, or each beat so far, was sent: milliseconds on the server's clock."""
+    stopped_at: int | None = None
+    ms: int | None = None
+    """From the question, or from the beat at which play was stopped."""
+    given: str | None = None
+    remedy: str | None = None
+
+
+class Mark(Frozen):
+    outcome: Outcome
+    points: int
+    out_of: int
+    ms: int | None = None
+    """The time to answer, or from when the fault became visible to the stop."""
+    named: bool | None = None
+    remedied: bool | None = None
+
+
+def begin(exercise: Question | Scene, now: int) -> Attempt:
+    return Attempt(stage="watch" if isinstance(exercise, Scene) else "question", shown=(now,))
+
+
+def resumed(attempt: Attempt, now: int, ms: int = 0) -> Attempt:
+    """Takes a break that was not the trainee's doing off the clock. `ms` is what he had used before it."""
+    lost = now - ms - attempt.shown[-1]
+    return _but(attempt, shown=tuple(time + lost for time in attempt.shown))
+
+
+def advance(scene: Scene, attempt: Attempt, seen: int, now: int) -> Attempt:
+    """Releases one more beat to a page that has all those before it. After the last, the coup has been let pass."""
+    if attempt.stage != "watch" or seen != len(attempt.shown):
+        return attempt
+    return _but(attempt, stage="done") if seen == len(scene.beats) else _but(attempt, shown=(*attempt.shown, now))
+
+
+def stop(attempt: Attempt, seen: int, ms: int | None, now: int) -> Attempt:
+    if attempt.stage != "watch":
+        return attempt
+    # The next beat may have been on its way when he pressed.
+    at = min(max(seen, len(attempt.shown) - 1, 1), len(attempt.shown)) - 1
+    return _but(attempt, stage="fault", stopped_at=at, ms=_timed(now - attempt.shown[at], ms))
+
+
+def answer(exercise: Question | Scene, attempt: Attempt, stage: Stage, value: str, ms: int | None, now: int) -> Attempt:
+    """The first answer to a stage stands, so sending it again is harmless."""
+    if stage != attempt.stage or stage in ("watch", "done"):
+        return attempt
+    value = _understood(value, exercise, attempt)
+    if stage == "question":
+        return _but(attempt, stage="done", given=value, ms=_timed(now - attempt.shown[0], ms))
+    return _but(attempt, stage="remedy", given=value) if stage == "fault" else _but(attempt, stage="done", remedy=value)
+
+
+def options(exercise: Question | Scene, attempt: Attempt) -> tuple[Option, ...]:
+    if isinstance(exercise, Question):
+        return exercise.prompt.options
+    if attempt.stage != "remedy":
+        return FAULTS if attempt.stage == "fault" else ()
+    return tuple(Option(value=str(n), label=exercise.remedies[c]) for n, c in enumerate(offer(exercise, attempt)))
+
+
+def offer(scene: Scene, attempt: Attempt) -> tuple[str, ...]:
+    return scene.offers.get("") or scene.offers.get(attempt.given or "", ())
+
+
+def mark(exercise: Question | Scene, attempt: Attempt) -> Mark:
+    if isinstance(exercise, Question):
+        limit = exercise.prompt.limit_ms
+        late = not attempt.given or (limit is not None and (attempt.ms or 0) > limit)
+        outcome: Outcome = "late" if late else "right" if attempt.given == exercise.key else "wrong"
+        return Mark(outcome=outcome, points=int(outcome == "right"), out_of=1, ms=attempt.ms)
+    fault, at = exercise.fault, attempt.stopped_at
+    if at is None:
+        return Mark(outcome="missed" if fault else "passed", points=0 if fault else SCENE_MARKS, out_of=SCENE_MARKS)
+    if fault is None or at < fault.visible_at:
+        return Mark(outcome="false_alarm", points=0, out_of=SCENE_MARKS)
+    named = attempt.given == fault.code
+    remedied = attempt.remedy == str(offer(exercise, attempt).index(fault.code))
+    reaction = max(0, attempt.shown[at] - attempt.shown[fault.visible_at]) + (attempt.ms or 0)
+    return Mark(
+        outcome="caught", points=1 + named + remedied, out_of=SCENE_MARKS, ms=reaction, named=named, remedied=remedied
+    )
+
+
+def _but(attempt: Attempt, **changes: object) -> Attempt:
+    return attempt.model_copy(update=changes)
+
+
+def _timed(server: int, phone: int | None) -> int:
+    return max(0, server if phone is None else min(server, max(phone, server - SLACK_MS)))
+
+
+def _understood(value: str, exercise: Question | Scene, attempt: Attempt) -> str:
+    """An empty answer means that the time ran out."""
+    if not value and isinstance(exercise, Question) and exercise.prompt.limit_ms:
+        return value
+    if offered := options(exercise, attempt):
+        if value not in (option.value for option in offered):
+            raise BadInput("That is not one of the answers. Pick one.", "Cette réponse n'est pas proposée.")
+        return value
+    try:
+        return f"{parse_amount(unicodedata.normalize('NFKC', value).strip(' €$£').replace('’', ' ')):.2f}"
+    except Refused as refusal:
+        raise BadInput(f"{refusal}.", "Montant illisible ou ambigu. Écrivez 1950 ou 1950,50.") from None

@@ -1,0 +1,187 @@
+"""Run the bank. Each question is a short story, played through the referee for its key."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from random import Random
+
+from croupier.game import bank as banking
+from croupier.game.entries import STANDING
+from croupier.game.house import House
+from croupier.game.notation import parse_line
+from croupier.game.play import play_all
+from croupier.game.state import Game, next_coup, verdict
+from croupier.game.text import SILENCE, Text
+from croupier.school.exercise import Option, Prompt, Question, Seat
+
+_COUPS = {
+    "banker": "close P:KH B:9S P:7D B:QC end",
+    "player": "close P:9H B:KS P:QD B:7C end",
+}
+_WINS = Text("The Banker wins.", "La banque gagne.")
+_ORDER = Text(
+    "Priority runs from the Banker's right, which is the next seat number; standing guests come last.",
+    "La priorité part de la droite du banquier, soit la place suivante ; les joueurs debout passent en dernier.",
+)
+
+
+def amount(value: Decimal | int) -> Text:
+    english = f"{Decimal(value):,.2f}".removesuffix(".00")
+    return Text(english, english.replace(",", "\u202f").replace(".", ","))
+
+
+def _fill(en: str, fr: str, *values: Text) -> Text:
+    return Text(en.format(*(value.en for value in values)), fr.format(*(value.fr for value in values)))
+
+
+def _seat(seat: int | None) -> Text:
+    return Text(f"Seat {seat}", f"Place {seat}") if seat else Text("Standing guest", "Joueur debout")
+
+
+class _Story:
+    def __init__(self, skill: str, house: House, rng: Random) -> None:
+        self.skill, self.house, self.rng = skill, house, rng
+        self.game = Game(house)
+        self.facts: list[Text] = []
+        self.guests: dict[int, Text] = {}
+        self.banker = rng.randint(1, house.seats)
+        self.size = rng.randint(8, 120) * rng.choice((25, 50))
+        self.enter(f"bank:{self.banker}={self.size}")
+
+    def enter(self, line: str) -> None:
+        self.game = play_all(self.game, parse_line(line))
+
+    def others(self, most: int) -> list[int]:
+        seats = [seat for seat in range(1, self.house.seats + 1) if seat != self.banker]
+        chosen = self.rng.sample(seats, min(most, len(seats)))
+        return chosen if len(chosen) == most and self.rng.random() < 0.6 else [*chosen[: most - 1], STANDING]
+
+    def bet(self, seat: int, size: int) -> None:
+        self.enter(f"bet:{seat}={size}")
+        self.guests[seat] = amount(size)
+
+    def banco(self, seat: int, half: bool = False) -> None:
+        self.enter(f"{'avec' if half else 'banco'}:{seat}")
+        self.guests[seat] = Text("Avec la table", "Avec la table") if half else Text("Banco", "Banco")
+
+    def ask(self, ask: Text, key: Decimal | int | None, why: Text, options: list[int] | None = None) -> Question:
+        bank = _fill("Bank {}", "Banque {}", amount(self.game.bank.amount or self.size))
+        guests = [Seat(seat=seat, label=label) for seat, label in sorted(self.guests.items())]
+        prompt = Prompt(
+            ask=ask,
+            facts=tuple(self.facts),
+            seats=self.house.seats,
+            guests=(Seat(seat=self.banker, label=bank, banker=True), *guests),
+            options=tuple(Option(value=str(seat), label=_seat(seat)) for seat in sorted(options or ())),
+        )
+        text = str(key) if options else f"{key or 0:.2f}"
+        return Question(drill="bank", skill=self.skill, prompt=prompt, key=text, why=why)
+
+
+def _win(story: _Story) -> Question:
+    seats, style = story.others(2), story.rng.random()
+    if style < 0.45:
+        story.banco(seats[0], half=style < 0.12)
+    else:
+        for seat in seats:
+            story.bet(seat, story.rng.randint(20, story.size * 6 // 10))
+    story.enter(_COUPS["banker"])
+    money, house = verdict(story.game).settlement, story.house
+    rate = Text(f"{house.commission.normalize():f}", f"{house.commission.normalize():f}".replace(".", ","))
+    terms = rate, amount(house.commission_step)
+    story.facts += [_WINS, _fill("Commission: {}%, to the nearest {}.", "Prélèvement : {} %, arrondi à {}.", *terms)]
+    won, taken = amount(money.staked), amount(money.cognette or 0)
+    why = _fill("He wins {}, and the cognette takes {}.", "Il gagne {}, dont {} pour la cagnotte.", won, taken)
+    if story.skill == "cognette":
+        return story.ask(Text("What goes into the cognette?", "Combien pour la cagnotte ?"), money.cognette, why)
+    figures = amount(story.size), won, taken, amount(money.bank.amount or 0)
+    why += _fill("{} + {} − {} = {}.", "{} + {} − {} = {}.", *figures)
+    return story.ask(Text("What is the new bank?", "Quelle est la nouvelle banque ?"), money.bank.amount, why)
+
+
+def _spread(story: _Story, low: int, high: int) -> list[int]:
+    """Bets of `low` to `high` tenths of the bank."""
+    seats = story.others(3)
+    for seat in seats:
+        story.bet(seat, story.size * story.rng.randint(low, high) // 100 * 10)
+    return seats
+
+
+def _taken(story: _Story) -> Text:
+    parts = [(_seat(seat), amount(size)) for seat, size in banking.stakes(story.game.bank, story.house)]
+    return sum((_fill("{} plays {}.", "{} : {} en jeu.", *part) for part in parts), SILENCE)
+
+
+def _fading(story: _Story) -> Question:
+    seat = story.rng.choice(_spread(story, 4, 7))
+    plays = sum((size for who, size in banking.stakes(story.game.bank, story.house) if who == seat), banking.NOTHING)
+    ask = _fill("{}: how much of that bet plays?", "{} : quelle part de sa mise joue ?", _seat(seat))
+    why = Text("Bets never exceed the bank.", "Les mises ne dépassent jamais la banque.") + _ORDER + _taken(story)
+    return story.ask(ask, plays, why)
+
+
+def _holds_cards(story: _Story) -> Question:
+    seats = _spread(story, 2, 4)
+    why = Text("The largest stake in play takes the cards.", "La plus forte mise en jeu prend les cartes.")
+    key = banking.holds_cards(story.game.bank, story.house)
+    ask = Text("Who plays the Player's hand?", "Qui tient les cartes de la ponte ?")
+    return story.ask(ask, key, why + _ORDER + _taken(story), seats)
+
+
+def _banco(story: _Story) -> Question:
+    seats = story.others(3)
+    if story.rng.random() < 0.4:
+        loser = story.rng.choice(seats)
+        story.enter(f"banco:{loser} {_COUPS['banker']}")
+        story.facts.append(_fill("{} lost the last banco.", "{} : vient de perdre le banco.", _seat(loser)))
+    for seat in seats:
+        story.banco(seat)
+    why = Text("Whoever has just lost a banco may follow it first.", "Celui qui vient de perdre le banco suit d'abord.")
+    key = banking.banco_caller(story.game.bank, story.house)
+    return story.ask(Text("Whose banco is it?", "À qui va le banco ?"), key, why + _ORDER, seats)
+
+
+def _next_sabot(story: _Story) -> Question:
+    house, style = story.house, story.rng.random()
+    why = Text("The sabot goes to the Banker's right: the next seat.", "Le sabot va à la droite du banquier.")
+    if style < 0.25:
+        story.enter("pass")
+        story.facts.append(Text("The Banker passes his bank.", "Le banquier passe la main."))
+        why = Text("La suite is offered in seat order, from his right.", "La suite est proposée à partir de sa droite.")
+    else:
+        if style < 0.65:
+            passer, story.banker = story.banker, story.others(2)[0]
+            story.enter(f"pass take:{story.banker}")
+            story.guests[passer] = Text("Passed", "A passé")
+            story.facts.append(
+                Text(
+                    f"Seat {passer} passed, and seat {story.banker} took la suite.",
+                    f"La place {passer} a passé la main, et la place {story.banker} a pris la suite.",
+                )
+            )
+            why = Text(
+                "When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.",
+                "Quand l'acheteur de la suite perd, le sabot va à la place qui suit celle qui a passé.",
+            )
+        story.enter(f"banco:{STANDING} {_COUPS['player']}")
+        story.facts.append(Text("The Banker loses.", "La banque perd."))
+    key = banking.offered_to(next_coup(story.game).bank, house)
+    ask = Text("Who is offered the sabot next?", "À qui propose-t-on le sabot ?")
+    return story.ask(ask, key, why, list(range(1, house.seats + 1)))
+
+
+_STORIES: dict[str, Callable[[_Story], Question]] = {
+    "cognette": _win,
+    "new bank": _win,
+    "fading": _fading,
+    "who holds the cards": _holds_cards,
+    "banco priority": _banco,
+    "next sabot": _next_sabot,
+}
+
+
+def skills(house: House) -> dict[str, float]:
+    return {skill: 1 for skill in _STORIES if house.commission or skill != "cognette"}
+
+
+def make(skill: str, house: House, rng: Random) -> Question:
+    return _STORIES[skill](_Story(skill, house, rng))

@@ -1,0 +1,219 @@
+"""At the real table: a trainee deals real cards while the assistant listens, says nothing, and debriefs at the end.
+
+It works from the live table's entries and public view alone, so any camera that makes entries serves it.
+"""
+
+import threading
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from croupier.game.entries import Deal, Face, Missed, Place, Ruling, Say
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.notation import parse_entry
+from croupier.game.text import Refused
+from croupier.school import items, roster
+from croupier.school.debrief import Debriefed, Topic, debrief, in_order
+from croupier.school.errors import BadInput, SchoolError, StoreError
+from croupier.school.exercise import Frozen, Option
+from croupier.school.school import School
+from croupier.school.spot import FAULTS
+from croupier.school.stack import Stack
+from croupier.school.store import Db
+from croupier.table.journal import JournalError
+from croupier.table.station import Station
+from croupier.table.view import PublicView
+
+Kind = Literal["entry", "banker", "winner", "challenge", "end", "discard"]
+MAX_COUPS = 200
+_CALLS = {"banker": ("draw", "stand", "choose", "natural"), "winner": ("player", "banker", "tie")}
+
+
+class Record(Frozen):
+    stack: Stack | None = None
+    done: int
+    """The table's number for the last coup that has been dealt with."""
+    calls: dict[Topic, str] = Field(default_factory=dict)
+    coups: list[Debriefed] = Field(default_factory=list)
+
+
+class Silent(Frozen):
+    """All that he is told while he deals. It is the same whether the coup is right or wrong."""
+
+    coup: int
+    marked: int
+    camera: str
+    cards: int
+    said: str | None
+    calls: dict[Topic, str]
+    place: int | None
+    """The id of a card after the fourth whose hand nobody has given. Every such card is asked about, legal or not."""
+    unread: int | None
+    unread_place: int | None
+    faults: tuple[Option, ...] = FAULTS
+
+
+class Status(Frozen):
+    trainee: int
+    name: str
+    dealing: Silent | None
+    debrief: list[Debriefed] | None
+    """Once it is over."""
+
+
+class _Open(NamedTuple):
+    id: int
+    trainee: int
+    record: Record
+
+
+class Practical:
+    def __init__(self, school: School, station: Station | None) -> None:
+        self._school, self._maybe_station = school, station
+        self._lock = threading.Lock()
+
+    @property
+    def possible(self) -> bool:
+        return self._maybe_station is not None
+
+    def start(self, trainee: int, stack: Stack | None) -> None:
+        """Ends any other trainee's turn, and sets aside whatever cards the camera has seen meanwhile."""
+        with self._lock:
+            view = self._station.table.view()
+            if in_order(view) and not view.ended:
+                self._submit(str(Ruling("void", view.coup)))
+            record = Record(stack=stack, done=view.coup - (not in_order(view)))
+            with self._school.store.work(durable=True) as db:
+                row = roster.find(db, trainee).id, record.model_dump_json()
+                db.execute("UPDATE practicals SET finished = 1")
+                db.execute("INSERT INTO practicals (trainee, record) VALUES (?, ?)", row)
+                roster.note_activity(db, trainee, "table", self._school.clock())
+
+    def finish(self, trainee: int | None = None) -> None:
+        with self._lock, self._school.store.work(durable=True) as db:
+            db.execute("UPDATE practicals SET finished = 1 WHERE trainee = coalesce(?, trainee)", (trainee,))
+
+    def status(self, trainee: int | None = None) -> Status | None:
+        """His latest turn at the table, or anybody's."""
+        with self._school.store.work() as db:
+            latest = "SELECT * FROM practicals WHERE trainee = coalesce(?, trainee) ORDER BY id DESC LIMIT 1"
+            if (row := db.execute(latest, (trainee,)).fetchone()) is None:
+                return None
+            who, record = roster.find(db, row["trainee"]), Record.model_validate_json(row["record"])
+        if row["finished"] or not self.possible:
+            return Status(trainee=who.id, name=who.name, dealing=None, debrief=record.coups)
+        return Status(trainee=who.id, name=who.name, dealing=self._silent(record), debrief=None)
+
+    def press(self, trainee: int, coup: int, kind: Kind, value: str = "", id: str | None = None) -> None:
+        """`coup` is the one that his page showed, so that a press sent twice cannot reach the next."""
+        with self._lock:
+            with self._school.store.work() as db:
+                turn = _open_turn(db, trainee)
+            if coup <= turn.record.done:
+                return
+            view = self._station.table.view()
+            if kind == "entry":
+                self._submit(_allowed(value), id and f"school:{id}")
+            elif view.coup <= turn.record.done or not in_order(view):
+                raise SchoolError("The camera has seen no card yet.", "La caméra n'a encore vu aucune carte.")
+            elif kind in ("banker", "winner"):
+                _check(value in _CALLS[kind])
+                self._keep(turn, turn.record.model_copy(update={"calls": {kind: value} | turn.record.calls}))
+            else:
+                _check(kind != "challenge" or value in IRREGULARITIES)
+                self._close(turn, view, kind, value if kind == "challenge" else None)
+
+    @property
+    def _station(self) -> Station:
+        if self._maybe_station is None:
+            raise SchoolError(
+                "No camera is on. Start the school with --sabot.", "Aucune caméra. Lancez l'école avec --sabot."
+            )
+        return self._maybe_station
+
+    def _camera(self) -> str:
+        states = [camera.health().state for camera in self._station.cameras.values()]
+        return next((state for state in states if state != "live"), "live")
+
+    def _silent(self, record: Record) -> Silent:
+        view = self._station.table.view()
+        current = view.coup > record.done
+        cards = in_order(view) if current else []
+        unread = next(((dealt.id, at) for at, dealt in enumerate(cards, 1) if dealt.card == "??"), (None, None))
+        return Silent(
+            coup=max(view.coup, record.done + 1),
+            marked=len(record.coups),
+            camera=self._camera(),
+            cards=len(cards),
+            said=view.said if current else None,
+            calls=record.calls,
+            place=_unplaced(view) if current else None,
+            unread=unread[0],
+            unread_place=unread[1],
+        )
+
+    def _close(self, turn: _Open, before: PublicView, kind: Kind, challenge: str | None) -> None:
+        record, coups = turn.record, turn.record.coups
+        if kind != "discard":
+            if _unplaced(before):
+                raise SchoolError("First say where the last card went.", "Dites d'abord où est allée la carte.")
+            if len(coups) >= MAX_COUPS:
+                raise SchoolError(
+                    "That is enough for one turn. Finish it.", "C'est assez pour un passage. Terminez-le."
+                )
+            self._submit(str(Say("end")))
+            script, live = record.stack.shoe if record.stack else (), self._camera() == "live"
+            after = self._station.table.view()
+            coups = [
+                *coups,
+                debrief(before, after, record.calls, challenge, script, self._school.house, camera_live=live),
+            ]
+        self._keep(turn, Record(stack=record.stack, done=before.coup, coups=coups), coups[len(record.coups) :])
+        # A misdeal that waited for its ruling would stand over the coups that follow.
+        if kind == "discard" or self._station.table.view().fault:
+            self._submit(str(Ruling("void", before.coup)))
+
+    def _keep(self, turn: _Open, record: Record, marked: list[Debriefed] | None = None) -> None:
+        now = self._school.clock()
+        with self._school.store.work(durable=True) as db:
+            db.execute("UPDATE practicals SET record = ? WHERE id = ?", (record.model_dump_json(), turn.id))
+            for coup in marked or ():
+                for call in coup.calls:
+                    items.record(db, turn.trainee, "table", None, call.skill, call.mark, now)
+                if coup.mark:
+                    items.record(db, turn.trainee, "table", None, coup.code or "clean", coup.mark, now)
+
+    def _submit(self, entry: str, id: str | None = None) -> None:
+        try:
+            self._station.table.submit(entry, "school", id=id)
+        except Refused as refusal:
+            raise BadInput(f"Not taken: {refusal}.", "Saisie refusée : vérifiez les cartes sorties.") from None
+        except JournalError as error:
+            raise StoreError(str(error), "Rien n'a été enregistré. Prévenez le formateur.") from None
+
+
+def _open_turn(db: Db, trainee: int) -> _Open:
+    row = db.execute("SELECT * FROM practicals WHERE trainee = ? AND NOT finished", (trainee,)).fetchone()
+    if row is None:
+        raise SchoolError("The instructor has not called you to the table.", "Le formateur ne vous a pas appelé.")
+    return _Open(row["id"], trainee, Record.model_validate_json(row["record"]))
+
+
+def _unplaced(view: PublicView) -> int | None:
+    return next((dealt.id for dealt in in_order(view)[4:] if dealt.placed == "inferred"), None)
+
+
+def _check(valid: bool) -> None:
+    if not valid:
+        raise BadInput("That is not one of the choices. Pick one.", "Ce choix n'est pas proposé.")
+
+
+def _allowed(text: str) -> str:
+    """Facts about the cards, and nothing that would make the table give an opinion."""
+    try:
+        entry = parse_entry(text)
+    except Refused as refusal:
+        raise BadInput(f"{refusal}.", "Cette saisie est illisible.") from None
+    placed = isinstance(entry, Place) and entry.to != "new"
+    _check(placed or isinstance(entry, Deal | Face | Missed) or entry in (Say("carte"), Say("non")))
+    return str(entry)

@@ -1,0 +1,105 @@
+"""What the marks add up to, for one trainee or the whole class."""
+
+from croupier.school.exercise import Frozen
+from croupier.school.store import Db
+
+_RUNS = 12
+_SMALLEST_RUN = 5
+_FIGURES = """
+    count(outcome) AS answers,
+    total(outcome = 'caught') AS caught, total(outcome = 'missed') AS missed,
+    total(outcome = 'false_alarm') AS false_alarms, total(outcome = 'passed') AS passed,
+    total(named) AS named, total(remedied) AS remedied,
+    round(avg(ms) FILTER (WHERE outcome = 'caught')) AS reaction_ms,
+    round(100.0 * sum(points) FILTER (WHERE drill = 'draw') / sum(out_of) FILTER (WHERE drill = 'draw')) AS draw,
+    round(100.0 * sum(points) FILTER (WHERE drill = 'spot') / sum(out_of) FILTER (WHERE drill = 'spot')) AS spot,
+    round(100.0 * sum(points) FILTER (WHERE drill = 'bank') / sum(out_of) FILTER (WHERE drill = 'bank')) AS bank,
+    round(100.0 * sum(outcome = 'caught') / sum(outcome IN ('caught', 'missed'))) AS catch_rate,
+    round(100.0 * sum(outcome = 'false_alarm') / sum(outcome IN ('false_alarm', 'passed'))) AS false_alarm_rate
+"""
+
+
+class Figures(Frozen):
+    """Rates, and each drill's share of the marks, are per cent; None before there is anything to count."""
+
+    answers: int
+    draw: int | None
+    spot: int | None
+    bank: int | None
+    caught: int
+    missed: int
+    false_alarms: int
+    passed: int
+    named: int
+    remedied: int
+    catch_rate: int | None
+    false_alarm_rate: int | None
+    reaction_ms: int | None
+
+
+class Standing(Figures):
+    id: int
+    name: str
+    doing: str | None
+    idle_s: int
+    released: bool
+
+
+class Cell(Frozen):
+    tries: int
+    right: int
+    ms: int | None
+
+
+class Run(Frozen):
+    """Answers that came one after another."""
+
+    time: int
+    answers: int
+    percent: int
+
+
+class Report(Frozen):
+    figures: Figures
+    cells: dict[str, Cell]
+    """By skill, for the heat map."""
+    faults: dict[str, Cell]
+    """Misdeals that were met and caught, by code."""
+    progress: dict[str, list[Run]]
+
+
+def standings(db: Db, now: int) -> list[Standing]:
+    rows = db.execute(
+        f"SELECT id, name, doing, released, max(0, ? - seen) / 1000 AS idle_s, {_FIGURES} "
+        "FROM trainees LEFT JOIN marks ON trainee = id GROUP BY id ORDER BY folded",
+        (now,),
+    )
+    return [Standing.model_validate(dict(row)) for row in rows]
+
+
+def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Report:
+    """A trainee's own report leaves out open exams, or it would mark each answer for him as he went."""
+    scope = "FROM marks WHERE " + ("1" if trainee is None else "trainee = :trainee")
+    if not with_open_exams:
+        scope += " AND (exam IS NULL OR exam IN (SELECT id FROM exams WHERE closed))"
+    values = {"trainee": trainee}
+
+    def cells(right: str, among: str) -> dict[str, Cell]:
+        columns = f"skill, count(*) AS tries, sum(outcome = '{right}') AS \"right\", round(avg(ms)) AS ms"
+        rows = db.execute(f"SELECT {columns} {scope} AND {among} GROUP BY skill", values)
+        return {row["skill"]: Cell.model_validate(dict(row)) for row in rows}
+
+    progress = {}
+    for drill, count in db.execute(f"SELECT drill, count(*) {scope} GROUP BY drill", values).fetchall():
+        runs = db.execute(
+            "SELECT max(time) AS time, count(*) AS answers, round(100.0 * sum(points) / sum(out_of)) AS percent FROM "
+            f"(SELECT *, ntile(:runs) OVER (ORDER BY time) AS run {scope} AND drill = :drill) GROUP BY run",
+            values | {"drill": drill, "runs": max(1, min(_RUNS, count // _SMALLEST_RUN))},
+        )
+        progress[drill] = [Run.model_validate(dict(row)) for row in runs]
+    return Report(
+        figures=Figures.model_validate(dict(db.execute(f"SELECT {_FIGURES} {scope}", values).fetchone())),
+        cells=cells("right", "outcome IN ('right', 'wrong', 'late') AND drill != 'bank'"),
+        faults=cells("caught", "outcome IN ('caught', 'missed')"),
+        progress=progress,
+    )

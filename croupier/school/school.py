@@ -1,0 +1,133 @@
+"""The school at work: it sets exercises and takes answers. Nothing is acknowledged before it is stored."""
+
+import time
+from collections.abc import Callable
+from random import Random, SystemRandom
+
+from croupier.game.house import House
+from croupier.school import draw, exams, items, marking, money, repetition, roster, spot
+from croupier.school.errors import SchoolError
+from croupier.school.exercise import Drill, Question, Scene
+from croupier.school.items import Item, ItemView
+from croupier.school.marking import Attempt, Stage
+from croupier.school.repetition import Memory
+from croupier.school.store import Db, Store
+
+SKILLS: dict[Drill, Callable[[House], dict[str, float]]] = {
+    "draw": draw.skills,
+    "spot": spot.skills,
+    "bank": money.skills,
+}
+_MAKERS: dict[Drill, Callable[[str, House, Random], Question | Scene]] = {
+    "draw": draw.make,
+    "spot": spot.make,
+    "bank": money.make,
+}
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def refuse_help_in_an_exam(db: Db, trainee: int) -> None:
+    if exams.is_sitting(db, trainee):
+        raise SchoolError("Finish your exam first.", "Terminez d'abord votre examen.")
+
+
+class School:
+    def __init__(self, store: Store, house: House, clock: Callable[[], int] = _now, rng: Random | None = None) -> None:
+        """`clock` gives milliseconds since 1970."""
+        self.store, self.house, self.clock = store, house, clock
+        self.code = store.setting("code", roster.new_code())
+        self._rng = rng or SystemRandom()
+        self._skills = {drill: weights(house) for drill, weights in SKILLS.items()}
+
+    def practise(self, trainee: int, drill: Drill) -> ItemView:
+        """The exercise that he left open, else a new one."""
+        with self.store.work() as db:
+            refuse_help_in_an_exam(db, trainee)
+            now = self.clock()
+            latest = "SELECT * FROM items WHERE trainee = ? AND exam IS NULL AND drill = ? ORDER BY id DESC LIMIT 1"
+            last = db.execute(latest, (trainee, drill)).fetchone()
+            if last and not last["done"]:
+                item = items.of_row(last)
+                return items.view(items.save(db, item, marking.resumed(item.attempt, now), self.store.run), now)
+            step = last["number"] if last else 0
+            skill = repetition.pick(self._skills[drill], _memories(db, trainee, drill), step, now, self._rng)
+            exercise = _MAKERS[drill](skill, self.house, self._rng)
+            return items.view(items.create(db, trainee, None, step + 1, exercise, self.store.run, now), now)
+
+    def set_exam(self, terms: exams.Terms) -> exams.Exam:
+        exercises = exams.paper(terms, self.house)
+        with self.store.work(durable=True) as db:
+            return exams.create(db, terms, exercises, self.house, self.clock())
+
+    def sit(self, trainee: int, exam: int) -> ItemView | None:
+        """His next question, or None when there is none. A reload does not stop its clock; a restart resets it."""
+        with self.store.work() as db:
+            paper, now = exams.find(db, exam), self.clock()
+            latest = "SELECT * FROM items WHERE trainee = ? AND exam = ? ORDER BY number DESC LIMIT 1"
+            last = db.execute(latest, (trainee, exam)).fetchone()
+            if paper.closed or (last and last["done"] and last["number"] == paper.length):
+                return None
+            if last and not last["done"]:
+                item = items.of_row(last)
+                return items.view(items.save(db, item, self._on_our_clock(item, now), self.store.run), now)
+            number = last["number"] + 1 if last else 1
+            exercise = exams.question(db, exam, number)
+            return items.view(items.create(db, trainee, exam, number, exercise, self.store.run, now), now)
+
+    def advance(self, trainee: int, item: int, seen: int) -> ItemView:
+        def step(exercise: Question | Scene, attempt: Attempt, now: int) -> Attempt:
+            return marking.advance(exercise, attempt, seen, now) if isinstance(exercise, Scene) else attempt
+
+        # Only the last beat decides anything, so only it has to wait for the disk.
+        with self.store.work() as db:
+            exercise = items.load(db, trainee, item).exercise
+        return self._change(trainee, item, step, durable=isinstance(exercise, Scene) and seen == len(exercise.beats))
+
+    def stop(self, trainee: int, item: int, seen: int, ms: int | None = None) -> ItemView:
+        return self._change(trainee, item, lambda _, attempt, now: marking.stop(attempt, seen, ms, now), ms)
+
+    def answer(self, trainee: int, item: int, stage: Stage, value: str, ms: int | None = None) -> ItemView:
+        return self._change(trainee, item, lambda it, was, now: marking.answer(it, was, stage, value, ms, now), ms)
+
+    def _change(
+        self,
+        trainee: int,
+        id: int,
+        step: Callable[[Question | Scene, Attempt, int], Attempt],
+        ms: int | None = None,
+        durable: bool = True,
+    ) -> ItemView:
+        # Read before waiting for the store, so that a busy class costs nobody time.
+        now = self.clock()
+        with self.store.work(durable=durable) as db:
+            item = items.load(db, trainee, id)
+            if item.attempt.stage == "done":
+                return items.view(item, now)
+            if item.exam is None:
+                refuse_help_in_an_exam(db, trainee)
+            elif exams.find(db, item.exam).closed:
+                raise SchoolError("The instructor has closed this exam.", "Le formateur a clos cet examen.")
+            item = items.save(db, item, step(item.exercise, self._on_our_clock(item, now, ms), now), self.store.run)
+            if item.attempt.stage == "done":
+                _finish(db, item, now)
+            return items.view(item, now)
+
+    def _on_our_clock(self, item: Item, now: int, ms: int | None = None) -> Attempt:
+        return item.attempt if item.run == self.store.run else marking.resumed(item.attempt, now, ms or 0)
+
+
+def _memories(db: Db, trainee: int, drill: Drill) -> dict[str, Memory]:
+    rows = db.execute("SELECT skill, box, step, time FROM memories WHERE trainee = ? AND drill = ?", (trainee, drill))
+    return {skill: Memory(*rest) for skill, *rest in rows}
+
+
+def _finish(db: Db, item: Item, now: int) -> None:
+    drill, skill = item.exercise.drill, item.exercise.skill
+    mark = marking.mark(item.exercise, item.attempt)
+    items.record(db, item.trainee, drill, item.exam, skill, mark, now)
+    if item.exam is None:
+        memory = repetition.remember(_memories(db, item.trainee, drill).get(skill), drill, mark, item.number, now)
+        db.execute("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?)", (item.trainee, drill, skill, *memory))

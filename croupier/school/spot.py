@@ -1,0 +1,94 @@
+"""Spot the misdeal. The key is what a referee finds who is told only what the table sees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from croupier.game import words
+from croupier.game.cards import total
+from croupier.game.entries import Say
+from croupier.game.house import House
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.play import play, play_all
+from croupier.game.referee import Judgement
+from croupier.game.state import Game, judgement
+from croupier.game.text import SILENCE, Text
+from croupier.school.exercise import Finding, Option, Scene
+from croupier.school.plans import CHOICE, Plan, Planner
+from croupier.school.staging import Moment, act
+
+DRAWING_FAULTS = (
+    "banker_drew_must_stand",
+    "banker_stood_must_draw",
+    "player_drew_must_stand",
+    "player_stood_must_draw",
+    "draw_after_natural",
+)
+FAULTS = tuple(
+    Option(value=code, label=IRREGULARITIES[code].what) for code in dict.fromkeys((*DRAWING_FAULTS, *IRREGULARITIES))
+)
+"""Always all of them, in one order, so that the list is no hint."""
+_DECOYS = 3
+
+
+def skills(house: House) -> dict[str, float]:
+    weights = {code: 4.0 if code in DRAWING_FAULTS else 1.0 for code in IRREGULARITIES}
+    return weights | {CHOICE: 4} if house.choices == "free" else weights
+
+
+def make(skill: str, house: House, rng: Random, faulty: bool | None = None) -> Scene:
+    plans = Planner(house, rng).twins(skill)
+    return scene(skill, plans[rng.random() < 0.5 if faulty is None else faulty], house, rng)
+
+
+def watched(plan: Plan, moments: list[Moment], house: House) -> Iterator[Game]:
+    """The game after each beat. Bets are always closed aloud here, whether or not the house enters that."""
+    game = Game(replace(house, close_bets=True), open=False, shoe=plan.shoe)
+    for moment in moments:
+        game = play_all(game, moment.entries)
+        yield play(game, Say("end")) if moment.final else game
+
+
+def scene(skill: str, plan: Plan, house: House, rng: Random) -> Scene:
+    moments = act(plan)
+    seen = [judgement(game) for game in watched(plan, moments, house)]
+    at, fault = next(((at, now.fault) for at, now in enumerate(seen) if now.fault), (-1, None))
+    finding = None
+    if fault:
+        it = house.irregularity(fault.code)
+        finding = Finding(code=it.code, visible_at=at, what=it.what, remedy=it.remedy, basis=it.basis_text)
+    # After a false alarm the remedies are those for the fault that was named, so the page looks no different.
+    offers = {"": _offer(fault.code, house, rng)} if fault else {c: _offer(c, house, rng) for c in IRREGULARITIES}
+    return Scene(
+        skill=skill,
+        note=plan.note,
+        beats=tuple(moment.beat for moment in moments),
+        fault=finding,
+        rule=_rule(seen[at], fault.code if fault else None),
+        remedies={code: house.irregularity(code).remedy for offer in offers.values() for code in offer},
+        offers=offers,
+    )
+
+
+def _rule(now: Judgement, fault: str | None) -> Text:
+    player = words.player_rule(total(now.player[:2]) or 0, now.player_duty) if now.player_duty else SILENCE
+    if fault is None:
+        return player + words.why(now)
+    if fault.startswith("player_"):
+        return player
+    return words.why(now) if fault in (*DRAWING_FAULTS, "shoe_exhausted") else SILENCE
+
+
+def _offer(code: str, house: House, rng: Random) -> tuple[str, ...]:
+    """The right remedy among others that would do something else, never among its own paraphrases."""
+    right = house.irregularity(code)
+    # That remedy burns the card whenever the Banker does not need it.
+    alike = right.actions[: 2 if code == "player_drew_must_stand" else 1]
+    others = {
+        it.remedy: it.code
+        for it in map(house.irregularity, IRREGULARITIES)
+        if it.actions[0] not in alike and it.remedy != right.remedy
+    }
+    codes = [code, *rng.sample(list(others.values()), min(_DECOYS, len(others)))]
+    rng.shuffle(codes)
+    return tuple(codes)

@@ -1,0 +1,131 @@
+"""The class's SQLite file."""
+
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from croupier.school.errors import StoreError
+
+FORMAT = 1
+FILE_NAME = "school.sqlite"
+_APPLICATION = int.from_bytes(b"CRPS")
+
+# Ids are never given twice, so a page that was left open cannot answer for a deleted trainee's successor.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE trainees (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
+    token TEXT NOT NULL UNIQUE, released INTEGER NOT NULL DEFAULT 0, seen INTEGER NOT NULL, doing TEXT
+);
+CREATE TABLE exams (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, terms TEXT NOT NULL, house TEXT NOT NULL, out_of INTEGER NOT NULL,
+    time INTEGER NOT NULL, closed INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE papers (
+    exam INTEGER NOT NULL REFERENCES exams, number INTEGER NOT NULL, exercise TEXT NOT NULL, PRIMARY KEY (exam, number)
+);
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE,
+    drill TEXT NOT NULL, exam INTEGER REFERENCES exams, number INTEGER NOT NULL, done INTEGER NOT NULL DEFAULT 0,
+    run TEXT NOT NULL, attempt TEXT NOT NULL, exercise TEXT NOT NULL
+);
+CREATE INDEX items_by_trainee ON items (trainee, exam, drill);
+CREATE TABLE marks (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, drill TEXT NOT NULL, exam INTEGER,
+    skill TEXT NOT NULL, time INTEGER NOT NULL, outcome TEXT NOT NULL, points INTEGER NOT NULL,
+    out_of INTEGER NOT NULL, ms INTEGER, named INTEGER, remedied INTEGER
+);
+CREATE INDEX marks_by_trainee ON marks (trainee, exam);
+CREATE TABLE memories (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, drill TEXT NOT NULL, skill TEXT NOT NULL,
+    box INTEGER NOT NULL, step INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (trainee, drill, skill)
+);
+CREATE TABLE practicals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE,
+    finished INTEGER NOT NULL DEFAULT 0, record TEXT NOT NULL
+);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+Db = sqlite3.Connection
+
+
+class Store:
+    """Safe to use from any thread. One school at a time may have the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self.run = secrets.token_hex(4)
+        """Tells this start of the server from the last."""
+        self._mutex = threading.Lock()
+        self._claim = FileLock(folder / "school.lock", timeout=0, mode=0o600, thread_local=False)
+        with self._reported("cannot be opened"):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                self._claim.acquire()
+            except Timeout:
+                raise self._error("in use by another school. Stop that one, or give another --data") from None
+            self.path.touch(mode=0o600)
+            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        try:
+            with self._reported("cannot be opened"):
+                self._prepare()
+        except StoreError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._mutex:
+            self._db.close()
+            self._claim.release()
+
+    @contextmanager
+    def work(self, *, durable: bool = False) -> Iterator[Db]:
+        """One transaction. Any survives the program's death; a durable one waits for the disk, against a power cut."""
+        with self._mutex, self._reported("cannot be read or written"), self._db:
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._db.execute("BEGIN")
+            yield self._db
+
+    def scrub(self) -> None:
+        """Deleted rows are zeroed in the main file, but linger in the write-ahead log until it is emptied."""
+        with self._mutex, self._reported("cannot be written"):
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def setting(self, key: str, first: str) -> str:
+        """The stored value. `first` becomes it if there is none."""
+        with self.work(durable=True) as db:
+            db.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", (key, first))
+            return str(db.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()[0])
+
+    def _prepare(self) -> None:
+        db = self._db
+        db.row_factory = sqlite3.Row
+        empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+        if not empty and db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+            raise self._error("this is not a school's record. Give another folder with --data")
+        if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise self._error(f"format {version} is newer than this version reads. Upgrade croupier")
+        for pragma in ("journal_mode = WAL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
+            db.execute(f"PRAGMA {pragma}")
+        if empty:
+            db.executescript(_SCHEMA)
+
+    def _error(self, line: str) -> StoreError:
+        return StoreError(f"{self.path}: {line}", "Rien n'a été enregistré. Prévenez le formateur, puis réessayez.")
+
+    @contextmanager
+    def _reported(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise self._error(f"{what}: {cause}. Check the folder and its free space") from None

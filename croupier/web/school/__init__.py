@@ -1,0 +1,1 @@
+"""The dealer school's routes and pages."""

@@ -1,0 +1,56 @@
+"""Who is asking. Trainees and the instructor each send a bearer token."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from croupier.school import roster
+from croupier.school.errors import NotLetIn
+from croupier.school.practical import Practical
+from croupier.school.school import School
+from croupier.web.pins import Pins
+
+INSTRUCTOR = "instructor"
+
+
+@dataclass(frozen=True)
+class Classroom:
+    school: School
+    practical: Practical
+    pins: Pins
+    invitations: tuple[str, ...]
+    """Addresses that bring a phone in, class code included. None while only this machine is served."""
+
+
+async def _classroom(request: Request) -> Classroom:
+    room: Classroom = request.app.state.room
+    return room
+
+
+async def _token(bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]) -> str:
+    return bearer.credentials if bearer else ""
+
+
+Room = Annotated[Classroom, Depends(_classroom)]
+Token = Annotated[str, Depends(_token)]
+Id = Annotated[int, Path(ge=1, lt=2**53)]
+
+
+def _trainee(room: Room, token: Token) -> roster.Trainee:
+    with room.school.store.work() as db:
+        return roster.recognise(db, token)
+
+
+async def _instructor(room: Room, token: Token) -> None:
+    if room.pins.role(token) != INSTRUCTOR:
+        raise NotLetIn("Give the instructor's PIN first.", "Saisissez d'abord le code du formateur.")
+
+
+Me = Annotated[roster.Trainee, Depends(_trainee)]
+INSTRUCTOR_ONLY = [Depends(_instructor)]
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""

@@ -1,0 +1,167 @@
+"""/api/class: joining, and the instructor's view."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from croupier.game.text import Language
+from croupier.school import exams, export, lesson, reports, roster
+from croupier.school.errors import NotLetIn, Unknown
+from croupier.school.practical import Status
+from croupier.school.stack import Order, Stack, stack
+from croupier.web.guard import is_loopback
+from croupier.web.pins import TooManyGuesses, WrongPin
+from croupier.web.qr import qr_svg
+from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token, address_of
+
+router = APIRouter(prefix="/api/class", tags=["class"])
+instructor = APIRouter(prefix="/api/class", tags=["class"], dependencies=INSTRUCTOR_ONLY)
+
+
+class Joining(BaseModel):
+    name: Annotated[str, Field(max_length=500)]
+    code: Annotated[str, Field(max_length=40)] = ""
+    """Not needed on the school's own machine."""
+
+
+class SignIn(BaseModel):
+    pin: Annotated[str, Field(max_length=40)]
+
+
+class Admitted(BaseModel):
+    token: str
+
+
+class Personal(BaseModel):
+    id: int
+    name: str
+    report: reports.Report
+
+
+class Overview(BaseModel):
+    code: str
+    invitations: tuple[str, ...]
+    camera: bool
+    rules: lesson.Rules
+    trainees: list[reports.Standing]
+    report: reports.Report
+    exams: list[exams.Exam]
+
+
+class Summons(BaseModel):
+    trainee: Annotated[int, Field(ge=1, lt=2**53)]
+    stack: Order | None = None
+
+
+class _LockedOut(NotLetIn):
+    status = 429
+
+
+@router.post("/join")
+def join(room: Room, body: Joining, request: Request) -> Admitted:
+    if not is_loopback(address_of(request)) and not roster.is_code(body.code, room.school.code):
+        raise NotLetIn(
+            "That is not the class code. Scan the instructor's QR code.",
+            "Ce n'est pas le code de la classe. Scannez le QR code du formateur.",
+        )
+    with room.school.store.work(durable=True) as db:
+        return Admitted(token=roster.join(db, body.name, room.school.clock())[1])
+
+
+@router.get("/me")
+def myself(room: Room, me: Me) -> Personal:
+    with room.school.store.work() as db:
+        return Personal(id=me.id, name=me.name, report=reports.report(db, me.id, with_open_exams=False))
+
+
+@router.post("/sign-in")
+def sign_in(room: Room, body: SignIn, request: Request) -> Admitted:
+    try:
+        return Admitted(token=room.pins.sign_in(body.pin, address_of(request)))
+    except TooManyGuesses as error:
+        raise _LockedOut(
+            f"Too many wrong PINs. Try again in {error.wait} seconds.",
+            f"Trop de codes erronés. Réessayez dans {error.wait} secondes.",
+        ) from None
+    except WrongPin:
+        raise NotLetIn(
+            "That is not the PIN. The school printed it when it started.",
+            "Ce n'est pas le code. L'école l'a affiché à son démarrage.",
+        ) from None
+
+
+@instructor.post("/sign-out")
+def sign_out(room: Room, token: Token) -> None:
+    room.pins.sign_out(token)
+
+
+@instructor.get("")
+def overview(room: Room) -> Overview:
+    school = room.school
+    with school.store.work() as db:
+        return Overview(
+            code=school.code,
+            invitations=room.invitations,
+            camera=room.practical.possible,
+            rules=lesson.rules(school.house),
+            trainees=reports.standings(db, school.clock()),
+            report=reports.report(db, None),
+            exams=exams.every(db),
+        )
+
+
+@instructor.get("/qr.svg", response_class=Response)
+def invitation(room: Room, number: Annotated[int, Query(ge=0)] = 0) -> Response:
+    if number >= len(room.invitations):
+        raise Unknown
+    return Response(qr_svg(room.invitations[number]), media_type="image/svg+xml")
+
+
+@instructor.get("/export.csv", response_class=Response)
+def spreadsheet(room: Room, sheet: export.Sheet = "trainees", language: Language = "en") -> Response:
+    with room.school.store.work() as db:
+        return Response(export.sheet(db, sheet, language), media_type="text/csv")
+
+
+@instructor.get("/trainees/{trainee}")
+def one_trainee(room: Room, trainee: Id) -> Personal:
+    with room.school.store.work() as db:
+        return Personal(id=trainee, name=roster.find(db, trainee).name, report=reports.report(db, trainee))
+
+
+@instructor.post("/trainees/{trainee}/release")
+def let_rejoin(room: Room, trainee: Id) -> None:
+    """The next phone to join under this name takes over its record."""
+    with room.school.store.work(durable=True) as db:
+        roster.release(db, trainee)
+
+
+@instructor.delete("/trainees/{trainee}")
+def delete_trainee(room: Room, trainee: Id) -> None:
+    with room.school.store.work(durable=True) as db:
+        roster.delete(db, trainee)
+    room.school.store.scrub()
+
+
+@instructor.post("/stack")
+def stacking_order(room: Room, order: Order) -> Stack:
+    """The same seed, number of coups and house rules give the same shoe."""
+    return stack(order, room.school.house)
+
+
+@instructor.get("/table")
+def turn_at_the_table(room: Room, trainee: Annotated[int | None, Query(ge=1, lt=2**53)] = None) -> Status | None:
+    return room.practical.status(trainee)
+
+
+@instructor.post("/table")
+def call_to_the_table(room: Room, body: Summons) -> Status | None:
+    room.practical.start(body.trainee, stack(body.stack, room.school.house) if body.stack else None)
+    return room.practical.status()
+
+
+@instructor.post("/table/finish")
+def finish_the_turn(room: Room) -> Status | None:
+    room.practical.finish()
+    return room.practical.status()

@@ -1,0 +1,93 @@
+"""/api/drills: practice, the lesson and the real table. An exam's questions are answered here too."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from croupier.school import lesson
+from croupier.school.exercise import Drill
+from croupier.school.items import ItemView
+from croupier.school.marking import Stage
+from croupier.school.practical import Kind, Status
+from croupier.school.school import SKILLS, refuse_help_in_an_exam
+from croupier.web.school.access import Id, Me, Room
+
+router = APIRouter(prefix="/api/drills", tags=["drills"])
+Milliseconds = Annotated[int | None, Field(ge=0, lt=10**10)]
+
+
+class Seen(BaseModel):
+    seen: Annotated[int, Field(ge=1, le=1000)]
+    """How many beats the page has shown."""
+
+
+class Stop(Seen):
+    ms: Milliseconds = None
+    """Since the page showed the last of them."""
+
+
+class Answer(BaseModel):
+    stage: Stage
+    value: Annotated[str, Field(max_length=60)]
+    ms: Milliseconds = None
+
+
+class Press(BaseModel):
+    coup: Annotated[int, Field(ge=1)]
+    kind: Kind
+    value: Annotated[str, Field(max_length=60)] = ""
+    id: Annotated[str, Field(min_length=1, max_length=100)] | None = None
+
+
+@router.get("")
+def drills(room: Room) -> dict[Drill, list[str]]:
+    """Each drill's skills under this house's rules."""
+    return {drill: list(skills(room.school.house)) for drill, skills in SKILLS.items()}
+
+
+@router.get("/lesson")
+def the_lesson(room: Room, me: Me) -> lesson.Lesson:
+    with room.school.store.work() as db:
+        refuse_help_in_an_exam(db, me.id)
+    return lesson.lesson(room.school.house)
+
+
+@router.post("/{drill}/next")
+def next_exercise(room: Room, me: Me, drill: Drill) -> ItemView:
+    """The exercise that was left open, else a new one."""
+    return room.school.practise(me.id, drill)
+
+
+@router.post("/items/{item}/beat")
+def next_beat(room: Room, me: Me, item: Id, body: Seen) -> ItemView:
+    """Lets play go on for one beat."""
+    return room.school.advance(me.id, item, body.seen)
+
+
+@router.post("/items/{item}/stop")
+def stop_play(room: Room, me: Me, item: Id, body: Stop) -> ItemView:
+    return room.school.stop(me.id, item, body.seen, body.ms)
+
+
+@router.post("/items/{item}/answer")
+def answer(room: Room, me: Me, item: Id, body: Answer) -> ItemView:
+    """Replies once the answer is on the disk. The first answer to a stage stands."""
+    return room.school.answer(me.id, item, body.stage, body.value, body.ms)
+
+
+@router.get("/table")
+def my_turn_at_the_table(room: Room, me: Me) -> Status | None:
+    return room.practical.status(me.id)
+
+
+@router.post("/table")
+def press(room: Room, me: Me, body: Press) -> Status | None:
+    room.practical.press(me.id, body.coup, body.kind, body.value, body.id)
+    return room.practical.status(me.id)
+
+
+@router.post("/table/finish")
+def finish_my_turn(room: Room, me: Me) -> Status | None:
+    room.practical.finish(me.id)
+    return room.practical.status(me.id)

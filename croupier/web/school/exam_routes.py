@@ -1,0 +1,63 @@
+"""/api/exams."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from croupier.school import exams, roster
+from croupier.school.items import ItemView
+from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room
+
+router = APIRouter(prefix="/api/exams", tags=["exams"])
+
+
+class Sitting(BaseModel):
+    exam: exams.Exam
+    terms: exams.Terms
+    results: list[exams.Result]
+
+
+@router.post("", dependencies=INSTRUCTOR_ONLY)
+def set_exam(room: Room, terms: exams.Terms) -> exams.Exam:
+    """It is open to the whole class at once."""
+    return room.school.set_exam(terms)
+
+
+@router.get("")
+def my_exams(room: Room, me: Me) -> list[exams.Result]:
+    with room.school.store.work() as db:
+        mine = [exams.result(db, exam, me) for exam in exams.every(db)]
+    return [result for result in mine if result.answered or not result.exam.closed]
+
+
+@router.post("/{exam}/next")
+def next_question(room: Room, me: Me, exam: Id) -> ItemView | None:
+    """Null when the paper is finished or closed."""
+    return room.school.sit(me.id, exam)
+
+
+@router.get("/{exam}/result")
+def my_result(room: Room, me: Me, exam: Id) -> exams.Result:
+    """The keys come only once the exam is closed, since the others have the same paper."""
+    with room.school.store.work() as db:
+        found = exams.find(db, exam)
+        return exams.result(db, found, me, with_review=found.closed)
+
+
+@router.post("/{exam}/close", dependencies=INSTRUCTOR_ONLY)
+def close_exam(room: Room, exam: Id) -> exams.Exam:
+    with room.school.store.work(durable=True) as db:
+        exams.close(db, exam)
+        return exams.find(db, exam)
+
+
+@router.get("/{exam}/results", dependencies=INSTRUCTOR_ONLY)
+def class_results(room: Room, exam: Id) -> Sitting:
+    with room.school.store.work() as db:
+        found = exams.find(db, exam)
+        return Sitting(exam=found, terms=exams.terms_of(db, exam), results=exams.results(db, found))
+
+
+@router.get("/{exam}/results/{trainee}", dependencies=INSTRUCTOR_ONLY)
+def one_result(room: Room, exam: Id, trainee: Id) -> exams.Result:
+    with room.school.store.work() as db:
+        return exams.result(db, exams.find(db, exam), roster.find(db, trainee), with_review=True)

@@ -1,0 +1,95 @@
+// The tableau, plain or as a heat map, and the charts.
+
+import { DUTIES, NAMES, date, grid, h, panel, percent, say, seconds, svg, t } from "./page.js";
+
+const THIRDS = ["stood", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const LETTERS = { draw: t("D", "T"), stand: t("S", "R"), choose: "?" };
+
+function tableau(rules, cell) {
+  const head = (corner, labels) => h("tr", h("th", corner), labels.map((label) => h("th", { scope: "col" }, label)));
+  const row = (label, cells) => h("tr", h("th", { scope: "row" }, label), cells);
+  return [
+    h("table.tableau", h("caption", t("The Player, by his total", "La ponte, selon son point")),
+      head("", [...rules.player.keys()]), row("", rules.player.map((duty, points) => cell(`player ${points}`, duty)))),
+    h("table.tableau", h("caption", t("The Banker: his total down, the Player's third card across", "La banque : son point en ligne, la troisième carte de la ponte en colonne")),
+      head("", THIRDS.map((third) => (third === "stood" ? "non" : third))),
+      rules.banker.map((duties, points) => row(points, duties.map((duty, n) => cell(`banker ${points} v ${THIRDS[n]}`, duty))))),
+  ];
+}
+
+const legend = (items) => h("ul.legend", items.map(([kind, sign, label]) => h("li", h(`i.${kind}`, sign), label)));
+
+export const plainTableau = (rules) => [
+  tableau(rules, (_, duty) => h(`td.${duty}`, { title: DUTIES[duty] }, LETTERS[duty])),
+  legend(Object.keys(LETTERS).map((duty) => [duty, LETTERS[duty], DUTIES[duty]])),
+];
+
+function heatMap(rules, cells) {
+  const cell = (skill, duty) => {
+    const met = cells[skill];
+    if (!met) return h("td.unmet", { title: DUTIES[duty] }, "·");
+    const share = Math.floor((100 * met.right) / met.tries);
+    const title = `${DUTIES[duty]} · ${met.right}/${met.tries} · ${seconds(met.ms)}`;
+    const made = h(`td.${share >= 90 ? "sure" : share >= 60 ? "shaky" : "weak"}`, { title }, share, h("small", `×${met.tries}`));
+    made.dataset.skill = skill;
+    return made;
+  };
+  const key = [["sure", "", t("90% right or more", "90 % de justes ou plus")], ["shaky", "", "60–89"], ["weak", "", t("under 60", "moins de 60")], ["unmet", "·", t("not met", "pas vue")]];
+  return [tableau(rules, cell), legend(key)];
+}
+
+const [WIDTH, HEIGHT] = [300, 150];
+
+function plot(label, below, ...marks) {
+  const lines = [0, 50, 100].map((value) => {
+    const y = HEIGHT * (1 - value / 100);
+    return [svg("path", { class: "rule", d: `M0 ${y}H${WIDTH}` }), svg("text", { x: -8, y: y + 3, "text-anchor": "end" }, percent(value))];
+  });
+  const ends = ["start", "middle", "end"].map((anchor, n) => svg("text", { x: (n * WIDTH) / 2, y: HEIGHT + 20, "text-anchor": anchor }, below[n]));
+  return svg("svg", { class: "chart", viewBox: `-42 -16 ${WIDTH + 54} ${HEIGHT + 44}`, role: "img", "aria-label": label }, lines, ends, ...marks);
+}
+
+const dot = (kind, [cx, cy], title) => svg("circle", { class: kind, cx, cy, r: 3.5 }, svg("title", {}, title));
+
+export function progress({ progress: drills }) {
+  const title = t("Progress", "Progression");
+  const runs = Object.values(drills).flat();
+  if (!runs.length) return panel(title, h("p.dim", t("No answers yet.", "Pas encore de réponses.")));
+  const lines = Object.entries(drills).map(([drill, own]) => {
+    const points = own.map((run, n) => [own.length > 1 ? (WIDTH * n) / (own.length - 1) : WIDTH, HEIGHT * (1 - run.percent / 100)]);
+    const dots = own.map((run, n) => dot(drill, points[n], `${date(run.time)} · ${percent(run.percent)} · ×${run.answers}`));
+    return svg("g", {}, svg("polyline", { class: drill, points: points.join(" ") }), dots);
+  });
+  const times = runs.map((run) => run.time);
+  return panel(title, plot(title, [date(Math.min(...times)), "", date(Math.max(...times))], lines),
+    legend(Object.keys(drills).map((drill) => [`series-${drill}`, "", NAMES[drill]])),
+    h("p.dim", t("Share of the marks, from the first answers to the latest.", "Part des points, des premières réponses aux dernières.")));
+}
+
+export function vigilance(trainees) {
+  const title = t("Catch rate against false alarms", "Maldonnes vues et fausses alertes");
+  const placed = trainees.filter((it) => it.catch_rate !== null || it.false_alarm_rate !== null);
+  const dots = placed.map((it) => {
+    const [x, y] = [(WIDTH * (it.false_alarm_rate ?? 0)) / 100, HEIGHT * (1 - (it.catch_rate ?? 0) / 100)];
+    const name = svg("text", { class: "who", x, y: y - 7, "text-anchor": x > WIDTH - 30 ? "end" : x < 30 ? "start" : "middle" }, it.name.slice(0, 14));
+    return svg("g", {}, dot("spot", [x, y], `${it.name}: ${percent(it.catch_rate)} / ${percent(it.false_alarm_rate)}`), placed.length <= 12 ? name : []);
+  });
+  const chance = svg("path", { class: "rule chance", d: `M0 ${HEIGHT}L${WIDTH} 0` });
+  return panel(title, plot(title, [percent(0), t("false alarms", "fausses alertes"), percent(100)], chance, dots),
+    h("p.dim", t("Top left is best. The dashed line is guessing.", "L'idéal est en haut à gauche. Le pointillé, c'est le hasard.")));
+}
+
+export const tiles = (pairs) => h("dl.tiles", pairs.map(([label, value]) => h("div", h("dt", label), h("dd", value))));
+
+export const figures = (it) => tiles([
+  [t("Misdeals caught", "Maldonnes vues"), percent(it.catch_rate)], [t("False alarms", "Fausses alertes"), percent(it.false_alarm_rate)],
+  [t("Reaction", "Réaction"), seconds(it.reaction_ms)], [t("Draws right", "Tirages justes"), percent(it.draw)],
+]);
+
+export const heatPanel = (rules, report) => panel(t("The tableau, cell by cell", "Le tableau, case par case"), heatMap(rules, report.cells));
+
+export function faultsPanel(rules, report) {
+  const worstFirst = Object.entries(report.faults).sort(([, a], [, b]) => a.right / a.tries - b.right / b.tries);
+  const rows = worstFirst.map(([code, it]) => [say(rules.irregularities[code]?.what) || code, `${it.right}/${it.tries}`, seconds(it.ms)]);
+  return rows.length > 0 && panel(t("Misdeals, worst first", "Maldonnes, les moins vues d'abord"), grid([t("Fault", "Faute"), t("Caught", "Vues"), t("Reaction", "Réaction")], rows));
+}

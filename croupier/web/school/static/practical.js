@@ -1,0 +1,73 @@
+// At the real table: the trainee's buttons, which give no opinion, and the debrief.
+
+import { get, post } from "./api.js";
+import { SUITS, cardName, hand } from "./cards.js";
+import { tiles } from "./charts.js";
+import { DUTIES, NAMES, button, choice, form, h, link, panel, say, t } from "./page.js";
+import { OUTCOMES, ruling, tick, verdict } from "./review.js";
+
+const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const CALLS = { banker: DUTIES, winner: { player: NAMES.player, banker: NAMES.banker, tie: NAMES.tie } };
+const TOPICS = { banker: t("Your call for the Banker", "Votre annonce pour la banque"), winner: t("Your call of the result", "Votre annonce du résultat") };
+
+export const cameraLine = ({ camera, cards, marked }) => h(camera === "live" ? "p.facts" : "p.facts.bad",
+  t(`Coup ${marked + 1} · cards seen: ${cards}`, `Coup ${marked + 1} · cartes vues : ${cards}`),
+  camera !== "live" && t(" · the camera has no picture", " · la caméra n'a pas d'image"));
+
+function controls(now, press) {
+  const row = (labels, chosen, pick) => h("div.options.few", Object.entries(labels).map(([value, label]) =>
+    Object.assign(button(label, () => pick(value)), { ariaPressed: String(value === chosen) })));
+  const places = { P: NAMES.player, B: NAMES.banker, burn: t("Burnt", "Brûlée") };
+  return [
+    cameraLine(now),
+    now.unread && h("section.panel.asking", h("h2", t(`Card ${now.unread_place} was not read. Which is it?`, `La carte ${now.unread_place} n'a pas été lue. Laquelle est-ce ?`)),
+      form(({ rank, suit }) => press("entry", `fix:${now.unread}=${rank}${suit}`),
+        h("div.row", choice(t("Rank", "Valeur"), "rank", RANKS.map((rank) => [rank, cardName(`${rank}S`, t("en", "fr")).slice(0, -1)])), choice(t("Suit", "Enseigne"), "suit", Object.entries(SUITS))),
+        h("button", "OK"))),
+    now.place && h("section.panel.asking", h("h2", t("Who got the next card?", "Qui a reçu la carte suivante ?")), row(places, null, (to) => press("entry", `to:${now.place}=${to}`))),
+    panel(t("The Player said", "La ponte a dit"), row({ carte: "Carte", non: "Non" }, now.said, (word) => press("entry", word))),
+    Object.entries(CALLS).map(([topic, labels]) => panel(TOPICS[topic], row(labels, now.calls[topic], (value) => press(topic, value)))),
+    button(t("End of the coup", "Fin du coup"), () => press("end"), "primary"),
+    h("details.panel", h("summary.bad", t("Misdeal! Name it", "Maldonne ! Nommez-la")),
+      h("div.options.long", now.faults.map(({ value, label }) => button(say(label), () => press("challenge", value))))),
+    button(t("Not a coup: set these cards aside", "Pas un coup : écarter ces cartes"), () => press("discard")),
+  ];
+}
+
+export async function atTheTable(screen) {
+  let shown;
+  function draw(status) {
+    if (JSON.stringify(status) === shown) return;
+    shown = JSON.stringify(status);
+    const head = [h("h1", NAMES.table)];
+    const back = link(t("Back", "Retour"), "");
+    if (!status) return screen.show(head, h("p", t("The instructor will call you to the table.", "Le formateur vous appellera à la table.")), back);
+    if (!status.dealing) return screen.show(head, debrief(status.debrief), back);
+    const press = async (kind, value = "") =>
+      draw(await post("drills/table", { coup: status.dealing.coup, kind, value, id: crypto.getRandomValues(new Uint32Array(4)).join("-") }));
+    screen.show(head, controls(status.dealing, press), button(t("Finish and debrief", "Terminer et faire le bilan"), async () => draw(await post("drills/table/finish"))));
+  }
+  for (;; await screen.wait(600)) draw(await get("drills/table"));
+}
+
+export function debrief(coups) {
+  const calls = coups.flatMap((coup) => coup.calls);
+  const count = (test) => coups.filter(test).length;
+  const caught = count((coup) => coup.mark?.outcome === "caught");
+  return [
+    tiles([
+      [t("Calls right", "Annonces justes"), `${calls.filter((call) => call.given === call.key).length}/${calls.length}`],
+      [t("Misdeals caught", "Maldonnes vues"), `${caught}/${count((coup) => coup.fault)}`],
+      [t("False alarms", "Fausses alertes"), count((coup) => coup.mark?.outcome === "false_alarm")],
+      [t("Own misdeals", "Maldonnes commises"), count((coup) => coup.fault && !coup.planted)],
+    ]),
+    coups.map((coup, n) => panel(`Coup ${n + 1}`,
+      h("div.baize.small", hand(NAMES.player, coup.player), hand(NAMES.banker, coup.banker)),
+      coup.mark ? verdict(coup.mark) : h("p", t("Not marked: the camera could not settle this coup.", "Non noté : la caméra ne permet pas de juger ce coup.")),
+      coup.fault && [h("p.dim", coup.planted ? t("Planted by the script.", "Prévue par le scénario.") : t("Not in the script: your own misdeal.", "Hors scénario : c'est votre maldonne.")), ruling(coup.fault)],
+      h("ul.ticks",
+        coup.mark?.outcome === "caught" && tick(coup.mark.named, t("Naming the fault", "Nom de la faute")),
+        coup.calls.map(({ topic, given, key, rule }) => tick(given === key, t(`${TOPICS[topic]}: `, `${TOPICS[topic]} : `), CALLS[topic][given] ?? OUTCOMES.late,
+          given !== key && ` → ${CALLS[topic][key]}. ${say(rule)}`))))),
+  ];
+}

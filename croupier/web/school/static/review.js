@@ -1,0 +1,70 @@
+// An exercise after its marking: the key, the rule, and for a coup its replay.
+
+import { hand } from "./cards.js";
+import { Cloth, ring } from "./cloth.js";
+import { NAMES, button, h, pause, say, seconds, t } from "./page.js";
+
+export const OUTCOMES = {
+  right: t("Right", "Juste"), wrong: t("Wrong", "Faux"), late: t("Out of time", "Hors délai"),
+  caught: t("Caught", "Maldonne vue"), missed: t("Missed", "Maldonne manquée"),
+  false_alarm: t("False alarm", "Fausse alerte"), passed: t("Rightly let pass", "Coup régulier"),
+};
+
+export const tick = (right, ...text) => h(right ? "li.good" : "li.bad", h("b", { role: "img", ariaLabel: OUTCOMES[right ? "right" : "wrong"] }, right ? "✓" : "✗"), h("span", ...text));
+
+export const ruling = ({ what, remedy, basis }, rule = "") => h("dl",
+  h("dt", t("Fault", "Faute")), h("dd", say(what)),
+  rule && [h("dt", t("Rule", "Règle")), h("dd", rule)],
+  h("dt", t("Remedy", "Remède")), h("dd", say(remedy)),
+  h("dt", t("Basis", "Fondement")), h("dd.dim", say(basis)));
+
+export function picture(prompt, indices) {
+  const hands = Object.entries(prompt.hands).map(([name, codes]) => hand(NAMES[name], codes, indices));
+  return [prompt.seats ? ring(prompt) : h("div.baize", hands), prompt.facts.length > 0 && h("p.facts", prompt.facts.map(say).join(" "))];
+}
+
+export const verdict = ({ outcome, points, out_of: outOf, ms }) =>
+  h(points === outOf ? "h2.verdict.good" : points ? "h2.verdict" : "h2.verdict.bad", OUTCOMES[outcome], h("small", ms !== null && `${seconds(ms)} · `, `${points}/${outOf}`));
+
+export const answerReview = (review) => [
+  verdict(review.mark),
+  h("ul.ticks", review.given_label && review.given !== review.key && tick(false, say(review.given_label)), tick(true, say(review.key_label))),
+  h("p", say(review.rule)),
+];
+
+export function sceneReview({ mark, fault, rule, given_label: named, remedy_label: remedy }) {
+  const early = mark.outcome === "false_alarm" && fault;
+  return [
+    verdict(mark),
+    mark.outcome === "caught" && h("ul.ticks", tick(true, t("You stopped play.", "Vous avez arrêté le jeu.")), tick(mark.named, say(named)), tick(mark.remedied, say(remedy))),
+    early && h("p", t("Nothing was wrong yet when you stopped play. This came later:", "Rien n'était encore fautif à votre arrêt. Ceci venait ensuite :")),
+    fault ? ruling(fault, say(rule)) : h("p", t("The coup was clean. ", "Le coup était régulier. "), say(rule)),
+  ];
+}
+
+/** It opens on the moment that matters. */
+export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace) {
+  const cloth = new Cloth(indices, pace);
+  const caption = h("p.dim");
+  const slider = h("input", { type: "range", min: 0, max: beats.length - 1, ariaLabel: t("Replay", "Revoir le coup") });
+  let playing = 0;
+  function go(at) {
+    slider.value = at;
+    cloth.show(beats.slice(0, at + 1));
+    cloth.node.classList.toggle("faulty", at === fault?.visible_at);
+    const remarks = [at === fault?.visible_at && t("The fault shows here.", "La faute se voit ici."), at === stopped && t("You stopped here.", "Vous avez arrêté ici.")];
+    caption.textContent = remarks.filter(Boolean).join(" ") || "\u00a0";
+  }
+  async function play(run) {
+    for (let at = 0; at < beats.length && run === playing && cloth.node.isConnected; at++) {
+      go(at);
+      await pause(at === fault?.visible_at ? 2 * pace : pace);
+    }
+  }
+  slider.oninput = () => {
+    playing++;
+    go(Number(slider.value));
+  };
+  go(fault?.visible_at ?? stopped ?? beats.findLastIndex((beat) => beat.moves.some((move) => move.face)));
+  return h("div.replay", cloth.node, note && h("p.facts", say(note)), h("div.row", button(t("Replay", "Revoir"), () => void play(++playing)), slider), caption);
+}

@@ -1,0 +1,20 @@
+from vision.camera import CameraHealth
+from vision.sighting import Sighting
+
+
+class HandCamera:
+    """Sees what a test tells it to."""
+
+    def __init__(self, on_sighting, on_health):
+        self._on_sighting, self.state = on_sighting, "live"
+
+    def sees(self, card):
+        self._on_sighting(Sighting(card, 1, 0))
+
+    def health(self):
+        return CameraHealth("hand", self.state, 0, None)
+
+    def start(self):
+        pass
+
+    stop = picture = start
