@@ -24,23 +24,23 @@ class Recipe:
 
 
 RECIPES = {
-    "index_finder": Recipe(lambda: Finder("index_finder.yaml"), samples.index_scene, 0, 0.4, 11500, 24, 5),
+    "index_finder": Recipe(lambda: Finder("index_finder.yaml"), samples.index_scene, 0, 0.4, 9000, 24, 5),
     "index_reader": Recipe(
         lambda: Reader(crops.INDEX_SIZE, (len(crops.GLYPHS) + 1, 4, 2), 4, (32, 64, 96)),
         samples.index_crop,
         0,
         0.4,
-        27000,
+        20000,
         64,
         16,
     ),
-    "card_finder": Recipe(lambda: Finder("card_finder.yaml"), samples.card_scene, 0.25, 0.2, 13000, 24, 4),
+    "card_finder": Recipe(lambda: Finder("card_finder.yaml"), samples.card_scene, 0.25, 0.2, 10000, 24, 4),
     "face_reader": Recipe(
         lambda: Reader(crops.FACE_SIZE, (len(crops.FACES), 4), 0, (16, 48, 64, 96)),
         samples.face_crop,
         0.5,
         0.4,
-        10000,
+        9000,
         64,
         12,
     ),
