@@ -98,7 +98,7 @@ def paper(terms: Terms, house: House) -> list[Question | Scene]:
 
 def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
     """By weight, and none twice until all have come."""
-    chosen: list[str] = Field(default_factory=list)
+    chosen: list[str] = []
     while len(chosen) < count:
         chosen += sorted(weights, key=lambda skill: rng.expovariate(weights[skill]))
     return chosen[:count]

@@ -100,12 +100,9 @@ def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:
     app.mount("/static", StaticFiles(directory=SHARED))
 
     @app.get("/", include_in_schema=False)
-    def trainee_page() -> FileResponse:
-        return FileResponse(PAGES / "trainee.html")
-
     @app.get("/instructor", include_in_schema=False)
-    def instructor_page() -> FileResponse:
-        return FileResponse(PAGES / "instructor.html")
+    def page() -> FileResponse:
+        return FileResponse(PAGES / "page.html")
 
     return app
 

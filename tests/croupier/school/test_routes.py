@@ -7,8 +7,8 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
+from croupier.bench.school import measure_school
 from croupier.game.odds import odds
-from croupier.school.bench import bench_class
 from croupier.school.practical import Practical
 from croupier.web.pins import MISSES_EACH, Pins
 from croupier.web.school import app as school_app
@@ -139,5 +139,5 @@ def test_the_command_refuses_bad_input_in_one_line(tmp_path, flags, cause):
 
 
 def test_a_killed_server_has_every_answer_that_it_acknowledged():
-    figures = bench_class(4, draw=2)
-    assert (figures["answers"], figures["marks"], figures["lost"]) == (16, 16, 0)
+    figures = measure_school(3)
+    assert (figures["answers"], figures["marks"], figures["lost"]) == (30, 30, 0)

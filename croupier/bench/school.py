@@ -20,6 +20,7 @@ from croupier.school.store import FILE_NAME
 
 _PIN = "000000"
 _PATIENCE_S = 60
+_PAPER = {"seed": 1, "draw": 8, "spot": 1, "bank": 1}
 
 
 class _Phone:
@@ -69,13 +70,13 @@ class _Phone:
         self._link.close()
 
 
-def bench_class(trainees: int, draw: int = 8, spot: int = 1, bank: int = 1) -> dict[str, float]:
+def measure_school(trainees: int) -> dict[str, float]:
     """Everybody sits one exam. The server is then killed, and its file compared with what it had acknowledged."""
     with TemporaryDirectory() as folder:
         with _school(Path(folder)) as port:
             instructor = _Phone(port, -1)
             instructor.token = instructor.post("/api/class/sign-in", pin=_PIN)["token"]
-            exam = instructor.post("/api/exams", seed=1, draw=draw, spot=spot, bank=bank)["id"]
+            exam = instructor.post("/api/exams", **_PAPER)["id"]
             instructor.hang_up()
             phones = [_Phone(port, number) for number in range(trainees)]
             for number, phone in enumerate(phones):
