@@ -1,18 +1,17 @@
 """`croupier school`: serves a class of trainees."""
 
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from croupier.cli.failure import fail, warn
+from croupier.cli.model import Model
 from croupier.cli.options import DataOption, HouseOption, load_house, table_data
+from croupier.cli.table import _cameras
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
-    from croupier.table.station import CameraFactory
     from croupier.web.school.app import OpenSchool
 
 
@@ -29,6 +28,8 @@ def school(
     sabot: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="The sabot's camera, for practice at a real table.")
     ] = None,
+    overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above that table.")] = None,
+    model: Model = None,
 ) -> None:
     """Run the dealer school: drills, exams and the instructor's view.
 
@@ -44,27 +45,16 @@ def school(
         fail("--pin: give 4 to 12 digits")
     if not host.strip() or not host.isascii():
         fail("--host: give one of this machine's addresses, or 0.0.0.0 for all of them")
-    folder: Path = data or table_data(None).with_name("school")
+    folder, rules = data or table_data(None).with_name("school"), load_house(house)
+    below, above = _cameras(sabot, overhead, model)
     stop_like_ctrl_c()
+    opening = open_school(folder, port, host=host, house=rules, pin=pin, sabot=below, overhead=above, warn=warn)
     try:
-        with (
-            suppress(KeyboardInterrupt),
-            open_school(
-                folder, port, host=host, house=load_house(house), pin=pin, sabot=_camera(sabot), warn=warn
-            ) as it,
-        ):
+        with suppress(KeyboardInterrupt), opening as it:
             print(*_welcome(it, show_pin=pin is None), sep="\n", flush=True)
             wait_for_ctrl_c()
     except (StoreError, JournalError, CannotListen) as error:
         fail(str(error))
-
-
-def _camera(source: str | None) -> "CameraFactory | None":
-    if source is None:
-        return None
-    from vision.camera import SabotCamera
-
-    return partial(SabotCamera, source)
 
 
 def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:

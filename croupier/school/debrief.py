@@ -1,5 +1,6 @@
 """Marks one coup that was dealt at the real table. What the cameras cannot settle is left unmarked, never guessed."""
 
+from itertools import permutations
 from typing import Literal
 
 from pydantic import Field
@@ -57,6 +58,11 @@ def in_order(view: PublicView) -> list[CardView]:
     return sorted([*view.player.cards, *view.banker.cards, *view.unplaced], key=lambda dealt: dealt.id)
 
 
+def own_fault(view: PublicView) -> str | None:
+    """The view also carries an earlier coup's misdeal until that is ruled."""
+    return view.fault if view.misdeal and view.misdeal.coup == view.coup else None
+
+
 def debrief(
     before: PublicView,
     after: PublicView,
@@ -95,9 +101,17 @@ def debrief(
 
 
 def _planted(view: PublicView, script: tuple[Stacked, ...]) -> str | None:
-    """A scripted coup is known by its first cards, so one that was skipped does not upset the rest."""
+    """A scripted coup is known by its first cards, so one that was skipped does not upset the rest.
+
+    Failing that they are compared in any order, since an overhead camera sees them only as they are turned up.
+    """
     out = [CARDS[dealt.card or "??"] for dealt in in_order(view)[:4]]
-    alike = [coup for coup in script if all(a.could_be(CARDS[b]) for a, b in zip(out, coup.cards, strict=False))]
+
+    def fits(cards: tuple[str, ...]) -> bool:
+        return all(seen.could_be(CARDS[card]) for seen, card in zip(out, cards, strict=False))
+
+    alike = [coup for coup in script if fits(coup.cards)]
+    alike = alike or [coup for coup in script if any(map(fits, permutations(coup.cards[:4])))]
     return alike[0].fault.code if len(alike) == 1 and alike[0].fault else None
 
 
@@ -105,11 +119,11 @@ def _fault(before: PublicView, after: PublicView, challenge: str | None, planted
     if planted and planted not in _CHECKED:
         return planted
     if not challenge:
-        return after.fault
-    if before.turn.step is Step.FALSE_CALL and not before.fault:
+        return own_fault(after)
+    if before.turn.step is Step.FALSE_CALL and not own_fault(before):
         return "player_drew_must_stand"
     # Stopping play leaves cards undealt. That is an omission only if he says that it was the reason.
-    return before.fault or (challenge if challenge in _OMISSIONS and after.fault == challenge else None)
+    return own_fault(before) or (challenge if challenge in _OMISSIONS and own_fault(after) == challenge else None)
 
 
 def _keys(view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:

@@ -92,7 +92,7 @@ class Scene(Frozen):
     remedies: dict[str, Text]
     """Wordings to choose from, by the code of a fault that has them."""
     offers: dict[str, tuple[str, ...]]
-    """Which of them are offered once a fault has been named. "" stands for any name."""
+    """Which of them are offered for each fault."""
 
 
 Exercise = Annotated[Question | Scene, Field(discriminator="drill")]

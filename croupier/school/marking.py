@@ -83,7 +83,10 @@ def options(exercise: Question | Scene, attempt: Attempt) -> tuple[Option, ...]:
 
 
 def offer(scene: Scene, attempt: Attempt) -> tuple[str, ...]:
-    return scene.offers.get("") or scene.offers.get(attempt.given or "", ())
+    """For the fault that he saw, whatever he called it. After a false alarm, for the one that he named."""
+    fault = scene.fault
+    seen = fault and (attempt.stopped_at or 0) >= fault.visible_at
+    return scene.offers.get(fault.code if fault and seen else attempt.given or "", ())
 
 
 def mark(exercise: Question | Scene, attempt: Attempt) -> Mark:

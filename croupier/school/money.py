@@ -18,6 +18,11 @@ _COUPS = {
     "player": "close P:9H B:KS P:QD B:7C end",
 }
 _WINS = Text("The Banker wins.", "La banque gagne.")
+_HALVES = {
+    "up": Text("halves up", "la moitié vers le haut"),
+    "down": Text("halves down", "la moitié vers le bas"),
+    "even": Text("halves to even", "la moitié vers le pair"),
+}
 _ORDER = Text(
     "Priority runs from the Banker's right, which is the next seat number; standing guests come last.",
     "La priorité part de la droite du banquier, soit la place suivante ; les joueurs debout passent en dernier.",
@@ -87,8 +92,9 @@ def _win(story: _Story) -> Question:
     story.enter(_COUPS["banker"])
     money, house = verdict(story.game).settlement, story.house
     rate = Text(f"{house.commission.normalize():f}", f"{house.commission.normalize():f}".replace(".", ","))
-    terms = rate, amount(house.commission_step)
-    story.facts += [_WINS, _fill("Commission: {}%, to the nearest {}.", "Prélèvement : {} %, arrondi à {}.", *terms)]
+    terms = rate, amount(house.commission_step), _HALVES[house.commission_halves]
+    charged = _fill("Commission: {}%, to the nearest {}, {}.", "Prélèvement : {} %, arrondi à {}, {}.", *terms)
+    story.facts += [_WINS, charged if house.commission else Text("No commission.", "Pas de prélèvement.")]
     won, taken = amount(money.staked), amount(money.cognette or 0)
     why = _fill("He wins {}, and the cognette takes {}.", "Il gagne {}, dont {} pour la cagnotte.", won, taken)
     if story.skill == "cognette":

@@ -4,22 +4,25 @@ It works from the live table's entries and public view alone, so any camera that
 """
 
 import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pydantic import Field
 
 from croupier.game.entries import Deal, Face, Missed, Place, Ruling, Say
+from croupier.game.house import House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
 from croupier.game.text import Refused
 from croupier.school import items, roster
-from croupier.school.debrief import Debriefed, Topic, debrief, in_order
+from croupier.school.debrief import Debriefed, Topic, debrief, in_order, own_fault
 from croupier.school.errors import BadInput, SchoolError, StoreError
 from croupier.school.exercise import Frozen, Option
 from croupier.school.school import School
 from croupier.school.spot import FAULTS
 from croupier.school.stack import Stack
-from croupier.school.store import Db
 from croupier.table.journal import JournalError
 from croupier.table.station import Station
 from croupier.table.view import PublicView
@@ -67,10 +70,19 @@ class _Open(NamedTuple):
     record: Record
 
 
+def table_rules(house: House) -> House:
+    """Nobody enters the close of the bets here, and a stacked shoe must not lose its first cards to a burn."""
+    return replace(house, close_bets=False, opening_burn=0)
+
+
 class Practical:
     def __init__(self, school: School, station: Station | None) -> None:
         self._school, self._maybe_station = school, station
         self._lock = threading.Lock()
+        self._newest: PublicView | None = None
+        self._endings: deque[tuple[PublicView, PublicView]] = deque(maxlen=MAX_COUPS)
+        if station:
+            station.table.listen(self._heard)
 
     @property
     def possible(self) -> bool:
@@ -79,9 +91,14 @@ class Practical:
     def start(self, trainee: int, stack: Stack | None) -> None:
         """Ends any other trainee's turn, and sets aside whatever cards the camera has seen meanwhile."""
         with self._lock:
+            self._catch_up()
             view = self._station.table.view()
             if in_order(view) and not view.ended:
                 self._submit(str(Ruling("void", view.coup)))
+            if view.shoe.stop_card or view.shoe.number:
+                # Or one trainee's stop card would make a misdeal of every coup that the next one deals.
+                self._submit(str(Say("shoe")))
+                view = self._station.table.view()
             record = Record(stack=stack, done=view.coup - (not in_order(view)))
             with self._school.store.work(durable=True) as db:
                 row = roster.find(db, trainee).id, record.model_dump_json()
@@ -90,11 +107,15 @@ class Practical:
                 roster.note_activity(db, trainee, "table", self._school.clock())
 
     def finish(self, trainee: int | None = None) -> None:
-        with self._lock, self._school.store.work(durable=True) as db:
-            db.execute("UPDATE practicals SET finished = 1 WHERE trainee = coalesce(?, trainee)", (trainee,))
+        with self._lock:
+            self._catch_up()
+            with self._school.store.work(durable=True) as db:
+                db.execute("UPDATE practicals SET finished = 1 WHERE trainee = coalesce(?, trainee)", (trainee,))
 
     def status(self, trainee: int | None = None) -> Status | None:
         """His latest turn at the table, or anybody's."""
+        with self._lock:
+            self._catch_up()
         with self._school.store.work() as db:
             latest = "SELECT * FROM practicals WHERE trainee = coalesce(?, trainee) ORDER BY id DESC LIMIT 1"
             if (row := db.execute(latest, (trainee,)).fetchone()) is None:
@@ -107,8 +128,12 @@ class Practical:
     def press(self, trainee: int, coup: int, kind: Kind, value: str = "", id: str | None = None) -> None:
         """`coup` is the one that his page showed, so that a press sent twice cannot reach the next."""
         with self._lock:
-            with self._school.store.work() as db:
-                turn = _open_turn(db, trainee)
+            self._catch_up()
+            turn = self._open_turn()
+            if turn is None or turn.trainee != trainee:
+                raise SchoolError(
+                    "The instructor has not called you to the table.", "Le formateur ne vous a pas appelé."
+                )
             if coup <= turn.record.done:
                 return
             view = self._station.table.view()
@@ -127,9 +152,38 @@ class Practical:
     def _station(self) -> Station:
         if self._maybe_station is None:
             raise SchoolError(
-                "No camera is on. Start the school with --sabot.", "Aucune caméra. Lancez l'école avec --sabot."
+                "No camera is on. Start the school with --sabot or --overhead.",
+                "Aucune caméra. Lancez l'école avec --sabot ou --overhead.",
             )
         return self._maybe_station
+
+    def _open_turn(self) -> _Open | None:
+        with self._school.store.work() as db:
+            row = db.execute("SELECT * FROM practicals WHERE NOT finished").fetchone()
+        return _Open(row["id"], row["trainee"], Record.model_validate_json(row["record"])) if row else None
+
+    def _heard(self, view: PublicView) -> None:
+        """An overhead camera ends a coup when the cloth is cleared. A listener must not block, so marking waits."""
+        before, self._newest = self._newest, view
+        if before is None or before.coup != view.coup:
+            before = view.model_copy(update={"ended": False})
+        if view.ended and not before.ended:
+            self._endings.append((before, view))
+
+    def _catch_up(self) -> None:
+        while self._endings:
+            before, after = self._endings[0]
+            turn = self._open_turn()
+            if turn and after.coup > turn.record.done and len(turn.record.coups) < MAX_COUPS:
+                self._mark(turn, before, after, None)
+            self._endings.popleft()
+
+    def _unplaced(self, view: PublicView) -> int | None:
+        """With an overhead camera nothing is asked, since only the legal cards would be left to ask about."""
+        overhead = self._station.cameras.get("overhead")
+        if overhead and overhead.health().state == "live":
+            return None
+        return next((dealt.id for dealt in in_order(view)[4:] if dealt.placed == "inferred"), None)
 
     def _camera(self) -> str:
         states = [camera.health().state for camera in self._station.cameras.values()]
@@ -147,41 +201,43 @@ class Practical:
             cards=len(cards),
             said=view.said if current else None,
             calls=record.calls,
-            place=_unplaced(view) if current else None,
+            place=self._unplaced(view) if current else None,
             unread=unread[0],
             unread_place=unread[1],
         )
 
     def _close(self, turn: _Open, before: PublicView, kind: Kind, challenge: str | None) -> None:
-        record, coups = turn.record, turn.record.coups
-        if kind != "discard":
-            if _unplaced(before):
-                raise SchoolError("First say where the last card went.", "Dites d'abord où est allée la carte.")
-            if len(coups) >= MAX_COUPS:
-                raise SchoolError(
-                    "That is enough for one turn. Finish it.", "C'est assez pour un passage. Terminez-le."
-                )
-            self._submit(str(Say("end")))
-            script, live = record.stack.shoe if record.stack else (), self._camera() == "live"
-            after = self._station.table.view()
-            coups = [
-                *coups,
-                debrief(before, after, record.calls, challenge, script, self._school.house, camera_live=live),
-            ]
-        self._keep(turn, Record(stack=record.stack, done=before.coup, coups=coups), coups[len(record.coups) :])
-        # A misdeal that waited for its ruling would stand over the coups that follow.
-        if kind == "discard" or self._station.table.view().fault:
+        if kind == "discard":
+            self._keep(turn, Record(stack=turn.record.stack, done=before.coup, coups=turn.record.coups))
             self._submit(str(Ruling("void", before.coup)))
+            return
+        if self._unplaced(before):
+            raise SchoolError("First say where the last card went.", "Dites d'abord où est allée la carte.")
+        if len(turn.record.coups) >= MAX_COUPS:
+            raise SchoolError("That is enough for one turn. Finish it.", "C'est assez pour un passage. Terminez-le.")
+        self._submit(str(Say("end")))
+        # Not the newest view, which a camera may already have taken into the next coup.
+        after = next((view for _, view in self._endings.copy() if view.coup == before.coup), before)
+        self._mark(turn, before, after, challenge)
 
-    def _keep(self, turn: _Open, record: Record, marked: list[Debriefed] | None = None) -> None:
+    def _mark(self, turn: _Open, before: PublicView, after: PublicView, challenge: str | None) -> None:
+        record = turn.record
+        script, live = record.stack.shoe if record.stack else (), self._camera() == "live"
+        coup = debrief(before, after, record.calls, challenge, script, self._school.house, camera_live=live)
+        self._keep(turn, Record(stack=record.stack, done=after.coup, coups=[*record.coups, coup]), coup)
+        if own_fault(after):
+            # The table would keep it for ever, waiting for a ruling.
+            with suppress(SchoolError):
+                self._submit(str(Ruling("void", after.coup)))
+
+    def _keep(self, turn: _Open, record: Record, marked: Debriefed | None = None) -> None:
         now = self._school.clock()
         with self._school.store.work(durable=True) as db:
             db.execute("UPDATE practicals SET record = ? WHERE id = ?", (record.model_dump_json(), turn.id))
-            for coup in marked or ():
-                for call in coup.calls:
-                    items.record(db, turn.trainee, "table", None, call.skill, call.mark, now)
-                if coup.mark:
-                    items.record(db, turn.trainee, "table", None, coup.code or "clean", coup.mark, now)
+            for call in marked.calls if marked else ():
+                items.record(db, turn.trainee, "table", None, call.skill, call.mark, now)
+            if marked and marked.mark:
+                items.record(db, turn.trainee, "table", None, marked.code or "clean", marked.mark, now)
 
     def _submit(self, entry: str, id: str | None = None) -> None:
         try:
@@ -190,17 +246,6 @@ class Practical:
             raise BadInput(f"Not taken: {refusal}.", "Saisie refusée : vérifiez les cartes sorties.") from None
         except JournalError as error:
             raise StoreError(str(error), "Rien n'a été enregistré. Prévenez le formateur.") from None
-
-
-def _open_turn(db: Db, trainee: int) -> _Open:
-    row = db.execute("SELECT * FROM practicals WHERE trainee = ? AND NOT finished", (trainee,)).fetchone()
-    if row is None:
-        raise SchoolError("The instructor has not called you to the table.", "Le formateur ne vous a pas appelé.")
-    return _Open(row["id"], trainee, Record.model_validate_json(row["record"]))
-
-
-def _unplaced(view: PublicView) -> int | None:
-    return next((dealt.id for dealt in in_order(view)[4:] if dealt.placed == "inferred"), None)
 
 
 def _check(valid: bool) -> None:

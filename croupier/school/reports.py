@@ -3,6 +3,7 @@
 from croupier.school.exercise import Frozen
 from croupier.school.store import Db
 
+ACTIVE_MS = 90_000
 _RUNS = 12
 _SMALLEST_RUN = 5
 _FIGURES = """
@@ -41,7 +42,7 @@ class Standing(Figures):
     id: int
     name: str
     doing: str | None
-    idle_s: int
+    active: bool
     released: bool
 
 
@@ -49,6 +50,11 @@ class Cell(Frozen):
     tries: int
     right: int
     ms: int | None
+
+
+class Catches(Cell):
+    named: int
+    remedied: int
 
 
 class Run(Frozen):
@@ -63,16 +69,16 @@ class Report(Frozen):
     figures: Figures
     cells: dict[str, Cell]
     """By skill, for the heat map."""
-    faults: dict[str, Cell]
+    faults: dict[str, Catches]
     """Misdeals that were met and caught, by code."""
     progress: dict[str, list[Run]]
 
 
 def standings(db: Db, now: int) -> list[Standing]:
     rows = db.execute(
-        f"SELECT id, name, doing, released, max(0, ? - seen) / 1000 AS idle_s, {_FIGURES} "
+        f"SELECT id, name, doing, released, seen > ? AS active, {_FIGURES} "
         "FROM trainees LEFT JOIN marks ON trainee = id GROUP BY id ORDER BY folded",
-        (now,),
+        (now - ACTIVE_MS,),
     )
     return [Standing.model_validate(dict(row)) for row in rows]
 
@@ -84,10 +90,11 @@ def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Repo
         scope += " AND (exam IS NULL OR exam IN (SELECT id FROM exams WHERE closed))"
     values = {"trainee": trainee}
 
-    def cells(right: str, among: str) -> dict[str, Cell]:
+    def cells(right: str, among: str) -> dict[str, dict[str, object]]:
         columns = f"skill, count(*) AS tries, sum(outcome = '{right}') AS \"right\", round(avg(ms)) AS ms"
+        columns += ", total(named) AS named, total(remedied) AS remedied"
         rows = db.execute(f"SELECT {columns} {scope} AND {among} GROUP BY skill", values)
-        return {row["skill"]: Cell.model_validate(dict(row)) for row in rows}
+        return {row["skill"]: dict(row) for row in rows}
 
     progress = {}
     for drill, count in db.execute(f"SELECT drill, count(*) {scope} GROUP BY drill", values).fetchall():
@@ -97,9 +104,11 @@ def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Repo
             values | {"drill": drill, "runs": max(1, min(_RUNS, count // _SMALLEST_RUN))},
         )
         progress[drill] = [Run.model_validate(dict(row)) for row in runs]
-    return Report(
-        figures=Figures.model_validate(dict(db.execute(f"SELECT {_FIGURES} {scope}", values).fetchone())),
-        cells=cells("right", "outcome IN ('right', 'wrong', 'late') AND drill != 'bank'"),
-        faults=cells("caught", "outcome IN ('caught', 'missed')"),
-        progress=progress,
+    return Report.model_validate(
+        {
+            "figures": dict(db.execute(f"SELECT {_FIGURES} {scope}", values).fetchone()),
+            "cells": cells("right", "outcome IN ('right', 'wrong', 'late') AND drill != 'bank'"),
+            "faults": cells("caught", "outcome IN ('caught', 'missed')"),
+            "progress": progress,
+        }
     )

@@ -1,6 +1,6 @@
 """Spot the misdeal. The key is what a referee finds who is told only what the table sees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
@@ -8,7 +8,7 @@ from croupier.game import words
 from croupier.game.cards import total
 from croupier.game.entries import Say
 from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.irregularities import IRREGULARITIES, Irregularity
 from croupier.game.play import play, play_all
 from croupier.game.referee import Judgement
 from croupier.game.state import Game, judgement
@@ -57,15 +57,16 @@ def scene(skill: str, plan: Plan, house: House, rng: Random) -> Scene:
     if fault:
         it = house.irregularity(fault.code)
         finding = Finding(code=it.code, visible_at=at, what=it.what, remedy=it.remedy, basis=it.basis_text)
-    # After a false alarm the remedies are those for the fault that was named, so the page looks no different.
-    offers = {"": _offer(fault.code, house, rng)} if fault else {c: _offer(c, house, rng) for c in IRREGULARITIES}
+    # For every fault, so that a clean coup takes as long to make, store and load as a misdeal.
+    known = {code: house.irregularity(code) for code in IRREGULARITIES}
+    offers = {code: _offer(it, known.values(), rng) for code, it in known.items()}
     return Scene(
         skill=skill,
         note=plan.note,
         beats=tuple(moment.beat for moment in moments),
         fault=finding,
         rule=_rule(seen[at], fault.code if fault else None),
-        remedies={code: house.irregularity(code).remedy for offer in offers.values() for code in offer},
+        remedies={code: it.remedy for code, it in known.items()},
         offers=offers,
     )
 
@@ -79,16 +80,11 @@ def _rule(now: Judgement, fault: str | None) -> Text:
     return words.why(now) if fault in (*DRAWING_FAULTS, "shoe_exhausted") else SILENCE
 
 
-def _offer(code: str, house: House, rng: Random) -> tuple[str, ...]:
+def _offer(right: Irregularity, known: Iterable[Irregularity], rng: Random) -> tuple[str, ...]:
     """The right remedy among others that would do something else, never among its own paraphrases."""
-    right = house.irregularity(code)
     # That remedy burns the card whenever the Banker does not need it.
-    alike = right.actions[: 2 if code == "player_drew_must_stand" else 1]
-    others = {
-        it.remedy: it.code
-        for it in map(house.irregularity, IRREGULARITIES)
-        if it.actions[0] not in alike and it.remedy != right.remedy
-    }
-    codes = [code, *rng.sample(list(others.values()), min(_DECOYS, len(others)))]
+    alike = right.actions[: 2 if right.code == "player_drew_must_stand" else 1]
+    others = {it.remedy: it.code for it in known if it.actions[0] not in alike and it.remedy != right.remedy}
+    codes = [right.code, *rng.sample(list(others.values()), min(_DECOYS, len(others)))]
     rng.shuffle(codes)
     return tuple(codes)

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -65,27 +65,18 @@ class Store:
         self.path = folder / FILE_NAME
         self.run = secrets.token_hex(4)
         """Tells this start of the server from the last."""
-        self._mutex = threading.Lock()
-        self._claim = FileLock(folder / "school.lock", timeout=0, mode=0o600, thread_local=False)
-        with self._reported("cannot be opened"):
+        self._mutex, self._surveying = threading.Lock(), threading.Lock()
+        with self._reported("cannot be opened"), ExitStack() as held:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                self._claim.acquire()
-            except Timeout:
-                raise self._error("in use by another school. Stop that one, or give another --data") from None
+            held.enter_context(FileLock(folder / "school.lock", timeout=0, mode=0o600, thread_local=False))
             self.path.touch(mode=0o600)
-            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        try:
-            with self._reported("cannot be opened"):
-                self._prepare()
-        except StoreError:
-            self.close()
-            raise
+            self._db, self._surveyor = (held.enter_context(closing(self._connect())) for _ in range(2))
+            self._prepare()
+            self._held = held.pop_all()
 
     def close(self) -> None:
-        with self._mutex:
-            self._db.close()
-            self._claim.release()
+        with self._surveying, self._mutex:
+            self._held.close()
 
     @contextmanager
     def work(self, *, durable: bool = False) -> Iterator[Db]:
@@ -95,9 +86,16 @@ class Store:
             self._db.execute("BEGIN")
             yield self._db
 
+    @contextmanager
+    def survey(self) -> Iterator[Db]:
+        """A snapshot to read, on a connection of its own: adding up the whole class must not hold up anybody's coup."""
+        with self._surveying, self._reported("cannot be read"), self._surveyor:
+            self._surveyor.execute("BEGIN")
+            yield self._surveyor
+
     def scrub(self) -> None:
         """Deleted rows are zeroed in the main file, but linger in the write-ahead log until it is emptied."""
-        with self._mutex, self._reported("cannot be written"):
+        with self._surveying, self._mutex, self._reported("cannot be written"):
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def setting(self, key: str, first: str) -> str:
@@ -106,9 +104,13 @@ class Store:
             db.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", (key, first))
             return str(db.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()[0])
 
+    def _connect(self) -> Db:
+        db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        db.row_factory = sqlite3.Row
+        return db
+
     def _prepare(self) -> None:
         db = self._db
-        db.row_factory = sqlite3.Row
         empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
         if not empty and db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise self._error("this is not a school's record. Give another folder with --data")
@@ -126,6 +128,11 @@ class Store:
     def _reported(self, what: str) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise self._error(f"{what}: {cause}. Check the folder and its free space") from None
+        except Timeout:
+            raise self._error("in use by another school. Stop that one, or give another --data") from None
+        except OSError as error:
+            raise self._error(f"{what}: {error.strerror}. Check the folder given with --data") from None
+        except sqlite3.OperationalError as error:
+            raise self._error(f"{what}: {error}. Check the folder and its free space") from None
+        except sqlite3.Error as error:
+            raise self._error(f"{what}: {error}. Keep the file, and give another --data") from None

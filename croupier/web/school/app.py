@@ -16,10 +16,10 @@ from pydantic import BaseModel
 from croupier import __version__
 from croupier.game.house import STANDARD, House
 from croupier.school.errors import BadInput, SchoolError
-from croupier.school.practical import Practical
+from croupier.school.practical import Practical, table_rules
 from croupier.school.school import School
 from croupier.school.store import Store
-from croupier.table.station import CameraFactory, Options, open_station
+from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
 from croupier.web.guard import Guard, is_loopback
 from croupier.web.pins import Pins, new_pin
 from croupier.web.school import class_routes, drill_routes, exam_routes
@@ -52,6 +52,7 @@ def open_school(
     house: House = STANDARD,
     pin: str | None = None,
     sabot: CameraFactory | None = None,
+    overhead: OverheadFactory | None = None,
     warn: Callable[[str], object] = lambda line: None,
 ) -> Iterator[OpenSchool]:
     """Raises StoreError, JournalError or CannotListen, each with one clear line."""
@@ -60,8 +61,10 @@ def open_school(
         bound, port = listener.getsockname()[:2]
         store = stack.enter_context(closing(Store(data)))
         school, pin = School(store, house), pin or store.setting("pin", new_pin())
-        options = Options(data / "table", open_play=True, house=house, sabot=sabot, warn=warn)
-        station = stack.enter_context(open_station(options)) if sabot else None
+        options = Options(
+            data / "table", open_play=True, house=table_rules(house), sabot=sabot, overhead=overhead, warn=warn
+        )
+        station = stack.enter_context(open_station(options)) if sabot or overhead else None
         invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
         room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
         stack.enter_context(serving(school_app(room, host), listener))

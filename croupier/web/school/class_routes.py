@@ -99,7 +99,7 @@ def sign_out(room: Room, token: Token) -> None:
 @instructor.get("")
 def overview(room: Room) -> Overview:
     school = room.school
-    with school.store.work() as db:
+    with school.store.survey() as db:
         return Overview(
             code=school.code,
             invitations=room.invitations,
@@ -120,7 +120,7 @@ def invitation(room: Room, number: Annotated[int, Query(ge=0)] = 0) -> Response:
 
 @instructor.get("/export.csv", response_class=Response)
 def spreadsheet(room: Room, sheet: export.Sheet = "trainees", language: Language = "en") -> Response:
-    with room.school.store.work() as db:
+    with room.school.store.survey() as db:
         return Response(export.sheet(db, sheet, language), media_type="text/csv")
 
 

@@ -52,7 +52,7 @@ def close_exam(room: Room, exam: Id) -> exams.Exam:
 
 @router.get("/{exam}/results", dependencies=INSTRUCTOR_ONLY)
 def class_results(room: Room, exam: Id) -> Sitting:
-    with room.school.store.work() as db:
+    with room.school.store.survey() as db:
         found = exams.find(db, exam)
         return Sitting(exam=found, terms=exams.terms_of(db, exam), results=exams.results(db, found))
 

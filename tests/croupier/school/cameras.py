@@ -6,10 +6,10 @@ class HandCamera:
     """Sees what a test tells it to."""
 
     def __init__(self, on_sighting, on_health):
-        self._on_sighting, self.state = on_sighting, "live"
+        self.tells, self.state = on_sighting, "live"
 
     def sees(self, card):
-        self._on_sighting(Sighting(card, 1, 0))
+        self.tells(Sighting(card, 1, 0))
 
     def health(self):
         return CameraHealth("hand", self.state, 0, None)

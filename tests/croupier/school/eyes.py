@@ -1,4 +1,4 @@
-"""A croupier who knows the game by heart and has only the browser's beats to go on. He shares no code with the referee."""
+"""A croupier who knows the game by heart and has only the beats to go on. He shares no code with the referee."""
 
 import re
 

@@ -42,6 +42,14 @@ def test_stopping_before_anything_shows_earns_nothing_even_on_a_misdeal(room):
     assert (figures.spot, figures.false_alarms) == (0, 12)
 
 
+def test_the_remedies_offered_after_an_early_stop_do_not_tell_what_was_coming(room):
+    scene = spot.make("dropped_card", room.house, Random(1), True)
+    attempt = marking.stop(marking.begin(scene, 0), 1, None, 1)
+    attempt = marking.answer(scene, attempt, "fault", "exposed_card", None, 2)
+    offered = [option.label for option in marking.options(scene, attempt)]
+    assert room.house.irregularity("exposed_card").remedy in offered and scene.fault.remedy not in offered
+
+
 def test_the_stop_the_fault_and_the_remedy_are_marked_apart(room):
     def a_beat_late_and_misnamed(view, house):
         return fault_seen(view.model_copy(update={"beats": view.beats[:-1]}), house) and "shoe_exhausted"

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from croupier.game.house import HOUSES, STANDARD
-from croupier.school import exams, export, roster
+from croupier.school import exams, export, reports, roster
 from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
 from croupier.school.store import FILE_NAME, Store
@@ -84,7 +84,7 @@ def test_a_restart_under_other_rules_mid_coup_keeps_the_paper_and_the_stop(room)
     room.restart()
     assert room.school.sit(me, exam).stage == "fault"
     room.school.answer(me, view.id, "fault", scene.fault.code)
-    room.school.answer(me, view.id, "remedy", str(scene.offers[""].index(scene.fault.code)))
+    room.school.answer(me, view.id, "remedy", str(scene.offers[scene.fault.code].index(scene.fault.code)))
     room.house = STANDARD
     sit(room, me, exam)
     assert (result(room, exam, me).percent, result(room, exam, me).reaction_ms) == (100, 450)
@@ -130,6 +130,17 @@ def test_a_folder_in_use_a_newer_format_and_another_file_are_refused(room, tmp_p
     (tmp_path / FILE_NAME).write_text("name,mark\n" * 100)
     with pytest.raises(StoreError, match="cannot be opened"):
         Store(tmp_path)
+
+
+def test_answers_are_taken_while_the_class_is_being_added_up(room):
+    me = room.join()
+    with room.school.store.survey() as db:
+        assert reports.report(db, None).figures.answers == 0
+        work(room, me, room.school.practise(me, "draw"))
+        assert reports.report(db, None).figures.answers == 0
+    with room.school.store.survey() as db:
+        assert [(it.answers, it.doing, it.active) for it in reports.standings(db, room.now)] == [(1, "draw", True)]
+        assert not reports.standings(db, room.now + reports.ACTIVE_MS)[0].active
 
 
 def test_an_answer_that_the_disk_refuses_is_not_acknowledged_and_can_be_sent_again(room):

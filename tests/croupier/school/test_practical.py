@@ -4,19 +4,24 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 import numpy as np
 import pytest
 
 from croupier.game.house import STANDARD
+from croupier.school import roster
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical
 from croupier.school.stack import Order, stack
 from croupier.table.station import Options, open_station
+from croupier.web.school.app import open_school
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
 from tests.croupier.school.cameras import HandCamera
 from vision.camera import SabotCamera
+from vision.overhead.events import BackLaid, Cleared, FaceShown
+from vision.sighting import Sighting
 
 BANKER_MUST_STAND = "2H 3S KD QC carte 8D P"
 
@@ -132,6 +137,89 @@ def test_a_turn_goes_on_after_a_restart(room):
         assert [[call.given for call in coup.calls] for coup in dealer.debrief()] == [[None, None], ["stand", "banker"]]
 
 
+def test_a_house_that_closes_bets_and_burns_and_an_earlier_stop_card_raise_no_false_alarm(tmp_path):
+    cameras = []
+
+    def camera(*callbacks):
+        cameras.append(HandCamera(*callbacks))
+        return cameras[0]
+
+    house = replace(STANDARD, close_bets=True, opening_burn=3)
+    with open_school(tmp_path, 0, house=house, sabot=camera) as it:
+        with it.room.school.store.work() as db:
+            me = roster.join(db, "Trainee", 0)[0].id
+        practical, codes = it.room.practical, []
+        for _ in range(3):
+            practical.start(me, None)
+            for card in ("9H", "3S", "KD", "QC"):
+                cameras[0].sees(card)
+            cameras[0].tells(Sighting("??", 1, 0, None, "stop card"))
+            practical.press(me, practical.status(me).dealing.coup, "end")
+            practical.finish()
+            codes += [(coup.mark.outcome, coup.player) for coup in practical.status(me).debrief]
+    assert codes == [("passed", ["9H", "KD"])] * 3
+
+
+@contextmanager
+def under_the_overhead_camera(room, script=None, sabot=None):
+    with open_station(Options(room.folder / "table", open_play=True, sabot=sabot, overhead=HandCamera)) as station:
+        dealer, ids = Dealer(room, station, None, script), count(1)
+        tells = station.cameras["overhead"].tells
+
+        def lay(player, banker):
+            """Face down, then in the order of play. Each third card leaves the sabot just before it lands."""
+            player, banker = player.split(), banker.split()
+            leaves = station.cameras["sabot"].sees if sabot else lambda card: None
+            for at in (0, 1):
+                for side, cards in (("player", player), ("banker", banker)):
+                    leaves(cards[at])
+                    tells(BackLaid(side, at + 1))
+            turns = [("banker", 1), ("banker", 2), ("player", 3), ("banker", 3), ("player", 1), ("player", 2)]
+            for side, place in turns:
+                for card in (player if side == "player" else banker)[place - 1 : place]:
+                    if place == 3:
+                        leaves(card)
+                    tells(FaceShown(next(ids), side, card, 1, place))
+                    assert (dealer.now.place, dealer.now.unread) == (None, None)
+
+        dealer.lay, dealer.clear = lay, lambda: tells(Cleared())
+        yield dealer
+
+
+@pytest.mark.parametrize("sabot", [None, HandCamera], ids=["alone", "with the sabot camera"])
+def test_an_overhead_camera_places_the_cards_and_ends_each_coup(room, sabot):
+    with under_the_overhead_camera(room, sabot=sabot) as dealer:
+        dealer.lay("2H KD 8D", "3S QC 5C")
+        dealer.tell("banker=draw")
+        dealer.clear()
+        dealer.lay("2H KD 7D", "3S QC 5C")
+        dealer.tell("banker=draw winner=player")
+        dealer.clear()
+        dealer.lay("6H KD 5D", "3S QC")
+        dealer.tell("challenge=player_drew_must_stand")
+        dealer.clear()
+        dealer.lay("9H KD", "3S QC")
+        dealer.clear()
+        coups = dealer.debrief()
+    assert [(coup.mark.outcome, coup.code) for coup in coups] == [
+        ("missed", "banker_drew_must_stand"),
+        ("passed", None),
+        ("caught", "player_drew_must_stand"),
+        ("passed", None),
+    ]
+    assert [[call.mark.outcome for call in coup.calls] for coup in coups] == [["wrong"], ["right"] * 2, [], ["late"]]
+
+
+def test_a_planted_fault_is_known_whichever_card_of_a_hand_is_turned_first(room):
+    sheet = stack(Order(seed=4, coups=25), STANDARD)
+    coup = next(it for it in sheet.shoe if it.fault and it.fault.code == "banker_drew_must_stand" and it.cards[5:])
+    p1, b1, p2, b2, p3, b3 = coup.cards
+    with under_the_overhead_camera(room, sheet) as dealer:
+        dealer.lay(f"{p2} {p1} {p3}", f"{b2} {b1} {b3}")
+        dealer.clear()
+        assert [(it.code, it.planted) for it in dealer.debrief()] == [("banker_drew_must_stand", True)]
+
+
 def acted(coup):
     """What the guests do when they follow the printed script."""
     words, rest = list(coup.cards[:4]), list(coup.cards[4:])
@@ -164,9 +252,9 @@ def test_a_stack_never_needs_more_cards_than_the_shoe_has():
 
 
 class Film:
-    """Rendered frames, as a live source that rests between pulls."""
+    """Rendered frames, as a recording that rests between pulls. A slow machine then drops none of them."""
 
-    is_recording = False
+    is_recording = True
 
     def __init__(self):
         self.film, self.pulls = SabotFilm(Rig(), np.random.default_rng(1)), queue.SimpleQueue()
@@ -177,7 +265,6 @@ class Film:
             pull = [] if self.pulls.empty() else self.film.pull(own_card(self.pulls.get()), "steady", 1.5)
             for frame in (*self.film.idle(0.3), *pull):
                 yield frame, (count := count + 1) / RATE
-            time.sleep(0.02)
 
 
 def test_rendered_cards_go_through_the_real_reader_to_the_debrief(room):

@@ -90,6 +90,6 @@ export const heatPanel = (rules, report) => panel(t("The tableau, cell by cell",
 
 export function faultsPanel(rules, report) {
   const worstFirst = Object.entries(report.faults).sort(([, a], [, b]) => a.right / a.tries - b.right / b.tries);
-  const rows = worstFirst.map(([code, it]) => [say(rules.irregularities[code]?.what) || code, `${it.right}/${it.tries}`, seconds(it.ms)]);
-  return rows.length > 0 && panel(t("Misdeals, worst first", "Maldonnes, les moins vues d'abord"), grid([t("Fault", "Faute"), t("Caught", "Vues"), t("Reaction", "Réaction")], rows));
+  const rows = worstFirst.map(([code, it]) => [say(rules.irregularities[code]?.what) || code, `${it.right}/${it.tries}`, it.named, it.remedied, seconds(it.ms)]);
+  return rows.length > 0 && panel(t("Misdeals, worst first", "Maldonnes, les moins vues d'abord"), grid([t("Fault", "Faute"), t("Caught", "Vues"), t("Named", "Nom"), t("Remedy", "Remède"), t("Reaction", "Réaction")], rows));
 }

@@ -9,7 +9,6 @@ import { certificate, examTitle, passOrFail, printButton } from "./result.js";
 import { ruling } from "./review.js";
 
 const LIVE_MS = 2500;
-const ACTIVE_S = 90;
 const TABS = { "": t("Class", "Classe"), invite: t("Invite", "Inviter"), exams: t("Exams", "Examens"), table: t("Real table", "Vraie table") };
 const TRAINEE = t("Trainee", "Stagiaire");
 
@@ -40,7 +39,7 @@ function roll(trainees) {
   const heads = [TRAINEE, t("Now", "En ce moment"), t("Answers", "Réponses"), t("Draws", "Tirages"), t("Caught", "Vues"), t("False alarms", "Fausses alertes"), t("Reaction", "Réaction"), t("Bank", "Banque")];
   return grid(heads, trainees.map((it) => [
     h("a", { href: `#trainee/${it.id}` }, it.name),
-    it.idle_s < ACTIVE_S ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined", "Vient d'arriver")) : h("span.dim", t("Idle", "Inactif")),
+    it.active ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined", "Vient d'arriver")) : h("span.dim", t("Idle", "Inactif")),
     it.answers, percent(it.draw), percent(it.catch_rate), percent(it.false_alarm_rate), seconds(it.reaction_ms), percent(it.bank),
   ]));
 }
@@ -106,7 +105,7 @@ async function exam(screen, id) {
   await follow(screen, `exams/${id}/results`, LIVE_MS, ({ exam: paper, terms, results }) => screen.show(tabs("exams"), h("h1", examTitle(paper)),
     h("p.dim", t(`${date(paper.time)} · pass mark ${paper.pass_mark}% · seed ${terms.seed}`, `${date(paper.time)} · seuil ${paper.pass_mark} % · graine ${terms.seed}`)),
     panel(null, grid([TRAINEE, t("Answered", "Réponses"), t("Mark", "Note"), t("Result", "Résultat")], results.map((it) =>
-      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent), it.finished ? passOrFail(it) : "…"]))),
+      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent), it.finished ? passOrFail(it) : paper.closed ? t("No answer", "Aucune réponse") : "…"]))),
     h("div.row", printButton(), !paper.closed && button(t("Close the exam", "Clore l'examen"), close, "screen"))));
 }
 
@@ -123,7 +122,7 @@ async function table(screen) {
     panel(t("Call a trainee to the table", "Appeler un stagiaire à la table"), camera && trainees.length
       ? form(call, choice(TRAINEE, "trainee", trainees.map((it) => [it.id, it.name])), order(),
         h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.", "Indiquez la graine de la feuille pour un sabot préparé, rien pour un sabot mélangé.")), h("button.primary", t("Start", "Commencer")))
-      : h("p", t("This needs a trainee, and a camera: start the school with --sabot.", "Il faut un stagiaire, et une caméra : lancez l'école avec --sabot.")))), live);
+      : h("p", t("This needs a trainee, and a camera: start the school with --sabot or --overhead.", "Il faut un stagiaire, et une caméra : lancez l'école avec --sabot ou --overhead.")))), live);
   await follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
     ? [cameraLine(turn.dealing), button(t("Finish and debrief", "Terminer et faire le bilan"), () => post("class/table/finish"))]
     : debrief(turn.debrief)]));
