@@ -16,6 +16,10 @@ _STEP = 22
 _ALONG = np.linspace(0.1, 0.9, 16)
 _SHIFTS = np.array([(a, b) for a in range(-_REACH, _REACH + 1) for b in range(-_REACH, _REACH + 1) if abs(a - b) <= 14])
 _ROWS = (_SHIFTS[:, :1] * (1 - _ALONG) + _SHIFTS[:, 1:] * _ALONG).round().astype(int) + _REACH
+_LINES = (np.arange(2 * _REACH + 1)[:, None, None] == _ROWS.T).reshape(-1, len(_SHIFTS)).astype(np.float32) / len(
+    _ALONG
+)
+"""For each way of shifting a side's two ends, the mean over the points that it then passes through."""
 _COST = np.abs(_SHIFTS).mean(axis=1) / _REACH * 0.12
 _OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 _SIDES = np.stack([_CORNERS, np.roll(_CORNERS, -1, axis=0)], axis=1)
@@ -34,14 +38,16 @@ def snapped(picture: Pyramid, corners: Floats, height: float) -> Floats:
     """A side with no clear edge, under a hand or on another card, stays where it was."""
     matrix = homography(corners, _CORNERS)
     upright = picture.crop(matrix, (_WIDE + 2 * _MARGIN + 1, _HIGH + 2 * _MARGIN + 1), _HIGH / height)
-    paper = upright[_PROBES[..., 1], _PROBES[..., 0]].min(axis=-1).astype(np.float32)
+    blue, green, red = cv2.split(upright)
+    paper = cv2.min(cv2.min(blue, green), red)[_PROBES[..., 1], _PROBES[..., 0]].astype(np.float32)
     # Two rows each way, so that a thin printed frame is no edge; the plain slope then places it exactly.
     step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
     merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
-    scores = merit[:, _ROWS, np.arange(len(_ALONG))].mean(axis=2) - _COST
+    scores = merit.reshape(4, -1) @ _LINES - _COST
     shifts = _SHIFTS[scores.argmax(axis=1)] * (scores.max(axis=1) > 0.42)[:, None]
-    ends = np.concatenate([_SIDES + shifts[..., None] * _OUTWARD[:, None], np.ones((4, 2, 1))], axis=2)
-    lines = np.cross(ends[:, 0], ends[:, 1])
-    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
-    better = project(np.linalg.inv(matrix), meetings[:, :2] / meetings[:, 2:])
+    starts, stops = ((_SIDES + shifts[..., None] * _OUTWARD[:, None]) @ (1, 1j)).T
+    ways, before = stops - starts, [3, 0, 1, 2]
+    # Each side meets the one before it. In complex numbers, the imaginary part of a quotient is a cross product.
+    meetings = starts + ways * ((starts[before] - starts) / ways[before]).imag / (ways / ways[before]).imag
+    better = project(np.linalg.inv(matrix), np.column_stack([meetings.real, meetings.imag]))
     return better if cv2.isContourConvex(better.astype(np.float32)) else corners

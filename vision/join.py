@@ -10,9 +10,7 @@ from itertools import combinations, product
 import numpy as np
 
 from vision.crops import Floats, homography, project
-from vision.witnesses import FaceSeen, IndexSeen, Outline
-
-_UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
+from vision.witnesses import UNIT_CORNERS, FaceSeen, IndexSeen, Outline
 
 
 @dataclass(eq=False)
@@ -27,7 +25,7 @@ class Group:
 
 def _on(outline: Outline, points: Floats) -> Floats:
     """Points in shares of a card's width and height."""
-    return project(homography(outline.corners, _UNIT), points)
+    return project(homography(outline.corners, UNIT_CORNERS), points)
 
 
 def misfit(index: IndexSeen, outline: Outline) -> float:
@@ -133,4 +131,11 @@ def join(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
     for face in sorted(faces, key=lambda face: -face.outline.found):
         if face not in taken and _stands_alone(face, cards):
             cards.append(Group(face))
+    # Part of a card, or two cards taken together, can pass for a card, but has no paper of its own.
+    for group in reversed(cards.copy()):
+        if group.face and not group.indices:
+            outline = group.face.outline
+            others = [other.face.outline for other in cards if other.face and other is not group]
+            if outline.hidden_by(others) > 0.85:
+                cards.remove(group)
     return cards

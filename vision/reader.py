@@ -57,12 +57,9 @@ class Reader:
         long = max(picture.width, picture.height)
         return self.witnesses.outlines(picture, halvings((1280 if long > 900 else 640) / long, 79 / long))
 
-    def indices_near(self, picture: Pyramid, outlines: list[Outline]) -> list[IndexSeen]:
-        """The indices on these cards, and on any that lie partly under them."""
-        corners = np.concatenate([outline.corners for outline in outlines])
-        height = float(np.mean([outline.height for outline in outlines]))
-        around = np.concatenate([corners - 0.45 * height, corners + 0.45 * height])
-        return self.witnesses.indices(picture, [_CARD_PIXELS / height], around)
+    def indices_in(self, picture: Pyramid, box: Floats, card_height: float) -> list[IndexSeen]:
+        """The indices in part of a picture, where the size of the cards is known."""
+        return self.witnesses.indices(picture, [_CARD_PIXELS / max(card_height, _CARD_PIXELS / 3)], box)
 
     def indices_of(self, picture: Pyramid, outline: Outline, least_real: float = 0.5) -> list[IndexSeen]:
         """The indices of one card, for far less than a look at the whole picture."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources.abc import Traversable
+from itertools import product
 from typing import Any
 
 import cv2
@@ -18,6 +20,8 @@ _FOUND = 0.15
 _MOST = 400
 """Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
 _RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
+UNIT_CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
+_GRID = np.array(list(product(np.linspace(0.05, 0.95, 10), repeat=2)))
 INDEX_ANSWERS = (len(crops.GLYPHS) + 1, 4, 2, 4)
 FACE_ANSWERS = (len(crops.FACES), 4)
 
@@ -44,11 +48,11 @@ class IndexSeen:
     right: float
     """The chance that, seen upright, it stands in its card's right-hand corner."""
 
-    @property
+    @cached_property
     def height(self) -> float:
         return float(length(self.ends[1] - self.ends[0]))
 
-    @property
+    @cached_property
     def axes(self) -> Floats:
         """Unit vectors to its right and down it."""
         x, y = (self.ends[1] - self.ends[0]) / self.height
@@ -61,17 +65,25 @@ class Outline:
     """Clockwise from the start of a short side; hidden corners are where the finder expects them."""
     found: float
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
-        centre: Floats = self.corners.mean(axis=0)
+        centre: Floats = self.corners.sum(axis=0) / 4
         return centre
 
-    @property
+    @cached_property
     def height(self) -> float:
-        return float(length(self.corners[[3, 2]] - self.corners[[0, 1]]).mean())
+        return float(length(self.corners[:1:-1] - self.corners[:2]).sum() / 2)
 
     def holds(self, point: Floats) -> bool:
         return cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False) >= 0
+
+    def hidden_by(self, others: "Iterable[Outline]") -> float:
+        """The share of this outline that lies inside any of the others."""
+        grid = project(homography(UNIT_CORNERS, self.corners), _GRID)
+        inside = np.zeros(len(grid), bool)
+        for other in others:
+            inside |= np.abs(project(homography(other.corners, UNIT_CORNERS), grid) - 0.5).max(axis=1) < 0.52
+        return float(inside.mean())
 
     def overlap(self, other: "Outline") -> float:
         """The area that two outlines share, over the area of the larger."""
@@ -110,7 +122,9 @@ def cut_card(picture: Pyramid, outline: Outline) -> Image:
 
 
 def _brightened(picture: Image) -> Image:
-    top = float(np.percentile(picture[::4, ::4].max(axis=2), 99.5))
+    levels = picture[::4, ::4].ravel()
+    rank = levels.size - 1 - levels.size // 300
+    top = float(np.partition(levels, rank)[rank])
     return picture if top > 150 else cv2.convertScaleAbs(picture, alpha=min(6, 190 / max(top, 1)))
 
 
@@ -134,7 +148,7 @@ class Witnesses:
         self._lessons = lessons
 
     def _find(
-        self, name: str, picture: Pyramid, scales: Iterable[float], around: Floats | None
+        self, name: str, picture: Pyramid, scales: Iterable[float], around: Floats | None, turned: bool = False
     ) -> tuple[Floats, Floats]:
         count, multiple, (low, high) = (
             (2, 16, crops.INDEX_HEIGHTS) if name == "index_finder" else (4, 32, crops.CARD_HEIGHTS)
@@ -142,6 +156,9 @@ class Witnesses:
         points, scores = [np.empty((0, count, 2))], [np.empty(0)]
         for scale in scales:
             window, back = picture.window(scale, around, multiple)
+            if turned:
+                back = back @ [[0, 1, 0], [-1, 0, len(window) - 1], [0, 0, 1]]
+                window = cv2.rotate(window, cv2.ROTATE_90_CLOCKWISE)
             score, place = (out[0] for out in self._networks[name].run(None, {"pictures": _brightened(window)[None]}))
             place = place.reshape(-1, count, 2)
             sizes = length(place[:, -1] - place[:, 0])
@@ -194,13 +211,25 @@ class Witnesses:
         return distinct
 
     def outlines(
-        self, picture: Pyramid, scales: Iterable[float], around: Floats | None = None, least: float = 0.3
+        self,
+        picture: Pyramid,
+        scales: Iterable[float],
+        around: Floats | None = None,
+        least: float = 0.3,
+        turns: Iterable[bool] = (False,),
+        heights: tuple[float, float] = (0, np.inf),
     ) -> list[Outline]:
-        corners, scores = self._find("card_finder", picture, scales, around)
+        """A card has no top, so at some angle the finder cannot choose one. A second, turned look has another."""
+        scales = list(scales)
+        looks = [self._find("card_finder", picture, scales, around, turned) for turned in turns]
+        corners, scores = map(np.concatenate, zip(*looks, strict=True))
         distinct: list[Outline] = []
+        corners, scores = corners[scores >= least], scores[scores >= least]
         for n in _distinct(corners, scores, 0.1):
             outline = Outline(corners[n], float(scores[n]))
-            if outline.found < least or not cv2.isContourConvex(outline.corners.astype(np.float32)):
+            if not heights[0] < outline.height < heights[1] or not cv2.isContourConvex(
+                outline.corners.astype(np.float32)
+            ):
                 continue
             if all(outline.overlap(other) < 0.75 for other in distinct):
                 outline = Outline(snapped(picture, outline.corners, outline.height), outline.found)

@@ -13,7 +13,7 @@ from croupier.game.notation import parse_card
 from croupier.game.play import play
 from croupier.game.state import Game, judgement, next_coup
 from croupier.game.text import Refused
-from vision.overhead.events import BackLaid, Cleared, ClothEvent, FaceMoved, FaceShown
+from vision.overhead.events import BackLaid, Cleared, ClothEvent, Doubted, FaceMoved, FaceShown
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Claims:
     supposed_third: int | None = None
     """A face that came alone while the Player's two were out of the picture."""
     interrupted: bool = False
-    """The camera failed during this coup, so what it did not see proves nothing."""
+    """The camera failed or was in doubt during this coup, so what it did not see proves nothing."""
 
 
 class Account:
@@ -44,6 +44,8 @@ class Account:
                 if self.claims.coup is not None and not ended_by_hand:
                     self._end()
                 self.claims = Claims()
+            elif isinstance(event, Doubted):
+                self.claims.interrupted = self.claims.coup is not None
             elif not ended_by_hand:
                 self.game = next_coup(self.game)
                 self.claims.coup = self.game.number
@@ -88,8 +90,9 @@ class Account:
                 self._have_dealt(each, 2)
         dealt = self._by_face(hand, card) or self._by_place(event, hand)
         if dealt is None:
-            if event.together > 1 and len(self.game.coup.held(hand)) >= 2:
-                # Which of them was the third card cannot be told.
+            # Of faces that came together, which was the third card cannot be told.
+            muddled = event.together > 1 and len(self.game.coup.held(hand)) >= 2
+            if muddled or self._may_rest_on_a_gap(Deal(card, hand)):
                 self._enter(Missed())
             self._enter(Deal(card, hand))
             dealt = self.game.coup.cards[-1]
@@ -146,9 +149,15 @@ class Account:
             # Only two faces ever came, so they were his own two, turned up slowly.
             self._enter(Face("saw", unshown[0].id, coup.find(supposed).card))
             self._enter(Face("fix", supposed, None))
-        if self.claims.interrupted and not judgement(self.game).fault and judgement(play(self.game, Say("end"))).fault:
+        if self._may_rest_on_a_gap(Say("end")):
             self._enter(Missed())
         self._enter(Say("end"))
+
+    def _may_rest_on_a_gap(self, entry: Entry) -> bool:
+        """Whether this entry would make a misdeal of a coup in which a card may have gone unseen."""
+        if not self.claims.interrupted or judgement(self.game).fault:
+            return False
+        return judgement(play(self.game, entry)).fault is not None
 
     def raises_alarm(self, before: Game) -> bool:
         return judgement(self.game).fault is not None and judgement(before).fault is None

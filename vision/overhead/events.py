@@ -53,8 +53,13 @@ class FaceMoved:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubted:
+    """Something like a card lies beside the cards and could not be made out, so what was not seen proves nothing."""
+
+
+@dataclass(frozen=True, slots=True)
 class Cleared:
     pass
 
 
-ClothEvent = BackLaid | FaceShown | FaceMoved | Cleared
+ClothEvent = BackLaid | FaceShown | FaceMoved | Doubted | Cleared

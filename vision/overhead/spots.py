@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from vision.crops import Image
+from vision.crops import Floats, Image
 from vision.overhead.cloth import Cloth
 from vision.overhead.events import Side
 from vision.witnesses import Outline
@@ -27,6 +27,7 @@ class Spot:
     told: str | None = None
     """The face that the table was last told of."""
     gone_at: float | None = None
+    marks: tuple[Floats, ...] = ()
 
 
 def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Presence:
@@ -36,6 +37,6 @@ def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Pres
     if np.count_nonzero(showing) <= 0.07 * np.count_nonzero(inside):
         return "covered"
     same, empty = cloth.unchanged_since(spot.snapshot)[showing], bare[showing]
-    if (empty & ~same).mean() > 0.6:
+    if (empty & ~same).mean() > 0.6 or empty.mean() > 0.9:
         return "gone"
     return "there" if (same & ~empty).mean() > 0.45 else "covered"

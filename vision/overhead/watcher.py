@@ -11,17 +11,20 @@ import numpy as np
 
 from vision.crops import Image
 from vision.overhead.cloth import Cloth
-from vision.overhead.events import BackLaid, Cleared, ClothEvent, FaceMoved, FaceShown, Side, Zones
+from vision.overhead.events import BackLaid, Cleared, ClothEvent, Doubted, FaceMoved, FaceShown, Side, Zones
 from vision.overhead.finding import Finder, Found
 from vision.overhead.spots import Presence, Spot, presence
+from vision.overhead.strays import Strays
 from vision.photos import jpeg
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.sighting import UNREAD
-from vision.witnesses import Outline, cut_card
+from vision.witnesses import Outline, cut_card, length
+
+_SAME_PLACE = 0.7
+"""The overlap of two outlines of one card."""
 
 # All in seconds.
-_BETWEEN_LOOKS = 0.06
 _BETWEEN_ROUNDS = 0.2
 _TURNING = 2.0
 """A face that appears this soon after a back has gone from its zone is that card turned over."""
@@ -41,9 +44,29 @@ def _could_be(spot: Spot, found: Found) -> bool:
     return (
         UNREAD in (spot.card, found.card)
         or spot.card[:-1] == found.card[:-1]
-        or ("0?" in (spot.card, found.card)
-        and {spot.card[0], found.card[0]} <= set("01JQK"))
+        or ("0?" in (spot.card, found.card) and {spot.card[0], found.card[0]} <= set("01JQK"))
     )
+
+
+def _likeness(spot: Spot, card: Found) -> float:
+    """How surely a card is the one that was lying at a spot."""
+    overlap = card.outline.overlap(spot.outline)
+    if spot.gone_at is not None and (spot.card is None) != (card.card is None):
+        return 0
+    if _same_index(spot, card):
+        # One bad reading of an index that has not moved is not another card.
+        return 1 + overlap if _could_be(spot, card) or spot.gone_at is None else 0
+    return overlap if _could_be(spot, card) or (overlap > 0.85 and card.card is None) else 0
+
+
+def _same_index(spot: Spot, card: Found) -> bool:
+    return any(length(a - b) < 0.04 * spot.outline.height for a in spot.marks for b in card.marks)
+
+
+def _has_shifted(spot: Spot, card: Found, cloth: Cloth) -> bool:
+    if spot.marks and card.marks:
+        return not _same_index(spot, card)
+    return bool(cloth.bare()[cloth.mask(spot.outline.corners, scale=0.95)].mean() > 0.04)
 
 
 class OverheadWatcher:
@@ -53,7 +76,8 @@ class OverheadWatcher:
         self._finder = Finder(reader)
         self._cloth: Cloth | None = None
         self._ids = count(1)
-        self._time = self._looked_at = self._went_round_at = self._bare_at = 0.0
+        self._strays: Strays
+        self._time = self._went_round_at = self._bare_at = 0.0
         self.spots: list[Spot] = []
         self._doubts: list[tuple[Outline, float]] = []
         self._order: list[Side] | None = []
@@ -62,19 +86,26 @@ class OverheadWatcher:
     def feed(self, frame: Image, time: float) -> list[ClothEvent]:
         if self._cloth is None or (self._cloth.size != frame.shape[1::-1]).any():
             self._cloth = Cloth(frame)
-        cloth, self._time = self._cloth, time
-        due = not 0 <= time - self._looked_at < _BETWEEN_LOOKS
+            self._strays = Strays(self._cloth)
+        cloth, self._time, picture = self._cloth, time, Pyramid(frame)
         cloth.see(frame)
-        if not due:
-            return []
-        self._looked_at = time
-        events = self._go_round(cloth) if not 0 <= time - self._went_round_at < _BETWEEN_ROUNDS else []
-        picture = Pyramid(frame)
-        unread = [spot.outline for spot in self.spots if spot.card == UNREAD and not spot.told and spot.gone_at is None]
-        if found := self._finder.look(picture, cloth, unread + [outline for outline, _ in self._doubts]):
-            events += self._take(found, cloth)
-        self._doubts = [doubt for doubt in self._doubts if time - doubt[1] < _DOUBT + 0.5]
+        events: list[ClothEvent] = []
+        if (settled := cloth.settled_changes(self._finder.card_height(cloth))) is not None:
+            events += self._take(self._finder.look(picture, cloth, settled, harder=False), cloth)
+        if not 0 <= time - self._went_round_at < _BETWEEN_ROUNDS:
+            events += self._go_round(cloth) + self._look_again(picture, cloth)
         return events + self._tell(picture)
+
+    def _look_again(self, picture: Pyramid, cloth: Cloth) -> list[ClothEvent]:
+        self._doubts = [doubt for doubt in self._doubts if self._time - doubt[1] < _DOUBT + 0.5]
+        lying = [spot for spot in self.spots if spot.gone_at is None]
+        waiting = [outline for outline, _ in self._doubts]
+        known = [spot.outline for spot in lying] + waiting
+        again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth))
+        if waiting := waiting + [spot.outline for spot in lying if spot.card == UNREAD and not spot.told]:
+            again = cloth.mask(*(outline.corners for outline in waiting)) | (False if again is None else again)
+        events = [] if again is None else self._take(self._finder.look(picture, cloth, again, harder=True), cloth)
+        return [*events, Doubted()] if doubt else events
 
     def finish(self) -> list[ClothEvent]:
         """The source has ended or failed. The cards stay where they were, for when it is back."""
@@ -121,21 +152,17 @@ class OverheadWatcher:
 
     def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
         """Cards that are where they were are settled first, so that what is left over has moved or is new."""
-        pairs = [(card.outline.overlap(spot.outline), card, spot) for card in found for spot in self.spots]
+        pairs = [(_likeness(spot, card), card, spot) for card in found for spot in self.spots]
         loose, seen = list(found), set[Spot]()
-        for overlap, card, spot in sorted(pairs, key=lambda pair: -pair[0]):
-            enough = 0.72 if card.outline.found and spot.outline.found else 0.6
-            stale = spot.gone_at is not None and (spot.card is None) != (card.card is None)
-            if (
-                overlap > enough
-                and card in loose
-                and spot not in seen
-                and not stale
-                and (_could_be(spot, card) or (overlap > 0.85 and card.card is None))
-            ):
-                self._update(spot, card, cloth)
+        for likeness, card, spot in sorted(pairs, key=lambda pair: -pair[0]):
+            if likeness > _SAME_PLACE and card in loose and spot not in seen:
+                moved = spot.gone_at is not None or _has_shifted(spot, card, cloth)
+                self._update(spot, card, cloth, moved)
                 loose.remove(card)
                 seen.add(spot)
+        # With no index of its own, and no paper beyond the cards already known, it is a bad outline of those.
+        lying = [spot.outline for spot in self.spots if spot.gone_at is None]
+        loose = [card for card in loose if card.marks or card.outline.hidden_by(lying) < 0.8]
         events, backs = list[ClothEvent](), 0
         for card in sorted(loose, key=lambda card: card.outline.centre[0]):
             events += self._place(card, [other.outline for other in found], seen, cloth)
@@ -145,8 +172,14 @@ class OverheadWatcher:
             events = [BackLaid(event.side, event.lying) if isinstance(event, BackLaid) else event for event in events]
         return events
 
-    def _update(self, spot: Spot, card: Found, cloth: Cloth) -> None:
-        spot.outline, spot.snapshot, spot.gone_at = card.outline, cloth.now, None
+    def _update(self, spot: Spot, card: Found, cloth: Cloth, moved: bool = True) -> None:
+        """An outline taken while the card lay clear is kept, since one taken under something else is a guess."""
+        turned = spot.card is None and card.card is not None
+        if moved:
+            spot.outline, spot.marks = card.outline, card.marks
+        if moved or turned:
+            spot.snapshot, spot.gone_at = cloth.now, None
+        spot.marks = max(spot.marks, card.marks, key=len)
         if card.card is not None and spot.card in (None, UNREAD):
             spot.laid_at = self._time if spot.card is None else spot.laid_at
             spot.card, spot.confidence = card.card, card.confidence
@@ -178,6 +211,7 @@ class OverheadWatcher:
         self.spots.append(
             Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, place, card.confidence)
         )
+        self.spots[-1].marks = card.marks
         seen.add(self.spots[-1])
         if card.card is None:
             self._face_down, self._order = True, None if self._order is None else [*self._order, side]
