@@ -20,6 +20,8 @@ class Frozen(BaseModel):
 class Option(Frozen):
     value: str
     label: Text
+    heading: Text | None = None
+    """Begins a group, in a list too long to scan."""
 
 
 class Seat(Frozen):

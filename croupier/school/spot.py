@@ -24,8 +24,16 @@ DRAWING_FAULTS = (
     "player_stood_must_draw",
     "draw_after_natural",
 )
+_GROUPS = {
+    Text("Third cards", "Le tirage"): (*DRAWING_FAULTS, "card_against_call", "extra_card"),
+    Text("The deal", "La donne"): ("wrong_order", "early_card", "short_deal", "stuck_cards"),
+    Text("One card", "Une carte"): ("exposed_card", "dropped_card", "card_returned", "card_switched"),
+    Text("The shoe", "Le sabot"): ("face_up_in_sabot", "foreign_card", "dealt_after_stop_card", "shoe_exhausted"),
+}
 FAULTS = tuple(
-    Option(value=code, label=IRREGULARITIES[code].what) for code in dict.fromkeys((*DRAWING_FAULTS, *IRREGULARITIES))
+    Option(value=code, label=IRREGULARITIES[code].what, heading=heading if code == codes[0] else None)
+    for heading, codes in _GROUPS.items()
+    for code in codes
 )
 """Always all of them, in one order, so that the list is no hint."""
 _DECOYS = 3

@@ -65,6 +65,10 @@ def test_no_face_is_sent_that_the_table_cannot_see(house, seed, code, faulty):
         assert not [move for move in moment.beat.moves if move.face and move.card in sealed]
 
 
+def test_every_fault_can_be_named():
+    assert sorted(option.value for option in spot.FAULTS) == sorted(IRREGULARITIES)
+
+
 def test_both_sides_of_every_choice_come_up_as_clean_coups():
     rng, met = Random(1), set()
     for _ in range(60):

@@ -36,7 +36,7 @@ function court(rank, suit) {
 
 function face(rank, suit, indices) {
   const plain = indices === "none";
-  const [across, down, size] = plain ? [24, 46, 1.35] : [15.5, 41, 1];
+  const [across, down, size] = plain ? [26, 48, 1.25] : [17, 43, 0.92];
   const body = rank in HATS
     ? svg("g", { transform: plain ? "scale(1.4 1.15)" : "scale(.9 1)" }, court(rank, suit))
     : PIPS[rank].map(([column, row]) => pip(suit, column * across, row * down, rank === "A" ? 2.2 : size));

@@ -1,6 +1,6 @@
 // The tableau, plain or as a heat map, and the charts.
 
-import { DUTIES, NAMES, date, grid, h, panel, percent, say, seconds, svg, t } from "./page.js";
+import { DUTIES, NAMES, date, h, panel, percent, say, seconds, svg, t } from "./page.js";
 
 const THIRDS = ["stood", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const LETTERS = { draw: t("D", "T"), stand: t("S", "R"), choose: "?" };
@@ -66,13 +66,24 @@ export function progress({ progress: drills }) {
     h("p.dim", t("Share of the marks, from the first answers to the latest.", "Part des points, des premières réponses aux dernières.")));
 }
 
+/** A name tied to its dot, moved clear of those in `taken`: a good class crowds into one corner. */
+function labelled([x, y], text, taken) {
+  const [width, step] = [6 * text.length, y < HEIGHT / 2 ? 11 : -11];
+  const box = { left: x + 12 + width > WIDTH ? x - 12 - width : x + 12, width, y: y + step };
+  while (taken.some((it) => Math.abs(it.y - box.y) < 10 && it.left < box.left + width && box.left < it.left + it.width)) box.y += step;
+  taken.push(box);
+  const [end, anchor] = box.left > x ? [box.left, "start"] : [box.left + width, "end"];
+  return [svg("path", { class: "tie", d: `M${x} ${y}L${end} ${box.y}` }), svg("text", { class: "who", x: end, y: box.y + 3, "text-anchor": anchor }, text)];
+}
+
 export function vigilance(trainees) {
   const title = t("Catch rate against false alarms", "Maldonnes vues et fausses alertes");
   const placed = trainees.filter((it) => it.catch_rate !== null || it.false_alarm_rate !== null);
+  const labels = [];
   const dots = placed.map((it) => {
-    const [x, y] = [(WIDTH * (it.false_alarm_rate ?? 0)) / 100, HEIGHT * (1 - (it.catch_rate ?? 0) / 100)];
-    const name = svg("text", { class: "who", x, y: y - 7, "text-anchor": x > WIDTH - 30 ? "end" : x < 30 ? "start" : "middle" }, it.name.slice(0, 14));
-    return svg("g", {}, dot("spot", [x, y], `${it.name}: ${percent(it.catch_rate)} / ${percent(it.false_alarm_rate)}`), placed.length <= 12 ? name : []);
+    const at = [(WIDTH * (it.false_alarm_rate ?? 0)) / 100, HEIGHT * (1 - (it.catch_rate ?? 0) / 100)];
+    const name = placed.length <= 12 ? labelled(at, it.name.split(" ")[0].slice(0, 12), labels) : [];
+    return svg("g", {}, name, dot("spot", at, `${it.name}: ${percent(it.catch_rate)} / ${percent(it.false_alarm_rate)}`));
   });
   const chance = svg("path", { class: "rule chance", d: `M0 ${HEIGHT}L${WIDTH} 0` });
   return panel(title, plot(title, [percent(0), t("false alarms", "fausses alertes"), percent(100)], chance, dots),
@@ -90,6 +101,8 @@ export const heatPanel = (rules, report) => panel(t("The tableau, cell by cell",
 
 export function faultsPanel(rules, report) {
   const worstFirst = Object.entries(report.faults).sort(([, a], [, b]) => a.right / a.tries - b.right / b.tries);
-  const rows = worstFirst.map(([code, it]) => [say(rules.irregularities[code]?.what) || code, `${it.right}/${it.tries}`, it.named, it.remedied, seconds(it.ms)]);
-  return rows.length > 0 && panel(t("Misdeals, worst first", "Maldonnes, les moins vues d'abord"), grid([t("Fault", "Faute"), t("Caught", "Vues"), t("Named", "Nom"), t("Remedy", "Remède"), t("Reaction", "Réaction")], rows));
+  const rows = worstFirst.map(([code, it]) => h("li",
+    h("span", say(rules.irregularities[code]?.what) || code), h(it.right < it.tries ? "b.bad" : "b.good", `${it.right}/${it.tries}`),
+    it.right > 0 && h("small", t(`named ${it.named} · remedy ${it.remedied}`, `nom ${it.named} · remède ${it.remedied}`), it.ms !== null && ` · ${seconds(it.ms)}`)));
+  return rows.length > 0 && panel(t("Misdeals caught, worst first", "Maldonnes, les moins vues d'abord"), h("ul.faults", rows));
 }

@@ -5,8 +5,8 @@ import { NAMES, h, say, t } from "./page.js";
 
 const inRow = (y) => (slot) => [5 + slot * 17.2 + (slot > 1 ? 2 : 0), y, 0];
 const PLACES = {
-  player: inRow(22), banker: inRow(60), sabot: () => [79.5, 30, 0], mouth: () => [79.5, 52, 0],
-  aside: () => [79.5, 4, 8], floor: () => [42, 88.5, 78], gone: () => [-20, 40, -20],
+  player: inRow(22), banker: inRow(60), sabot: () => [77.5, 30, 0], mouth: () => [77.5, 52, 0],
+  aside: () => [77.5, 4, 8], floor: () => [42, 88.5, 78], gone: () => [-20, 40, -20],
 };
 
 export class Cloth {

@@ -2,8 +2,8 @@
 
 import { post } from "./api.js";
 import { Cloth } from "./cloth.js";
-import { button, field, form, h, link, notice, pause, say, t } from "./page.js";
-import { answerReview, picture, replay, sceneReview } from "./review.js";
+import { button, field, form, h, link, notice, options, pause, say, t } from "./page.js";
+import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
 
 /** Resolves when the trainee is ready for the next. */
 export async function playItem(screen, item, { title, pace, indices }) {
@@ -17,13 +17,11 @@ export async function playItem(screen, item, { title, pace, indices }) {
   await new Promise((next) => {
     const onward = button(t("Next", "Suivant"), next, "primary.onward");
     const [shown, said] = review.prompt ? [picture(review.prompt, indices), answerReview(review)] : [replay(review, indices, pace), sceneReview(review)];
-    show(shown, h("section.panel", { role: "status" }, said), onward);
+    show([verdict(review.mark), shown], h("section.panel", { role: "status" }, said), onward);
     scrollTo(0, 0);
     onward.focus({ preventScroll: true });
   });
 }
-
-const options = (list, pick, kind) => h(`div.options.${kind}`, list.map(({ value, label }) => Object.assign(button(say(label), () => pick(value)), { value })));
 
 /** Sends what `offer` gives until the school takes it. A refusal that is not the trainee's to mend ends the exercise. */
 function answered(send, stage, offer, elapsed = () => null) {

@@ -51,7 +51,7 @@ async function theClass(screen) {
   await follow(screen, "class", LIVE_MS, ({ trainees, report, rules }) => {
     const scrolled = live.querySelector(".scroll")?.scrollLeft ?? 0;
     fill(live, figures(report.figures), panel(`${TABS[""]} · ${trainees.length}`, roll(trainees)),
-      h("div.columns", h("div.stack", heatPanel(rules, report), faultsPanel(rules, report)), h("div.stack", vigilance(trainees), progress(report))));
+      h("div.columns.even", heatPanel(rules, report), vigilance(trainees)), h("div.columns", progress(report), faultsPanel(rules, report)));
     live.querySelector(".scroll")?.scrollTo(scrolled, 0);
     if (!live.isConnected) screen.show(tabs(""), live, exports);
   });
@@ -122,7 +122,7 @@ async function table(screen) {
     panel(t("Call a trainee to the table", "Appeler un stagiaire à la table"), camera && trainees.length
       ? form(call, choice(TRAINEE, "trainee", trainees.map((it) => [it.id, it.name])), order(),
         h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.", "Indiquez la graine de la feuille pour un sabot préparé, rien pour un sabot mélangé.")), h("button.primary", t("Start", "Commencer")))
-      : h("p", t("This needs a trainee, and a camera: start the school with --sabot or --overhead.", "Il faut un stagiaire, et une caméra : lancez l'école avec --sabot ou --overhead.")))), live);
+      : camera ? roll([]) : h("p", t("This needs a camera. Start the school with ", "Il faut une caméra. Lancez l'école avec "), h("code", "--sabot"), t(" or ", " ou "), h("code", "--overhead"), "."))), live);
   await follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
     ? [cameraLine(turn.dealing), button(t("Finish and debrief", "Terminer et faire le bilan"), () => post("class/table/finish"))]
     : debrief(turn.debrief)]));
@@ -135,8 +135,8 @@ async function stack(screen, seed, coups) {
   screen.show(tabs("table"), h("h1", t(`Stacked shoe · seed ${seed}`, `Sabot préparé · graine ${seed}`)),
     h("p", t("Stack the cards so that they leave in this order, from the left. If a coup is stopped early, draw the rest of its cards and have the trainee set them aside. Keep this sheet from him.",
       "Rangez les cartes pour qu'elles sortent dans cet ordre, de gauche à droite. Si un coup est arrêté tôt, sortez le reste de ses cartes et faites-les écarter par le stagiaire. Ne lui montrez pas cette feuille.")),
-    panel(null, grid(["Coup", t("Cards", "Cartes"), t("Script", "Scénario"), t("Key", "Corrigé")], shoe.map((coup, n) =>
-      [n + 1, chips(coup.cards), coup.script.map((line) => h("p", say(line))), coup.fault ? ruling(coup.fault) : h("b.good", t("Clean", "Régulier"))]))),
+    panel(null, grid(["Coup", t("Cards and script", "Cartes et scénario"), t("Key", "Corrigé")], shoe.map((coup, n) =>
+      [n + 1, [chips(coup.cards), coup.script.map((line) => h("p", say(line)))], coup.fault ? ruling(coup.fault) : h("b.good", t("Clean", "Régulier"))]))),
     printButton());
 }
 

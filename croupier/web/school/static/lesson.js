@@ -32,14 +32,17 @@ function calls(indices) {
 }
 
 function onFive({ rules, chances, free_player_draws: player, free_banker_draws: banker }) {
-  const plays = { draw: t("Draws", "Tire"), stand: t("Stands", "Reste") };
-  const rows = Object.entries(chances).map(([play, it]) => [plays[play], ...[it.player, it.banker, it.tie, it.banker - it.player].map((chance) => percent(100 * chance, 2))]);
+  const plays = { draw: t("Draws on 5", "Tire à 5"), stand: t("Stands on 5", "Reste à 5") };
+  const lead = (it) => it.banker - it.player;
+  const row = (label, chance) => [label, ...Object.values(chances).map((it) => percent(100 * chance(it), 2))];
+  const rows = [...["player", "banker", "tie"].map((result) => row(NAMES[result], (it) => it[result])), row(t("Banker's lead", "Avance de la banque"), lead)];
   return panel(t("4. The choice on 5", "4. Le choix à 5"),
     chances.stand
       ? p("On 5 the Player may draw or stand. Neither is ever a misdeal, and you never advise him.", "À 5, la ponte tire ou reste à son gré. Ce n'est jamais une maldonne, et vous ne la conseillez jamais.")
       : p("This house gives no choice: the Player draws on 5.", "Cette maison ne laisse pas le choix : à 5, la ponte tire."),
-    grid([t("On 5", "À 5"), NAMES.player, NAMES.banker, NAMES.tie, t("Banker's lead", "Avance de la banque")], rows),
+    grid(["", ...Object.keys(chances).map((play) => plays[play])], rows),
     h("p.dim", t(`Who wins, counted exactly with decks: ${rules.decks}, the Banker drawing in his choices.`, `Qui gagne, par calcul exact (jeux : ${rules.decks}), la banque tirant quand elle a le choix.`)),
+    chances.stand && lead(chances.draw) < lead(chances.stand) && p("Under this tableau, always drawing on 5 is best for the Player.", "Avec ce tableau, la ponte a intérêt à toujours tirer à 5."),
     p(`Guests may quote a rule of drawing on 5 only ${player} of the time. It solves another game, in which the Banker is free to draw as he likes, and draws on 6 after a stand ${banker} of the time (Kemeny and Snell, 1957).`,
       `On cite parfois la règle de ne tirer à 5 que ${player} du temps. Elle résout un autre jeu, où la banque tire à volonté, et tire à 6 contre un « non » ${banker} du temps (Kemeny et Snell, 1957).`));
 }

@@ -47,6 +47,9 @@ export const panel = (title, ...children) => h("section.panel", title && h("h2",
 export const field = (label, name, properties) => h("label", label, h("input", { name, ...properties }));
 export const form = (job, ...children) => h("form", { onsubmit: guarded((event) => job(Object.fromEntries(new FormData(event.target)))) }, ...children);
 
+export const options = (list, pick, kind) => h(`div.options.${kind}`, list.map(({ value, label, heading }) =>
+  [heading && h("h3", say(heading)), Object.assign(button(say(label), () => pick(value)), { value })]));
+
 export function choice(label, name, options, chosen, onchange = null) {
   const items = options.map(([value, text]) => h("option", { value, selected: String(value) === String(chosen) }, text));
   return h("label", label, h("select", { name, onchange }, items));
@@ -66,7 +69,7 @@ export const NAMES = {
   bank: t("Run the bank", "Tenir la banque"), table: t("At the real table", "À la vraie table"), exam: t("Exam", "Examen"),
 };
 export const DUTIES = { draw: t("Draws", "Tire"), stand: t("Stands", "Reste"), choose: t("May choose", "A le choix"), natural: t("Natural", "Abattage") };
-export const PACES = [[2200, t("Slow", "Lent")], [1400, t("Table pace", "Rythme de table")], [800, t("Brisk", "Rapide")]];
+export const PACES = [[2200, t("Slow", "Lent")], [1400, t("Table pace", "Normal")], [800, t("Brisk", "Rapide")]];
 export const INDICES = [["en", "A J Q K"], ["fr", "1 V D R"], ["none", t("No indices", "Sans index")]];
 
 /** Runs the screen that the address names. `screen.show` and `screen.wait` end a screen that has been left. */
@@ -95,7 +98,8 @@ export function route(screens, onError) {
     }
   }
   document.documentElement.lang = language;
-  $("#crest").append(h("span", "Chemin de Fer"), h("small", t("Dealer school", "École des croupiers")));
+  document.title = t("Dealer school", "École des croupiers");
+  $("#crest").append(h("span", "Chemin de Fer"), h("small", document.title));
   Object.assign($("#language"), { textContent: t("Français", "English"), lang: t("fr", "en") }).onclick = () => {
     localStorage.setItem("language", t("fr", "en"));
     location.reload();

@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { SUITS, cardName, hand } from "./cards.js";
 import { tiles } from "./charts.js";
-import { DUTIES, NAMES, button, choice, form, h, link, panel, say, t } from "./page.js";
+import { DUTIES, NAMES, button, choice, form, h, link, options, panel, say, t } from "./page.js";
 import { OUTCOMES, ruling, tick, verdict } from "./review.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
@@ -29,7 +29,7 @@ function controls(now, press) {
     Object.entries(CALLS).map(([topic, labels]) => panel(TOPICS[topic], row(labels, now.calls[topic], (value) => press(topic, value)))),
     button(t("End of the coup", "Fin du coup"), () => press("end"), "primary"),
     h("details.panel", h("summary.bad", t("Misdeal! Name it", "Maldonne ! Nommez-la")),
-      h("div.options.long", now.faults.map(({ value, label }) => button(say(label), () => press("challenge", value))))),
+      options(now.faults, (code) => press("challenge", code), "long")),
     button(t("Not a coup: set these cards aside", "Pas un coup : écarter ces cartes"), () => press("discard")),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { tiles } from "./charts.js";
 import { NAMES, button, date, grid, h, panel, percent, say, seconds, t } from "./page.js";
-import { OUTCOMES, answerReview, picture, replay, sceneReview } from "./review.js";
+import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
 
 export const examTitle = (exam) => exam.title || `${NAMES.exam} ${exam.id}`;
 export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass", "Reçu")) : h("b.bad", t("Fail", "Ajourné")));
@@ -12,7 +12,7 @@ function reviewed(review, number, { indices, pace_ms: pace }) {
   const { mark, prompt } = review;
   const summary = h("summary", `${number}. ${NAMES[review.drill]} · `, h(mark.points === mark.out_of ? "b.good" : "b.bad", `${mark.points}/${mark.out_of}`));
   const made = h("details", summary);
-  made.ontoggle = () => made.children.length > 1 || made.append(h("div.controls",
+  made.ontoggle = () => made.children.length > 1 || made.append(h("div.controls", verdict(mark),
     prompt ? [picture(prompt, indices), h("p", say(prompt.ask)), answerReview(review)] : [replay(review, indices, pace), sceneReview(review)]));
   return made;
 }
@@ -21,7 +21,10 @@ export function certificate(result) {
   const { exam, outcomes } = result;
   if (!result.finished) return panel(examTitle(exam), h("p", t("This paper was not finished.", "Cette copie n'a pas été terminée.")));
   const parts = Object.entries(result.parts).map(([drill, part]) => [NAMES[drill], `${part.points}/${part.out_of}`]);
-  const vigilance = [...["caught", "missed", "false_alarm"].map((name) => [OUTCOMES[name], outcomes[name]]), [t("Reaction", "Réaction"), seconds(result.reaction_ms)]];
+  const vigilance = [
+    [t("Misdeals caught", "Maldonnes vues"), outcomes.caught], [t("Missed", "Manquées"), outcomes.missed],
+    [t("False alarms", "Fausses alertes"), outcomes.false_alarm], [t("Reaction", "Réaction"), seconds(result.reaction_ms)],
+  ];
   return [
     h("article.certificate",
       h("p.seal", "♠ ♥ ♦ ♣"), h("h2", examTitle(exam)), h("h1", result.name),

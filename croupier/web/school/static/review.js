@@ -27,7 +27,6 @@ export const verdict = ({ outcome, points, out_of: outOf, ms }) =>
   h(points === outOf ? "h2.verdict.good" : points ? "h2.verdict" : "h2.verdict.bad", OUTCOMES[outcome], h("small", ms !== null && `${seconds(ms)} · `, `${points}/${outOf}`));
 
 export const answerReview = (review) => [
-  verdict(review.mark),
   h("ul.ticks", review.given_label && review.given !== review.key && tick(false, say(review.given_label)), tick(true, say(review.key_label))),
   h("p", say(review.rule)),
 ];
@@ -35,7 +34,6 @@ export const answerReview = (review) => [
 export function sceneReview({ mark, fault, rule, given_label: named, remedy_label: remedy }) {
   const early = mark.outcome === "false_alarm" && fault;
   return [
-    verdict(mark),
     mark.outcome === "caught" && h("ul.ticks", tick(true, t("You stopped play.", "Vous avez arrêté le jeu.")), tick(mark.named, say(named)), tick(mark.remedied, say(remedy))),
     early && h("p", t("Nothing was wrong yet when you stopped play. This came later:", "Rien n'était encore fautif à votre arrêt. Ceci venait ensuite :")),
     fault ? ruling(fault, say(rule)) : h("p", t("The coup was clean. ", "Le coup était régulier. "), say(rule)),
