@@ -117,17 +117,29 @@ def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool =
 def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
     seat, amount = entry.seat, entry.amount
     if seat is not None and seat > house.seats:
-        raise Refused(f"there is no seat {seat}: this house has {house.seats}. A standing guest is seat {STANDING}")
+        raise Refused(
+            f"there is no seat {seat}: this house has {house.seats}. A standing guest is seat {STANDING}",
+            f"il n'y a pas de place {seat} : la table en a {house.seats}. Un joueur debout a la place {STANDING}",
+        )
     if entry.kind in ("bet", "banco", "avec"):
         return _fade(bank, entry)
     if seat == STANDING:
-        raise Refused("only a seated guest can hold the bank. Give his seat")
+        raise Refused(
+            "only a seated guest can hold the bank. Give his seat",
+            "seul un joueur assis peut tenir la banque. Donnez sa place",
+        )
     if entry.kind == "take":
         if bank.suite is None:
-            raise Refused("no passed bank is on offer. Enter pass first, or a new bank such as bank:1000")
+            raise Refused(
+                "no passed bank is on offer. Enter pass first, or a new bank such as bank:1000",
+                "aucune suite n'est proposée. Passez d'abord la main, ou saisissez une nouvelle banque",
+            )
         amount = bank.suite
     if not amount:
-        raise Refused("a bank cannot be empty. Give its size, such as bank:1000")
+        raise Refused(
+            "a bank cannot be empty. Give its size, such as bank:1000",
+            "une banque ne peut être vide. Donnez son montant",
+        )
     if entry.kind == "bid":
         return _bid(bank, seat, amount)
     # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
@@ -144,7 +156,10 @@ def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
 def pass_bank(bank: Bank, house: House) -> Bank:
     """The Banker keeps his money, and la suite goes round."""
     if bank.amount is None:
-        raise Refused("nobody holds a bank to pass. Enter one first, such as bank:3=1000")
+        raise Refused(
+            "nobody holds a bank to pass. Enter one first, such as bank:3=1000",
+            "personne n'a de main à passer. Saisissez d'abord une banque",
+        )
     passed_by = bank.passed_by or bank.banker
     return Bank(offered_to=right_of(bank.banker, house), suite=bank.amount, passed_by=passed_by, cognette=bank.cognette)
 
@@ -152,16 +167,25 @@ def pass_bank(bank: Bank, house: House) -> Bank:
 def decline(bank: Bank, house: House) -> Bank:
     seat = offered_to(bank, house)
     if seat is None:
-        raise Refused("the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000")
+        raise Refused(
+            "the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000",
+            "la main n'est proposée à aucune place. Saisissez une enchère ou une banque",
+        )
     auction = bank.suite is not None and bank.declined + 1 >= house.seats - 1
     return bank._replace(offered_to=None if auction else right_of(seat, house), declined=bank.declined + 1)
 
 
 def to_garage(bank: Bank, house: House) -> Bank:
     if not house.garage:
-        raise Refused("this house has no garage: the Banker risks the whole bank, or passes")
+        raise Refused(
+            "this house has no garage: the Banker risks the whole bank, or passes",
+            "la maison n'admet pas le garage : le banquier risque toute sa banque, ou passe la main",
+        )
     if bank.amount is None or not (staked := covered(bank, house)):
-        raise Refused("only the uncovered part of a bank goes to the garage. Enter the bets first")
+        raise Refused(
+            "only the uncovered part of a bank goes to the garage. Enter the bets first",
+            "seule la part non couverte va au garage. Saisissez d'abord les mises",
+        )
     # The stakes are fixed as they stand, since half of the smaller bank would be less than was called.
     return bank._replace(amount=staked, garage=bank.garage + bank.amount - staked, bets=stakes(bank, house), halves=())
 
@@ -174,9 +198,12 @@ def _distance(seat: int | None, bank: Bank, house: House) -> int:
 
 def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
     if seat is None:
-        raise Refused("a bid needs its seat, such as bid:3=1000")
+        raise Refused("a bid needs its seat, such as bid:3=1000", "une enchère demande une place. Donnez-la")
     if bank.amount is not None and not bank.bidding:
-        raise Refused("the bank is held, so there is no auction. Enter pass first, or a new bank such as bank:3=1000")
+        raise Refused(
+            "the bank is held, so there is no auction. Enter pass first, or a new bank such as bank:3=1000",
+            "la banque est tenue : pas d'enchères. Passez d'abord la main, ou saisissez une nouvelle banque",
+        )
     if bank.amount is not None and amount <= bank.amount:
         return bank
     return Bank(amount, seat, bidding=True, passed_by=bank.passed_by, cognette=bank.cognette)
@@ -185,10 +212,16 @@ def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
 def _fade(bank: Bank, entry: Money) -> Bank:
     seat = entry.seat
     if bank.amount is None:
-        raise Refused("there is no bank to bet against. Enter it first, such as bank:1000")
+        raise Refused(
+            "there is no bank to bet against. Enter it first, such as bank:1000",
+            "il n'y a pas de banque contre laquelle miser. Saisissez-la d'abord",
+        )
     if seat is not None and seat == bank.banker:
         if not bank.banker_inferred:
-            raise Refused(f"seat {seat} holds the bank and cannot bet against it. Check the seat")
+            raise Refused(
+                f"seat {seat} holds the bank and cannot bet against it. Check the seat",
+                f"la place {seat} tient la banque et ne peut miser contre elle. Vérifiez la place",
+            )
         bank = bank._replace(banker=None)
     if entry.kind == "banco" and seat is not None:
         return bank._replace(bancos=tuple(dict.fromkeys((*bank.bancos, seat))))

@@ -18,7 +18,10 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
     game = game if game.ruled and not game.live else next_coup(game)
     coup, to = game.coup, entry.to
     if len(coup.cards) + len(coup.burnt) >= MAX_CARDS:
-        raise Refused(f"a coup cannot hold more than {MAX_CARDS} cards. Enter end")
+        raise Refused(
+            f"a coup cannot hold more than {MAX_CARDS} cards. Enter end",
+            f"un coup ne peut avoir plus de {MAX_CARDS} cartes. Terminez-le",
+        )
     # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
     card = UNREAD if game.live and entry.card is HIDDEN else entry.card
     # A back that a camera saw is face down even in open play, and is not to be asked about.
@@ -40,7 +43,10 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
 def call(game: Game, word: Call) -> Game:
     game = _pressed(game)
     if game.coup.call not in (None, word) and len(game.coup.cards) > 4:
-        raise Refused(f"the Player said {game.coup.call} and a card has left since. Undo, or say where the card went")
+        raise Refused(
+            f"the Player said {game.coup.call} and a card has left since. Undo, or say where the card went",
+            f"la ponte a dit {game.coup.call} et une carte est sortie depuis. Annulez, ou dites où elle est allée",
+        )
     return game._replace(coup=game.coup._replace(call=word))
 
 
@@ -48,7 +54,10 @@ def show(game: Game, hand: Hand) -> Game:
     game = _pressed(game)
     coup = game.coup
     if game.live and len(coup.held(hand)) < 2 and not coup.miscounted:
-        raise Refused(f"the {hand.title()} has not two cards to show. Enter them first")
+        raise Refused(
+            f"the {hand.title()} has not two cards to show. Enter them first",
+            "cette main n'a pas deux cartes à montrer. Saisissez-les d'abord",
+        )
     stood = hand is Hand.PLAYER and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER) and not coup.held(None)
     shown = tuple(dict.fromkeys((*coup.shown, hand)))
     return game._replace(coup=coup._replace(shown=shown, banker_stood=coup.banker_stood or stood))
@@ -76,7 +85,10 @@ def face(game: Game, entry: Face, how: How) -> Game:
     if card is None:
         cards, burnt = (tuple(other for other in group if other.id != dealt.id) for group in (coup.cards, coup.burnt))
         if coup.ended or (game.ruled and not cards):
-            raise Refused("the coup has been ended or ruled on. Undo that before taking a card back")
+            raise Refused(
+                "the coup has been ended or ruled on. Undo that before taking a card back",
+                "le coup est terminé ou tranché. Annulez cela avant de retirer une carte",
+            )
         coup = coup._replace(burnt=burnt)
         return game._replace(coup=coup.with_cards(cards) if cards != coup.cards else coup)
     if entry.kind == "fix":
@@ -96,10 +108,16 @@ def place(game: Game, entry: Place, how: How) -> Game:
     coup = game.coup
     dealt = coup.find(entry.ref)
     if dealt not in coup.cards:
-        raise Refused(f"card {dealt.id} was burnt, and a card never goes back. Undo, if that was a slip")
+        raise Refused(
+            f"card {dealt.id} was burnt, and a card never goes back. Undo, if that was a slip",
+            f"la carte {dealt.id} est brûlée, et une carte ne revient jamais. Annulez si c'est une erreur",
+        )
     at = coup.cards.index(dealt)
     if entry.to in ("new", "burn") and (at == 0 if entry.to == "new" else len(coup.cards) == 1 and coup.ended):
-        raise Refused(f"card {dealt.id} began this coup. Undo, or rule on the coup")
+        raise Refused(
+            f"card {dealt.id} began this coup. Undo, or rule on the coup",
+            f"la carte {dealt.id} a ouvert ce coup. Annulez, ou tranchez le coup",
+        )
     if entry.to == "new":
         if not game.live:
             raise Refused("a log has one coup a line. Begin a new line with that card")
@@ -114,10 +132,16 @@ def missed(game: Game, entry: Missed) -> Game:
     coup = game.coup
     if entry.place is None:
         if not coup.cards:
-            raise Refused("no card is out yet. Enter ?? for the one that was missed")
+            raise Refused(
+                "no card is out yet. Enter ?? for the one that was missed",
+                "aucune carte n'est sortie. Saisissez ?? pour celle qui a échappé",
+            )
         return game._replace(coup=coup._replace(miscounted=True))
     if entry.place > len(coup.cards) + 1:
-        raise Refused(f"only {len(coup.cards)} cards are out. Give a place from 1 to {len(coup.cards) + 1}")
+        raise Refused(
+            f"only {len(coup.cards)} cards are out. Give a place from 1 to {len(coup.cards) + 1}",
+            f"il n'y a que {len(coup.cards)} cartes. Donnez un rang de 1 à {len(coup.cards) + 1}",
+        )
     at = entry.place - 1
     cards = (*coup.cards[:at], Dealt(game.next_id, UNREAD, None, game.open, "entered", "inferred"), *coup.cards[at:])
     coup = coup.with_cards(cards)._replace(miscounted=coup.miscounted and len(cards) < 4)
@@ -127,7 +151,10 @@ def missed(game: Game, entry: Missed) -> Game:
 def flag(game: Game, entry: Flag) -> Game:
     coup = game.coup
     if coup.voided:
-        raise Refused("this coup is void already. Undo that, or deal the next")
+        raise Refused(
+            "this coup is void already. Undo that, or deal the next",
+            "ce coup est déjà annulé. Revenez en arrière, ou donnez le suivant",
+        )
     dealt = coup.find(entry.ref) if entry.ref else None
     if dealt and entry.code in ("exposed_card", "face_up_in_sabot"):
         coup = coup.with_card(dealt._replace(public=True, exposed=entry.code == "exposed_card"))
@@ -141,7 +168,10 @@ def _pressed(game: Game) -> Game:
     if game.coup.ended or not game.coup.cards:
         if game.coup.ended and not game.live:
             return game
-        raise Refused("no cards are out. Deal first, or undo the end of the last coup")
+        raise Refused(
+            "no cards are out. Deal first, or undo the end of the last coup",
+            "aucune carte n'est sortie. Donnez d'abord, ou annulez la fin du dernier coup",
+        )
     game = _with_strays_settled(game)
     cards = game.coup.cards
     if len(cards) < 4 and any(dealt.placed == "inferred" for dealt in cards):
@@ -163,7 +193,10 @@ def _place_stray(game: Game, entry: Place, how: How) -> Game:
     at = [stray.id for stray in game.strays].index(entry.ref)  # type: ignore[arg-type]
     if isinstance(entry.to, Hand):
         if not game.coup.ended:
-            raise Refused("the last coup's cards have gone. This card began the new coup, or is burnt")
+            raise Refused(
+                "the last coup's cards have gone. This card began the new coup, or is burnt",
+                "les cartes du dernier coup sont ramassées. Celle-ci ouvre le nouveau coup, ou elle est brûlée",
+            )
         coup = game.coup._replace(cards=game.coup.cards + game.strays[: at + 1])
         return place(game._replace(coup=coup, strays=game.strays[at + 1 :]), entry, how)
     if entry.to == "burn":

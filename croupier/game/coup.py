@@ -67,10 +67,16 @@ class Coup(NamedTuple):
             for dealt in self.cards + self.burnt:
                 if dealt.id == ref:
                     return dealt
-            raise Refused(f"card {ref} is not in this coup. Name a card by its number or its place, such as P1")
+            raise Refused(
+                f"card {ref} is not in this coup. Name a card by its number or its place, such as P1",
+                f"la carte {ref} n'est pas de ce coup. Donnez son numéro ou sa position, comme P1",
+            )
         held = self.held(ref[0])
         if ref[1] > len(held):
-            raise Refused(f"the {ref[0].title()} has no card {ref[1]}. Enter the card first")
+            raise Refused(
+                f"the {ref[0].title()} has no card {ref[1]}. Enter the card first",
+                f"cette main n'a pas de carte {ref[1]}. Saisissez-la d'abord",
+            )
         return held[ref[1] - 1]
 
     def with_card(self, changed: Dealt) -> "Coup":

@@ -138,6 +138,17 @@ class Unseal:
 
 
 @dataclass(frozen=True, slots=True)
+class Relief:
+    """Another croupier takes over the table."""
+
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return "relief" + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
 class Money:
     kind: Literal["bank", "bid", "bet", "banco", "avec", "take"]
     seat: int | None = None
@@ -158,4 +169,4 @@ class Setting:
         return f"set:{self.key}={self.value}"
 
 
-Entry = Deal | Say | Show | Face | Place | Missed | Flag | Ruling | Result | Unseal | Money | Setting
+Entry = Deal | Say | Show | Face | Place | Missed | Flag | Ruling | Result | Unseal | Relief | Money | Setting

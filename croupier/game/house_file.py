@@ -45,9 +45,14 @@ def parse_house(text: str, name: str) -> House:
         table = tomllib.loads(text)
     except (ValueError, RecursionError):
         try:
-            table = tomllib.loads("\n".join(_as_meant(line) for line in text.splitlines()))
+            table = tomllib.loads("\n".join(as_meant(line) for line in text.splitlines()))
         except (ValueError, RecursionError) as error:
             raise Refused(f"not TOML: {error}. Write one setting a line, such as: decks = 6") from None
+    return house_from(table, name, text)
+
+
+def house_from(table: Mapping[str, object], name: str, text: str = "") -> House:
+    """With the `text` that the table was read from, a refusal names its line."""
     settings = _tidy_keys(table)
     if not settings:
         raise Refused("it holds no setting. Write one a line, such as: decks = 6")
@@ -78,7 +83,7 @@ def settings_of(house: House) -> dict[str, str]:
     return {key: str(getattr(house, key)).lower() for key in SETTINGS}
 
 
-def _as_meant(line: str) -> str:
+def as_meant(line: str) -> str:
     """Mends what word processors and hurried typing do to a line, where there is only one thing it can mean."""
     line = re.sub(r"^[^\"'“«]*", lambda start: re.sub(r"[^\S\t]|[\u200b\ufeff]", " ", start[0]), line).rstrip()
     return _BARE.sub(r'\1"\2"\3', _CURLY.sub(r'\1"""\2"""\3', line))

@@ -19,6 +19,7 @@ from croupier.game.entries import (
     Missed,
     Money,
     Place,
+    Relief,
     Result,
     Ruling,
     Say,
@@ -43,7 +44,7 @@ _HANDS = {"p": Hand.PLAYER, "player": Hand.PLAYER, "b": Hand.BANKER, "banker": H
 _WINNERS: dict[str, Winner] = {"player": "player", "banker": "banker", "tie": "tie"}
 _PLACES: dict[str, Any] = {**_HANDS, "burn": "burn", "new": "new"}
 _WORDS: dict[str, Entry] = {word: Say(word) for word in get_args(Word)}
-_WORDS |= {"missed": Missed(), "unseal": Unseal(), "burn": Deal(UNREAD, "burn")}
+_WORDS |= {"missed": Missed(), "unseal": Unseal(), "relief": Relief(), "burn": Deal(UNREAD, "burn")}
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _SIGNATURE_OR_COMMENT = re.compile(rf"\(\s*({_STRING}(?:\s*,\s*{_STRING})?)\s*\)|#.*")
@@ -57,7 +58,10 @@ _TOKEN = re.compile(
 def parse_line(line: str) -> list[Entry]:
     """The entries on one line of a coup log."""
     if len(line) > MAX_LINE:
-        raise Refused(f"the line is longer than {MAX_LINE:,} characters. Write one coup a line")
+        raise Refused(
+            f"the line is longer than {MAX_LINE:,} characters. Write one coup a line",
+            f"la ligne dépasse {MAX_LINE} caractères. Écrivez un coup par ligne",
+        )
     try:
         return [_entry(token) for token in line.partition("#")[0].split()]
     except Refused:
@@ -71,7 +75,10 @@ def parse_line(line: str) -> list[Entry]:
             try:
                 names = json.loads(f"[{mark[1]}]")
             except ValueError:
-                raise Refused(f"{quoted(mark[0])} has a stray backslash. Write it twice") from None
+                raise Refused(
+                    f"{quoted(mark[0])} has a stray backslash. Write it twice",
+                    f"{quoted(mark[0])} a une barre oblique inverse isolée. Doublez-la",
+                ) from None
             entries.append(signed(entries.pop() if entries else None, *names))
     return entries + _tidy_entries(line[start:])
 
@@ -79,16 +86,25 @@ def parse_line(line: str) -> list[Entry]:
 def parse_entry(text: str) -> Entry:
     entries = parse_line(text)
     if len(entries) != 1:
-        raise Refused(f"expected one entry, such as P:4H or carte, and found {len(entries)}")
+        raise Refused(
+            f"expected one entry, such as P:4H or carte, and found {len(entries)}",
+            f"une seule saisie est attendue, comme P:4H ou carte, et il y en a {len(entries)}",
+        )
     return entries[0]
 
 
 def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
-    """The ruling or unsealing, with who made it and why."""
-    if not isinstance(entry, Ruling | Unseal):
-        raise Refused("only a ruling or an unsealing takes a name and a reason")
+    """The ruling, unsealing or relief, with who made it and why."""
+    if not isinstance(entry, Ruling | Unseal | Relief):
+        raise Refused(
+            "only a ruling, an unsealing or a relief takes a name and a reason",
+            "seuls une décision, une levée des scellés et une relève portent un nom et un motif",
+        )
     if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
-        raise Refused("a name is text of at most 100 characters, and a reason of at most 500")
+        raise Refused(
+            "a name is text of at most 100 characters, and a reason of at most 500",
+            "un nom a au plus 100 caractères, et un motif au plus 500",
+        )
     return replace(entry, by=by, reason=reason)
 
 
@@ -96,21 +112,31 @@ def parse_card(text: str) -> Card:
     code = text.translate(_SIGNS).upper()
     card = CARDS.get(_RANKS.get(code[:-1], code[:-1]) + code[-1:])
     if card is None:
-        raise Refused(f"{quoted(text)} is not a card. Write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), or ??")
+        raise Refused(
+            f"{quoted(text)} is not a card. Write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), or ??",
+            f"{quoted(text)} n'est pas une carte. Écrivez un rang (1-10, V, D, R) et une couleur (S, H, D, C), ou ??",
+        )
     return card
 
 
 def parse_amount(text: str) -> Decimal:
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise Refused(
-            f"{quoted(text)} may mean thousands or decimals. Write {re.sub('[.,]', '', text)}, or two decimals"
+            f"{quoted(text)} may mean thousands or decimals. Write {re.sub('[.,]', '', text)}, or two decimals",
+            f"{quoted(text)} : milliers ou décimales ? Écrivez {re.sub('[.,]', '', text)}, ou deux décimales",
         )
     parts = re.fullmatch(r"(\d+|[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d{1,2}))?", text, re.ASCII)
     if not parts:
-        raise Refused(f"{quoted(text)} is not an amount. Write it as 1000 or 1000.50")
+        raise Refused(
+            f"{quoted(text)} is not an amount. Write it as 1000 or 1000.50",
+            f"{quoted(text)} n'est pas un montant. Écrivez 1000 ou 1000,50",
+        )
     amount = Decimal(re.sub(r"\D", "", parts[1]) + "." + (parts[3] or "0"))
     if amount > MAX_AMOUNT:
-        raise Refused(f"{quoted(text)} is more than {MAX_AMOUNT:,}, the largest amount. Check the figure")
+        raise Refused(
+            f"{quoted(text)} is more than {MAX_AMOUNT:,}, the largest amount. Check the figure",
+            f"{quoted(text)} dépasse {MAX_AMOUNT}, le plus grand montant. Vérifiez le chiffre",
+        )
     return amount.quantize(CENT)
 
 
@@ -127,24 +153,33 @@ def _entry(token: str) -> Entry:
         try:
             return _READERS[head](rest)
         except Refused as refusal:
-            raise Refused(f"in {quoted(token)}, {refusal}") from None
+            raise Refused(f"in {quoted(token)}, {refusal}", f"dans {quoted(token)}, {refusal.say('fr')}") from None
     if not colon and head in _WORDS:
         return _WORDS[head]
     if not colon and (len(token) <= 2 or token[0].isdigit()):
         return Deal(parse_card(token))
     hint = nearest(head, [*_WORDS, *(f"{word}:" for word in _READERS)])
-    raise Refused(f"{quoted(token)} is not an entry. Did you mean '{hint}'? A remark needs # before it")
+    raise Refused(
+        f"{quoted(token)} is not an entry. Did you mean '{hint}'? A remark needs # before it",
+        f"{quoted(token)} n'est pas une saisie. Vouliez-vous dire '{hint}' ? Une remarque commence par #",
+    )
 
 
 def _one_of(word: str, valid: Mapping[str, T]) -> T:
     if word not in valid:
-        raise Refused(f"{quoted(word)} is not known. Did you mean '{nearest(word, valid)}'?")
+        raise Refused(
+            f"{quoted(word)} is not known. Did you mean '{nearest(word, valid)}'?",
+            f"{quoted(word)} est inconnu. Vouliez-vous dire '{nearest(word, valid)}' ?",
+        )
     return valid[word]
 
 
 def _number(text: str, what: str, lowest: int = 1) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) < lowest:
-        raise Refused(f"{quoted(text)} is not {what}")
+        raise Refused(
+            f"{quoted(text)} is not {what}",
+            f"{quoted(text)} n'est pas un numéro valable. Écrivez un entier à partir de {lowest}",
+        )
     return int(text)
 
 

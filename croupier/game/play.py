@@ -13,6 +13,7 @@ from croupier.game.entries import (
     Missed,
     Money,
     Place,
+    Relief,
     Result,
     Ruling,
     Say,
@@ -72,14 +73,21 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
         case Say("paid"):
             return game._replace(cognette_paid=verdict(game).settlement.bank.cognette, paid_coup=game.number)
         case Say("undo"):
-            raise Refused("there is nothing to undo")
+            raise Refused("there is nothing to undo", "il n'y a rien à annuler")
         case Unseal(by=""):
-            raise Refused('an unsealing needs a name: unseal("name", "reason")')
+            raise Refused('an unsealing needs a name: unseal("name", "reason")', "une levée des scellés demande un nom")
         case Unseal():
             return game
+        case Relief(by=""):
+            raise Refused('a relief needs a name: relief("name")', "une relève demande un nom")
+        case Relief(by):
+            return game._replace(croupier=by)
     game = _between_coups(next_coup(game), entry)
     if len(game.trail) >= MAX_TRAIL:
-        raise Refused(f"a coup cannot hold more than {MAX_TRAIL} entries about money. Deal it")
+        raise Refused(
+            f"a coup cannot hold more than {MAX_TRAIL} entries about money. Deal it",
+            f"un coup ne peut avoir plus de {MAX_TRAIL} saisies d'argent. Donnez-le",
+        )
     return game._replace(trail=(*game.trail, (len(game.coup.cards), str(entry))))
 
 
@@ -99,9 +107,15 @@ def _between_coups(game: Game, entry: Money | Say | Setting) -> Game:
             last = game.number - (not game.coup.cards) + (house.after_stop_card == "one-more")
             return game if game.shoe.last_coup is not None else game._replace(shoe=game.shoe._replace(last_coup=last))
         case Setting() if game.live:
-            raise Refused("a live table takes its rules from --house")
+            raise Refused(
+                "a live table takes its rules from --house",
+                "une table en jeu tient ses règles des réglages ou de --house",
+            )
         case _ if game.coup.cards:
-            raise Refused(f"{entry} comes between coups. Enter end first")
+            raise Refused(
+                f"{entry} comes between coups. Enter end first",
+                "cela se fait entre deux coups. Terminez d'abord celui-ci",
+            )
         case Setting(key, value):
             return game._replace(house=with_setting(house, key, value))
         case Say("pass"):
@@ -135,11 +149,14 @@ def _ready_for(game: Game, ruling: Ruling) -> Game:
 def _declare(game: Game, entry: Result) -> Game:
     now = judgement(game)
     if not game.coup.cards or game.coup.voided:
-        raise Refused("there is no coup to give a result for")
+        raise Refused("there is no coup to give a result for", "il n'y a pas de coup dont donner le résultat")
     if not game.ruled and now.fault:
-        raise Refused("rule on the misdeal first, such as rule:restore")
+        raise Refused("rule on the misdeal first, such as rule:restore", "tranchez d'abord la maldonne")
     if not game.ruled and now.winner and not game.coup.declared:
         if now.winner != entry.winner:
-            raise Refused(f"by the cards the result is {now.winner}. Correct the card that is wrong, such as fix:P1=4H")
+            raise Refused(
+                f"by the cards the result is {now.winner}. Correct the card that is wrong, such as fix:P1=4H",
+                "les cartes donnent un autre résultat. Corrigez celle qui est fausse",
+            )
         return game
     return game._replace(coup=game.coup._replace(declared=entry.winner))

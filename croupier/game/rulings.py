@@ -1,10 +1,12 @@
 """What a ruling does to a coup. The product only ever proposes one."""
 
+from collections.abc import Iterable
+
 from croupier.game.bank import settle
 from croupier.game.cards import Hand, Winner, total, winner_of
 from croupier.game.coup import Coup, Fault, Ruled
 from croupier.game.entries import Ruling
-from croupier.game.irregularities import IRREGULARITIES, Action
+from croupier.game.irregularities import ACTIONS, IRREGULARITIES, Action
 from croupier.game.restore import redeal
 from croupier.game.state import Game, Verdict, judgement
 from croupier.game.tableau import Tableau
@@ -40,13 +42,22 @@ def rule(game: Game, ruling: Ruling) -> Game:
     past = unruled(game)
     number = ruling.coup or (past.number if past and game.live and not fault else game.number)
     if number > game.number:
-        raise Refused(f"coup {number} has not been dealt. This is coup {game.number}")
+        raise Refused(
+            f"coup {number} has not been dealt. This is coup {game.number}",
+            f"le coup {number} n'a pas été donné. Nous en sommes au coup {game.number}",
+        )
     if number < game.number:
         return _rule_late(game, number, ruling)
     if fault is None and (ruling.action != "void" or not game.coup.cards or game.coup.voided):
-        raise Refused("there is no misdeal to rule on. Enter it first, such as flag:dropped_card")
+        raise Refused(
+            "there is no misdeal to rule on. Enter it first, such as flag:dropped_card",
+            "il n'y a pas de maldonne à trancher. Signalez d'abord l'incident",
+        )
     if fault and ruling.action not in (actions := game.house.irregularity(fault.code).actions):
-        raise Refused(f"{ruling.action} does not mend {fault.code}. Rule one of: {', '.join(actions)}")
+        raise Refused(
+            f"{ruling.action} does not mend {fault.code}. Rule one of: {', '.join(actions)}",
+            f"cette décision ne répare pas cette maldonne. Au choix : {_in_french(actions)}",
+        )
     ruled = Ruled(ruling, fault.code if fault else None, game.coup.masked())
     if fault is None or ruling.action == "void":
         # Before any card there is no coup to cancel, and the flag is all that there is to clear.
@@ -58,6 +69,10 @@ def rule(game: Game, ruling: Ruling) -> Game:
     else:
         coup = _mend(game.coup, fault, ruling.action, game.tableau)
     return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
+
+
+def _in_french(actions: Iterable[Action]) -> str:
+    return ", ".join(ACTIONS[action].fr.lower() for action in actions)
 
 
 def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
@@ -82,7 +97,10 @@ def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
 
 def _restore(coup: Coup, tableau: Tableau) -> Coup:
     if coup.miscounted:
-        raise Refused("a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup")
+        raise Refused(
+            "a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup",
+            "une carte a échappé, l'ordre est donc inconnu. Dites laquelle, ou annulez le coup",
+        )
     again, spare, complete = redeal(coup.masked(), tableau)
     same_deal = again.cards[:4] == coup.masked().cards[:4]
     real = {dealt.id: dealt for dealt in coup.cards}
@@ -108,7 +126,10 @@ def _rule_late(game: Game, number: int, ruling: Ruling) -> Game:
         return game._replace(trail=trail)
     outcomes = late_outcomes(past)
     if ruling.action not in outcomes:
-        raise Refused(f"the cards of coup {number} have gone. Rule one of: {', '.join(outcomes)}")
+        raise Refused(
+            f"the cards of coup {number} have gone. Rule one of: {', '.join(outcomes)}",
+            f"les cartes du coup {number} sont ramassées. Au choix : {_in_french(outcomes)}",
+        )
     ruled = past._replace(pending=None, winner=outcomes[ruling.action], rulings=(*past.rulings, ruling))
     money = settle(past.bank, ruled.winner, game.house)
     untouched = number == game.number - 1 and game.bank == past.settlement.bank

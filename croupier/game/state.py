@@ -63,6 +63,7 @@ class Game(NamedTuple):
     last_shoe: Reconciliation | None = None
     next_house: House | None = None
     """Rules that take over when this coup is done."""
+    croupier: str = ""
 
     @property
     def tableau(self) -> Tableau:
@@ -81,6 +82,17 @@ class Game(NamedTuple):
     @property
     def shoe_in_doubt(self) -> bool:
         return self.live and overrun(self.shoe, self.house)
+
+    @property
+    def cloth_is_clear(self) -> bool:
+        return not self.strays and (self.coup.ended or not self.coup.cards)
+
+    @property
+    def between_shoes(self) -> bool:
+        """Nothing has been dealt yet, or the last coup after the stop card is over."""
+        last = self.shoe.last_coup
+        finished = last is not None and self.number + self.coup.ended > last
+        return self.cloth_is_clear and (finished or (self.next_id == 1 and not self.shoe.number))
 
     def masked(self) -> "Game":
         """The same game with every sealed card taken out of it."""

@@ -11,6 +11,14 @@ Language = Literal["en", "fr"]
 class Refused(ValueError):
     """An entry or a setting that cannot be taken. The message is one line, and names the cause and the next step."""
 
+    def __init__(self, en: str, fr: str | None = None) -> None:
+        """Whatever a console can be told needs its French. What only a file can cause does not."""
+        super().__init__(en)
+        self._fr = fr or en
+
+    def say(self, language: Language) -> str:
+        return self._fr if language == "fr" else str(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Text:

@@ -34,7 +34,7 @@ def current_call(
     return "call", result + _money(closing) + (_last_coup(game) if game.coup.ended else SILENCE)
 
 
-def _sum(amount: Decimal) -> Text:
+def amount_in_words(amount: Decimal) -> Text:
     english = f"{amount:,.2f}".removesuffix(".00")
     return Text(english, english.replace(",", "\u202f").replace(".", ","))
 
@@ -54,12 +54,12 @@ def _before_the_deal(game: Game) -> Text:
     if seat := offered_to(bank, game.house):
         offer = Text(f"The bank is offered to seat {seat}.", f"La main est proposée à la place {seat}.")
     if bank.suite is not None:
-        size = _sum(bank.suite)
+        size = amount_in_words(bank.suite)
         auction = Text("Any bids?", "Aux enchères.")
         return Text(f"La suite is {size.en}.", f"Il y a une suite de {size.fr}.") + (offer if seat else auction)
     if bank.amount is None:
         return last + (offer if seat else Text("Place your bets.", "Faites vos jeux."))
-    size = _sum(bank.amount)
+    size = amount_in_words(bank.amount)
     announced = last + Text(f"The bank is {size.en}.", f"Un banco de {size.fr}.")
     if banco_caller(bank, game.house) is None:
         return announced + Text("Place your bets.", "Faites vos jeux.")
@@ -71,7 +71,7 @@ def _before_the_deal(game: Game) -> Text:
 def _money(closing: Verdict) -> Text:
     money, said = closing.settlement, SILENCE
     if money.cognette:
-        size = _sum(money.cognette)
+        size = amount_in_words(money.cognette)
         said = Text(f"{size.en} for the cognette.", f"{size.fr} pour la cagnotte.")
     return said + Text("The sabot passes.", "La main passe.") if money.sabot_passes else said
 

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from croupier.game.house import STANDARD
 from croupier.game.house_file import settings_of
-from croupier.table.journal import Journal
+from croupier.table.journal import Journal, Row
 
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
@@ -17,11 +17,19 @@ COLUMNS = (
 def coups(journal: Journal, first: int = 1) -> Iterator[dict[str, Any]]:
     """The supervisor's view of each finished coup. `opened` lists its sealed cards once that is allowed."""
     unsealed = journal.latest("unsealed")
-    through = unsealed.data["through"] if unsealed else 0
     for row in journal.verdicts(first):
         coup = row.data
         sealed = coup.pop("sealed")
-        yield coup | {"time": row.time, "opened": sealed if row.coup <= through else []}
+        yield coup | {
+            "time": row.time,
+            "opened": [card for card in sealed if is_opened(unsealed, row.coup, card["id"])],
+        }
+
+
+def is_opened(unsealed: Row | None, coup: int, card: int) -> bool:
+    """A coup can be taken up again after an unsealing, and what is dealt to it then is sealed anew."""
+    opening = unsealed.data if unsealed else {"through": 0}
+    return bool(coup <= opening["through"] and card < opening.get("next_card", card + 1))
 
 
 def write_log(journal: Journal, out: TextIO) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from croupier.game.cards import HIDDEN
-from croupier.game.entries import Deal, Entry, Face, How, Say, Unseal
+from croupier.game.entries import Deal, Entry, Face, How, Ruling, Say, Unseal
 from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
@@ -58,7 +58,11 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
     yield from (Fact("verdict", number, None) for number in were if number >= new.number and number not in are)
     if isinstance(entry, Unseal) or new.shoe.number > old.shoe.number:
         through = new.number - (not new.coup.ended)
-        yield Fact("unsealed", new.number, {"through": through, "entry": str(entry)})
+        yield Fact("unsealed", new.number, {"through": through, "entry": str(entry), "next_card": new.next_id})
+    # A ruling on an earlier coup, and its undoing, belong to that coup's story too.
+    about = parse_entry(before.undo[-1][1]) if entry == Say("undo") else entry
+    if isinstance(about, Ruling) and about.coup and about.coup < new.number:
+        yield Fact("note", about.coup, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
     if _is_checkpoint(old, new):
         yield Fact("checkpoint", new.number, {"state": plain(after)})
 

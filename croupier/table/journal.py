@@ -3,8 +3,10 @@
 import hashlib
 import json
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -32,6 +34,8 @@ PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
+    OR kind = 'note' AND body LIKE '%"touched":true%')"""
 
 Kind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
 
@@ -97,8 +101,9 @@ class Journal:
         self._db.close()
         self._lock.release()
 
-    def append(self, facts: Iterable[Fact], time: str) -> None:
-        """All of the facts are on the disk when this returns, or none is."""
+    def append(self, facts: Iterable[Fact], time: str) -> list[str]:
+        """Gives each row's hash. All of the facts are on the disk when this returns, or none is."""
+        hashes = []
         with self._reported("cannot be written"), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             seq, previous = self.head()
@@ -108,7 +113,9 @@ class Journal:
                 row = Row(seq, time, fact.kind, fact.coup, fact.source, fact.id, body, "")
                 previous = row.hash_after(previous)
                 self._db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row._replace(hash=previous))
+                hashes.append(previous)
             self._db.execute("UPDATE head SET seq = ?, hash = ?", (seq, previous))
+        return hashes
 
     def head(self) -> tuple[int, str]:
         seq, digest = self._db.execute("SELECT seq, hash FROM head").fetchone() or (0, "")
@@ -121,6 +128,26 @@ class Journal:
         where = "WHERE kind IN ('checkpoint', 'unsealed') AND kind = ? ORDER BY seq DESC LIMIT 1"
         return next(self._rows(where, kind), None)
 
+    def last_entry(self) -> Row | None:
+        return next(self._rows("WHERE +kind = 'entry' ORDER BY seq DESC LIMIT 1"), None)
+
+    def coup_at(self, time: str) -> int | None:
+        """The coup of the first row from that moment on. Rows are in time's order, so no index is needed."""
+
+        def row_from(seq: int) -> Row | None:
+            return next(self._rows("WHERE seq >= ? AND +kind = 'entry' ORDER BY seq LIMIT 1", seq), None)
+
+        def is_later(seq: int) -> bool:
+            return (row := row_from(seq)) is None or row.time >= time
+
+        found = row_from(bisect_left(range(self.head()[0] + 1), True, key=is_later))
+        return found.coup if found else None
+
+    def incidents(self, last: int) -> Iterator[int]:
+        """From `last` backwards, the coups that were at some time not clean, or that a camera's failure touched."""
+        rows = self._rows(f"INDEXED BY journal_incidents WHERE {_INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
+        return (coup for coup, _ in groupby(row.coup for row in rows))
+
     def rows(self, start: int = 0) -> Iterator[Row]:
         return self._rows("WHERE seq >= ? ORDER BY seq", start)
 
@@ -128,11 +155,12 @@ class Journal:
         """Rows hold sealed cards: whoever shows them must mask them."""
         return list(self._rows("WHERE coup = ? ORDER BY seq", coup))
 
-    def verdicts(self, first: int = 1) -> Iterator[Row]:
-        """The last word on each coup, in order. A verdict that was undone has a null body and is left out."""
+    def verdicts(self, first: int = 1, *, backwards: bool = False) -> Iterator[Row]:
+        """The last word on each coup, from `first` on. A verdict that was undone has a null body and is left out."""
         later = "SELECT 1 FROM journal AS b WHERE b.coup = journal.coup AND b.kind = 'verdict' AND b.seq > journal.seq"
-        where = f"WHERE coup >= ? AND kind = 'verdict' AND body != 'null' AND NOT EXISTS ({later}) ORDER BY coup"
-        return self._rows(where, first)
+        where = f"kind = 'verdict' AND body != 'null' AND NOT EXISTS ({later})"
+        reach, order = ("<=", "DESC") if backwards else (">=", "ASC")
+        return self._rows(f"INDEXED BY journal_by_coup WHERE coup {reach} ? AND {where} ORDER BY coup {order}", first)
 
     def damage(self, start: int = 1) -> str | None:
         """The first place, from row `start` on, where the chain is broken."""
@@ -178,6 +206,7 @@ class Journal:
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
         if empty:
             self._db.executescript(_SCHEMA)
+        self._db.execute(f"CREATE INDEX IF NOT EXISTS journal_incidents ON journal (coup) WHERE {_INCIDENT}")
 
     @contextmanager
     def _reported(self, what: str) -> Iterator[None]:

@@ -10,7 +10,7 @@ from croupier.game.entries import Place, Ruling
 from croupier.game.irregularities import ACTIONS
 from croupier.game.log import amount_text
 from croupier.game.questions import question
-from croupier.game.referee import Judgement
+from croupier.game.referee import Judgement, Step
 from croupier.game.restore import Restored, restored
 from croupier.game.rulings import late_outcomes, unruled, winner_as_played
 from croupier.game.shoe import burn_due
@@ -47,6 +47,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         language=language,
         house=game.house.name,
         seats=game.house.seats,
+        croupier=game.croupier,
         coup=game.number,
         call=call.say(language),
         call_kind=kind,
@@ -59,7 +60,9 @@ def public_view(known: Public, language: Language) -> view.PublicView:
             id=asked.card,
             answers=[view.Choice(entry=str(entry), label=label.say(language)) for entry, label in asked.answers],
         ),
-        turn=view.TurnView(step=now.turn.step, hand=now.turn.hand, why=why(now).say(language)),
+        turn=view.TurnView(
+            step=now.turn.step, hand=now.turn.hand, why=why(now).say(language), tableau=_tableau_row(game, now)
+        ),
         said=coup.call,
         player=_hand(game, now, Hand.PLAYER),
         banker=_hand(game, now, Hand.BANKER),
@@ -95,6 +98,19 @@ def _hand(game: Game, now: Judgement, hand: Hand) -> view.HandView:
         duty=now.player_duty if hand is Hand.PLAYER else now.banker_duty,
         shown=hand in game.coup.shown,
     )
+
+
+def _tableau_row(game: Game, now: Judgement) -> view.TableauRow | None:
+    player, banker, tableau = total(now.player[:2]), total(now.banker[:2]), game.tableau
+    if now.turn.step is Step.DEAL:
+        return None
+    if now.banker_duty and banker is not None:
+        duties = [tableau.banker(banker, third) for third in (*range(10), None)]
+        cell = now.player[2].value if len(now.player) > 2 else len(duties) - 1
+        return view.TableauRow(hand=Hand.BANKER, duties=duties, cell=cell)
+    if now.player_duty:
+        return view.TableauRow(hand=Hand.PLAYER, duties=list(map(tableau.player, range(8))), cell=player)
+    return None
 
 
 def _misdeal(game: Game, now: Judgement, closing: Verdict, language: Language) -> view.MisdealView | None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused
 from croupier.table import cues
 from croupier.table.journal import Journal
+from croupier.table.pictures import Keeping, Pictures
 from croupier.table.table import Table
 from hardware.lamps import Press
 from hardware.lights import Lights, LinkHealth
@@ -22,6 +23,7 @@ from vision.sighting import Sighting
 
 if TYPE_CHECKING:
     from vision.camera import CameraHealth
+    from vision.crops import Image
 
 _WATCH_S = 0.5
 _CLOCK_SLACK_S = 0.5
@@ -32,6 +34,7 @@ class Camera(Protocol):
     def stop(self) -> None: ...
     def health(self) -> "CameraHealth": ...
     def picture(self) -> bytes | None: ...
+    def frame(self) -> "Image | None": ...
 
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
@@ -51,18 +54,35 @@ class Options:
     lamp_settings: Settings = field(default_factory=Settings)
     warn: Callable[[str], object] = lambda line: None
     """Takes one line about a camera, a board or the disk. It must not block."""
+    keeping: Keeping = field(default_factory=Keeping)
 
 
 class Station:
-    def __init__(self, table: Table, options: Options) -> None:
-        self.table, self._warn = table, options.warn
+    def __init__(self, table: Table, options: Options, pictures: Pictures | None = None) -> None:
+        self.table, self.data, self.pictures, self._warn = table, options.data, pictures, options.warn
         self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
-        if options.sabot:
-            self.cameras["sabot"] = options.sabot(table.sighted, partial(self._camera_changed, "sabot"))
-        if options.overhead:
-            self.cameras["overhead"] = options.overhead(table.saw, partial(self._camera_changed, "overhead"))
+        for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
+            if factory:
+                self.cameras[name] = self._camera(name, factory)
         table.listen(lambda view: self.lights.show(cues.lamps(view)))
+
+    def change_camera(self, view: str, factory: CameraFactory | OverheadFactory | None) -> None:
+        # Other threads read `cameras`, so it is replaced and never changed.
+        old, self.cameras = self.cameras.get(view), {v: camera for v, camera in self.cameras.items() if v != view}
+        if old:
+            old.stop()
+        self.table.camera_changed(
+            view, "the source was changed" if factory else "the camera was removed", "changed", False
+        )
+        self.table.set_play(self.table.game.open, _model_version())
+        if factory:
+            self.cameras = self.cameras | {view: self._camera(view, factory)}
+            self.cameras[view].start()
+
+    def stop_cameras(self) -> None:
+        for camera in self.cameras.values():
+            camera.stop()
 
     def health(self) -> dict[str, Any]:
         """Clock readings stand under `time` and names under `id`, so that two runs can be compared without them."""
@@ -77,17 +97,21 @@ class Station:
         told = None
         while True:
             self.table.retry()
+            if self.pictures:
+                self.pictures.prune()
             if (problem := self.table.health()["problem"]) != told:
                 self._warn(problem or "The journal can be written again.")
                 told = problem
             if stopping.wait(_WATCH_S):
                 return
 
+    def _camera(self, view: str, factory: CameraFactory | OverheadFactory) -> Camera:
+        on_event: Callable[[Any], None] = self.table.sighted if view == "sabot" else self.table.saw
+        return factory(on_event, partial(self._camera_changed, view))
+
     def _camera_changed(self, view: str, health: "CameraHealth") -> None:
-        """The note is stored against the coup in hand, which marks it for review."""
-        self.table.note(health.problem or f"{health.source}: {health.state}", view)
-        if view == "overhead":
-            self.table.overhead_changed()
+        text = health.problem or f"{health.source}: {health.state}"
+        self.table.camera_changed(view, text, health.state, failing=health.problem is not None)
         if health.problem:
             self._warn(health.problem)
 
@@ -99,10 +123,7 @@ class Station:
         """A JournalError is left to the board's link, which keeps the press and brings it again."""
         id, entry = f"button:{press.id}", cues.BUTTONS[press.button]
         try:
-            # A press that the board kept through an outage must not turn up cards that it was never meant for.
-            if why := self.table.overtaken(entry, press.age - _CLOCK_SLACK_S):
-                raise Refused(why)
-            self.table.submit(entry, "button", id=id)
+            self.table.submit(entry, "button", id=id, age=press.age - _CLOCK_SLACK_S)
         except Refused as refusal:
             line = f"The {press.button} button did nothing: {refusal}"
             self.table.note(line, "button", id)
@@ -115,8 +136,16 @@ def open_station(options: Options) -> Iterator[Station]:
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(options.data, write=True))
         model = _model_version() if options.sabot or options.overhead else None
-        table = Table(journal, options.house, open_play=options.open_play, language=options.language, model=model)
-        station = Station(table, options)
+        pictures = stack.enter_context(closing(Pictures(options.data, options.keeping)))
+        table = Table(
+            journal,
+            options.house,
+            open_play=options.open_play,
+            language=options.language,
+            model=model,
+            keep_picture=pictures.keep,
+        )
+        station = Station(table, options, pictures)
         stopping = threading.Event()
         watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
         watcher.start()
@@ -124,9 +153,9 @@ def open_station(options: Options) -> Iterator[Station]:
         stack.callback(stopping.set)
         station.lights.start()
         stack.callback(station.lights.stop)
+        stack.callback(station.stop_cameras)
         for camera in station.cameras.values():
             camera.start()
-            stack.callback(camera.stop)
         yield station
 
 

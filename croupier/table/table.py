@@ -12,6 +12,7 @@ from croupier.game.cards import HIDDEN
 from croupier.game.entries import Deal, Entry, Face, How
 from croupier.game.house import House
 from croupier.game.notation import parse_entry, signed
+from croupier.game.state import Game
 from croupier.game.text import Language, Refused
 from croupier.table import fold
 from croupier.table.journal import FORMAT, Fact, Journal, JournalError
@@ -67,22 +68,27 @@ class Table:
         language: Language = "en",
         model: str | None = None,
         clock: Callable[[], datetime] = _now,
+        keep_picture: Callable[[str, bytes], object] = lambda row, picture: None,
     ) -> None:
         self.language = language
-        self._journal, self._clock = journal, clock
+        self._journal, self._clock, self._model, self._keep_picture = journal, clock, model, keep_picture
         self._lock = threading.RLock()
         self._listeners: list[Listener] = []
         self._waiting: deque[_Sent | Sighting] = deque()
         self._overhead = Overhead()
         self._unwritable: str | None = None
+        self._failing: dict[str, dict[str, Any]] = {}
+        self._marked: set[str] = set()
         # After a restart, all that is known of either is that it was no later than the last entry.
-        last = journal.latest("entry")
+        last = journal.last_entry()
         self._coup_began = self._last_not_pressed = datetime.fromisoformat(last.time) if last else None
-        state, self._damage = fold.resume(journal)
-        opened = {"format": FORMAT, "software": __version__, "model": model, "house": plain(house), "open": open_play}
-        self._store(Fact("opened", state.game.number, opened))
-        self._state = fold.reopened(state, house, open_play)
-        self._publish()
+        self._state, self._damage = fold.resume(journal)
+        self._open(house, open_play)
+
+    @property
+    def game(self) -> Game:
+        """With every sealed card taken out of it."""
+        return self._public[0].game
 
     def view(self, language: Language | None = None) -> PublicView:
         """Never waits for the disk."""
@@ -97,9 +103,17 @@ class Table:
         return lambda: self._listeners.remove(listener)
 
     def submit(
-        self, text: str, source: str, *, id: str | None = None, how: How = "entered", by: str = "", reason: str = ""
+        self,
+        text: str,
+        source: str,
+        *,
+        id: str | None = None,
+        how: How = "entered",
+        by: str = "",
+        reason: str = "",
+        age: float | None = None,
     ) -> bool:
-        """Stores one entry, or `next` for the pedal. False if this id was stored before.
+        """Stores one entry, or `next` for the pedal. False if this id was stored before. `age` is for a late press.
 
         Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
         """
@@ -109,9 +123,14 @@ class Table:
         with self._lock:
             if id is not None and (row := self._journal.with_id(id)):
                 if entry and row.kind == "entry" and _differs(entry, row.data["entry"]):
-                    raise Refused("this id was used for another entry. Give each entry its own")
+                    raise Refused(
+                        "this id was used for another entry. Give each entry its own",
+                        "cet identifiant a servi à une autre saisie. Donnez à chacune le sien",
+                    )
                 return False
             self._catch_up()
+            if age is not None:
+                self._refuse_if_overtaken(str(entry or "next"), age)
             self._take(_Sent(entry or self._pedal(), source, how, id))
             return True
 
@@ -127,10 +146,30 @@ class Table:
             self._overhead.saw(event, self._clock().timestamp())
             self.retry()
 
-    def overhead_changed(self) -> None:
-        """The overhead camera has failed or come back, so it may have missed part of the coup in hand."""
+    def camera_changed(self, view: str, text: str, state: str, failing: bool) -> None:
+        """Journals it. Each coup that is in play while a camera fails is marked for review."""
+        with self._lock, suppress(JournalError):
+            game, note = self._state.game, {"text": text, "camera": state}
+            self._failing.pop(view, None)
+            if failing:
+                self._failing[view] = note | {"touched": True}
+            if view == "overhead":
+                self._overhead.interrupt(game)
+            touched = failing and not game.cloth_is_clear
+            self._store(Fact("note", game.number, note | {"touched": touched}, view))
+            self._marked |= {view} if touched else set()
+
+    def set_play(self, open_play: bool, model: str | None = None) -> None:
+        """Open play shows the sabot's picture, so it cannot begin while a discreet shoe is in play."""
         with self._lock:
-            self._overhead.interrupt(self._state.game)
+            game = self._state.game
+            if open_play and not game.open and not game.between_shoes:
+                raise Refused(
+                    "a discreet shoe is in play. Wait for its end",
+                    "une taille est en cours en jeu discret. Attendez sa fin",
+                )
+            self._model = model or self._model
+            self._open(game.next_house or game.house, open_play)
 
     def retry(self) -> None:
         with self._lock, suppress(JournalError):
@@ -142,29 +181,40 @@ class Table:
             if id is None or not self._journal.with_id(id):
                 self._store(Fact("note", self._state.game.number, {"text": text}, source, id))
 
-    def overtaken(self, entry: str, age: float) -> str | None:
-        """Why a press made `age` seconds ago no longer means what it did, if it does not."""
-        pressed = self._clock() - timedelta(seconds=age)
-        if self._coup_began and pressed < self._coup_began:
-            return "it was pressed before this coup began"
-        # These two turn cards up, and which cards depends on how far the coup has come.
-        if entry in ("next", "show:P") and self._last_not_pressed and pressed < self._last_not_pressed:
-            return "the coup has moved on since it was pressed"
-        return None
-
     def health(self) -> dict[str, Any]:
         damage = self._damage and f"{self._journal.path}: {self._damage}. Run croupier journal verify"
         problem = self._unwritable or damage
         return {"ok": problem is None, "problem": problem, "waiting": len(self._waiting)}
 
+    def _open(self, house: House, open_play: bool) -> None:
+        versions = {"format": FORMAT, "software": __version__, "model": self._model}
+        self._store(Fact("opened", self._state.game.number, versions | {"house": plain(house), "open": open_play}))
+        self._state = fold.reopened(self._state, house, open_play)
+        self._publish()
+
+    def _refuse_if_overtaken(self, entry: str, age: float) -> None:
+        """A press that was kept through an outage must not turn up cards that it was never meant for."""
+        pressed = self._clock() - timedelta(seconds=age)
+        if self._coup_began and pressed < self._coup_began:
+            raise Refused("it was pressed before this coup began", "cet appui date d'avant le début de ce coup")
+        # These turn cards up, and which cards depends on how far the coup has come.
+        if entry in ("next", "show:P") and self._last_not_pressed and pressed < self._last_not_pressed:
+            raise Refused("the coup has moved on since it was pressed", "le coup a avancé depuis cet appui")
+
     def _pedal(self) -> Entry:
-        game = self._public[0].game
+        game = self.game
         if entry := pedal(game):
             return entry
         if game.coup.ended or len(game.coup.cards) < 4:
-            raise Refused("there is nothing to show or to end. Deal first")
+            raise Refused(
+                "there is nothing to show or to end. Deal first",
+                "il n'y a rien à montrer ni à terminer. Donnez d'abord",
+            )
         self._publish(asks_call=True)
-        raise Refused("the Player's call comes first: carte, non, or show:P for a natural")
+        raise Refused(
+            "the Player's call comes first: carte, non, or show:P for a natural",
+            "la ponte parle d'abord : carte, non ou abattage",
+        )
 
     def _catch_up(self) -> None:
         while self._waiting or self._hear_overhead():
@@ -189,23 +239,38 @@ class Table:
         body = {"entry": str(sent.entry), "how": sent.how, **(sent.details or {})}
         if isinstance(sent.entry, Deal):
             body["card_id"] = before.game.next_id
-        self._store(
-            Fact("entry", after.game.number, body, sent.source, sent.id), *fold.consequences(before, after, sent.entry)
+        elif isinstance(sent.entry, Face):
+            body["card_id"] = before.game.coup.find(sent.entry.ref).id
+        if "card_id" in body and before.game.open:
+            body["open"] = True
+        if after.game.croupier:
+            body["croupier"] = after.game.croupier
+        number = after.game.number
+        marked = self._marked if number == before.game.number else set()
+        touching = set() if after.game.cloth_is_clear else self._failing.keys() - marked
+        row, *_ = self._store(
+            Fact("entry", number, body, sent.source, sent.id),
+            *(Fact("note", number, self._failing[view], view) for view in sorted(touching)),
+            *fold.consequences(before, after, sent.entry),
         )
+        self._marked = marked | touching
         if isinstance(sent.entry, Deal) and len(after.game.coup.cards) == 1:
             self._coup_began = self._clock()
         if sent.source != "button":
             self._last_not_pressed = self._clock()
         self._state = after
         self._publish()
+        if sent.picture:
+            self._keep_picture(row, sent.picture)
 
-    def _store(self, *facts: Fact) -> None:
+    def _store(self, *facts: Fact) -> list[str]:
         try:
-            self._journal.append(facts, self._clock().isoformat(timespec="milliseconds"))
+            hashes = self._journal.append(facts, self._clock().isoformat(timespec="milliseconds"))
         except JournalError as error:
             self._unwritable = str(error)
             raise
         self._unwritable = None
+        return hashes
 
     def _publish(self, asks_call: bool = False) -> None:
         known = public(self._state, asks_call)

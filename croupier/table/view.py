@@ -29,10 +29,20 @@ class HandView(Part):
     shown: bool
 
 
+class TableauRow(Part):
+    """The Player's duties by his total; or the Banker's by the third card, and last for a Player who stood."""
+
+    hand: Hand
+    duties: list[Duty]
+    cell: int | None
+    """The one that applies, once that is known."""
+
+
 class TurnView(Part):
     step: Step
     hand: Hand | None
     why: str
+    tableau: TableauRow | None
 
 
 class Choice(Part):
@@ -136,6 +146,7 @@ class PublicView(Part):
     language: Literal["en", "fr"]
     house: str
     seats: int
+    croupier: str
     coup: int
     call: str
     call_kind: Literal["call", "question", "misdeal"]

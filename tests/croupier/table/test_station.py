@@ -91,7 +91,9 @@ def test_a_press_from_before_this_coup_turns_up_nothing(tmp_path):
 def test_a_lost_camera_is_journalled(station, tmp_path):
     station.cameras["sabot"].on_health(CameraHealth("0", "absent", 2.0, "0: the camera was lost"))
     with Journal(tmp_path, write=False) as journal:
-        assert [row.data for row in journal.rows() if row.kind == "note"] == [{"text": "0: the camera was lost"}]
+        assert [row.data for row in journal.rows() if row.kind == "note"] == [
+            {"text": "0: the camera was lost", "camera": "absent", "touched": False}
+        ]
 
 
 def test_undo_takes_back_entries_one_by_one_and_never_reuses_an_id(station):

@@ -1,0 +1,205 @@
+"""Builds the supervisor's view from the journal. Rows hold sealed cards, and so do their hashes and their count."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache, reduce
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from croupier.game.cards import CARDS, HIDDEN, total, winner_of
+from croupier.game.entries import Deal, Face, Ruling
+from croupier.game.house import STANDARD, House
+from croupier.game.house_file import with_setting
+from croupier.game.irregularities import ACTIONS, Action
+from croupier.game.notation import parse_entry
+from croupier.game.rulings import late_outcomes
+from croupier.game.state import Game, judgement, verdict
+from croupier.game.text import Language, Text
+from croupier.table.export import is_opened
+from croupier.table.journal import Journal, Row
+from croupier.table.narration import narrate
+from croupier.table.pictures import Pictures
+from croupier.table.review_view import CoupList, CoupReview, CoupSummary, Difference, Guidance, Reckoning, ReviewStep
+from croupier.table.stored import verdict_body
+from croupier.table.view import Choice
+
+PAGE = 30
+_SEALED = str(HIDDEN)
+_MONEY = ("cognette", "to_banker", "to_bettors")
+_CAMERA_FAILED = Text("A camera was failing.", "Une caméra était en panne.")
+
+
+class _Coup(NamedTuple):
+    number: int
+    verdict: dict[str, Any]
+    rows: list[Row]
+    faces: dict[int, str]
+    """By id, the cards that were shown or have been opened."""
+
+
+class Review:
+    """Made for one request. `game` is the masked game, which has the last word on the coup in hand."""
+
+    def __init__(self, journal: Journal, game: Game, pictures: Pictures | None, language: Language = "en") -> None:
+        self._journal, self._game, self._pictures = journal, game, pictures
+        self._language: Language = language
+        self._unsealed = journal.latest("unsealed")
+        self._coup = cache(self._load)
+
+    def coups(self, last: int | None = None, *, incidents: bool = False) -> CoupList:
+        last = min(last or self._game.number, self._game.number)
+        numbers: Iterator[int] = iter(range(last, 0, -1))
+        if incidents:
+            numbers = self._incidents(last)
+        summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
+        wanted = (s for s in summaries if not incidents or s.fault or s.camera_failed or _unresolved(s))
+        found = list(islice(wanted, PAGE + 1))
+        return CoupList(coups=found[:PAGE], older=found[PAGE].coup if len(found) > PAGE else None)
+
+    def coup(self, number: int) -> CoupReview | None:
+        if (coup := self._coup(number)) is None:
+            return None
+        body, say = coup.verdict, self._say
+        house = reduce(lambda house, setting: with_setting(house, *setting), body["settings"].items(), STANDARD)
+        what = body["fault"] and house.irregularity(body["fault"])
+        played = _reckoning(body, body["staked"], house)
+        restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
+        rows, actions = self._story(coup), self._actions(number)
+        return CoupReview(
+            **dict(self._summary(coup)),
+            croupier=next((row.data.get("croupier", "") for row in rows if "card_id" in row.data), ""),
+            staked=body["staked"],
+            steps=[self._step(coup, row) for row in rows],
+            misdeal=what and Guidance(what=say(what.what), remedy=say(what.remedy), basis=say(what.basis_text)),
+            played=played,
+            restored=restored,
+            difference=_difference(played, restored),
+            decisions=[say(narrate(Ruling(**ruling))) for ruling in body["rulings"]],
+            rulings=[Choice(entry=str(Ruling(a, number)), label=say(ACTIONS[a])) for a in actions or _on_record(body)],
+            moves_money=bool(actions) and number >= self._game.number - 1,
+            sealed=sum(card["id"] not in coup.faces for card in body["cards"]),
+        )
+
+    def picture(self, number: int, step: int) -> bytes | None:
+        coup = self._coup(number)
+        rows = self._story(coup) if coup else []
+        if not (coup and self._pictures and 0 <= step < len(rows) and self._may_see_picture(coup, rows[step])):
+            return None
+        return self._pictures.of(rows[step].hash)
+
+    def _say(self, text: Text) -> str:
+        return text.say(self._language)
+
+    def _incidents(self, last: int) -> Iterator[int]:
+        if last == self._game.number:
+            yield last  # It may have no verdict yet.
+        yield from self._journal.incidents(min(last, self._game.number - 1))
+
+    def _load(self, number: int) -> _Coup | None:
+        game, rows = self._game, self._journal.of_coup(number) if number <= self._game.number else []
+        if number == game.number and not game.coup.ended:
+            body = verdict_body(verdict(game), game.house) | {"sealed": []} if game.coup.cards else None
+        else:
+            body = next((row.data for row in reversed(rows) if row.kind == "verdict"), None)
+        if body is None:
+            return None
+        opened = [card for card in body["sealed"] if is_opened(self._unsealed, number, card["id"])]
+        faces = {card["id"]: card["card"] for card in body["cards"] + opened if card["card"] != _SEALED}
+        return _Coup(number, body, [row for row in rows if row.kind in ("entry", "note")], faces)
+
+    def _summary(self, coup: _Coup) -> CoupSummary:
+        return CoupSummary(
+            **{
+                key: coup.verdict[key]
+                for key in ("verdict", "fault", "winner", "ruling", "player", "banker", "cognette")
+            },
+            coup=coup.number,
+            time=next((row.time for row in coup.rows if "card_id" in row.data or row is coup.rows[-1]), None),
+            in_play=coup.number == self._game.number and not self._game.coup.ended,
+            camera_failed=any(row.kind == "note" and row.data.get("touched") for row in coup.rows),
+        )
+
+    def _story(self, coup: _Coup) -> list[Row]:
+        """A coup's first cards stand under the one before if that was ended late."""
+        own = {card["id"] for card in coup.verdict["cards"]}
+        before = self._coup(coup.number - 1)
+        return [row for row in (before.rows if before else []) if row.data.get("card_id") in own] + coup.rows
+
+    def _step(self, coup: _Coup, row: Row) -> ReviewStep:
+        data = row.data
+        if "entry" not in data:
+            text = self._say(_CAMERA_FAILED + Text(data["text"], "")) if data.get("touched") else data["text"]
+            return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
+        entry = parse_entry(data["entry"])
+        step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))
+        if not isinstance(entry, Deal | Face) or entry.card is None:
+            return step
+        known = data.get("open") or data.get("card_id") in coup.faces
+        final = next((card for card in coup.verdict["cards"] if card["id"] == data.get("card_id")), {})
+        return step.model_copy(
+            update={
+                "card_id": data.get("card_id"),
+                "card": str(entry.card) if known else _SEALED,
+                "hand": final.get("hand"),
+                "placed": final.get("placed"),
+                "confidence": data.get("confidence") if known else None,
+                "picture": self._picture_state(coup, row),
+            }
+        )
+
+    def _picture_state(self, coup: _Coup, row: Row) -> Literal["kept", "sealed", "none"]:
+        if row.data["how"] != "read":
+            return "none"
+        if not self._may_see_picture(coup, row):
+            return "sealed"
+        return "kept" if self._pictures and self._pictures.of(row.hash) else "none"
+
+    def _may_see_picture(self, coup: _Coup, row: Row) -> bool:
+        """The sabot's frame may also catch the card before or the card after, so those must be known too."""
+        card = row.data.get("card_id")
+        if card not in coup.faces:
+            return bool(row.data.get("open"))
+        if row.source != "sabot" or row.data.get("open") or is_opened(self._unsealed, coup.number, card):
+            return True
+        nearby = [near for near in map(self._coup, (coup.number - 1, coup.number, coup.number + 1)) if near]
+        return all(any(other in near.faces for near in nearby) for other in (card - 1, card + 1) if other)
+
+    def _actions(self, number: int) -> tuple[Action, ...]:
+        """The rulings that the game is still waiting for."""
+        game = self._game
+        if number == game.number:
+            fault = judgement(game).fault
+            return game.house.irregularity(fault.code).actions if fault else () if game.coup.voided else ("void",)
+        return next((tuple(late_outcomes(past)) for past in game.history if past.number == number and past.pending), ())
+
+
+def _unresolved(summary: CoupSummary) -> bool:
+    return summary.verdict == "unresolved" and not summary.in_play
+
+
+def _on_record(body: dict[str, Any]) -> tuple[Action, ...]:
+    if body["ruling"] == "void":
+        return ()
+    return ("stand", "restore", "void") if body["restored"] else ("stand", "void")
+
+
+def _reckoning(hands: dict[str, Any], staked: str, house: House) -> Reckoning:
+    player, banker = ([CARDS[code] for code in hands[hand]] for hand in ("player", "banker"))
+    winner = winner_of(total(player), total(banker)) if min(len(player), len(banker)) > 1 else None
+    won = Decimal(staked) * {"banker": 1, "player": -1}.get(winner or "", 0)
+    cognette = house.cognette(won) if won > 0 else 0
+    # Adding 0 turns a negative zero into a plain one.
+    gains = [f"{amount + 0:.2f}" if winner else None for amount in (cognette, won - cognette, -won)]
+    return Reckoning(
+        player=hands["player"],
+        banker=hands["banker"],
+        left_over=hands.get("left_over", []),
+        winner=winner,
+        **dict(zip(_MONEY, gains, strict=True)),
+    )
+
+
+def _difference(played: Reckoning, restored: Reckoning | None) -> Difference | None:
+    if not (restored and played.winner and restored.winner):
+        return None
+    return Difference(**{k: f"{Decimal(getattr(restored, k)) - Decimal(getattr(played, k)):.2f}" for k in _MONEY})

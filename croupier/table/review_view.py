@@ -1,0 +1,84 @@
+"""The supervisor's view. A card that is still sealed is XX in it."""
+
+from typing import Literal
+
+from croupier.game.cards import Winner
+from croupier.game.entries import How
+from croupier.table.view import Choice, Part
+
+
+class CoupSummary(Part):
+    coup: int
+    time: str | None
+    verdict: Literal["clean", "misdeal", "unresolved"]
+    fault: str | None
+    winner: Winner | None
+    ruling: str | None
+    player: list[str]
+    banker: list[str]
+    cognette: str | None
+    in_play: bool
+    camera_failed: bool
+
+
+class CoupList(Part):
+    coups: list[CoupSummary]
+    """The newest first."""
+    older: int | None
+    """The `last` that gives the next page."""
+
+
+class ReviewStep(Part):
+    time: str
+    text: str
+    source: str
+    how: How | None = None
+    card_id: int | None = None
+    card: str | None = None
+    hand: str | None = None
+    placed: How | None = None
+    confidence: float | None = None
+    picture: Literal["kept", "sealed", "none"] = "none"
+    camera_failed: bool = False
+
+
+class Reckoning(Part):
+    player: list[str]
+    banker: list[str]
+    left_over: list[str]
+    winner: Winner | None
+    cognette: str | None
+    """This and the next two are what each gains, and null while the winner is unknown."""
+    to_banker: str | None
+    to_bettors: str | None
+
+
+class Difference(Part):
+    """Restored, less played."""
+
+    cognette: str
+    to_banker: str
+    to_bettors: str
+
+
+class Guidance(Part):
+    what: str
+    remedy: str
+    basis: str
+
+
+class CoupReview(CoupSummary):
+    croupier: str
+    staked: str
+    steps: list[ReviewStep]
+    misdeal: Guidance | None
+    played: Reckoning
+    restored: Reckoning | None
+    difference: Difference | None
+    decisions: list[str]
+    rulings: list[Choice]
+    """Those that can be recorded now."""
+    moves_money: bool
+    """Whether a ruling now may still move money. If not, it is only recorded."""
+    sealed: int
+    """Cards that have not been opened."""
