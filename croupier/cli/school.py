@@ -1,17 +1,19 @@
 """`croupier school`: serves a class of trainees."""
 
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from croupier.cli.failure import fail, warn
-from croupier.cli.model import Model
+from croupier.cli.model import Model, load_reader
 from croupier.cli.options import DataOption, HouseOption, load_house, table_data
-from croupier.cli.table import _cameras
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
+    from croupier.table.station import CameraFactory, OverheadFactory
     from croupier.web.school.app import OpenSchool
 
 
@@ -46,7 +48,7 @@ def school(
     if not host.strip() or not host.isascii():
         fail("--host: give one of this machine's addresses, or 0.0.0.0 for all of them")
     folder, rules = data or table_data(None).with_name("school"), load_house(house)
-    below, above = _cameras(sabot, overhead, model)
+    below, above = _cameras(sabot, overhead, model) if sabot or overhead else (None, None)
     stop_like_ctrl_c()
     opening = open_school(folder, port, host=host, house=rules, pin=pin, sabot=below, overhead=above, warn=warn)
     try:
@@ -55,6 +57,16 @@ def school(
             wait_for_ctrl_c()
     except (StoreError, JournalError, CannotListen) as error:
         fail(str(error))
+
+
+def _cameras(
+    sabot: str | None, overhead: str | None, model: Path | None
+) -> "tuple[CameraFactory | None, OverheadFactory | None]":
+    reader = load_reader(model)
+    from vision.camera import OverheadCamera, SabotCamera
+
+    below = partial(SabotCamera, sabot, reader=lambda: reader) if sabot else None
+    return below, partial(OverheadCamera, overhead, reader=lambda: reader) if overhead else None
 
 
 def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:

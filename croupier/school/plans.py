@@ -158,8 +158,8 @@ def _foreign(it: Planner) -> Twins:
     name = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}[spent.suit]
     rank = {"A": "as", "J": "valet", "Q": "dame", "K": "roi"}.get(spent.rank, spent.rank)
     note = Text(
-        f"Decks in the shoe: {decks}. Count so far of {spent.rank}{name}: {decks}.",
-        f"Jeux dans le sabot : {decks}. Déjà sortis, {rank} {name} : {decks}.",
+        f"A {decks}-deck shoe. The {spent.rank}{name} has already come {'once' if decks == 1 else f'{decks} times'}.",
+        f"Sabot de {decks} jeu{'x' * (decks > 1)}. La carte {rank} {name} est déjà sortie {decks} fois.",
     )
     clean = it.lawful(it.rng.randrange(10), total((alike, other)) or 0)
     clean = replace(clean, banker=(alike, other), note=note, shoe=Shoe(1, decks, seen=(str(spent),) * decks))

@@ -34,7 +34,7 @@ class _Table:
     def __init__(self, note, house):
         self.house, self.faces, self.call, self.stop_card, self.cleared = house, {}, None, False, False
         self.hands = {"player": [], "banker": []}
-        spent = re.search(r"of (\w+)(.): ", note["en"]) if note else None
+        spent = re.search(r"The (\w+)(.) has", note["en"]) if note else None
         self.spent = spent and spent[1] + SIGNS[spent[2]]
 
     def total(self, hand):

@@ -4,9 +4,10 @@ import { card } from "./cards.js";
 import { NAMES, h, say, t } from "./page.js";
 
 const inRow = (y) => (slot) => [5 + slot * 17.2 + (slot > 1 ? 2 : 0), y, 0];
+const INSIDE = [77.5, 30, 0];
 const PLACES = {
-  player: inRow(22), banker: inRow(60), sabot: () => [77.5, 30, 0], mouth: () => [77.5, 52, 0],
-  aside: () => [77.5, 4, 8], floor: () => [42, 88.5, 78], gone: () => [-20, 40, -20],
+  player: inRow(22), banker: inRow(60), sabot: () => [77.5, 41, 0], mouth: () => [77.5, 52, 0],
+  aside: () => [77.5, 4, 8], floor: () => [42, 86, 78], gone: () => [-20, 40, -20],
 };
 
 export class Cloth {
@@ -42,7 +43,7 @@ export class Cloth {
     if (!this.cards.has(id)) {
       const node = this.node.firstChild.appendChild(h("div.slider"));
       this.cards.set(id, { node });
-      lay(node, ...PLACES.sabot());
+      lay(node, ...INSIDE);
       // Makes the browser lay it in the sabot first, so that it slides from there.
       node.getBoundingClientRect();
     }

@@ -10,14 +10,14 @@ export const say = (text) => (text ? t(text.en, text.fr) : "");
 export function h(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const properties = children[0]?.constructor === Object ? children.shift() : {};
-  const shown = children.flat(2).filter((child) => child || child === 0);
+  const shown = children.flat(Infinity).filter((child) => child || child === 0);
   return element(tag, { className: classes.join(" "), ...properties }, ...shown);
 }
 
 export function svg(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children.flat(2));
+  made.append(...children.flat(Infinity));
   return made;
 }
 

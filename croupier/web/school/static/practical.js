@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 import { SUITS, cardName, hand } from "./cards.js";
 import { tiles } from "./charts.js";
 import { DUTIES, NAMES, button, choice, form, h, link, options, panel, say, t } from "./page.js";
-import { OUTCOMES, ruling, tick, verdict } from "./review.js";
+import { ruling, tick, verdict } from "./review.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const CALLS = { banker: DUTIES, winner: { player: NAMES.player, banker: NAMES.banker, tie: NAMES.tie } };
@@ -61,13 +61,13 @@ export function debrief(coups) {
       [t("False alarms", "Fausses alertes"), count((coup) => coup.mark?.outcome === "false_alarm")],
       [t("Own misdeals", "Maldonnes commises"), count((coup) => coup.fault && !coup.planted)],
     ]),
-    coups.map((coup, n) => panel(`Coup ${n + 1}`,
+    h("div.coups", coups.map((coup, n) => panel(`Coup ${n + 1}`,
       h("div.baize.small", hand(NAMES.player, coup.player), hand(NAMES.banker, coup.banker)),
       coup.mark ? verdict(coup.mark) : h("p", t("Not marked: the camera could not settle this coup.", "Non noté : la caméra ne permet pas de juger ce coup.")),
       coup.fault && [h("p.dim", coup.planted ? t("Planted by the script.", "Prévue par le scénario.") : t("Not in the script: your own misdeal.", "Hors scénario : c'est votre maldonne.")), ruling(coup.fault)],
       h("ul.ticks",
         coup.mark?.outcome === "caught" && tick(coup.mark.named, t("Naming the fault", "Nom de la faute")),
-        coup.calls.map(({ topic, given, key, rule }) => tick(given === key, t(`${TOPICS[topic]}: `, `${TOPICS[topic]} : `), CALLS[topic][given] ?? OUTCOMES.late,
-          given !== key && ` → ${CALLS[topic][key]}. ${say(rule)}`))))),
+        coup.calls.map(({ topic, given, key, rule }) => tick(given === key, t(`${TOPICS[topic]}: `, `${TOPICS[topic]} : `), CALLS[topic][given] ?? t("none given", "aucune"),
+          given !== key && ` → ${CALLS[topic][key]}. ${say(rule)}`)))))),
   ];
 }
