@@ -16,10 +16,7 @@ _STEP = 22
 _ALONG = np.linspace(0.1, 0.9, 16)
 _SHIFTS = np.array([(a, b) for a in range(-_REACH, _REACH + 1) for b in range(-_REACH, _REACH + 1) if abs(a - b) <= 14])
 _ROWS = (_SHIFTS[:, :1] * (1 - _ALONG) + _SHIFTS[:, 1:] * _ALONG).round().astype(int) + _REACH
-_LINES = (np.arange(2 * _REACH + 1)[:, None, None] == _ROWS.T).reshape(-1, len(_SHIFTS)).astype(np.float32) / len(
-    _ALONG
-)
-"""For each way of shifting a side's two ends, the mean over the points that it then passes through."""
+_CELLS = (_ROWS * len(_ALONG) + np.arange(len(_ALONG))).T
 _COST = np.abs(_SHIFTS).mean(axis=1) / _REACH * 0.12
 _OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 _SIDES = np.stack([_CORNERS, np.roll(_CORNERS, -1, axis=0)], axis=1)
@@ -43,7 +40,7 @@ def snapped(picture: Pyramid, corners: Floats, height: float) -> Floats:
     # Two rows each way, so that a thin printed frame is no edge; the plain slope then places it exactly.
     step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
     merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
-    scores = merit.reshape(4, -1) @ _LINES - _COST
+    scores = merit.reshape(4, -1).take(_CELLS, axis=1).sum(axis=1) / len(_ALONG) - _COST
     shifts = _SHIFTS[scores.argmax(axis=1)] * (scores.max(axis=1) > 0.42)[:, None]
     starts, stops = ((_SIDES + shifts[..., None] * _OUTWARD[:, None]) @ (1, 1j)).T
     ways, before = stops - starts, [3, 0, 1, 2]

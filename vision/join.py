@@ -4,138 +4,171 @@ A card is a place, never a label: two identical cards side by side are two. Equa
 the geometry already allows, and no card has the same corner twice.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 
 import numpy as np
 
-from vision.crops import Floats, homography, project
-from vision.witnesses import UNIT_CORNERS, FaceSeen, IndexSeen, Outline
+from vision.corners import agreement, fit, on_card, same_corner, strain
+from vision.crops import Floats
+from vision.verdict import FACE_OF_RANK
+from vision.witnesses import FaceSeen, IndexSeen, Outline
+
+_SOUND = 0.7
+"""The finder's score above which an outline is seldom part of a card, or two cards taken together."""
 
 
 @dataclass(eq=False)
 class Group:
     face: FaceSeen | None = None
     indices: list[IndexSeen] = field(default_factory=list)
+    clear: bool = True
+    """The face lies whole and open to view, so its word counts against the indices."""
 
     @property
     def points(self) -> Floats:
         return self.face.outline.corners if self.face else np.concatenate([index.ends for index in self.indices])
 
+    @property
+    def faces(self) -> list[FaceSeen]:
+        """As witnesses."""
+        return [self.face] if self.face and (self.clear or self.backed) else []
 
-def _on(outline: Outline, points: Floats) -> Floats:
-    """Points in shares of a card's width and height."""
-    return project(homography(outline.corners, UNIT_CORNERS), points)
-
-
-def misfit(index: IndexSeen, outline: Outline) -> float:
-    """How far an index is from where this card would have it; above 1 it is not this card's."""
-    ends = _on(outline, index.ends)
-    if ends[1, 1] < ends[0, 1]:
-        ends = 1 - ends
-    (x, top), (foot, bottom) = ends
-    inset = 1 - (x + foot) / 2 if index.right > 0.5 else (x + foot) / 2
-    tall = bottom - top
-    if not 0.1 < tall < 0.52:
-        return np.inf
-    return float(np.linalg.norm([(inset - 0.05 - 0.25 * tall) / 0.15, (top - 0.045) / 0.13, (foot - x) / tall / 0.55]))
+    @property
+    def backed(self) -> bool:
+        """Whether face and indices tell the same rank."""
+        return self.face is not None and any(_backing(self.face, index) > 0.3 for index in self.indices)
 
 
-def _agreement(a: IndexSeen, b: IndexSeen) -> float:
-    colours = a.suits[[1, 2]].sum(), b.suits[[1, 2]].sum()
-    same_colour = colours[0] * colours[1] + (1 - colours[0]) * (1 - colours[1])
-    return float(np.sqrt(a.ranks * b.ranks).sum() * (0.9 * np.sqrt(a.suits * b.suits).sum() + 0.1 * same_colour))
+def _backing(face: FaceSeen, index: IndexSeen) -> float:
+    return float(face.kinds[FACE_OF_RANK] @ index.ranks)
 
 
-def _same_corner(a: IndexSeen, b: IndexSeen) -> bool:
-    return bool(a.axes[1] @ b.axes[1] > 0) and (a.right > 0.5) == (b.right > 0.5)
+def _from_centre(outline: Outline, index: IndexSeen) -> float:
+    """0.5 at the card's edge."""
+    return float(np.abs(on_card(outline, index.ends.mean(axis=0)) - 0.5).max())
 
 
-def _strain(a: IndexSeen, b: IndexSeen) -> float:
-    """How ill two indices suit being corners of one card seen aslant; above 1 they are not."""
-    facing = a.axes[1] @ b.axes[1]
-    if _same_corner(a, b) or abs(facing) < 0.72:
-        return np.inf
-    axes = a.axes + b.axes * np.sign(facing)
-    across, down = axes / np.linalg.norm(axes[0]) @ (b.ends[0] - a.ends[0]) / np.sqrt(a.height * b.height)
-    across *= -1 if a.right > 0.5 else 1
-    if facing > 0:
-        shape = max(abs(np.log(max(across, 0.01) / 2.7)) / 0.95, abs(down / max(across, 0.01)) / 0.6)
-    elif down < 2:
-        return np.inf
-    elif (a.right > 0.5) == (b.right > 0.5):
-        shape = max(abs(np.log(down / 4.2)) / 0.85, abs(across / down - 0.7) / 0.65)
-    else:
-        shape = max(abs(np.log(down / 4.2)) / 0.85, abs(across / down) / 0.3)
-    return float(max(shape, abs(np.log(a.height / b.height)) / 0.85) * 0.9 + (1 - abs(facing)) * 0.5)
+def _certain(index: IndexSeen) -> bool:
+    return bool(index.real > 0.995 and index.ranks.max() > 0.98 and index.found > 0.5)
 
 
 def _attach(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
-    groups = [Group(face) for face in faces]
-    loose = list(indices)
-    fits = [
-        (misfit(index, face.outline), index, group)
-        for group, face in zip(groups, faces, strict=True)
-        for index in indices
-    ]
-    for fit, index, group in sorted(fits, key=lambda fit: fit[0] + 1 - fit[2].face.outline.found):
-        if fit > 1 or index not in loose or any(_same_corner(index, other) for other in group.indices):
+    groups, loose, offers = [Group(face) for face in faces], list(indices), []
+    for (group, face), index in product(zip(groups, faces, strict=True), indices):
+        misfit, right = fit(index, face.outline)
+        if misfit <= 1:
+            offers.append((misfit - face.outline.found - 0.4 * _backing(face, index), misfit, right, index, group))
+    for _, misfit, right, index, group in sorted(offers, key=lambda offer: offer[0]):
+        placed = replace(index, right=float(right))
+        if index not in loose or any(same_corner(placed, other) for other in group.indices):
             continue
-        # In a fan the next card's index is nearly in place too, so one that reads otherwise must fit well.
-        if fit < 0.45 or all(_agreement(index, other) > 0.05 for other in group.indices):
-            group.indices.append(index)
+        # The next card's index may be nearly in place too, so one that reads otherwise must be a doubtful reading.
+        rivals = [other for other in group.indices if agreement(index, other) <= 0.05]
+        if not rivals or (misfit < 0.6 and not (_certain(index) and any(map(_certain, rivals)))):
+            group.indices.append(placed)
             loose.remove(index)
-    return groups + [Group(None, [index]) for index in loose]
+    return [group for group in groups if group.indices] + [Group(None, [index]) for index in loose]
 
 
-def _may_merge(a: Group, b: Group) -> bool:
-    if a is b or any(_same_corner(*pair) for pair in product(a.indices, b.indices)):
+def _lies_outside(group: Group, other: Group, beyond: float) -> bool:
+    """Whether some index of one is beyond the other's outline, where that outline is to be trusted."""
+    if not other.face or other.face.outline.found < _SOUND or not (other.backed or len(other.indices) > 1):
         return False
-    for one, other in ((a, b), (b, a)):
-        if one.face and one.face.outline.found > 0.6:
-            places = _on(one.face.outline, np.array([index.ends.mean(axis=0) for index in other.indices]))
-            if np.abs(places - 0.5).max() > 0.8:
-                return False
-    return True
+    return any(_from_centre(other.face.outline, index) > beyond for index in group.indices)
+
+
+def _absorb(kept: Group, gone: Group) -> None:
+    best = max(kept, gone, key=lambda group: group.face.outline.found + group.backed if group.face else -1)
+    kept.face, kept.indices = best.face, kept.indices + gone.indices
 
 
 def _merge(groups: list[Group]) -> list[Group]:
     owner = {index: group for group in groups for index in group.indices}
-    pairs = [(_strain(a, b), a, b) for a, b in combinations(owner, 2) if _agreement(a, b) > 0.08]
-    for strain, a, b in sorted(pairs, key=lambda pair: pair[0]):
+    alike = [(a, b) for a, b in combinations(owner, 2) if agreement(a, b) > 0.08]
+    pairs = [(strain(a, b, a.right > 0.5, b.right > 0.5), a, b) for a, b in alike]
+    for misfit, a, b in sorted(pairs, key=lambda pair: pair[0]):
         kept, gone = owner[a], owner[b]
-        if strain <= 1 and _may_merge(kept, gone):
-            kept.indices += gone.indices
-            kept.face = max(filter(None, (kept.face, gone.face)), key=lambda face: face.outline.found, default=None)
+        if misfit > 1 or kept is gone or any(same_corner(*pair) for pair in product(kept.indices, gone.indices)):
+            continue
+        if not _lies_outside(kept, gone, 0.8) and not _lies_outside(gone, kept, 0.8):
+            _absorb(kept, gone)
             owner |= dict.fromkeys(gone.indices, kept)
+            groups.remove(gone)
+    # At a steep angle an index's side is easily mistaken, so what is left is tried again with either.
+    for kept, gone in combinations(groups.copy(), 2):
+        if kept in groups and gone in groups and _could_be_one(kept, gone):
+            _absorb(kept, gone)
             groups.remove(gone)
     return groups
 
 
-def _stands_alone(face: FaceSeen, others: list[Group]) -> bool:
-    """Whether a face with no index of its own is a card, and not one that its indices have counted already."""
-    if face.outline.found < 0.5 or face.chance("other") > 0.1:
+def _could_be_one(a: Group, b: Group) -> bool:
+    indices = a.indices + b.indices
+    if len(indices) > 4 or any(agreement(*pair) < 0.3 for pair in product(a.indices[:1], b.indices[:1])):
         return False
-    for other in others:
-        if other.face and other.face.outline.overlap(face.outline) > 0.6:
-            return False
-        if not other.face and any(np.abs(_on(face.outline, i.ends) - 0.5).max() < 0.62 for i in other.indices):
+    if _lies_outside(a, b, 0.6) or _lies_outside(b, a, 0.6):
+        return False
+    return any(
+        sum(abs(index.right - right) for index, right in sided) < 0.9 + 0.3 * (len(indices) - 2)
+        and all(strain(i, j, left, right) < 1.4 for (i, left), (j, right) in combinations(sided, 2))
+        for sided in (list(zip(indices, sides, strict=True)) for sides in product((False, True), repeat=len(indices)))
+    )
+
+
+def _credible(group: Group, groups: list[Group]) -> bool:
+    """Wood grain, carpet and a court's robe can pass for an index, so one with nothing to back it must be plain."""
+    best = max(group.indices, key=lambda index: index.real * index.found)
+    if len(group.indices) > 1 and best.real > 0.98:
+        return True
+    backed = group.backed and group.face is not None and group.face.outline.found > 0.5
+    if not (backed and best.real > 0.9) and (best.real < 0.99 or best.found < (0.3 if best.real > 0.999 else 0.5)):
+        return False
+    for other in groups:
+        inside = other is not group and other.face and _from_centre(other.face.outline, best) < 0.5
+        if inside and best.height < 0.55 * min(index.height for index in other.indices):
             return False
     return True
 
 
+def _stands_alone(face: FaceSeen, cards: list[Group]) -> bool:
+    """Whether a face with no index of its own is a card, and not one that its indices have counted already."""
+    outline = face.outline
+    if outline.found < 0.5 or face.chance("other") > 0.1:
+        return False
+    for other in cards:
+        if other.face and other.face.outline.overlap(outline) > 0.6:
+            return False
+        if not other.backed and any(_from_centre(outline, index) < 0.62 for index in other.indices):
+            return False
+    sizes = [card.face.outline.height for card in cards if card.face and card.backed]
+    if sizes and face.face_up > 0.5 and outline.found < 0.8:
+        # Beside cards that have indices, one that has none is more likely a piece of them or of the table.
+        return outline.found > 0.65 and 0.7 * min(sizes) < outline.height < 1.4 * max(sizes)
+    return not sizes or 0.5 * min(sizes) < outline.height < 2 * max(sizes)
+
+
+def _others(group: Group, cards: list[Group]) -> list[Outline]:
+    return [other.face.outline for other in cards if other.face and other is not group]
+
+
 def join(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
     groups = _merge(_attach(indices, [face for face in faces if face.face_up > 0.3]))
-    cards = [group for group in groups if group.indices]
+    cards = [group for group in groups if _credible(group, groups)]
     taken = [group.face for group in cards]
     for face in sorted(faces, key=lambda face: -face.outline.found):
         if face not in taken and _stands_alone(face, cards):
             cards.append(Group(face))
-    # Part of a card, or two cards taken together, can pass for a card, but has no paper of its own.
     for group in reversed(cards.copy()):
-        if group.face and not group.indices:
-            outline = group.face.outline
-            others = [other.face.outline for other in cards if other.face and other is not group]
-            if outline.hidden_by(others) > 0.85:
-                cards.remove(group)
+        if group.face is None:
+            continue
+        outline = group.face.outline
+        hidden = outline.hidden_by(_others(group, cards))
+        if group.indices:
+            intruders = (i for other in cards if other is not group for i in other.indices)
+            crowded = hidden > 0.25 or any(_from_centre(outline, index) < 0.5 for index in intruders)
+            group.clear = outline.found > _SOUND and not crowded
+        elif hidden > 0.85:
+            # Part of a card, or two cards taken together, can pass for a card, but has no paper of its own.
+            cards.remove(group)
     return cards

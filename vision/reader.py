@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 from vision import crops, weights
+from vision.corners import fit
 from vision.crops import Floats, Image
-from vision.join import Group, join, misfit
+from vision.join import Group, join
 from vision.pyramid import Pyramid, halvings
 from vision.sighting import UNREAD
 from vision.verdict import verdict
@@ -65,10 +66,10 @@ class Reader:
         """The indices of one card, for far less than a look at the whole picture."""
         found = self.witnesses.indices(picture, [_CARD_PIXELS / outline.height], outline.corners, least_real)
         size = np.array([picture.width, picture.height])
-        return [i for i in found if misfit(i, outline) < 1.3 and (i.ends > 0).all() and (i.ends < size).all()]
+        return [i for i in found if fit(i, outline)[0] < 1.3 and (i.ends > 0).all() and (i.ends < size).all()]
 
     def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
-        seen = [self._card(group) for group in join(indices, faces) if _credible(group)]
+        seen = [self._card(group) for group in join(indices, faces)]
         return sorted(seen, key=lambda card: float(card.points[:, 0].mean()))
 
     def _card(self, group: Group) -> CardSeen:
@@ -76,11 +77,4 @@ class Reader:
         if face and not group.indices and face.face_up < 0.5:
             side: Literal["back", "stop"] = "back" if face.chance("back") > face.chance("stop") else "stop"
             return CardSeen(UNREAD, float(face.kinds[crops.FACES.index(side)]), group.points, side)
-        return CardSeen(*verdict(group.indices, [face] if face else [], self.calibration.threshold), group.points)
-
-
-def _credible(group: Group) -> bool:
-    """One index with nothing to back it must be beyond doubt."""
-    if group.face or len(group.indices) > 1:
-        return True
-    return group.indices[0].real > 0.95 and group.indices[0].found > 0.3
+        return CardSeen(*verdict(group.indices, group.faces, self.calibration.threshold), group.points)

@@ -9,7 +9,7 @@ from vision.sighting import UNREAD
 from vision.witnesses import FaceSeen, IndexSeen, softmax
 
 _VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
-_FACE_OF_RANK = [*range(10), 10, 10, 10]
+FACE_OF_RANK = [*range(10), 10, 10, 10]
 _INDEX_DOUBT, _FACE_DOUBT = 1e-4, 2e-3
 """No witness is believed beyond these odds: real cards hold surprises that rendered ones do not."""
 _SURE = 0.99
@@ -31,7 +31,7 @@ def weigh(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> tuple[Floa
         suits += _pooled([i.suits for i in indices], _INDEX_DOUBT, 1.6)
     if faces:
         ranks += _pooled(
-            [f.kinds[_FACE_OF_RANK] + (1 - f.face_up) / len(RANKS) for f in faces],
+            [f.kinds[FACE_OF_RANK] + (1 - f.face_up) / len(RANKS) for f in faces],
             _FACE_DOUBT / (1 if indices else 10),
             1.2,
         )

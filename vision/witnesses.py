@@ -249,4 +249,5 @@ class Witnesses:
 
 def _same_ink(index: IndexSeen, other: IndexSeen) -> bool:
     across, down = np.abs(other.axes @ (index.ends - other.ends).mean(axis=0)) / max(index.height, other.height)
-    return bool(across < 0.17 and down < 0.6)
+    alike = index.ranks.argmax() == other.ranks.argmax() and index.suits.argmax() == other.suits.argmax()
+    return bool(across < (0.27 if alike else 0.17) and down < 0.6)

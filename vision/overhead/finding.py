@@ -141,8 +141,7 @@ class Finder:
     def _is_a_card(self, picture: Pyramid, cloth: Cloth, group: Group, outline: Outline, found: list[Found]) -> bool:
         """For indices with no outline. The corner of a back that is being squeezed is not a card on show."""
         return (
-            (len(group.indices) > 1 or (group.indices[0].real > 0.98 and group.indices[0].found > 0.4))
-            and all(0.12 < index.height / outline.height < 0.48 for index in group.indices)
+            all(0.12 < index.height / outline.height < 0.48 for index in group.indices)
             and _hides_the_cloth(outline, cloth)
             and all(outline.overlap(card.outline) < (0.8 if card.card else 0.5) for card in found)
             and self._reader.witnesses.faces(picture, [outline])[0].chance("back") < 0.1
@@ -152,5 +151,5 @@ class Finder:
         face = group.face
         if face and not group.indices and face.face_up < 0.9:
             return Found(outline, None) if face.chance("back") > 0.9 else None
-        card, confidence = verdict(group.indices, [face] if face else [], self._reader.calibration.threshold)
+        card, confidence = verdict(group.indices, group.faces, self._reader.calibration.threshold)
         return Found(outline, card, confidence, tuple(index.ends.mean(axis=0) for index in group.indices))

@@ -30,6 +30,7 @@ _TURNING = 2.0
 """A face that appears this soon after a back has gone from its zone is that card turned over."""
 _COMPANION = 1.2
 """A face that comes alone from outside the picture waits this long for a second."""
+_AT_ONCE = 0.6
 _UNREADABLE = 1.5
 _DOUBT = 3.0
 """How long a card may wait for an arm to uncover the one that it might be."""
@@ -231,7 +232,11 @@ class OverheadWatcher:
         new = [spot for spot in self.spots if spot.card != spot.told and spot.gone_at is None]
         events: list[ClothEvent] = []
         for spot in sorted(new, key=lambda spot: spot.laid_at):
-            together = sum(other.side == spot.side and other.place is None for other in new)
+            fellows = [other for other in new if other.side == spot.side]
+            if len(fellows) > 2:
+                # A whole hand has come, and a card that did not come with the others is its third.
+                fellows = [other for other in fellows if abs(other.laid_at - spot.laid_at) < _AT_ONCE]
+            together = sum(other.place is None for other in fellows)
             from_away = self._face_down and spot.place is None and together < 2 and self._hidden(spot.side)
             wait = _UNREADABLE if spot.card == UNREAD else _COMPANION if from_away else 0
             if self._time - spot.laid_at < wait and not spot.told:
