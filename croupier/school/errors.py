@@ -1,6 +1,6 @@
 """Refusals, in both languages."""
 
-from croupier.game.text import Text
+from croupier.game.text import Refused, Text
 
 
 class SchoolError(Exception):
@@ -22,6 +22,10 @@ class Unknown(SchoolError):
 
 class BadInput(SchoolError):
     status = 422
+
+    @classmethod
+    def of(cls, refusal: Refused) -> "BadInput":
+        return cls(f"{refusal.say('en')}.", f"{refusal.say('fr')}.")
 
 
 class NotLetIn(SchoolError):

@@ -127,4 +127,4 @@ def _understood(value: str, exercise: Question | Scene, attempt: Attempt) -> str
     try:
         return f"{parse_amount(unicodedata.normalize('NFKC', value).strip(' €$£').replace('’', ' ')):.2f}"
     except Refused as refusal:
-        raise BadInput(f"{refusal}.", "Montant illisible ou ambigu. Écrivez 1950 ou 1950,50.") from None
+        raise BadInput.of(refusal) from None

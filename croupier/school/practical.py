@@ -243,7 +243,7 @@ class Practical:
         try:
             self._station.table.submit(entry, "school", id=id)
         except Refused as refusal:
-            raise BadInput(f"Not taken: {refusal}.", "Saisie refusée : vérifiez les cartes sorties.") from None
+            raise BadInput.of(refusal) from None
         except JournalError as error:
             raise StoreError(str(error), "Rien n'a été enregistré. Prévenez le formateur.") from None
 
@@ -258,7 +258,7 @@ def _allowed(text: str) -> str:
     try:
         entry = parse_entry(text)
     except Refused as refusal:
-        raise BadInput(f"{refusal}.", "Cette saisie est illisible.") from None
+        raise BadInput.of(refusal) from None
     placed = isinstance(entry, Place) and entry.to != "new"
     _check(placed or isinstance(entry, Deal | Face | Missed) or entry in (Say("carte"), Say("non")))
     return str(entry)

@@ -126,5 +126,6 @@ def test_an_amount_is_read_as_people_type_it(room, typed):
 @pytest.mark.parametrize("typed", ["1.950", "", "lots", "-5"])
 def test_an_unclear_amount_is_asked_again_and_costs_nothing(room, typed):
     question = money.make("new bank", room.house, Random(1))
-    with pytest.raises(BadInput):
+    with pytest.raises(BadInput, match="Write") as refusal:
         marking.answer(question, marking.begin(question, 0), "question", typed, None, 1)
+    assert "Écrivez" in refusal.value.text.fr

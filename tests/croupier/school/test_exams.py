@@ -4,6 +4,7 @@ import sqlite3
 import stat
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -11,8 +12,9 @@ from croupier.game.house import HOUSES, STANDARD
 from croupier.school import exams, export, reports, roster
 from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
+from croupier.school.practical import Practical
 from croupier.school.store import FILE_NAME, Store
-from tests.croupier.school.pupils import always_flag, never_flag, perfect, sit, work
+from tests.croupier.school.pupils import Room, always_flag, never_flag, perfect, sit, work
 
 
 def result(room, exam, trainee):
@@ -130,6 +132,16 @@ def test_a_folder_in_use_a_newer_format_and_another_file_are_refused(room, tmp_p
     (tmp_path / FILE_NAME).write_text("name,mark\n" * 100)
     with pytest.raises(StoreError, match="cannot be opened"):
         Store(tmp_path)
+
+
+def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript(Path(__file__).with_name("school-format-1.sql").read_text("utf-8"))
+    room = Room(tmp_path)
+    with closing(room.school.store):
+        assert [view.number for view in sit(room, 1, 1)] == [2, 3]
+        assert (result(room, 1, 1).points, room.school.practise(1, "draw").number) == (5, 2)
+        assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]
 
 
 def test_answers_are_taken_while_the_class_is_being_added_up(room):
