@@ -11,6 +11,7 @@ from croupier.cli.files import read_text
 
 if TYPE_CHECKING:
     from croupier.game.house import House
+    from croupier.settings import Settings
 
 
 class LanguageName(StrEnum):
@@ -25,6 +26,9 @@ HouseOption = Annotated[
 LanguageOption = Annotated[LanguageName, typer.Option("--language", help="The language of calls and remedies.")]
 DataOption = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", help="Where the record is kept. [default: your data folder]")
+]
+SettingsOption = Annotated[
+    Path | None, typer.Option("--settings", metavar="FILE", help="[default: settings.toml beside the record]")
 ]
 
 
@@ -47,3 +51,13 @@ def table_data(given: Path | None) -> Path:
     from platformdirs import user_data_path
 
     return given or user_data_path("croupier", appauthor=False) / "table"
+
+
+def table_settings(data: Path | None, given: Path | None = None) -> "Settings":
+    """The settings of the table that keeps its record there. What is wrong with them is in their `problems`."""
+    from croupier.settings import load_settings
+    from croupier.settings_file import FILE_NAME
+
+    settings = load_settings(given or table_data(data) / FILE_NAME)
+    missing = given and not settings.problems and not given.exists()
+    return settings.with_problem("there is no such file yet. Check --settings") if missing else settings

@@ -2,21 +2,32 @@
 
 import sys
 from contextlib import closing, suppress
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from croupier.cli.failure import fail
+from croupier.cli.failure import BAD_INPUT, fail
 from croupier.cli.model import Model, load_reader
-from croupier.cli.options import DataOption, HouseOption, JsonFlag, LanguageName, LanguageOption, load_house, table_data
+from croupier.cli.options import (
+    DataOption,
+    JsonFlag,
+    LanguageName,
+    SettingsOption,
+    load_house,
+    table_data,
+    table_settings,
+)
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, typed_lines, wait_for_ctrl_c
 
 if TYPE_CHECKING:
-    from croupier.table.station import CameraFactory, OverheadFactory
+    from croupier.settings import Settings
+    from croupier.table.setup import Setup
     from croupier.table.table import Listener, Table
     from croupier.table.view import PublicView
+    from vision.reader import Reader
 
 
 def table(
@@ -33,45 +44,130 @@ def table(
         bool | None,
         typer.Option("--open/--discreet", help="Whether face-down cards are public. [default: discreet with --sabot]"),
     ] = None,
-    house: HouseOption = "standard",
-    language: LanguageOption = LanguageName.en,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The console's port, on loopback.")] = 8400,
+    house: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="standard, france, punto-banco, or a TOML file.")
+    ] = None,
+    language: Annotated[LanguageName | None, typer.Option(help="The language of calls and pages.")] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="0.0.0.0 lets tablets in, once PINs are set. [default: loopback]"),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="The console's port. [default: 8400]")
+    ] = None,
     data: DataOption = None,
+    settings: SettingsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run the live table. Entries can also be typed here.
+    """Run the live table. An option overrides the settings file. Entries can also be typed here.
 
     Example: croupier table --sabot 0 --lights auto
     """
     from croupier.cli.lights import read_settings
+
+    given = {
+        "sabot": sabot,
+        "overhead": overhead,
+        "model": model,
+        "lights": tuple(lights) if lights else None,
+        "lamps": lights_config and read_settings(lights_config),
+        "play": None if open_play is None else "open" if open_play else "discreet",
+        "house": None if house is None else load_house(house),
+        "language": language and language.value,
+        "host": host,
+        "port": port,
+    }
+    flags = {key: value for key, value in given.items() if value is not None}
+    _run(_setup(table_settings(data, settings), flags), table_data(data), as_json)
+
+
+def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
+    """A bad option ends the command. A bad setting is named, and the table starts without it."""
+    from croupier.game.text import Refused
+    from croupier.settings import check_host, check_source, network_refusal
+    from croupier.table.setup import ONE_CAMERA, Setup, is_same_source
+
+    for key, check in (("sabot", check_source), ("overhead", check_source), ("host", check_host)):
+        try:
+            flags |= {key: check(flags[key])} if key in flags else {}
+        except Refused as refusal:
+            fail(f"--{key}: {refusal}")
+    settings = replace(settings, **flags)
+    if why := network_refusal(settings):
+        fail(f"--host: {why} in {settings.path}")
+    if not settings.open_play and is_same_source(settings.sabot, settings.overhead):
+        settings = settings.with_problem(f"cameras.overhead: in discreet play {ONE_CAMERA.en}", overhead=None)
+    reader = cache(partial(_reader, settings.model))
+    try:
+        if settings.sabot or settings.overhead:
+            reader()
+    except Refused as refusal:
+        if "model" in flags:
+            raise SystemExit(BAD_INPUT) from None
+        play = "open" if settings.open_play else "discreet"
+        settings = settings.with_problem(f"cameras: {refusal}", sabot=None, overhead=None, play=play)
+    return Setup(_reachable(settings, "host" in flags), reader)
+
+
+def _reader(model: Path | None) -> "Reader":
+    from croupier.game.text import Refused
+
+    try:
+        return load_reader(model)
+    except SystemExit:  # It has printed its cause.
+        raise Refused(
+            "the reader cannot be loaded, so cards are entered by hand. Run croupier doctor",
+            "le lecteur ne se charge pas : les cartes se saisissent à la main. Lancez croupier doctor",
+        ) from None
+
+
+def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
+    """An address that has gone, or a certificate that is bad, must not keep the table from starting at power-on."""
+    from croupier.web.server import LOOPBACK, CannotListen, Tls, listen
+
+    problem = Tls(settings.certificate, settings.key).problem() if settings.certificate else None
+    if settings.key and not settings.certificate:
+        problem = "there is a key but no certificate. Give both"
+    try:
+        listen(0, settings.host).close()
+    except CannotListen:
+        problem = f"{settings.host} is not an address of this machine. Give one that is, or 0.0.0.0"
+    if problem and host_was_given:
+        fail(f"--host: {problem}")
+    if problem:
+        return settings.with_problem(f"access: {problem}. Only this machine is served", host=LOOPBACK, certificate=None)
+    return settings
+
+
+def _run(setup: "Setup", data: Path, as_json: bool) -> None:
     from croupier.table.journal import JournalError
-    from croupier.table.station import Options
     from croupier.web.server import CannotListen
     from croupier.web.table_app import live_table
 
-    sabot_camera, overhead_camera = _cameras(sabot, overhead, model)
     stop_like_ctrl_c()
     with closing(Printer(sys.stdout)) as out, closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
-        options = Options(
-            data=table_data(data),
-            open_play=sabot is None if open_play is None else open_play,
-            house=load_house(house),
-            language=language.value,
-            sabot=sabot_camera,
-            overhead=overhead_camera,
-            lights=tuple(lights or ()),
-            lamp_settings=read_settings(lights_config),
-            warn=lambda line: err.say(f"croupier: {line}"),
-        )
+        options = setup.options(data, lambda line: err.say(f"croupier: {line}"))
+        for problem in setup.settings.problems:
+            options.warn(problem)
         try:
-            with live_table(options, port) as (station, url):
-                play = "open" if options.open_play else "discreet"
-                (err if as_json else out).say(f"The console is at {url} ({play} play). Ctrl-C stops the table.")
+            with live_table(options, setup.settings.port, setup) as (station, url):
+                (err if as_json else out).say(_welcome(setup.settings, url))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
-                _take_typing(station.table, err)
+                _take_typing(station.table, err, may_unseal=not setup.settings.supervisor_pin)
                 wait_for_ctrl_c()
         except (JournalError, CannotListen) as error:
             fail(str(error))
+
+
+def _welcome(settings: "Settings", url: str) -> str:
+    from croupier.web.qr import qr_text
+    from croupier.web.table_app import addresses
+
+    play = "open" if settings.open_play else "discreet"
+    lines = [f"The console is at {url} ({play} play). Ctrl-C stops the table.", f"Settings: {settings.path}"]
+    if found := addresses(settings, int(url.rpartition(":")[2])):
+        lines += [f"Tablets join at {' or '.join(found)}", qr_text(found[0])]
+    return "\n".join(lines)
 
 
 def caller(out: Printer) -> "Listener":
@@ -93,21 +189,8 @@ def caller(out: Printer) -> "Listener":
     return call
 
 
-def _cameras(
-    sabot: str | None, overhead: str | None, model: Path | None
-) -> "tuple[CameraFactory | None, OverheadFactory | None]":
-    if sabot is None and overhead is None:
-        return None, None
-    reader = load_reader(model)
-    from vision.camera import OverheadCamera, SabotCamera
-
-    return (
-        None if sabot is None else partial(SabotCamera, sabot, reader=lambda: reader),
-        None if overhead is None else partial(OverheadCamera, overhead, reader=lambda: reader),
-    )
-
-
-def _take_typing(table: "Table", err: Printer) -> None:
+def _take_typing(table: "Table", err: Printer, may_unseal: bool) -> None:
+    from croupier.game.entries import Unseal
     from croupier.game.notation import MAX_LINE, parse_line
     from croupier.game.text import Refused
     from croupier.table.journal import JournalError
@@ -115,6 +198,8 @@ def _take_typing(table: "Table", err: Printer) -> None:
     for line in typed_lines(MAX_LINE):
         try:
             for entry in ["next"] if line.strip().lower() == "next" else parse_line(line):
+                if isinstance(entry, Unseal) and not may_unseal:
+                    raise Refused("an unsealing needs the supervisor's PIN. Make it on the review page")
                 table.submit(str(entry), "keyboard")
         except (Refused, JournalError) as error:
             err.say(f"croupier: not entered: {error}")

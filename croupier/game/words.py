@@ -14,6 +14,20 @@ _DUTIES = {
     Duty.CHOOSE: Text("may choose", "a le choix"),
 }
 
+_PLAYER_SPEAKS = Text("Player to speak: carte or non?", "La parole est à la ponte : carte ou non ?")
+_BANKER_STANDS = Text("Banker stands.", "La banque reste.")
+_NATURALS = {8: Text("Eight, la petite.", "Huit, la petite."), 9: Text("Nine, la grande.", "Neuf, la grande.")}
+STOCK = (_PLAYER_SPEAKS, _BANKER_STANDS, *_NATURALS.values())
+"""Said at nearly every coup, so a voice keeps them ready."""
+
+
+def shows(hand: Hand) -> Text:
+    return Text(f"{_NAMES[hand].en}, show your cards.", f"{_NAMES[hand].fr} montre ses cartes.")
+
+
+def may_choose(hand: Hand) -> Text:
+    return Text(f"{_NAMES[hand].en} may choose.", f"{_NAMES[hand].fr} a le choix.")
+
 
 def card_for(hand: Hand) -> Text:
     return Text(f"Card for the {_NAMES[hand].en}.", f"Carte pour {_NAMES[hand].fr.lower()}.")
@@ -63,20 +77,19 @@ def announce(judgement: Judgement) -> Text:
         return _naturals(judgement) + result(judgement.winner, total(judgement.player), total(judgement.banker))
     if hand is None:
         return SILENCE
-    name = _NAMES[hand]
     if step is Step.DEAL:
         return card_for(hand)
     if step is Step.CALL:
-        return Text("Player to speak: carte or non?", "La parole est à la ponte : carte ou non ?")
+        return _PLAYER_SPEAKS
     if step is Step.SHOW:
-        return _before_showing(judgement, hand) + Text(f"{name.en}, show your cards.", f"{name.fr} montre ses cartes.")
+        return _before_showing(judgement, hand) + shows(hand)
     points = total((judgement.player if hand is Hand.PLAYER else judgement.banker)[:2])
     if points is None:
         return card_for(hand)
     if step is Step.DRAW:
         return has(hand, points) + card_for(hand)
     if step is Step.CHOOSE:
-        return has(hand, points) + Text(f"{name.en} may choose.", f"{name.fr} a le choix.")
+        return has(hand, points) + may_choose(hand)
     return has(hand, points) + Text("No card: the call must be non.", "Pas de carte : il faut dire non.")
 
 
@@ -96,14 +109,12 @@ def result(winner: Winner | None, player: int | None = None, banker: int | None 
 
 def _naturals(judgement: Judgement) -> Text:
     best = max(total(cards) or 0 if len(cards) == 2 else 0 for cards in (judgement.player, judgement.banker))
-    return {8: Text("Eight, la petite.", "Huit, la petite."), 9: Text("Nine, la grande.", "Neuf, la grande.")}.get(
-        best, SILENCE
-    )
+    return _NATURALS.get(best, SILENCE)
 
 
 def _before_showing(judgement: Judgement, hand: Hand) -> Text:
     points = total(judgement.banker)
     if (natural := _naturals(judgement)) != SILENCE or hand is Hand.BANKER or points is None:
         return natural
-    stands = Text("Banker stands.", "La banque reste.") if len(judgement.banker) == 2 else SILENCE
+    stands = _BANKER_STANDS if len(judgement.banker) == 2 else SILENCE
     return has(Hand.BANKER, points) + stands

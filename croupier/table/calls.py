@@ -12,6 +12,12 @@ from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict
 from croupier.game.text import SILENCE, Text
 
+_BETS = Text("Place your bets.", "Faites vos jeux.")
+_NO_MORE_BETS = Text("No more bets.", "Rien ne va plus.")
+_SABOT_PASSES = Text("The sabot passes.", "La main passe.")
+_BANCO = Text("Banco.", "Banco fait.")
+STOCK = (_BETS, _NO_MORE_BETS, _SABOT_PASSES, _BANCO)
+
 
 def current_call(
     game: Game, now: Judgement, closing: Verdict, asked: Question | None
@@ -49,7 +55,7 @@ def _before_the_deal(game: Game) -> Text:
     if game.shoe.last_coup is not None and game.shoe.last_coup < game.number:
         return last
     if game.coup.bets_closed:
-        return Text("No more bets.", "Rien ne va plus.")
+        return _NO_MORE_BETS
     offer = SILENCE
     if seat := offered_to(bank, game.house):
         offer = Text(f"The bank is offered to seat {seat}.", f"La main est proposée à la place {seat}.")
@@ -58,14 +64,12 @@ def _before_the_deal(game: Game) -> Text:
         auction = Text("Any bids?", "Aux enchères.")
         return Text(f"La suite is {size.en}.", f"Il y a une suite de {size.fr}.") + (offer if seat else auction)
     if bank.amount is None:
-        return last + (offer if seat else Text("Place your bets.", "Faites vos jeux."))
+        return last + (offer if seat else _BETS)
     size = amount_in_words(bank.amount)
     announced = last + Text(f"The bank is {size.en}.", f"Un banco de {size.fr}.")
     if banco_caller(bank, game.house) is None:
-        return announced + Text("Place your bets.", "Faites vos jeux.")
-    return announced + (
-        Text("Banco.", "Banco fait.") if bank.bancos else Text("Banco with the table.", "Banco avec la table.")
-    )
+        return announced + _BETS
+    return announced + (_BANCO if bank.bancos else Text("Banco with the table.", "Banco avec la table."))
 
 
 def _money(closing: Verdict) -> Text:
@@ -73,7 +77,7 @@ def _money(closing: Verdict) -> Text:
     if money.cognette:
         size = amount_in_words(money.cognette)
         said = Text(f"{size.en} for the cognette.", f"{size.fr} pour la cagnotte.")
-    return said + Text("The sabot passes.", "La main passe.") if money.sabot_passes else said
+    return said + _SABOT_PASSES if money.sabot_passes else said
 
 
 def _last_coup(game: Game, coming: bool = False) -> Text:

@@ -56,12 +56,15 @@ class Review:
         found = list(islice(wanted, PAGE + 1))
         return CoupList(coups=found[:PAGE], older=found[PAGE].coup if len(found) > PAGE else None)
 
+    def coup_at(self, time: str) -> int | None:
+        return self._journal.coup_at(time)
+
     def coup(self, number: int) -> CoupReview | None:
         if (coup := self._coup(number)) is None:
             return None
         body, say = coup.verdict, self._say
         house = reduce(lambda house, setting: with_setting(house, *setting), body["settings"].items(), STANDARD)
-        what = body["fault"] and house.irregularity(body["fault"])
+        what = house.irregularity(body["fault"]) if body["fault"] else None
         played = _reckoning(body, body["staked"], house)
         restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
         rows, actions = self._story(coup), self._actions(number)
@@ -97,6 +100,7 @@ class Review:
 
     def _load(self, number: int) -> _Coup | None:
         game, rows = self._game, self._journal.of_coup(number) if number <= self._game.number else []
+        body: dict[str, Any] | None
         if number == game.number and not game.coup.ended:
             body = verdict_body(verdict(game), game.house) | {"sealed": []} if game.coup.cards else None
         else:
@@ -135,13 +139,14 @@ class Review:
         if not isinstance(entry, Deal | Face) or entry.card is None:
             return step
         known = data.get("open") or data.get("card_id") in coup.faces
-        final = next((card for card in coup.verdict["cards"] if card["id"] == data.get("card_id")), {})
+        final: dict[str, Any] = next((card for card in coup.verdict["cards"] if card["id"] == data.get("card_id")), {})
+        hand, placed = final.get("as_played") or (final.get("hand"), final.get("placed"))
         return step.model_copy(
             update={
                 "card_id": data.get("card_id"),
                 "card": str(entry.card) if known else _SEALED,
-                "hand": final.get("hand"),
-                "placed": final.get("placed"),
+                "hand": hand,
+                "placed": placed,
                 "confidence": data.get("confidence") if known else None,
                 "picture": self._picture_state(coup, row),
             }

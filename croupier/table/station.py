@@ -75,10 +75,10 @@ class Station:
         self.table.camera_changed(
             view, "the source was changed" if factory else "the camera was removed", "changed", False
         )
-        self.table.set_play(self.table.game.open, _model_version())
         if factory:
             self.cameras = self.cameras | {view: self._camera(view, factory)}
             self.cameras[view].start()
+            self.table.set_play(self.table.game.open, _model_version())
 
     def stop_cameras(self) -> None:
         for camera in self.cameras.values():

@@ -50,6 +50,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
     """Complete in itself, so that review and export never have to judge the coup again."""
     usual = settings_of(STANDARD)
+    played = {dealt.id: {"as_played": [dealt.hand, dealt.placed]} for dealt in closing.played.cards if closing.rulings}
     return as_json(closing) | {
         "line": log_line(closing),
         "settings": {key: value for key, value in settings_of(house).items() if value != usual[key]},
@@ -57,6 +58,7 @@ def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
         "cognette_total": amount_text(closing.settlement.bank.cognette),
         "cards": [
             {"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand, "face": dealt.face, "placed": dealt.placed}
+            | played.get(dealt.id, {})
             for dealt in closing.final.cards + closing.final.burnt
         ],
         "unsettled": closing.unsettled,

@@ -25,6 +25,12 @@ def is_loopback(host: str) -> bool:
     return host in ("127.0.0.1", "localhost", "::1")
 
 
+def names_for(host: str) -> Callable[[str], bool]:
+    """Which Host headers are ours when we listen there. Another site can point only a name at us, never a number."""
+    on_network = not is_loopback(host)
+    return lambda name: is_loopback(name) or name == host.lower() or (on_network and name.replace(".", "").isdigit())
+
+
 class Guard:
     def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool] = is_loopback) -> None:
         self._app, self._is_ours = app, is_ours

@@ -1,43 +1,33 @@
-"""The table's routes. Every reply and every pushed message is made from the public view."""
+"""The table's application: its routes, its pages, and one line for whatever goes wrong."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import NamedTuple, get_args
 
-from fastapi import APIRouter, FastAPI, HTTPException, Request, WebSocket, WebSocketDisconnect
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, Field, StrictInt
 
 from croupier import __version__
-from croupier.game.text import Language, Refused
+from croupier.game.text import Language, Refused, Text
+from croupier.settings import Settings, network_refusal
 from croupier.table.journal import JournalError
+from croupier.table.setup import Setup
 from croupier.table.station import Options, Station, open_station
-from croupier.table.view import PublicView
-from croupier.web.guard import Guard
-from croupier.web.server import listen, serving
+from croupier.voice.engines import engines
+from croupier.voice.speaker import Speaker
+from croupier.web import access_routes, play_routes, review_routes, setup_routes
+from croupier.web.access import Access
+from croupier.web.desk import Denied, Desk, problems
+from croupier.web.guard import Guard, names_for
+from croupier.web.server import CannotListen, Tls, listen, reachable_at, serving
 
 STATIC = Path(__file__).parent / "static"
-
-
-class EntryRequest(BaseModel):
-    entry: Annotated[str, Field(max_length=2000, examples=["P:4H"])]
-    id: Annotated[str, Field(min_length=1, max_length=200)] | StrictInt | None = None
-    """Makes a retry count once."""
-    by: Annotated[str, Field(max_length=100)] = ""
-    reason: Annotated[str, Field(max_length=500)] = ""
-
-
-class EntryReply(BaseModel):
-    repeated: bool
-    table: PublicView
-
-
-class Problem(BaseModel):
-    detail: str
+SCHOOL = Path(__file__).parent / "school" / "static"
+"""The drawn cards are the school's."""
+PAGES = ("/", "/display", "/review", "/setup")
 
 
 class LiveTable(NamedTuple):
@@ -46,102 +36,70 @@ class LiveTable(NamedTuple):
 
 
 @contextmanager
-def live_table(options: Options, port: int) -> Iterator[LiveTable]:
-    """The whole table, served on loopback. Raises JournalError or CannotListen, each with one clear line."""
-    with listen(port) as listener, open_station(options) as station, serving(table_app(station), listener) as url:
-        yield LiveTable(station, url)
+def live_table(options: Options, port: int, setup: Setup | None = None) -> Iterator[LiveTable]:
+    """The whole table, on loopback unless the set-up says otherwise. Raises JournalError or CannotListen."""
+    settings = setup.settings if setup else Settings()
+    if why := network_refusal(settings):
+        raise CannotListen(why)
+    tls = Tls(settings.certificate, settings.key) if settings.certificate else None
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(port, settings.host))
+        station = stack.enter_context(open_station(options))
+        app = table_app(station, setup, addresses(settings, listener.getsockname()[1]))
+        for speaker in app.state.desk.speakers.values():
+            stack.callback(speaker.close)
+        yield LiveTable(station, stack.enter_context(serving(app, listener, tls)))
 
 
-def table_app(station: Station) -> FastAPI:
+def addresses(settings: Settings, port: int) -> tuple[str, ...]:
+    return tuple(f"http{'s' * bool(settings.certificate)}://{host}:{port}" for host in reachable_at(settings.host))
+
+
+def table_app(station: Station, setup: Setup | None = None, addresses: tuple[str, ...] = ()) -> FastAPI:
+    settings = setup.settings if setup else Settings()
     # FastAPI's own documentation pages load from a CDN.
-    app = FastAPI(title="croupier", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(Guard)
-    app.add_exception_handler(RequestValidationError, _malformed)
-    app.include_router(_routes(station), prefix="/api")
+    app = FastAPI(
+        title="croupier",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        responses=problems(400, 401, 403, 413, 422),
+    )
+    speakers = {language: Speaker(engines(settings, language), language) for language in get_args(Language)}
+    app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
+    app.add_middleware(Guard, is_ours=names_for(settings.host))
+    for kind in (Denied, Refused, JournalError, RequestValidationError):
+        app.add_exception_handler(kind, _one_line)
+    for routes in (play_routes, access_routes, review_routes, setup_routes):
+        app.include_router(routes.router, prefix="/api")
     app.mount("/static", StaticFiles(directory=STATIC))
-
-    @app.get("/", include_in_schema=False)
-    def console() -> FileResponse:
-        return FileResponse(STATIC / "console.html")
-
+    app.mount("/school", StaticFiles(directory=SCHOOL))
+    for path in PAGES:
+        app.add_api_route(path, _page, include_in_schema=False)
     return app
 
 
-def _routes(station: Station) -> APIRouter:
-    router, table = APIRouter(), station.table
-    problem: dict[str, Any] = {"model": Problem}
-
-    @router.post("/entries", responses=dict.fromkeys((400, 413, 422, 507), problem))
-    def enter(request: EntryRequest, language: Language | None = None) -> EntryReply:
-        """Answers once the entry is on the disk. A misdeal is an accepted entry."""
-        id = None if request.id is None else f"api:{request.id}"
-        try:
-            stored = table.submit(request.entry, "api", id=id, by=request.by, reason=request.reason)
-        except Refused as refusal:
-            raise HTTPException(422, str(refusal)) from None
-        except JournalError as error:
-            raise HTTPException(507, f"not stored: {error}") from None
-        return EntryReply(repeated=not stored, table=table.view(language))
-
-    @router.get("/table")
-    async def view(language: Language | None = None) -> PublicView:
-        """What the table may know now."""
-        return table.view(language)
-
-    @router.get("/health")
-    def health() -> dict[str, Any]:
-        return station.health()
-
-    @router.get("/lamps")
-    def lamps() -> dict[str, Any]:
-        """What the virtual board shows, decoded from the bytes that it was sent."""
-        return station.lights.view()
-
-    @router.get("/pictures/sabot", response_class=Response, responses=dict.fromkeys((403, 404), problem))
-    def picture() -> Response:
-        if not table.view().open:
-            raise HTTPException(403, "the sabot's picture shows face-down cards, so discreet play has none")
-        if "sabot" not in station.cameras or not (jpeg := station.cameras["sabot"].picture()):
-            raise HTTPException(404, "there is no live picture. See /api/health")
-        return Response(jpeg, media_type="image/jpeg")
-
-    @router.websocket("/live")
-    async def live(socket: WebSocket, language: Language | None = None) -> None:
-        await _push(socket, station, language)
-
-    return router
+def _page() -> FileResponse:
+    return FileResponse(STATIC / "page.html")
 
 
-async def _push(socket: WebSocket, station: Station, language: Language | None) -> None:
-    """The table only raises a flag. A browser that stalls holds up nothing but this task, and then gets the latest."""
-    loop, changed = asyncio.get_running_loop(), asyncio.Event()
-
-    def raise_flag(_: PublicView) -> None:
-        with suppress(RuntimeError):  # The server has stopped.
-            loop.call_soon_threadsafe(changed.set)
-
-    async def send() -> None:
-        with suppress(WebSocketDisconnect, RuntimeError):
-            while await changed.wait():
-                changed.clear()
-                view = station.table.view(language).model_dump(mode="json")
-                await socket.send_json({"table": view, "lamps": station.lights.view()})
-
-    await socket.accept()
-    stop_listening = station.table.listen(raise_flag)
-    sender = asyncio.create_task(send())
-    try:
-        while (await socket.receive())["type"] != "websocket.disconnect":
-            pass
-    finally:
-        sender.cancel()
-        stop_listening()
+def _one_line(request: Request, error: Exception) -> JSONResponse:
+    asked = request.query_params.get("language", request.app.state.desk.station.table.language)
+    status, text = _explained(request, error)
+    return JSONResponse({"detail": text.say("fr" if asked == "fr" else "en")}, status)
 
 
-def _malformed(request: Request, error: Exception) -> JSONResponse:
-    """One line, which unlike FastAPI's own does not echo what was sent."""
-    assert isinstance(error, RequestValidationError)
-    first = error.errors()[0]
-    place = ".".join(part for part in first["loc"][:2] if isinstance(part, str))
-    example = '. Send JSON such as {"entry": "P:4H"}' if request.url.path == "/api/entries" else ""
-    return JSONResponse({"detail": f"{place}: {first['msg']}{example}"}, 422)
+def _explained(request: Request, error: Exception) -> tuple[int, Text]:
+    if isinstance(error, Denied):
+        return error.status, error.text
+    if isinstance(error, Refused):
+        return 422, Text(error.say("en"), error.say("fr"))
+    if isinstance(error, RequestValidationError):
+        # Unlike FastAPI's own reply, this does not echo what was sent.
+        first = error.errors()[0]
+        place = ".".join(part for part in first["loc"][:2] if isinstance(part, str))
+        example = '. Send JSON such as {"entry": "P:4H"}' if request.url.path == "/api/entries" else ""
+        return 422, Text(f"{place}: {first['msg']}{example}", f"{place} : valeur manquante ou hors limites")
+    if request.method == "GET":
+        return 507, Text(str(error), f"le journal est illisible. Vérifiez son dossier ({error})")
+    return 507, Text(f"not stored: {error}", f"non enregistré : vérifiez le dossier et sa place libre ({error})")

@@ -1,152 +1,139 @@
 // The console. It draws the public view and sends entries; it knows no rules.
 
-import { $, element } from "./dom.js";
-import { showLamps, startInstruments } from "./instruments.js";
-import { follow, send } from "./link.js";
+import { bar, dialog } from "./frame.js";
+import { health } from "./health.js";
+import { figures, lamps, sabotPicture } from "./instruments.js";
+import { $, NAMES, button, fill, h, key, redraw, t } from "./kit.js";
+import { layout } from "./layout.js";
+import { NO_ANSWER, follow, send } from "./link.js";
+import { pad } from "./pad.js";
+import { misdealPanel, questionPanel, tableauRow } from "./panels.js";
+import { sound } from "./sound.js";
+import * as tools from "./tools.js";
 
-const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣", "?": "?" };
-const DESTINATIONS = { "": "As it comes", "P:": "To the Player", "B:": "To the Banker", "burn:": "Burn" };
-const KEYS = { c: "carte", n: "non", p: "show:P", b: "show:B", e: "end", u: "undo", " ": "next" };
+const BOUNCE_MS = 300;
+const PRESSES = [
+  ["c", "carte", "Carte"], ["n", "non", "Non"], ["b", "show:B", t("Banker shows", "La banque montre")],
+  ["p", "show:P", t("Player shows", "La ponte montre")], ["e", "end", t("End of coup", "Fin du coup")],
+];
+const TOOLS = [
+  ["m", tools.bets, t("Bank and bets", "Banque et mises")], ["o", tools.shoe, t("Shoe", "Taille")], ["i", tools.incident, "Incident"],
+  ["l", tools.relief, t("Relief", "Relève")], ["/", tools.typing, t("Type", "Clavier")],
+];
 
 let view = null;
-let picked = { fixing: null, destination: "", rank: null };
+let [online, cameras, padChoice, drawTool, unanswered, pedalled] = [false, null, null, null, 0, -Infinity];
 
-async function enter(entry) {
-  const refusal = await send(entry);
-  $("#refusal").textContent = refusal ?? "";
-  return refusal === null;
+const [context, call, why, row] = [h("p.context"), h("p", { id: "call" }), h("p", { id: "why" }), h("div")];
+const [panels, refusal] = [h("div.panels"), h("p.refusal", { id: "refusal", role: "alert" })];
+const cardPad = pad(enter, () => unanswered > 0, draw);
+const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter), lamps(), sound(["off", "room", "earpiece"])];
+const presses = PRESSES.map(([letter, entry, label]) => button([label, key(letter)], () => enter(entry), { value: entry }));
+const undo = button([t("Undo", "Défaire"), key("u")], () => enter("undo"));
+const padSwitch = button([t("Cards", "Cartes"), key("x")], () => { padChoice = cardPad.element.hidden; draw(); });
+const toolButtons = TOOLS.map(([letter, tool, label]) => button([label, key(letter)], () => openTool(tool, label)));
+
+/** Nothing is taken while the table cannot be seen: the press would be made blind. */
+async function enter(entry, signature = {}, complaint = refusal) {
+  unanswered += 1;
+  const refused = online ? await send(entry, signature) : t("Not entered: there is no connection.", "Non saisi : pas de liaison.");
+  unanswered -= 1;
+  complaint.textContent = refused ?? "";
+  return refused === null;
 }
 
-function button(label, onclick, pressed = null) {
-  return element("button", { type: "button", onclick, ariaPressed: pressed }, label);
+function openTool(tool, title) {
+  if (!view) return;
+  const { body, box, refusal: complaint } = dialog(title);
+  const tell = (entry, signature) => enter(entry, signature, complaint);
+  drawTool = tool({ body, enter: tell, finish: async (entry, signature) => (await tell(entry, signature)) && box.close() });
+  drawTool(view);
 }
 
-function choices(list) {
-  return element("div", { className: "row" }, ...list.map(({ entry, label }) => button(label, () => enter(entry))));
+function duePresses({ turn, ended, call_kind: kind, player, winner }) {
+  if (ended || kind !== "call") return [];
+  if (winner) return ["end"];
+  if (turn.step === "call") return ["carte", "non", "show:P"];
+  if (turn.step === "show") return [turn.hand === "player" ? "show:P" : "show:B"];
+  if (turn.step === "choose") return turn.hand === "player" ? ["carte", "non"] : player.shown ? ["end"] : ["show:P"];
+  return turn.step === "false_call" ? ["non"] : [];
 }
 
-function pick(change) {
-  picked = { ...picked, ...change };
-  drawCloth();
-  drawPicker();
+function draw() {
+  if (!view || !online) return;
+  const { misdeal, question, call_kind: kind } = view;
+  const out = !view.ended && view.player.cards.length + view.banker.cards.length + view.unplaced.length > 0;
+  context.textContent = [`Coup ${view.coup}`, NAMES[view.open ? "open" : "discreet"], view.croupier].filter(Boolean).join(" · ");
+  if (call.textContent !== t(view.call, view.call)) call.textContent = t(view.call, view.call);
+  document.body.className = `${kind}-now`;
+  why.textContent = kind !== "call" ? "" : view.ended ? t("Take the bets, then deal.", "Prenez les mises, puis faites donner.") : view.turn.why;
+  const tableau = kind === "call" && !view.ended && view.turn.tableau;
+  redraw(row, tableau, () => tableau && tableauRow(tableau));
+  redraw(panels, [misdeal, question, kind], () => [misdeal && misdealPanel(view, enter), question?.answers.length > 0 && questionPanel(view, enter)]);
+  const byHand = cameras !== null && !(cameras.length > 0 && cameras.every((camera) => camera.state === "live"));
+  cardPad.show(view, padChoice ?? (byHand && kind !== "misdeal"));
+  padSwitch.ariaPressed = !cardPad.element.hidden;
+  cloth.show(view, cardPad.target());
+  for (const each of presses) Object.assign(each, { className: duePresses(view).includes(each.value) ? "lit" : "", disabled: !out });
+  undo.disabled = view.undo === null;
+  side.show(view);
 }
 
-/** A tapped card is corrected, else the unread one that is asked about, else a new card is dealt. */
-function cardToFix() {
-  return picked.fixing ?? (view.question?.kind === "unread" ? view.question.id : null);
-}
-
-function enterCard(code) {
-  const id = cardToFix();
-  enter(id ? `fix:${id}=${code}` : picked.destination + code);
-  pick({ fixing: null, destination: "", rank: null });
-}
-
-function drawnCard({ id, card }) {
-  const made = button("", () => pick({ fixing: picked.fixing === id ? null : id }), picked.fixing === id);
-  made.className = card === null ? "card back" : /[HD]$/.test(card) ? "card red" : "card";
-  made.ariaLabel = `${card ?? "Face-down card"}: correct it`;
-  if (card !== null) made.append(element("b", {}, card.slice(0, -1)), element("i", {}, SUITS[card.at(-1)]));
-  return made;
-}
-
-function drawCloth() {
-  for (const hand of ["player", "banker"]) {
-    $(`#${hand} .cards`).replaceChildren(...view[hand].cards.map(drawnCard));
-    $(`#${hand} output`).textContent = view[hand].total ?? "";
-  }
-  $("#loose").replaceChildren(...view.unplaced.map(drawnCard));
-}
-
-function drawPicker() {
-  const fixing = cardToFix();
-  $("#picking").textContent = fixing ? "Give the card's rank, then its suit." : "Deal by hand: rank, then suit. Tap a card to correct it.";
-  $("#destinations").replaceChildren(...(fixing
-    ? [button("There was no such card", () => enterCard("none"))]
-    : Object.entries(DESTINATIONS).map(([to, label]) => button(label, () => pick({ destination: to }), picked.destination === to))));
-  $("#ranks").replaceChildren(
-    ...RANKS.map((rank) => button(rank, () => pick({ rank }), picked.rank === rank)),
-    button("??", () => enterCard("??")),
-  );
-  $("#suits").hidden = !picked.rank;
-  $("#suits").replaceChildren(...Object.entries(SUITS).map(([suit, sign]) => button(sign, () => enterCard(picked.rank + suit))));
-}
-
-function outcome(title, { player, banker, winner, cognette, bank, paid }) {
-  const listed = (cards) => cards.map((card) => card ?? "(face down)").join(" ");
-  const parts = [
-    `Player ${listed(player)}`, `Banker ${listed(banker)}`, winner && (winner === "tie" ? "tie" : `${winner} wins`),
-    cognette && `cognette ${cognette}`, bank && `bank ${bank}`, paid && `Banker pays ${paid}`,
-  ];
-  return element("p", {}, element("b", {}, `${title}: `), parts.filter(Boolean).join(" · "));
-}
-
-function drawPanels() {
-  const { misdeal, question } = view;
-  $("#misdeal").hidden = !misdeal;
-  if (misdeal) {
-    $("#misdeal").replaceChildren(
-      element("h2", {}, `Misdeal in coup ${misdeal.coup}`),
-      element("p", {}, `${view.call_kind === "misdeal" ? "" : misdeal.what} ${misdeal.remedy} `, element("small", {}, `Basis: ${misdeal.basis}`)),
-      outcome("As played", misdeal.played),
-      ...(misdeal.restored ? [outcome("Restored", misdeal.restored)] : []),
-      choices(misdeal.rulings),
-    );
-  }
-  $("#question").hidden = !question;
-  if (question) $("#question").replaceChildren(element("p", {}, question.text), choices(question.answers));
-}
-
-function drawFigures() {
-  const { bank, cognette, shoe } = view;
-  const figures = {
-    Bank: bank.amount ?? "none", "Banker's seat": bank.banker, Covered: bank.amount && bank.covered,
-    "Player's seat": bank.holds_cards, "Offered to seat": bank.offered_to, "Cognette, session": cognette.total,
-    "Cards left": shoe.left, "Last shoe": shoe.previous && (shoe.previous.balanced ? "balanced" : "does not balance"),
-  };
-  $("#figures").replaceChildren(...Object.entries(figures).filter(([, value]) => value !== null)
-    .flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, String(value))]));
-  $("#history").replaceChildren(...view.history.map(({ coup, winner, verdict }) =>
-    element("li", { className: winner ?? "", title: `Coup ${coup}: ${verdict}` }, winner?.[0].toUpperCase() ?? "–")));
-}
-
-function draw({ table, lamps }) {
-  if (table.coup !== view?.coup) picked.fixing = null;
-  view = table;
-  document.body.classList.remove("offline");
-  $("#context").textContent = `Coup ${view.coup} · ${view.open ? "open" : "discreet"} play · ${view.house}`;
-  Object.assign($("#call"), { textContent: view.call, className: view.call_kind, lang: view.language });
-  $("#why").textContent = view.call_kind === "call" ? view.turn.why : "";
-  pick({});
-  drawPanels();
-  drawFigures();
-  showLamps(lamps);
+function received(message) {
+  if (message.table.revision !== view?.revision) refusal.textContent = "";
+  [view, online] = [message.table, true];
+  draw();
+  if ($("dialog")) drawTool?.(view);
+  board.show(message.lamps);
+  voice.hear(message);
 }
 
 function lost() {
-  document.body.classList.add("offline");
-  Object.assign($("#call"), { textContent: "No connection to the table. Trying again…", className: "" });
-  showLamps(null);
+  online = false;
+  document.body.className = "offline";
+  [call.textContent, why.textContent] = [NO_ANSWER, t("Play on by the rules, and enter it afterwards.", "Jouez selon les règles, et saisissez ensuite.")];
+  board.show(null);
+  voice.hear(null);
 }
 
-for (const press of document.querySelectorAll("[data-entry]")) press.onclick = () => enter(press.dataset.entry);
+function pedal() {
+  // A pedal that bounces would turn up the Player's cards with the Banker's.
+  if (performance.now() - pedalled > BOUNCE_MS) enter("next");
+  pedalled = performance.now();
+}
 
-$("#typing").onsubmit = async (event) => {
+function moveAmongChoices(by) {
+  const all = [...panels.querySelectorAll("button")];
+  const at = all.indexOf(document.activeElement);
+  all.at(at < 0 ? 0 : (at + by) % all.length)?.focus();
+}
+
+const KEYS = new Map([
+  ...PRESSES.map(([letter, entry]) => [letter, () => enter(entry)]), ...TOOLS.map(([letter], at) => [letter, () => toolButtons[at].click()]),
+  [" ", pedal], ["pagedown", pedal], ["u", () => enter("undo")], ["g", () => enter("paid")], ["x", () => padSwitch.click()],
+  ["arrowright", () => moveAmongChoices(1)], ["arrowleft", () => moveAmongChoices(-1)],
+]);
+
+function onKey(event) {
+  if (!view || $("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const name = event.key.toLowerCase();
+  if (event.type === "keydown" && !event.repeat && cardPad.takes(name)) return event.preventDefault();
+  if (!KEYS.has(name)) return;
   event.preventDefault();
-  const typed = $("#typed").value;
-  $("#typed").value = "";
-  if (!(await enter(typed))) $("#typed").value ||= typed;
-};
+  if (event.type === "keydown" && !event.repeat) KEYS.get(name)();
+}
 
-document.onkeydown = (event) => {
-  if (event.target === $("#typed")) return void (event.key === "Escape" && event.target.blur());
-  const entry = KEYS[event.key.toLowerCase()];
-  if (event.ctrlKey || event.metaKey || event.altKey || !(entry || event.key === "/")) return;
-  event.preventDefault();
-  if (!entry) $("#typed").focus();
-  else if (!event.repeat) enter(entry);
-};
-
-follow(draw, lost);
-startInstruments(() => Boolean(view?.open));
+export function open(session) {
+  const isLive = () => online && view.open && Boolean(cameras?.some((camera) => camera.view === "sabot" && camera.age.time !== null && ["live", "slow"].includes(camera.state)));
+  fill(document.body,
+    bar(session, context, health(session, (now) => { cameras = now?.cameras ?? cameras; draw(); }), voice.element),
+    h("main",
+      h("section.announcement", { ariaLabel: t("The call", "L'annonce") }, h("div", { ariaLive: "polite" }, call), h("div.reason", why, row)),
+      cloth.element, panels, cardPad.element, refusal, h("div.presses", presses), h("div.tools", undo, padSwitch, toolButtons)),
+    h("aside", side.elements, board.element, sabotPicture(isLive)));
+  cardPad.element.hidden = true;
+  // Some browsers click the focused button when the space bar comes up.
+  document.onkeydown = document.onkeyup = onKey;
+  follow("croupier", received, lost);
+  navigator.wakeLock?.request().catch(() => {});
+}

@@ -1,34 +1,50 @@
 // The page's link to the table: entries out, in order and counted once; views in.
 
+import { language, sentence, t } from "./kit.js";
+
+const ROLES = ["display", "croupier", "supervisor"];
+const PATIENCE_MS = 4000;
+const RETRY_FOR_S = 120;
+const LATE_S = 2;
+export const NO_ANSWER = t("No connection to the table. Trying again…", "Pas de liaison avec la table. Nouvel essai…");
+
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const TRIES = 6;
+export const may = (session, role) => ROLES.indexOf(session.role) >= ROLES.indexOf(role);
+export const address = (path, query = {}) => `/api/${path}?${new URLSearchParams({ language, ...query })}`;
+
+/** A refusal is thrown with its `status`. An error with none means that the table did not answer. */
+export async function api(path, { method = "GET", query, body, patience = PATIENCE_MS } = {}) {
+  let reply, data;
+  try {
+    reply = await fetch(address(path, query), { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(patience) });
+    data = reply.status === 204 ? null : await reply.json();
+  } catch {
+    throw new Error(t("The table does not answer.", "La table ne répond pas."));
+  }
+  if (!reply.ok) throw Object.assign(new Error(sentence(data.detail)), { status: reply.status });
+  return data;
+}
+
 let queue = Promise.resolve();
 
 /** Resolves to null once the entry is stored, or to the reason why it was not. */
-export function send(entry) {
-  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return (queue = queue.then(() => post(JSON.stringify({ entry, id }))));
+export function send(entry, signature = {}) {
+  const body = { entry, id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...signature };
+  const pressed = performance.now();
+  return (queue = queue.then(() => post(body, () => (performance.now() - pressed) / 1000)));
 }
 
-async function post(body) {
-  for (let attempt = 0; attempt < TRIES; attempt++) {
+async function post(body, age) {
+  while (age() < RETRY_FOR_S) {
     try {
-      const reply = await fetch("/api/entries", { method: "POST", body, signal: AbortSignal.timeout(5000) });
-      return reply.ok ? null : (await reply.json()).detail;
-    } catch {
+      await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } });
+      return null;
+    } catch (error) {
+      if (error.status) return error.message;
       await pause(500);
     }
   }
-  return "The table does not answer. Check whether that entry was taken when it is back.";
-}
-
-export function follow(onMessage, onLost) {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/live`);
-  socket.onmessage = (event) => onMessage(JSON.parse(event.data));
-  socket.onclose = () => {
-    onLost();
-    setTimeout(follow, 1000, onMessage, onLost);
-  };
+  return t("The table did not answer. Check whether that entry was taken.", "La table n'a pas répondu. Vérifiez si cette saisie a été prise.");
 }
 
 /** Calls `job` again and again, never twice at once. */
@@ -37,4 +53,26 @@ export async function repeat(job, ms) {
     await job();
     await pause(ms);
   }
+}
+
+/** Shows the PIN pad again when the pass has run out. */
+export function keepWatch(role, onAnswer = () => {}, onSilence = () => {}) {
+  repeat(() => api("session").then((session) => (may(session, role) ? onAnswer() : location.reload()), onSilence), 1000);
+}
+
+/** A socket can stay open for minutes after the network has gone, so the table is also asked every second. */
+export function follow(role, onMessage, onLost) {
+  let socket = null;
+  function drop() {
+    if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
+    socket = null;
+    onLost();
+  }
+  function connect() {
+    socket ??= Object.assign(new WebSocket(location.origin.replace("http", "ws") + address("live")), {
+      onmessage: (event) => onMessage(JSON.parse(event.data)),
+      onclose: drop,
+    });
+  }
+  keepWatch(role, connect, drop);
 }

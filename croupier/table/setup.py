@@ -1,0 +1,167 @@
+"""Set-up while the table runs: sources, zones and the kind of play; and who may see a camera's live picture."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from croupier import settings_file
+from croupier.game.text import Refused, Text
+from croupier.settings import Settings, check_box, check_source, check_zones
+from croupier.table.pictures import Keeping
+from croupier.table.station import Options, Station
+from vision.overhead.events import Zones
+
+if TYPE_CHECKING:
+    from vision.advice import Advice
+    from vision.camera import Frames
+    from vision.reader import Reader
+
+View = Literal["sabot", "overhead"]
+
+ONE_CAMERA = Text(
+    "the sabot and the overhead view cannot share a camera. Give each its own",
+    "le sabot et la vue de dessus ne peuvent partager une caméra. Donnez à chacun la sienne",
+)
+_NO_SABOT_PICTURE = Text(
+    "this picture could show face-down cards, so discreet play has none. Between shoes, change to open play",
+    "en jeu discret, cette image pourrait trahir des cartes cachées. Entre deux tailles, passez en jeu ouvert",
+)
+_NOT_DURING_A_COUP = Text(
+    "in discreet play this picture is shown only between coups",
+    "en jeu discret, cette image n'est montrée qu'entre deux coups",
+)
+
+
+class Look(NamedTuple):
+    jpeg: bytes
+    advice: "list[Advice]"
+
+
+class Setup:
+    """`reader` may raise Refused. `open_source` is for a source that is not OpenCV's."""
+
+    def __init__(
+        self, settings: Settings, reader: "Callable[[], Reader]", open_source: "Callable[[str], Frames] | None" = None
+    ) -> None:
+        self.settings, self._reader, self._open_source = settings, reader, open_source
+        # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
+        self._first_sources = settings.sabot, settings.overhead
+        self._changing, self._looking = threading.Lock(), threading.Lock()
+
+    def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
+        now = self.settings
+        return Options(
+            data,
+            now.open_play,
+            now.house,
+            now.language,
+            sabot=self._camera("sabot", now.sabot),
+            overhead=self._camera("overhead", now.overhead),
+            lights=now.lights,
+            lamp_settings=now.lamps,
+            warn=warn,
+            keeping=Keeping(now.picture_days, now.picture_megabytes),
+        )
+
+    def choose_source(self, station: Station, view: View, typed: str) -> str | None:
+        """This and the next two give the reason why the choice holds only until the table stops, if there is one."""
+        with self._changing:
+            source, game, before = check_source(typed), station.table.game, self.settings
+            if is_same_source(source, before.overhead if view == "sabot" else before.sabot):
+                raise Refused(ONE_CAMERA.en, ONE_CAMERA.fr)
+            if view == "overhead" and source and not (game.open or game.between_shoes):
+                # What that camera sees becomes public.
+                raise Refused(
+                    "the overhead camera cannot be changed during a discreet shoe. Wait for its end",
+                    "la caméra de dessus ne se change pas pendant une taille en jeu discret. Attendez sa fin",
+                )
+            camera = self._camera(view, source)
+            if view == "sabot" and source and not before.play:
+                station.table.set_play(False)
+            self.settings = replace(before, sabot=source) if view == "sabot" else replace(before, overhead=source)
+            station.change_camera(view, camera)
+            return self._save({f"cameras.{view}": source})
+
+    def choose_zones(self, player: object, banker: object) -> str | None:
+        zones = Zones(check_box(player), check_box(banker))
+        check_zones(zones.player, zones.banker)
+        with self._changing:
+            self.settings = replace(self.settings, player_zone=zones.player, banker_zone=zones.banker)
+            return self._save({"zones.player": list(zones.player), "zones.banker": list(zones.banker)})
+
+    def choose_play(self, station: Station, play: Literal["open", "discreet"]) -> str | None:
+        with self._changing:
+            if play == "discreet" and is_same_source(self.settings.sabot, self.settings.overhead):
+                raise Refused(ONE_CAMERA.en, ONE_CAMERA.fr)
+            station.table.set_play(play == "open")
+            self.settings = replace(self.settings, play=play)
+            return self._save({"play": play})
+
+    def why_unseen(self, station: Station, view: View) -> Text | None:
+        game = station.table.game
+        if game.open:
+            return None
+        if view == "sabot" or (self.settings.sabot, self.settings.overhead) != self._first_sources:
+            return _NO_SABOT_PICTURE
+        return None if game.cloth_is_clear else _NOT_DURING_A_COUP
+
+    def look(self, station: Station, view: View) -> Look | None:
+        """What the reader makes of the newest frame. None if that is stale, or may not be seen."""
+        with self._looking:
+            camera = station.cameras.get(view)
+            if self.why_unseen(station, view) or not camera or (frame := camera.frame()) is None:
+                return None
+            from vision.advice import advise
+            from vision.draw import annotate
+            from vision.photos import jpeg
+
+            cards = self._reader().read(frame)
+            found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
+            return None if self.why_unseen(station, view) else found
+
+    def _camera(self, view: View, source: str | None) -> Callable[..., Any] | None:
+        if source is None:
+            return None
+        reader = self._reader()
+        from vision.camera import OverheadCamera, SabotCamera
+
+        given: dict[str, Any] = {"open_source": self._open_source} if self._open_source else {}
+        if view == "sabot":
+            return partial(SabotCamera, source, reader=lambda: reader, **given)
+        return partial(OverheadCamera, source, zones=lambda: self.settings.zones, reader=lambda: reader, **given)
+
+    def _save(self, changes: dict[str, object]) -> str | None:
+        if self.settings.path is None:
+            return "there is no settings file"
+        try:
+            settings_file.save(self.settings.path, changes)
+        except Refused as refusal:
+            return f"{self.settings.path}: {refusal}"
+        return None
+
+
+def is_same_source(one: str | None, other: str | None) -> bool:
+    return one is not None and other is not None and _identity(one) == _identity(other)
+
+
+def likely_sources() -> list[str]:
+    """A stable path still names its camera after the plugs have been changed round."""
+    if sys.platform != "linux":
+        return ["0", "1", "2"]
+    return [str(path) for path in sorted(Path("/dev/v4l/by-id").glob("*index0")) or sorted(Path("/dev").glob("video*"))]
+
+
+def _identity(source: str) -> object:
+    if "://" not in source:
+        return os.path.realpath(f"/dev/video{int(source)}" if source.isascii() and source.isdigit() else source)
+    try:
+        address = urlsplit(source)
+        return address.hostname, address.port, address.path.rstrip("/"), address.query
+    except ValueError:
+        return source

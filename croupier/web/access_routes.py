@@ -1,0 +1,65 @@
+"""Signing in and out, and the QR code that brings a tablet in."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from croupier.game.text import Language, Text
+from croupier.web.access import LASTS_S, ROLES, Role
+from croupier.web.desk import At, Denied, only, problems
+from croupier.web.pins import TooManyGuesses, WrongPin
+from croupier.web.qr import qr_svg
+
+router = APIRouter()
+
+
+class Session(BaseModel):
+    role: Role | None
+    has_pins: bool
+    language: Language
+
+
+class SignIn(BaseModel):
+    pin: Annotated[str, Field(max_length=40)]
+    role: Role = "supervisor"
+    """The most that is wanted."""
+
+
+class Pass(BaseModel):
+    role: Role
+    id: str
+    """For a program's `Authorization: Bearer` header. A browser gets it as a cookie."""
+
+
+@router.get("/session")
+async def session(desk: At, request: Request) -> Session:
+    return Session(role=desk.access.role(request), has_pins=desk.access.has_pins, language=desk.station.table.language)
+
+
+@router.post("/session", responses=problems(429))
+async def sign_in(desk: At, given: SignIn, request: Request, response: Response) -> Pass:
+    try:
+        role, token = desk.access.sign_in(given.pin, request.client.host if request.client else "", given.role)
+    except TooManyGuesses as error:
+        raise Denied(429, Text(str(error), f"trop de codes faux. Réessayez dans {error.wait} secondes")) from None
+    except WrongPin as error:
+        raise Denied(401, Text(str(error), "ce n'est pas le code. Vérifiez-le et réessayez")) from None
+    secure = request.url.scheme == "https"
+    response.set_cookie(desk.access.cookie(role), token, LASTS_S[role], secure=secure, httponly=True, samesite="strict")
+    return Pass(role=role, id=token)
+
+
+@router.delete("/session", status_code=204)
+async def sign_out(desk: At, response: Response, role: Role = "croupier") -> None:
+    """Takes from this browser its passes for that role and any above it."""
+    for each in ROLES[ROLES.index(role) :]:
+        response.delete_cookie(desk.access.cookie(each))
+
+
+@router.get("/qr", dependencies=only("croupier"), response_class=Response, responses=problems(404))
+def qr(desk: At) -> Response:
+    """The table's address, with no PIN in it."""
+    if not desk.addresses:
+        raise Denied(404, Text("only this machine is served", "seule cette machine est servie"))
+    return Response(qr_svg(desk.addresses[0]), media_type="image/svg+xml")

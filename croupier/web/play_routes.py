@@ -1,0 +1,163 @@
+"""The routes of play. Every reply, sound and pushed message is made from the public view."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, Field, StrictInt
+
+from croupier.game.entries import Unseal
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.notation import parse_entry
+from croupier.game.text import Language, Text
+from croupier.table.view import Choice, PublicView
+from croupier.voice.engines import Name, voice_in_use
+from croupier.voice.script import Listener, speech
+from croupier.web.desk import At, Denied, Desk, Spoken, only, problems, require
+
+router = APIRouter()
+
+
+class EntryRequest(BaseModel):
+    entry: Annotated[str, Field(max_length=2000, examples=["P:4H"])]
+    id: Annotated[str, Field(min_length=1, max_length=200)] | StrictInt | None = None
+    """Makes a retry count once."""
+    by: Annotated[str, Field(max_length=100)] = ""
+    reason: Annotated[str, Field(max_length=500)] = ""
+    age: Annotated[float, Field(ge=0, le=86_400)] | None = None
+    """Seconds since the press, if it was held up. It is refused if play has overtaken it."""
+
+
+class EntryReply(BaseModel):
+    repeated: bool
+    table: PublicView
+
+
+class About(BaseModel):
+    voice: Name
+    problems: list[str]
+    """With the settings, the voice or the pictures."""
+    addresses: list[str]
+    picture_days: int
+    picture_megabytes: int
+    has_setup: bool
+    irregularities: list[Choice]
+
+
+@router.post("/entries", dependencies=only("croupier"), responses=problems(507))
+def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> EntryReply:
+    """Answers once the entry is on the disk. A misdeal is an accepted entry."""
+    if given.entry.strip().lower() != "next" and isinstance(parse_entry(given.entry), Unseal):
+        require(desk, request, "supervisor")
+    table, source = desk.station.table, desk.access.role(request) if desk.access.has_pins else None
+    id = None if given.id is None else f"api:{given.id}"
+    stored = table.submit(given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age)
+    return EntryReply(repeated=not stored, table=table.view(language))
+
+
+@router.get("/table", dependencies=only("display"))
+async def view(desk: At, language: Spoken) -> PublicView:
+    """What the table may know now."""
+    return desk.station.table.view(language)
+
+
+@router.get("/health", dependencies=only("croupier"))
+def health(desk: At) -> dict[str, Any]:
+    return desk.station.health()
+
+
+@router.get("/about", dependencies=only("croupier"))
+def about(desk: At, language: Spoken) -> About:
+    settings, speaker, pictures = desk.settings, desk.speakers[language], desk.station.pictures
+    others = (voice_in_use(settings, language).problem, speaker.problem, pictures.problem if pictures else None)
+    return About(
+        voice=speaker.engine,
+        problems=[*settings.problems, *filter(None, others)],
+        addresses=list(desk.addresses),
+        picture_days=settings.picture_days,
+        picture_megabytes=settings.picture_megabytes,
+        has_setup=desk.setup is not None,
+        irregularities=[Choice(entry=f"flag:{code}", label=i.what.say(language)) for code, i in IRREGULARITIES.items()],
+    )
+
+
+@router.get("/lamps", dependencies=only("display"))
+def lamps(desk: At) -> dict[str, Any]:
+    """What the virtual board shows, decoded from the bytes that it was sent."""
+    return desk.station.lights.view()
+
+
+@router.get("/pictures/sabot", dependencies=only("croupier"), response_class=Response, responses=problems(404))
+def picture(desk: At) -> Response:
+    camera = desk.station.cameras.get("sabot")
+    jpeg = camera.picture() if camera else None
+    if not desk.station.table.game.open:
+        raise Denied(
+            403,
+            Text(
+                "the sabot's picture shows face-down cards, so discreet play has none",
+                "l'image du sabot montre des cartes cachées : le jeu discret n'en a pas",
+            ),
+        )
+    if not jpeg:
+        raise Denied(404, Text("there is no live picture. See /api/health", "pas d'image en direct. Voir /api/health"))
+    return Response(jpeg, media_type="image/jpeg")
+
+
+@router.get("/voice", dependencies=only("display"), response_class=Response, responses={204: {}})
+def voice(desk: At, request: Request, language: Spoken, to: Listener = "room") -> Response:
+    """The current call as a WAV file. 204 if there is nothing to say, or the browser must say it."""
+    if to == "earpiece":
+        require(desk, request, "croupier")
+
+    def now() -> str | None:
+        return speech(desk.station.table.view(language), desk.settings.misdeals_aloud)[to]
+
+    wav = (text := now()) and desk.speakers[language].wav(text, lambda: now() == text)
+    return Response(wav, media_type="audio/wav") if wav else Response(status_code=204)
+
+
+@router.post("/voice", dependencies=only("display"), status_code=204)
+async def prepare_voice(desk: At, language: Spoken) -> None:
+    """Has the common phrases made ready."""
+    desk.speakers[language].prepare()
+
+
+@router.websocket("/live")
+async def live(desk: At, socket: WebSocket, language: Spoken) -> None:
+    """The table only raises a flag. A browser that stalls holds up nothing but this task, and then gets the latest."""
+    if not desk.access.allows(socket, "display"):
+        return await socket.close()
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+    def raise_flag(_: PublicView) -> None:
+        with suppress(RuntimeError):  # The server has stopped.
+            loop.call_soon_threadsafe(changed.set)
+
+    async def send() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while await changed.wait() and desk.access.allows(socket, "display"):
+                changed.clear()
+                await socket.send_json(_message(desk, language))
+            await socket.close()
+
+    await socket.accept()
+    stop_listening = desk.station.table.listen(raise_flag)
+    sender = asyncio.create_task(send())
+    try:
+        while (await socket.receive())["type"] != "websocket.disconnect":
+            pass
+    finally:
+        sender.cancel()
+        stop_listening()
+
+
+def _message(desk: Desk, language: Language) -> dict[str, Any]:
+    view = desk.station.table.view(language)
+    return {
+        "table": view.model_dump(mode="json"),
+        "lamps": desk.station.lights.view(),
+        "speech": speech(view, desk.settings.misdeals_aloud),
+        "voice": desk.speakers[language].engine,
+    }

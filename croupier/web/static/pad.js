@@ -1,0 +1,66 @@
+// A card in two taps, rank then suit: to deal it by hand, to correct it, or to answer a question about it.
+
+import { NAMES, SUITS, button, fill, h, t } from "./kit.js";
+
+const RANKS = { A: t("A", "1"), 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7", 8: "8", 9: "9", 10: "10", J: t("J", "V"), Q: t("Q", "D"), K: t("K", "R") };
+const RANK_KEYS = { 1: "A", a: "A", 0: "10", t: "10", j: "J", v: "J", q: "Q", d: "Q", k: "K", r: "K" };
+const SUIT_NAMES = { S: t("Spades", "Pique"), H: t("Hearts", "Cœur"), D: t("Diamonds", "Carreau"), C: t("Clubs", "Trèfle") };
+const DESTINATIONS = { "": t("In turn", "À son tour"), "P:": NAMES.player, "B:": NAMES.banker, "burn:": t("Burnt", "Brûlée") };
+const NOTHING = { fixing: null, to: null, rank: null };
+
+export function pad(enter, isWaiting, onChange) {
+  let [view, picked] = [null, NOTHING];
+  const ranks = Object.keys(RANKS).sort((one, other) => (other === "A") - (one === "A")).map((rank) => button(RANKS[rank], () => pick({ rank }), { value: rank }));
+  const suits = Object.keys(SUITS).map((suit) => button(SUITS[suit], () => give(picked.rank + suit), { ariaLabel: SUIT_NAMES[suit], className: `suit-${suit}` }));
+  const destinations = Object.entries(DESTINATIONS).map(([to, label]) => button(label, () => pick({ to }), { value: to }));
+  const unread = button("?", () => give(picked.rank ? `${picked.rank}?` : "??"), { ariaLabel: t("Not known", "Inconnue") });
+  const correcting = [button(t("No such card", "Carte en trop"), () => give("none")), button(t("Leave it", "Laisser"), () => pick(NOTHING))];
+  const [prompt, side] = [h("p.prompt"), h("div.keys.where")];
+  const element = h("section.pad", { ariaLabel: t("Card pad", "Pavé des cartes") }, h("div.keys.ranks", ranks), h("div.under", h("div.keys.suits", suits, unread), side));
+
+  const asked = () => (view.question?.kind === "unread" ? view.question.id : null);
+  const target = () => picked.fixing ?? asked();
+  // The hand that a card is due to is lit beforehand, so the croupier sees it and can change it.
+  const destination = () => picked.to ?? (view.turn.step === "draw" && !view.ended ? { player: "P:", banker: "B:" }[view.turn.hand] : "");
+
+  function pick(change) {
+    picked = { ...picked, ...change };
+    onChange();
+  }
+
+  function give(code) {
+    // A card keyed before the table has answered the last must not go by a view that is out of date.
+    const [id, to] = isWaiting() ? [picked.fixing, picked.to ?? ""] : [target(), destination()];
+    enter(id ? `fix:${id}=${code}` : to + code);
+    pick(NOTHING);
+  }
+
+  function show(now, isWanted) {
+    if (now.coup !== view?.coup) picked = { ...picked, fixing: null };
+    view = now;
+    element.hidden = !(isWanted || target() || picked.rank || picked.to !== null);
+    element.classList.toggle("asking", Boolean(target()));
+    for (const each of ranks) each.ariaPressed = each.value === picked.rank;
+    for (const each of suits) each.disabled = !picked.rank;
+    for (const each of destinations) each.ariaPressed = each.value === destination();
+    prompt.textContent = view.call_kind === "question" ? t("Its rank, then its suit.", "Son rang, puis sa couleur.") : view.question?.text;
+    const wanted = picked.fixing ? correcting : asked() ? [prompt] : destinations;
+    if (side.firstChild !== wanted[0]) fill(side, wanted);
+  }
+
+  /** Whether the key was the pad's. */
+  function takes(key) {
+    const [rank, order] = [RANK_KEYS[key] ?? (Object.hasOwn(RANKS, key) && key), Object.keys(DESTINATIONS)];
+    const turn = { arrowdown: 1, arrowup: order.length - 1 }[key];
+    if (picked.rank && Object.hasOwn(SUITS, key.toUpperCase())) give(picked.rank + key.toUpperCase());
+    else if (key === "?") unread.click();
+    else if (rank) pick({ rank });
+    else if (turn) pick({ to: order[(order.indexOf(destination()) + turn) % order.length] });
+    else if (key === "escape") pick(NOTHING);
+    else return false;
+    return true;
+  }
+
+  const tap = (id) => pick({ ...NOTHING, fixing: picked.fixing === id ? null : id });
+  return { element, show, takes, tap, target };
+}

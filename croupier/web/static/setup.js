@@ -1,0 +1,101 @@
+// Set-up: choose each camera, see what the reader sees, lay out the zones.
+
+import { bar } from "./frame.js";
+import { cameraProblem, cameraState } from "./health.js";
+import { NAMES, button, fill, form, h, redraw, t } from "./kit.js";
+import { api, keepWatch, repeat } from "./link.js";
+import { zones } from "./zones.js";
+
+const CHANGE_MS = 20_000;
+const STALE_MS = 3000;
+const PLAYS = {
+  open: t("Every card is public as it comes, and the cameras' pictures are shown.", "Chaque carte est publique dès sa sortie, et les images des caméras sont montrées."),
+  discreet: t("Face-down cards stay secret. Use it wherever guests play for money.", "Les cartes cachées restent secrètes. À choisir partout où l'on joue de l'argent."),
+};
+
+const [notice, suggestions] = [h("p.notice", { role: "status" }), h("datalist", { id: "sources" })];
+const plays = Object.keys(PLAYS).map((play) => button([h("b", NAMES[play]), h("small", PLAYS[play])], () => choose("play", { play }), { value: play }));
+const hands = zones((now) => choose("zones", now));
+const panels = { sabot: panel("sabot"), overhead: panel("overhead", hands.element) };
+let changes = Promise.resolve();
+
+function draw(choices) {
+  for (const each of plays) each.ariaPressed = each.value === choices.play;
+  fill(suggestions, choices.likely_sources.map((value) => h("option", { value })));
+  hands.show(choices.zones);
+  for (const [view, { remove }] of Object.entries(panels)) remove.disabled = !choices.sources[view];
+}
+
+function tell(text, isBad) {
+  Object.assign(notice, { textContent: text, className: isBad ? "notice bad" : "notice" });
+}
+
+function choose(path, body) {
+  return (changes = changes.then(async () => {
+    tell("");
+    try {
+      const choices = await api(`setup/${path}`, { method: "PUT", body, patience: CHANGE_MS });
+      draw(choices);
+      tell(choices.unsaved ?? t("Saved.", "Enregistré."), choices.unsaved);
+    } catch (error) {
+      tell(error.message, true);
+      await api("setup").then(draw, () => {});
+    }
+  }));
+}
+
+function panel(view, overlay = null) {
+  const [image, blank, advice, state] = [h("img", { alt: t("What the reader sees", "Ce que voit le lecteur"), hidden: true }), h("figcaption"), h("ul.advice"), h("span")];
+  const source = h("input", { name: "source", required: true, autocomplete: "off", spellcheck: false, placeholder: "0   /dev/v4l/by-id/…   rtsp://…" });
+  const remove = button(t("Remove", "Retirer"), () => choose(`sources/${view}`, { source: "" }));
+  source.setAttribute("list", suggestions.id);
+  let expiry;
+
+  function use(body) {
+    source.value = ""; // It may hold a password.
+    choose(`sources/${view}`, body);
+  }
+
+  function withhold(why) {
+    [image.hidden, blank.hidden, blank.textContent] = [true, false, why];
+    image.removeAttribute("src");
+    redraw(advice, null, () => []);
+  }
+
+  async function look(camera) {
+    fill(state, camera && h(`span.pill.${camera.state === "live" ? "good" : "bad"}`, `${camera.id} · ${cameraState(camera)}`));
+    if (!camera) return withhold(t("No camera is chosen.", "Aucune caméra n'est choisie."));
+    try {
+      const seen = await api(`setup/pictures/${view}`, { patience: CHANGE_MS });
+      [image.src, image.hidden, blank.hidden] = [seen.picture, false, true];
+      redraw(advice, seen.advice, () => (seen.advice.length ? seen.advice.map((line) => h("li.bad", line)) : h("li", t("The picture is good.", "L'image est bonne."))));
+      clearTimeout(expiry);
+      expiry = setTimeout(withhold, STALE_MS, t("Waiting for a fresh picture…", "En attente d'une image récente…"));
+    } catch (error) {
+      clearTimeout(expiry);
+      withhold((error.status === 404 && cameraProblem(camera)) || error.message);
+    }
+  }
+
+  const element = h("section.plaque.viewer", h("div.title", h("h2", NAMES[view]), state),
+    form(use, h("label", t("Camera number, path or stream", "Numéro, chemin ou flux"), source), h("button", t("Use", "Utiliser")), remove),
+    h("figure.lens", image, blank, overlay), advice,
+    overlay && h("div.row", h("small.dim", t("Drag each zone, or its corners, over the place where that hand is laid.", "Glissez chaque zone, ou ses coins, là où cette main est posée.")),
+      button(t("Swap sides", "Inverser"), hands.swap)));
+  return { element, look, withhold, remove };
+}
+
+export async function open(session) {
+  fill(document.body, bar(session, h("p.context", t("Set-up", "Réglages"))),
+    h("main", h("div.plays", plays), Object.values(panels).map(({ element }) => element), suggestions, notice));
+  keepWatch("supervisor");
+  try {
+    draw(await api("setup"));
+  } catch (error) {
+    return tell(error.message, true);
+  }
+  for (const [view, { look, withhold }] of Object.entries(panels)) {
+    const refresh = () => api("health").then(({ cameras }) => look(cameras.find((camera) => camera.view === view)), (error) => withhold(error.message));
+    repeat(() => document.hidden || refresh(), 600);
+  }
+}
