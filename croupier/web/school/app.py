@@ -1,12 +1,10 @@
 """The school, assembled and served."""
 
-import ipaddress
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import ifaddr
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
@@ -20,15 +18,14 @@ from croupier.school.practical import Practical, table_rules
 from croupier.school.school import School
 from croupier.school.store import Store
 from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
-from croupier.web.guard import Guard, is_loopback
+from croupier.web.guard import Guard, names_for
 from croupier.web.pins import Pins, new_pin
 from croupier.web.school import class_routes, drill_routes, exam_routes
 from croupier.web.school.access import INSTRUCTOR, Classroom
-from croupier.web.server import LOOPBACK, listen, serving
+from croupier.web.server import LOOPBACK, listen, reachable_at, serving
 
 PAGES = Path(__file__).parent / "static"
 SHARED = Path(__file__).parent.parent / "static"
-EVERYWHERE = "0.0.0.0"
 
 
 class Refusal(BaseModel):
@@ -67,25 +64,10 @@ def open_school(
         station = stack.enter_context(open_station(options)) if sabot or overhead else None
         invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
         room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
-        stack.enter_context(serving(school_app(room, host), listener))
-        yield OpenSchool(room, f"http://{LOOPBACK if bound == EVERYWHERE else bound}:{port}", pin)
-
-
-def reachable_at(bound: str) -> list[str]:
-    """The addresses at which another device can find a server that listens here."""
-    if bound != EVERYWHERE:
-        return [] if is_loopback(bound) else [bound]
-    own = (ipaddress.IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
-    useful = [str(address) for address in own if not (address.is_loopback or address.is_link_local)]
-    # Wi-Fi is mostly 192.168, and the bridges of containers and virtual machines mostly 172.
-    return sorted(useful, key=lambda address: (not address.startswith("192.168."), address.startswith("172.")))
+        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin)
 
 
 def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:
-    def is_ours(name: str) -> bool:
-        # Another site can only point a name of its own at us, never a number.
-        return is_loopback(name) or name == host.lower() or (host != LOOPBACK and name.replace(".", "").isdigit())
-
     app = FastAPI(
         title="croupier school",
         version=__version__,
@@ -94,7 +76,7 @@ def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:
         responses={status: {"model": Refusal} for status in (401, 404, 409, 422, 429, 507)},
     )
     app.state.room = room
-    app.add_middleware(Guard, is_ours=is_ours)
+    app.add_middleware(Guard, is_ours=names_for(host))
     app.add_exception_handler(SchoolError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     for router in (drill_routes.router, exam_routes.router, class_routes.router, class_routes.instructor):

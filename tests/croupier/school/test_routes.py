@@ -10,6 +10,7 @@ from fastapi.testclient import TestClient
 from croupier.bench.school import measure_school
 from croupier.game.odds import odds
 from croupier.school.practical import Practical
+from croupier.web import server
 from croupier.web.pins import MISSES_EACH, Pins
 from croupier.web.school import app as school_app
 from croupier.web.school.access import Classroom
@@ -22,7 +23,7 @@ TRAINEES_OWN = ("/api/drills", "/api/class/me", "/api/exams/{exam}/next", "/api/
 def phone(room):
     """A device on the network, in process: no socket is opened."""
     classroom = Classroom(room.school, Practical(room.school, None), Pins({"instructor": "2468"}), ("http://x/",))
-    app = school_app.school_app(classroom, school_app.EVERYWHERE)
+    app = school_app.school_app(classroom, server.EVERYWHERE)
     with TestClient(app, base_url="http://127.0.0.1:8500", client=("phone", 1)) as client:
         yield client
 
@@ -116,9 +117,9 @@ def test_deleting_a_trainee_leaves_nothing_of_him_on_the_disk(phone, room):
 
 def test_phones_are_sent_to_the_likeliest_address(monkeypatch):
     ips = [SimpleNamespace(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20")]
-    monkeypatch.setattr(school_app.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
-    assert school_app.reachable_at("0.0.0.0") == ["192.168.1.20", "172.17.0.1"]
-    assert school_app.reachable_at("127.0.0.1") == []
+    monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert server.reachable_at("0.0.0.0") == ["192.168.1.20", "172.17.0.1"]
+    assert server.reachable_at("127.0.0.1") == []
 
 
 def test_the_class_code_and_the_pin_outlive_a_restart(tmp_path):
