@@ -16,7 +16,7 @@ FILE_NAME = "settings.toml"
 MAX_BYTES = 100_000
 _MOST_MENDS = 200
 _SPACES = str.maketrans("\u00a0\u202f\u2009\u3000", "    ", "\u200b\ufeff\x1a")
-_ASSIGNMENT = re.compile(r"(\s*[\w .-]+?\s*=\s*)(.*?)(\s+#[^\"']*|\s*)")
+_ASSIGNMENT = re.compile(r"(\s*[\w .-]+?\s*=\s*)(.*?)(\s+#.*|\s*)")
 _QUOTED = re.compile(r"[\"'“”„«‘]\s*(.*?)\s*[\"'“”»’]")
 
 

@@ -45,7 +45,7 @@ def call(game: Game, word: Call) -> Game:
     if game.coup.call not in (None, word) and len(game.coup.cards) > 4:
         raise Refused(
             f"the Player said {game.coup.call} and a card has left since. Undo, or say where the card went",
-            f"la ponte a dit {game.coup.call} et une carte est sortie depuis. Annulez, ou dites où elle est allée",
+            f"la ponte a dit {game.coup.call} et une carte est sortie depuis. Défaites, ou dites où elle est allée",
         )
     return game._replace(coup=game.coup._replace(call=word))
 
@@ -87,7 +87,7 @@ def face(game: Game, entry: Face, how: How) -> Game:
         if coup.ended or (game.ruled and not cards):
             raise Refused(
                 "the coup has been ended or ruled on. Undo that before taking a card back",
-                "le coup est terminé ou tranché. Annulez cela avant de retirer une carte",
+                "le coup est terminé ou tranché. Défaites cela avant de retirer une carte",
             )
         coup = coup._replace(burnt=burnt)
         return game._replace(coup=coup.with_cards(cards) if cards != coup.cards else coup)
@@ -110,13 +110,13 @@ def place(game: Game, entry: Place, how: How) -> Game:
     if dealt not in coup.cards:
         raise Refused(
             f"card {dealt.id} was burnt, and a card never goes back. Undo, if that was a slip",
-            f"la carte {dealt.id} est brûlée, et une carte ne revient jamais. Annulez si c'est une erreur",
+            f"la carte {dealt.id} est brûlée, et une carte ne revient jamais. Défaites si c'est une erreur",
         )
     at = coup.cards.index(dealt)
     if entry.to in ("new", "burn") and (at == 0 if entry.to == "new" else len(coup.cards) == 1 and coup.ended):
         raise Refused(
             f"card {dealt.id} began this coup. Undo, or rule on the coup",
-            f"la carte {dealt.id} a ouvert ce coup. Annulez, ou tranchez le coup",
+            f"la carte {dealt.id} a ouvert ce coup. Défaites, ou tranchez le coup",
         )
     if entry.to == "new":
         if not game.live:
@@ -153,7 +153,7 @@ def flag(game: Game, entry: Flag) -> Game:
     if coup.voided:
         raise Refused(
             "this coup is void already. Undo that, or deal the next",
-            "ce coup est déjà annulé. Revenez en arrière, ou donnez le suivant",
+            "ce coup est déjà annulé. Défaites cela, ou donnez le suivant",
         )
     dealt = coup.find(entry.ref) if entry.ref else None
     if dealt and entry.code in ("exposed_card", "face_up_in_sabot"):
@@ -170,7 +170,7 @@ def _pressed(game: Game) -> Game:
             return game
         raise Refused(
             "no cards are out. Deal first, or undo the end of the last coup",
-            "aucune carte n'est sortie. Donnez d'abord, ou annulez la fin du dernier coup",
+            "aucune carte n'est sortie. Donnez d'abord, ou défaites la fin du dernier coup",
         )
     game = _with_strays_settled(game)
     cards = game.coup.cards

@@ -73,7 +73,7 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
         case Say("paid"):
             return game._replace(cognette_paid=verdict(game).settlement.bank.cognette, paid_coup=game.number)
         case Say("undo"):
-            raise Refused("there is nothing to undo", "il n'y a rien à annuler")
+            raise Refused("there is nothing to undo", "il n'y a rien à défaire")
         case Unseal(by=""):
             raise Refused('an unsealing needs a name: unseal("name", "reason")', "une levée des scellés demande un nom")
         case Unseal():

@@ -26,7 +26,7 @@ _SAID = {
     "carte": Text("The Player says carte", "La ponte demande une carte"),
     "non": Text("The Player says non", "La ponte dit non"),
     "end": Text("The cards are cleared", "Les cartes sont ramassées"),
-    "undo": Text("The last entry is undone", "La dernière saisie est annulée"),
+    "undo": Text("The last entry is undone", "La dernière saisie est défaite"),
     "close": Text("No more bets", "Rien ne va plus"),
     "shoe": Text("New shoe", "Nouvelle taille"),
     "stop": Text("Stop card", "Carte d'arrêt"),

@@ -77,7 +77,7 @@ class Review:
             played=played,
             restored=restored,
             difference=_difference(played, restored),
-            decisions=[say(narrate(Ruling(**ruling))) for ruling in body["rulings"]],
+            decisions=[say(narrate(ruling)) for ruling in _rulings(coup)],
             rulings=[Choice(entry=str(Ruling(a, number)), label=say(ACTIONS[a])) for a in actions or _on_record(body)],
             moves_money=bool(actions) and number >= self._game.number - 1,
             sealed=sum(card["id"] not in coup.faces for card in body["cards"]),
@@ -113,11 +113,9 @@ class Review:
 
     def _summary(self, coup: _Coup) -> CoupSummary:
         return CoupSummary(
-            **{
-                key: coup.verdict[key]
-                for key in ("verdict", "fault", "winner", "ruling", "player", "banker", "cognette")
-            },
+            **{key: coup.verdict[key] for key in ("verdict", "fault", "winner", "player", "banker", "cognette")},
             coup=coup.number,
+            ruling=next((ruling.action for ruling in reversed(_rulings(coup))), None),
             time=next((row.time for row in coup.rows if "card_id" in row.data or row is coup.rows[-1]), None),
             in_play=coup.number == self._game.number and not self._game.coup.ended,
             camera_failed=any(row.kind == "note" and row.data.get("touched") for row in coup.rows),
@@ -176,6 +174,15 @@ class Review:
             fault = judgement(game).fault
             return game.house.irregularity(fault.code).actions if fault else () if game.coup.voided else ("void",)
         return next((tuple(late_outcomes(past)) for past in game.history if past.number == number and past.pending), ())
+
+
+def _rulings(coup: _Coup) -> list[Ruling]:
+    """Those in its verdict, then those that were only put on record later and not undone."""
+    later: list[Ruling] = []
+    for entry in (parse_entry(row.data["entry"]) for row in coup.rows if row.kind == "note" and "entry" in row.data):
+        later = [*later, entry] if isinstance(entry, Ruling) else later[:-1]
+    judged = [Ruling(**ruling) for ruling in coup.verdict["rulings"]]
+    return judged + [ruling for ruling in later if ruling not in judged]
 
 
 def _unresolved(summary: CoupSummary) -> bool:

@@ -22,11 +22,11 @@ const TOOLS = [
 ];
 
 let view = null;
-let [online, cameras, padChoice, drawTool, unanswered, pedalled] = [false, null, null, null, 0, -Infinity];
+let [online, cameras, padChoice, drawTool, pedalled] = [false, null, null, null, -Infinity];
 
 const [context, call, why, row] = [h("p.context"), h("p", { id: "call" }), h("p", { id: "why" }), h("div")];
 const [panels, refusal] = [h("div.panels"), h("p.refusal", { id: "refusal", role: "alert" })];
-const cardPad = pad(enter, () => unanswered > 0, draw);
+const cardPad = pad(enter, draw);
 const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter), lamps(), sound(["off", "room", "earpiece"])];
 const presses = PRESSES.map(([letter, entry, label]) => button([label, key(letter)], () => enter(entry), { value: entry }));
 const undo = button([t("Undo", "Défaire"), key("u")], () => enter("undo"));
@@ -35,9 +35,7 @@ const toolButtons = TOOLS.map(([letter, tool, label]) => button([label, key(lett
 
 /** Nothing is taken while the table cannot be seen: the press would be made blind. */
 async function enter(entry, signature = {}, complaint = refusal) {
-  unanswered += 1;
   const refused = online ? await send(entry, signature) : t("Not entered: there is no connection.", "Non saisi : pas de liaison.");
-  unanswered -= 1;
   complaint.textContent = refused ?? "";
   return refused === null;
 }
@@ -81,6 +79,7 @@ function draw() {
 
 function received(message) {
   if (message.table.revision !== view?.revision) refusal.textContent = "";
+  if (message.table.fault && !view?.fault) $("dialog")?.close();
   [view, online] = [message.table, true];
   draw();
   if ($("dialog")) drawTool?.(view);

@@ -12,13 +12,13 @@ const MEANINGS = {
 
 export function figures(enter) {
   const [bankBox, cognetteBox, shoeBox] = [h("section.plaque"), h("section.plaque"), h("section.plaque")];
-  function show({ bank, cognette, shoe, history }) {
-    redraw(bankBox, bank, () => [
+  function show({ bank, cognette, shoe, history, ended }) {
+    redraw(bankBox, [bank, ended], () => [
       h("div.figure", h("h2", bank.suite ? "La suite" : t("Bank", "Banque")), h("p", { id: "bank" }, money(bank.amount ?? bank.suite))),
       facts([
         [t("Sabot", "Sabot"), bank.banker && seat(bank.banker)], [t("Offered to", "Proposée à"), bank.offered_to && seat(bank.offered_to)],
-        [bank.banco === null ? t("Covered", "Couvert") : "Banco", bank.stakes.length > 0 && money(bank.covered)],
-        [t("Player's hand", "Cartes de la ponte"), bank.holds_cards !== null && seat(bank.holds_cards)],
+        [bank.banco === null ? t("Covered", "Couvert") : "Banco", !ended && bank.stakes.length > 0 && money(bank.covered)],
+        [t("Player's hand", "Cartes de la ponte"), !ended && bank.holds_cards !== null && seat(bank.holds_cards)],
         ["Garage", bank.garage !== "0.00" && money(bank.garage)], [t("Banker keeps", "Reste au banquier"), bank.banker_takes && money(bank.banker_takes)],
       ])]);
     redraw(cognetteBox, cognette, () => [

@@ -23,7 +23,7 @@ export function layout(onTap = null) {
       const { cards, total } = view[hand];
       sides[hand].points.textContent = total ?? "";
       sides[hand].box.classList.toggle("wins", view.winner === hand);
-      sides[hand].box.classList.toggle("due", !view.winner && !view.ended && cards.length > 0 && view.turn?.hand === hand);
+      sides[hand].box.classList.toggle("due", view.call_kind === "call" && !view.ended && cards.length > 0 && view.turn?.hand === hand);
       redraw(sides[hand].cards, [cards, marked], () =>
         Array.from({ length: Math.max(SLOTS, cards.length) }, (_, at) => (cards[at] ? laid(cards[at], marked) : h("div.laid.slot"))));
     }

@@ -26,18 +26,23 @@ export async function api(path, { method = "GET", query, body, patience = PATIEN
 }
 
 let queue = Promise.resolve();
+let [unanswered, answered] = [0, 0];
+
+/** Whether an entry from this page is not yet in that view. */
+export const isBehind = (view) => unanswered > 0 || view.revision < answered;
 
 /** Resolves to null once the entry is stored, or to the reason why it was not. */
 export function send(entry, signature = {}) {
   const body = { entry, id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...signature };
   const pressed = performance.now();
-  return (queue = queue.then(() => post(body, () => (performance.now() - pressed) / 1000)));
+  unanswered += 1;
+  return (queue = queue.then(() => post(body, () => (performance.now() - pressed) / 1000)).finally(() => (unanswered -= 1)));
 }
 
 async function post(body, age) {
   while (age() < RETRY_FOR_S) {
     try {
-      await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } });
+      answered = (await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } })).table.revision;
       return null;
     } catch (error) {
       if (error.status) return error.message;
@@ -65,7 +70,7 @@ export function follow(role, onMessage, onLost) {
   let socket = null;
   function drop() {
     if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
-    socket = null;
+    [socket, answered] = [null, 0];
     onLost();
   }
   function connect() {

@@ -1,6 +1,7 @@
 // A card in two taps, rank then suit: to deal it by hand, to correct it, or to answer a question about it.
 
 import { NAMES, SUITS, button, fill, h, t } from "./kit.js";
+import { isBehind } from "./link.js";
 
 const RANKS = { A: t("A", "1"), 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7", 8: "8", 9: "9", 10: "10", J: t("J", "V"), Q: t("Q", "D"), K: t("K", "R") };
 const RANK_KEYS = { 1: "A", a: "A", 0: "10", t: "10", j: "J", v: "J", q: "Q", d: "Q", k: "K", r: "K" };
@@ -8,7 +9,7 @@ const SUIT_NAMES = { S: t("Spades", "Pique"), H: t("Hearts", "Cœur"), D: t("Dia
 const DESTINATIONS = { "": t("In turn", "À son tour"), "P:": NAMES.player, "B:": NAMES.banker, "burn:": t("Burnt", "Brûlée") };
 const NOTHING = { fixing: null, to: null, rank: null };
 
-export function pad(enter, isWaiting, onChange) {
+export function pad(enter, onChange) {
   let [view, picked] = [null, NOTHING];
   const ranks = Object.keys(RANKS).sort((one, other) => (other === "A") - (one === "A")).map((rank) => button(RANKS[rank], () => pick({ rank }), { value: rank }));
   const suits = Object.keys(SUITS).map((suit) => button(SUITS[suit], () => give(picked.rank + suit), { ariaLabel: SUIT_NAMES[suit], className: `suit-${suit}` }));
@@ -30,7 +31,7 @@ export function pad(enter, isWaiting, onChange) {
 
   function give(code) {
     // A card keyed before the table has answered the last must not go by a view that is out of date.
-    const [id, to] = isWaiting() ? [picked.fixing, picked.to ?? ""] : [target(), destination()];
+    const [id, to] = isBehind(view) ? [picked.fixing, picked.to ?? ""] : [target(), destination()];
     enter(id ? `fix:${id}=${code}` : to + code);
     pick(NOTHING);
   }

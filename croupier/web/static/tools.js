@@ -17,7 +17,7 @@ export function bets({ body, enter }) {
   amount.onkeydown = (event) => event.key === "Enter" && withSum[view.bank.amount === null ? 1 : 0].click();
 
   function chair(number) {
-    const stake = view.bank.stakes.filter((each) => each.seat === number).map((each) => money(each.amount)).join(" + ");
+    const stake = view.bank.stakes.filter((each) => each.seat === number && !view.ended).map((each) => money(each.amount)).join(" + ");
     return [h("b", number || t("Standing", "Debout")), h("small", number === view.bank.banker ? NAMES.banker : stake)];
   }
 

@@ -44,5 +44,8 @@ class ScriptedCamera:
     def health(self):
         return CameraHealth("scripted", "live", 0.03, None)
 
+    def frame(self):
+        raise AssertionError("this camera has no frames, and discreet play may ask for none")
+
     def picture(self):
         return self.last.encode()

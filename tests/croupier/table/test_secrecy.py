@@ -6,6 +6,7 @@ the table gives out must be the same at every step. Which cards may be public at
 
 import re
 import tempfile
+from itertools import product
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -17,12 +18,15 @@ from hypothesis import strategies as st
 
 from croupier.cli.table import caller
 from croupier.game.cards import CARDS
-from croupier.game.entries import Deal, Face
+from croupier.game.entries import Deal, Face, Unseal
 from croupier.game.notation import parse_entry
-from croupier.game.state import Game
+from croupier.game.state import Game, verdict
+from croupier.settings import Settings
 from croupier.table import fold
 from croupier.table.public import public
+from croupier.table.setup import Setup
 from croupier.table.station import Options, open_station
+from croupier.voice.engines import Engine, Sound
 from croupier.web.table_app import table_app
 from hardware.lamps import Button, Press
 from hardware.virtual import VirtualBoard
@@ -30,6 +34,9 @@ from tests.croupier.game.sessions import HOUSES, evening, stepped
 from tests.croupier.table.tables import ScriptedCamera
 
 ROUTES = []
+CLOCK = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
+PARROT = Engine("piper", lambda text: Sound(8000, text.encode("utf-16")))
+"""Its sound is its text, so that any difference in what it was asked to say is heard."""
 BUTTONS = {"carte": Button.CARTE, "non": Button.NON, "show:P": Button.ABATTAGE, "paid": Button.DROP}
 
 
@@ -46,6 +53,9 @@ def with_other_secrets(entries, house, random):
         opened |= {dealt.id for past in game.history for dealt in past.final.cards if dealt.public}
         if game.shoe.number > before.game.shoe.number:
             opened |= set(range(game.next_id))
+        if isinstance(entry, Unseal):
+            closed = (*game.history, *[verdict(game)] * game.coup.ended)
+            opened |= {dealt.id for past in closed for dealt in past.sealed}
     other = [*CARDS.keys() - {"XX"}]
     return [
         re.sub(r"[^:=]+$", random.choice([*sorted(other), *["??"] * 20]), text)
@@ -55,6 +65,22 @@ def with_other_secrets(entries, house, random):
     ]
 
 
+def everything_served(client, coup):
+    """Each route that the application lists, for each view, for this coup and the last, and for each card's step."""
+    for route in [*ROUTES, "/api/review/coups?incidents=true"]:
+        for values in product(
+            *(
+                {"view": ("sabot", "overhead"), "number": (coup - 1, coup), "step": [0]}[name]
+                for name in re.findall(r"{(\w+)}", route)
+            )
+        ):
+            reply = client.get(path := re.sub(r"{\w+}", "{}", route).format(*values))
+            yield reply.status_code, CLOCK.sub(b"", reply.content)
+            if route.endswith("{number}") and reply.is_success:
+                steps = [at for at, step in enumerate(reply.json()["steps"]) if step["card"]]
+                yield from (client.get(f"{path}/pictures/{at}").content for at in steps)
+
+
 def everything_given_out(entries, house, caplog):
     out = []
     write = VirtualBoard.write
@@ -62,7 +88,8 @@ def everything_given_out(entries, house, caplog):
         tempfile.TemporaryDirectory() as folder,
         patch.object(VirtualBoard, "write", lambda board, data: (out.append(bytes(data)), write(board, data))[1]),
         open_station(Options(Path(folder), False, house, sabot=ScriptedCamera, warn=out.append)) as station,
-        TestClient(app := table_app(station), base_url="http://127.0.0.1") as client,
+        patch("croupier.web.table_app.engines", lambda *given: [PARROT]),
+        TestClient(app := table_app(station, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):
         out.clear()  # The board's greeting holds a random number.
@@ -81,16 +108,19 @@ def everything_given_out(entries, house, caplog):
                 out.append((reply.status_code, reply.content))
             if station.table.view().revision > revision:
                 out.append(socket.receive_json())
-            out += [(reply.status_code, reply.content) for reply in map(client.get, ROUTES)]
+            out += [client.get(route).content for route in ("/api/table", "/api/voice?to=earpiece")]
+            # There are many routes, so the rest are asked when they have something new to tell, and at the end.
+            if at == len(entries) - 1 or re.match("show|end|shoe|unseal|rule", text):
+                out += everything_served(client, station.table.view().coup)
     out.append(caplog.text)
     caplog.clear()
     return out
 
 
 def test_no_output_depends_on_a_sealed_card(caplog):
-    changed, lamp_bytes = [], []
+    changed, raw = [], set()
 
-    @settings(max_examples=14)
+    @settings(max_examples=10)
     @given(st.integers(0, 2**32), st.integers(4, 30), st.sampled_from(HOUSES))
     def holds(seed, length, house):
         random = Random(seed)
@@ -98,11 +128,14 @@ def test_no_output_depends_on_a_sealed_card(caplog):
         others = with_other_secrets(entries, house, random)
         changed.append(others != entries)
         first = everything_given_out(entries, house, caplog)
-        lamp_bytes.extend(item for item in first if isinstance(item, bytes))
+        raw.update(
+            item if isinstance(item, bytes) else item[1][:4] for item in first if isinstance(item, bytes | tuple)
+        )
         assert first == everything_given_out(others, house, caplog)
 
     holds()
-    assert sum(changed) > 6 and lamp_bytes
+    assert sum(changed) > 4
+    assert b"RIFF" in raw and raw & {code.encode() for code in CARDS}, "no sound, or no card's picture, was compared"
 
 
 @given(st.integers(0, 2**32), st.integers(4, 60), st.sampled_from(HOUSES))

@@ -1,37 +1,197 @@
-from playwright.sync_api import expect, sync_playwright
+"""The console and the display, in a real browser."""
 
-from croupier.table.station import Options
-from croupier.web.table_app import live_table
+import re
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier.game.cards import DECK
+from croupier.table.export import coups
+from croupier.table.journal import Journal
+from tests.croupier.game.stories import four
+from tests.croupier.table.tables import enter
+from tests.croupier.web.rooms import PINS, room
 from tests.programs import need
+from vision.sighting import Sighting
 
-expect.set_options(timeout=30_000)
+
+def tap(page, *labels):
+    for label in labels:
+        page.get_by_role("button", name=label, exact=True).tap()
 
 
-def test_a_coup_by_keys_and_taps_through_a_correction_to_a_ruling(tmp_path):
-    chromium = need("chromium")
-    with live_table(Options(tmp_path, open_play=True), port=0) as live, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(live.url)
-        call = page.locator("#call")
-        expect(call).to_have_text("Place your bets.")
+def settled(page, table, revision):
+    """The table has taken every entry up to this one, and the page shows it."""
+    for _ in range(4000):
+        if table.view().revision >= revision and page.text_content("#call") == table.view().call:
+            return table.view()
+        page.wait_for_timeout(10)
+    raise AssertionError(page.text_content("#refusal"))
 
-        def tap(*labels):
-            for label in labels:
-                page.get_by_role("button", name=label, exact=True).click()
 
-        page.keyboard.press("/")
-        for entry in ("4H", "3S", "KD"):
-            page.keyboard.type(entry + "\n")
-        tap("K", "♣")
-        expect(call).to_have_text("Player has four. Card for the Player.")
-        expect(page.locator("#lamps")).to_contain_text("card due")
-        page.keyboard.press("c")
-        tap("8", "♠")
-        expect(call).to_have_text("Banker wins, three to two.")
-        tap("4H: correct it", "6", "♥")
-        expect(page.locator("#misdeal")).to_contain_text("Restored: Player 6H KD · Banker 3S KC 8S")
-        tap("Restore")
-        expect(call).to_have_text("Player wins, six to one. The sabot passes.")
-        assert errors == []
+class Fingers:
+    def __init__(self, page):
+        self.page = page
+
+    def touch(self, selector):
+        # Quicker than a locator's tap, and like a finger it lands on whatever is at that spot.
+        box = self.page.eval_on_selector(selector, "button => button.getBoundingClientRect().toJSON()")
+        self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def card(self, card):
+        self.touch(f'.ranks [value="{card.rank}"]')
+        self.touch(f".suit-{card.suit}")
+
+    def press(self, entry):
+        self.touch(f'.presses [value="{entry}"]')
+
+    def shoe(self, label):
+        tap(self.page, "Shoe", label)
+
+
+class Keys(Fingers):
+    def card(self, card):
+        self.page.keyboard.type(str(card).lower())
+
+    def press(self, entry):
+        self.page.keyboard.press({"carte": "c", "non": "n", "show:B": "b", "show:P": "p", "end": "e"}[entry])
+
+    def shoe(self, label):
+        self.page.keyboard.type("/" + {"New shoe": "shoe", "Stop card": "stop"}[label] + "\n")
+
+
+@pytest.mark.parametrize("hands", [Fingers, Keys])
+def test_a_whole_shoe_by_hand(tmp_path, visit, hands):
+    cards = Random(2).sample(DECK, len(DECK))
+    with room(tmp_path, "[house]\ndecks = 1") as it:
+        page = visit(it.url, has_touch=True)
+        expect(page.locator(".pad")).to_be_visible()
+        croupier, view = hands(page), settled(page, it.table, 0)
+
+        def do(action, what):
+            action(what)
+            now = settled(page, it.table, view.revision + 1)
+            if action == croupier.shoe:
+                expect(page.locator("dialog")).to_have_count(0)
+            return now
+
+        view = do(croupier.shoe, "New shoe")
+        while not (view.ended and view.shoe.stop_card):
+            if view.winner and not view.ended:
+                if len(cards) <= 7:
+                    view = do(croupier.shoe, "Stop card")
+                view = do(croupier.press, "end")
+            elif view.turn.step == "choose" and view.turn.hand == "player":
+                view = do(croupier.press, "carte")
+            else:
+                view = do(croupier.card, cards.pop())
+        assert view.call.endswith("The shoe is finished.")
+        expect(page.locator(".beads .bead")).to_have_count(view.coup)
+        view = do(croupier.shoe, "New shoe")
+    assert view.shoe.previous.balanced and set(view.shoe.previous.remaining) == set(map(str, cards))
+    with Journal(tmp_path, write=False) as journal:
+        verdicts = [coup["verdict"] for coup in coups(journal)]
+    assert len(verdicts) >= 8 and set(verdicts) == {"clean"}
+
+
+def test_with_a_sabot_camera_a_coup_is_four_presses_and_a_bouncing_pedal_counts_once(tmp_path, visit):
+    with room(tmp_path, 'play = "discreet"') as it:
+        page = visit(it.url)
+        for card in ("4H", "KS", "AD", "7C"):
+            it.table.sighted(Sighting(card, 0.99, 0))
+        expect(page.locator(".presses .lit")).to_have_count(3)
+        page.keyboard.press("n")
+        page.evaluate("for (const _ of [1, 2]) document.dispatchEvent(new KeyboardEvent('keydown', {key: ' '}))")
+        expect(page.locator("#call")).to_have_text("Banker has seven. Banker stands. Player, show your cards.")
+        expect(page.locator(".tableau .here")).to_have_text("nonS")
+        for revision in (7, 8):
+            page.wait_for_timeout(350)
+            assert (it.table.view().revision, page.locator(".card.back").count()) == (revision - 1, 2 * (revision == 7))
+            page.keyboard.press("PageDown")
+            view = settled(page, it.table, revision)
+        assert (view.ended, view.winner) == (True, "banker")
+
+
+def test_bets_a_question_and_a_misdeal_through_to_its_ruling_while_the_guests_wait(tmp_path, visit, barriers):
+    with room(tmp_path) as it:
+        page, wall = visit(it.url, has_touch=True), visit(it.url + "/display", 1920, 1080)
+        tap(page, "Bank and bets", "Seat 5")
+        page.get_by_label("Amount").fill("1000")
+        tap(page, "New bank", "Seat 3", "Banco")
+        assert barriers(page) == []
+        tap(page, "Close")
+        expect(wall.locator(".sums")).to_have_text(re.compile("1,000Banco · Seat 3.*Seat 5"))
+        enter(it.table, "P:6H B:3S P:KD B:??")
+        expect(page.locator("#call")).to_have_text("What is the Banker's second card?")
+        assert barriers(page) == []
+        tap(page, "K", "Clubs", "Player", "5", "Spades")
+        expect(page.locator(".misdeal")).to_contain_text("The card goes to the Banker if he must draw")
+        expect(wall.locator("#call")).to_have_text("One moment, please.")
+        assert barriers(page) == []
+        for key in ("ArrowRight", "Enter"):
+            page.keyboard.press(key)
+        expect(wall.locator("#call")).to_have_text("Banker wins, eight to six. 50 for the cognette.")
+        assert barriers(wall) == []
+        tap(page, "Paid · 50", "Undo", "Undo", "Void", "Relief")
+        page.get_by_label("Incoming croupier").fill("<b>Zoé</b>")
+        tap(page, "Take over the table")
+        expect(page.locator(".context")).to_have_text("Coup 1 · Open play · <b>Zoé</b>")
+        assert (it.table.view().call, it.table.view().cognette.total) == ("The coup is void.", "0.00")
+
+
+def test_in_french_on_a_phone_behind_a_pin_through_a_restart_and_a_lost_reply(tmp_path, visit, barriers):
+    with room(tmp_path, 'language = "fr"\n' + PINS) as it:
+        page = visit(it.url, 360, 740, has_touch=True)
+        tap(page, "9", "9", "9", "9", "OK")
+        expect(page.locator(".refusal")).to_have_text("Ce n'est pas le code. Vérifiez-le et réessayez.")
+        assert barriers(page) == []
+        tap(page, "1", "2", "3", "4", "OK", "Relève", "Fermer", "4", "Cœur", "R", "Pique")
+        expect(page.locator(".laid .card")).to_have_count(2)
+    expect(page.locator("#call")).to_have_text("Pas de liaison avec la table. Nouvel essai…")
+    with room(tmp_path, port=int(it.url.rpartition(":")[2])) as it:
+        expect(page.locator("#call")).to_have_text("Carte pour la ponte.")
+        page.route("**/api/entries*", lambda route: (route.fetch(), route.abort()), times=1)
+        tap(page, "1", "Carreau", "6", "Trèfle")
+        expect(page.locator("#call")).to_have_text("La ponte a cinq. La ponte a le choix.")
+        assert it.table.view().revision == 4
+        page.keyboard.type("/pass\n")
+        expect(page.locator("dialog .refusal")).to_contain_text("Cela se fait entre deux coups.")
+        tap(page, "Fermer")
+        assert barriers(page) == []
+        tap(page, "Menu", "English")
+        expect(page.locator("#call")).to_have_text("Player has five. Player may choose.")
+
+
+EARS = """
+window.heard = [];
+for (const verb of ["start", "stop"]) {
+  const real = AudioBufferSourceNode.prototype[verb];
+  AudioBufferSourceNode.prototype[verb] = function () { heard.push([verb, this.buffer.duration > 0.5]); real.call(this); };
+}
+"""
+
+
+def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, visit, monkeypatch):
+    need("espeak-ng")
+    monkeypatch.setattr("croupier.voice.speaker.common_sentences", lambda language: [])
+    with room(tmp_path) as it:
+        enter(it.table, four(6, 3))
+        page = visit(it.url, script=EARS)
+
+        def hears(count):
+            for _ in range(800):
+                if len(heard := page.evaluate("heard")) >= count:
+                    break
+                page.wait_for_timeout(50)
+            return [verb for verb, is_speech in heard if is_speech]
+
+        page.click("#sound")
+        expect(page.locator("#sound")).to_have_text("Room · espeak-ng")
+        assert hears(1) == ["start"]
+        enter(it.table, "P:5S")
+        assert hears(2) == ["start", "stop"] and it.client.get("/api/voice").status_code == 204
+        page.click("#sound")
+        assert hears(3)[2:] == ["start"]
+        enter(it.table, "rule:restore")
+        assert hears(5)[3:] == ["stop", "start"]

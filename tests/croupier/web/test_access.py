@@ -1,0 +1,105 @@
+import re
+import ssl
+import subprocess
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from croupier.settings import Settings
+from croupier.table.setup import Setup
+from croupier.table.station import Options
+from croupier.web.access import LASTS_S, Access
+from croupier.web.server import CannotListen
+from croupier.web.table_app import live_table
+from tests.croupier.web.rooms import PINS, reader, room
+from tests.programs import need
+
+
+def sign_in(client, pin, **more):
+    return client.post("/api/session", json={"pin": pin, **more})
+
+
+def open_to(client):
+    """Every route that the application lists and that this client is not turned away from."""
+    paths = client.get("/openapi.json").json()["paths"]
+    routes = [(method, path) for path in paths for method in paths[path] if path != "/api/session"]
+    replies = {route: client.request(route[0], re.sub(r"\{\w+}", "1", route[1]), json={}) for route in routes}
+    return {path for (_, path), reply in replies.items() if reply.status_code not in (401, 403)}, set(paths)
+
+
+def test_each_role_has_its_routes_and_no_others(tmp_path):
+    with room(tmp_path, PINS + '[voice]\nengine = "browser"') as it:
+        assert open_to(it.client)[0] == set()
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(it.url.replace("http", "ws") + "/api/live", proxy=None)
+        sign_in(it.client, "5678", role="display")
+        assert open_to(it.client)[0] == {"/api/table", "/api/lamps", "/api/voice"}
+        assert it.client.get("/api/voice?to=earpiece").status_code == 403
+        sign_in(it.client, "1234")
+        croupiers, every = open_to(it.client)
+        assert every - croupiers == {path for path in every if re.search("review|setup|session", path)}
+        unsealing = {"entry": " UNSEAL ", "by": "pit"}
+        refused = it.client.post("/api/entries?language=fr", json=unsealing)
+        assert (refused.status_code, refused.json()["detail"]) == (403, "il faut le code du chef de partie")
+        sign_in(it.client, "5678")
+        assert open_to(it.client)[0] == every - {"/api/session"}
+        assert it.client.post("/api/entries", json=unsealing).status_code == 200
+        it.client.delete("/api/session?role=supervisor")
+        assert it.client.get("/api/session").json()["role"] == "croupier"
+
+
+def test_guessing_is_limited_whatever_address_a_header_claims_and_stops_nobody_who_is_in(tmp_path):
+    with room(tmp_path, PINS) as it:
+        sign_in(it.client, "1234")
+        guesses = [
+            it.client.post("/api/session", json={"pin": "0000"}, headers={"x-forwarded-for": f"192.0.2.{n}"})
+            for n in range(6)
+        ]
+        assert [reply.status_code for reply in guesses] == [401] * 5 + [429]
+        assert sign_in(it.client, "5678").status_code == 429
+        assert it.client.post("/api/entries", json={"entry": "4H"}).status_code == 200
+
+
+def test_a_pass_outlives_a_restart_but_not_its_time_nor_its_pin(tmp_path):
+    now = [0]
+
+    def role(token, supervisor_pin="5678"):
+        access = Access(Settings(croupier_pin="1234", supervisor_pin=supervisor_pin), tmp_path, lambda: now[0])
+        return access.role(SimpleNamespace(cookies={}, headers={"authorization": f"Bearer {token}"}))
+
+    settings = Settings(croupier_pin="1234", supervisor_pin="5678")
+    _, token = Access(settings, tmp_path, lambda: now[0]).sign_in("5678", "127.0.0.1", "supervisor")
+    assert [role(token), role(token, "8765"), role("9" + token), role("é"), role("")] == ["supervisor"] + [None] * 4
+    now[0] = LASTS_S["supervisor"]
+    assert role(token) is None
+
+
+def test_with_only_a_supervisors_pin_the_console_needs_none(tmp_path):
+    with room(tmp_path, '[access]\nsupervisor_pin = "5678"') as it:
+        assert [it.client.get(path).status_code for path in ("/api/health", "/api/review/coups")] == [200, 403]
+
+
+def test_it_does_not_listen_on_a_network_without_both_pins(tmp_path):
+    setup = Setup(Settings(host="0.0.0.0", croupier_pin="1234"), reader)
+    with pytest.raises(CannotListen, match="supervisor_pin"), live_table(Options(tmp_path, True), 0, setup):
+        pass
+
+
+def test_over_tls_with_a_qr_code_for_the_tablet(tmp_path):
+    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out table.pem -subj /CN=table"
+    names = "-addext subjectAltName=IP:127.0.0.2"
+    subprocess.run([need("openssl"), *make.split(), *names.split()], cwd=tmp_path, check=True, capture_output=True)
+    trusting = ssl.create_default_context(cafile=tmp_path / "table.pem")
+    # The table takes any address but 127.0.0.1 for a network's, and this one never leaves the machine.
+    with (
+        room(tmp_path, PINS + 'host = "127.0.0.2"\ncertificate = "table.pem"\nkey = "key.pem"') as it,
+        httpx.Client(base_url=it.url, verify=trusting, trust_env=False) as client,
+    ):
+        cookie = sign_in(client, "1234").headers["set-cookie"].lower()
+        assert all(word in cookie for word in ("secure", "httponly", "samesite=strict"))
+        assert client.get("/api/about").json()["addresses"] == [it.url] and it.url.startswith("https://127.0.0.2:")
+        assert b"<svg" in client.get("/api/qr").content
+        assert client.get("/api/table", headers={"host": "other.invalid"}).status_code == 403

@@ -1,0 +1,77 @@
+"""The supervisor's review and set-up, in a real browser."""
+
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from croupier.settings import load_settings
+from tests.croupier.game.stories import four
+from tests.croupier.table.tables import enter
+from tests.croupier.web.rooms import eventually, room
+from vision.photos import jpeg
+from vision.sighting import Sighting
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def sign(page, name, reason, choice):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Reason").fill(reason)
+    press(page, choice)
+
+
+def test_a_dispute_from_finding_the_coup_to_its_sheet_and_the_ledger(tmp_path, visit, barriers):
+    with room(tmp_path, 'play = "discreet"\n[access]\nsupervisor_pin = "5678"') as it:
+        enter(it.table, "bank:1000 " + "bet:3=1 " * 50 + "banco:3")
+        for width, card in enumerate(("7H", "3S", "KD", "KC", "3D"), 101):
+            it.table.sighted(Sighting(card, 0.99, 0, jpeg(np.zeros((80, width, 3), np.uint8))))
+        enter(it.table, f"carte show:B show:P end {four(9, 1)} show:P show:B")
+        page = visit(it.url + "/review")
+        page.get_by_label("Supervisor's PIN").fill("5678")
+        press(page, "OK")
+        expect(page.locator(".detail h2").first).to_have_text("Coup 2")
+        page.get_by_label("Incidents only").check()
+        expect(page.locator(".found li")).to_have_text([re.compile("Misdeal, unruled")])
+        expect(page.locator(".detail .difference")).to_have_text(["", "", "−1,950", "+2,000", "−50"])
+        press(page, "Later →")
+        expect(page.locator(".steps [aria-current]")).to_contain_text("3♠Sabot camera · read 99% · Banker (inferred)")
+        expect(page.locator(".replay img")).to_have_js_property("naturalWidth", 102)
+        assert barriers(page) == []
+        press(page, "Record a ruling")
+        sign(page, "<i>pit</i>", "a long claim " * 38, "Let stand")
+        expect(page.locator(".detail .decision")).to_contain_text("Ruling: Let stand (<i>pit</i> — a long claim")
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Cognette ledger").click()
+        assert ",1000.00,50.00,50.00,1950.00,Let stand,<i>pit</i>," in download.value.path().read_text("utf-8")
+        page.set_viewport_size({"width": 360, "height": 740})
+        assert barriers(page) == []
+        press(page, "Back to the console")
+        expect(page.locator("#call")).to_contain_text("Player wins")
+        assert page.request.get(it.url + "/api/review/coups").status == 403
+
+
+def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_for_live(tmp_path, visit, barriers):
+    with room(tmp_path) as it:
+        page = visit(it.url + "/setup")
+        panel = page.locator(".viewer").last
+        panel.locator("input").fill("rtsp://admin:hunter2@camera.invalid/1")
+        panel.get_by_role("button", name="Use").click()
+        expect(panel.locator(".advice")).to_have_text("The picture is too dark. Add light.")
+        assert "hunter2" not in page.content() + panel.locator("input").input_value()
+        frame, corner = page.locator(".zones").bounding_box(), page.locator(".zone.player .se").bounding_box()
+        page.mouse.move(corner["x"] + 5, corner["y"] + 5)
+        page.mouse.down()
+        page.mouse.move(corner["x"] + 5 - frame["width"] / 10, corner["y"] + 5 - frame["height"] / 4)
+        page.mouse.up()
+        eventually(lambda: load_settings(tmp_path / "settings.toml").player_zone == (0, 0, 0.4, 0.75))
+        assert barriers(page) == []
+        page.locator(".zone.banker").press("ArrowLeft")
+        eventually(lambda: load_settings(tmp_path / "settings.toml").banker_zone == (0.49, 0, 0.99, 1))
+        it.unplugged.add("rtsp://admin:hunter2@camera.invalid/1")
+        expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid/1: the camera was lost")
+        expect(panel.locator("img")).to_be_hidden()
