@@ -22,7 +22,7 @@ def fit(index: IndexSeen, outline: Outline) -> tuple[float, bool]:
         return np.inf, right
     inset = 1 - (x + foot) / 2 if right else (x + foot) / 2
     place = (inset - 0.05 - 0.25 * tall) / 0.15, (top - 0.045) / 0.13, (foot - x) / tall / 0.55
-    return float(np.linalg.norm([*place, 0.85 * abs(index.right - right)])), right
+    return float(np.linalg.norm([*place, 1.1 * abs(index.right - right) ** 2])), right
 
 
 def agreement(a: IndexSeen, b: IndexSeen) -> float:

@@ -120,8 +120,8 @@ def _chances(choices: Sequence[str], chosen: str, score: float) -> Floats:
 
 def _one_card(boxes: list[Floats], box: Floats, outlines: list[Outline]) -> bool:
     """Such models box each index, with no direction. Where no outline settles it, nearness must."""
-    under = [{outline for outline in outlines if outline.holds(b.mean(axis=0))} for b in (boxes[0], box)]
+    under = [next((o for o in outlines if o.holds(each.mean(axis=0))), None) for each in (boxes[0], box)]
     if all(under):
-        return bool(under[0] & under[1])
+        return under[0] is under[1]
     size = float((box[2] - box[0]).max())
     return len(boxes) < 4 and all(length((other - box).mean(axis=0)) < 8 * size for other in boxes)

@@ -16,6 +16,8 @@ from vision.witnesses import FaceSeen, IndexSeen, Outline
 
 _SOUND = 0.7
 """The finder's score above which an outline is seldom part of a card, or two cards taken together."""
+_PLAIN = ((0.8, 0.68), (0.99, 0.5), (0.999, 0.3))
+"""The reader's and the finder's scores at which one index is a card by itself."""
 
 
 @dataclass(eq=False)
@@ -109,8 +111,10 @@ def _could_be_one(a: Group, b: Group) -> bool:
         return False
     if _lies_outside(a, b, 0.6) or _lies_outside(b, a, 0.6):
         return False
+    heights = [index.height for index in indices]
+    mistakes = 1.7 if max(heights) > 1.35 * min(heights) else 0.8
     return any(
-        sum(abs(index.right - right) for index, right in sided) < 0.9 + 0.3 * (len(indices) - 2)
+        sum(abs(index.right - right) for index, right in sided) < mistakes
         and all(strain(i, j, left, right) < 1.4 for (i, left), (j, right) in combinations(sided, 2))
         for sided in (list(zip(indices, sides, strict=True)) for sides in product((False, True), repeat=len(indices)))
     )
@@ -122,7 +126,8 @@ def _credible(group: Group, groups: list[Group]) -> bool:
     if len(group.indices) > 1 and best.real > 0.98:
         return True
     backed = group.backed and group.face is not None and group.face.outline.found > 0.5
-    if not (backed and best.real > 0.9) and (best.real < 0.99 or best.found < (0.3 if best.real > 0.999 else 0.5)):
+    plain = any(best.real > real and best.found > found for real, found in _PLAIN)
+    if not plain and not (backed and best.real > 0.9):
         return False
     for other in groups:
         inside = other is not group and other.face and _from_centre(other.face.outline, best) < 0.5

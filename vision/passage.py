@@ -75,7 +75,8 @@ class Passage:
         """How far, in card lengths, an outline is from anywhere this card could now be."""
         if self.outline is None:
             return -outline.found
-        ahead = self.speed * min(time - self.outlined_at, 0.25)
+        unseen = time - self.outlined_at
+        ahead = self.speed * (unseen if unseen < 0.25 else 0)
         places = self.outline.centre + np.outer((0, 0.5, 1, 2), ahead)
         return float(length(places - outline.centre).min() / self.outline.height)
 
@@ -93,10 +94,13 @@ class Passage:
     def looks_like(self, kind: str) -> bool:
         """Whether it is beyond doubt a back or a stop card, and not a face that was hard to read."""
         chances = [face.chance(kind) for face in self.faces]
-        return len(chances) >= 2 and np.mean(chances) > 0.97 and len(self.indices) < len(chances) / 2
+        return len(chances) >= 2 and np.mean(chances) > 0.98 and len(self.indices) < len(chances) / 2
 
     @property
     def was_a_card(self) -> bool:
         crossed = self.trail is not None and length(self.trail.travel) > 0.4 * self.size.min()
-        recognised = len(self.indices) + sum(face.chance("other") < 0.5 for face in self.faces)
-        return recognised >= (1 if crossed else 2) or (crossed and self.palest > _PALE_AS_A_CARD)
+        recognised = len(self.indices) + sum(face.face_up + face.chance("back") > 0.5 for face in self.faces)
+        # A hand is a plain coloured thing too, so a stop card must be beyond doubt.
+        return recognised >= (1 if crossed else 2) or (
+            crossed and (self.palest > _PALE_AS_A_CARD or self.looks_like("stop"))
+        )

@@ -36,6 +36,8 @@ class SabotWatcher:
         self._passage: Passage | None = None
         self._card_height: float | None = None
         self._card_in_view = False
+        self._palest = 0.0
+        """The share of the picture that the last card whitened."""
         self._card_at = self._moved_at = self._covered_at = self._time = 0.0
         self._way_out = np.zeros(2)
         self._mirror = 0.0
@@ -69,12 +71,14 @@ class SabotWatcher:
         return sightings
 
     def _is_over(self, cover: Cover) -> bool:
-        if self._time - self._moved_at > (1.0 if cover.pale < _CLEAR else 8.0) and cover.share > _CLEAR:
+        # A lamp that has come into view as the sabot travelled is pale too, but far smaller than a card.
+        little_is_pale = cover.pale < max(_CLEAR, 0.25 * self._palest)
+        if self._time - self._moved_at > (1.0 if little_is_pale else 8.0) and cover.share > _CLEAR:
             # Still, and not a card: the sabot has been moved, or the light has changed.
             self._backdrop.absorb(1)
             return True
         had_a_card = self._passage is not None and (self._passage.outline or self._passage.was_a_card)
-        only_a_hand_is_left = bool(had_a_card) and cover.pale < _CLEAR and self._time - self._card_at > 0.4
+        only_a_hand_is_left = bool(had_a_card) and little_is_pale and self._time - self._card_at > 0.4
         return self._time - self._covered_at > 0.05 or only_a_hand_is_left
 
     def _look(self, frame: Image, cover: Cover) -> list[Sighting]:
@@ -94,6 +98,7 @@ class SabotWatcher:
         current.note_cover(cover, frame)
         if outlines:
             current.note_outline(outlines[0], self._time)
+            self._palest = current.palest
         if current.settled:
             return sightings
         if outlines:
@@ -134,6 +139,8 @@ class SabotWatcher:
             if cover.pale < _CLEAR:
                 # Nothing pale has come: this is a card on a white ceiling, or it is the ceiling's own pattern.
                 found = [face.outline for face in self._witnesses.faces(picture, found) if face.chance("other") < 0.1]
+            if len(scales) > 1:
+                found = [outline for outline in found if not _is_part(outline, found, cover, picture)]
             if found:
                 return found
         return []
@@ -197,6 +204,13 @@ class SabotWatcher:
         if returned and same:
             return None
         return "face up" if passage.looks_like("back") else "stop card" if passage.looks_like("stop") else "card"
+
+
+def _is_part(outline: Outline, others: list[Outline], cover: Cover, picture: Pyramid) -> bool:
+    """While the size of a card is not known, half of a two can pass for an ace lying across."""
+    larger = [other for other in others if other.height > 1.2 * outline.height]
+    unexplained = cover.pale * picture.width * picture.height > 1.25 * outline.height**2
+    return unexplained or outline.hidden_by(larger) > 0.8
 
 
 def _mirror_evidence(passage: Passage) -> float:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import check, demo, journal, learn, lights, odds, read, rules, school, table, watch
+from croupier.cli import bench, check, demo, journal, learn, lights, odds, read, rules, school, table, watch
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -23,6 +23,7 @@ app.command()(learn.learn)
 app.command()(check.check)
 app.command()(rules.rules)
 app.command()(odds.odds)
+app.command()(bench.bench)
 app.add_typer(journal.app, name="journal")
 app.add_typer(lights.app, name="lights")
 
@@ -46,6 +47,9 @@ def _root(
 
 
 def main() -> None:
+    # The sums here are too small to gain from threads, which would only spin on the other cores.
+    for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(library, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that cannot show an accent or a suit sign must not end the command.

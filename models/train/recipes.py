@@ -34,7 +34,7 @@ RECIPES = {
         64,
         16,
     ),
-    "card_finder": Recipe(lambda: Finder("card_finder.yaml"), samples.card_scene, 0.25, 0.2, 10000, 24, 4),
+    "card_finder": Recipe(lambda: Finder("card_finder.yaml"), samples.card_scene, 0.25, 0.2, 30000, 24, 4),
     "face_reader": Recipe(
         lambda: Reader(crops.FACE_SIZE, (len(crops.FACES), 4), 0, (16, 48, 64, 96)),
         samples.face_crop,

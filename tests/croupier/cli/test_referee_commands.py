@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from croupier.cli.check_bench import measure_check
+from croupier.bench.check import measure_check
 from croupier.cli.main import main
 from croupier.web.server import CannotListen, listen
 

@@ -1,4 +1,4 @@
-"""The rate and memory of `croupier check`, on logs of two sizes, for the benchmark."""
+"""The rate and memory of `croupier check`, on logs of two sizes."""
 
 import random
 import subprocess
@@ -9,17 +9,15 @@ from typing import NamedTuple
 
 from croupier.game.cards import DECK
 
-# Each run has a process of its own, which reports on itself. On Linux getrusage would count the parent's peak too.
+# Each run has a process of its own, which reports on itself.
 _CHILD = """
 import atexit, sys, time
-from pathlib import Path
+from croupier.bench.memory import peak_mb
 from croupier.cli.main import main
 
 @atexit.register
 def report():
-    status = Path("/proc/self/status")
-    peak = status.read_text().split("VmHWM:")[1].split()[0] if status.exists() else 0
-    print(time.process_time(), peak, file=sys.stderr)
+    print(time.process_time(), peak_mb() or 0, file=sys.stderr)
 
 main()
 """
@@ -47,5 +45,5 @@ def _run(log: Path, coups: int) -> CheckRun:
             print("bank:1000 banco:3", *cards, file=out)
     command = [sys.executable, "-c", _CHILD, "check", str(log), "--json"]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
-    seconds, peak_kb = done.stderr.split()
-    return CheckRun(coups, round(coups / float(seconds)), round(int(peak_kb) / 1024, 1) or None)
+    seconds, peak = done.stderr.split()
+    return CheckRun(coups, round(coups / float(seconds)), float(peak) or None)

@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from models.render.art import DECK_FOLDER, PACKAGES
+from tests.programs import missing, need_module
+from tests.vision.scenes import photo
+from vision.reader import Reader
+from vision.weights import NETWORKS, shipped
+
+
+def test_the_shipped_weights_are_under_ten_megabytes():
+    assert sum(len(file.read_bytes()) for file in shipped().iterdir()) < 10_000_000
+
+
+def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path):
+    need_module("ultralytics")
+    if not DECK_FOLDER.exists():
+        missing(PACKAGES[0])
+
+    def train(*options):
+        command = [sys.executable, "-m", "models.train", "--work", tmp_path, "--out", tmp_path / "out", *options]
+        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+    train("--steps", "2", "--only", "face_reader")
+    report = train("--steps", "3")
+    assert "face_reader: resuming at step 2" in report
+    assert all(f"{name}: step 3/3" in report for name in NETWORKS)
+    assert json.loads((tmp_path / "out" / "calibration.json").read_text())["format"] == 1
+    witnesses, picture = Reader(tmp_path / "out").witnesses, photo(size=(56, 80))
+    assert (
+        witnesses.read("face_reader", [picture])[0].shape == Reader().witnesses.read("face_reader", [picture])[0].shape
+    )
+    # Three steps teach nothing, and a reader that knows nothing must state nothing.
+    assert {card.card for card in Reader(tmp_path / "out").read(photo(("4H", 120, 120), size=(240, 240)))} <= {"??"}
+
+
+@pytest.mark.parametrize(("read", "mark"), [(["KS"], "right"), (["9H"], "wrong"), (["??"], "unread"), ([], "missed")])
+def test_passages_are_marked_by_value(read, mark):
+    from models.measure.marks import mark_passage
+
+    assert +mark_passage("10H", read) == {"cards": 1, mark: 1}
