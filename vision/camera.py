@@ -28,7 +28,7 @@ _STALE = 1.4
 _RTSP_REPEATS = 10.0
 """H.264 may rightly repeat a still picture exactly, until its next key frame."""
 _RETRY = 1.0
-_SLOW = 10
+LEAST_RATE = 10
 """Frames a second below which a quick pull could pass between two."""
 _BLACK = 24
 _BACKLOG = 30
@@ -36,7 +36,7 @@ _TROUBLE: dict[State, str] = {
     "absent": "the camera was lost; check its cable",
     "frozen": "the picture has stopped; check the camera",
     "covered": "the picture is black; uncover the lens or add light",
-    "slow": f"fewer than {_SLOW} frames a second; add light or lower the resolution",
+    "slow": f"fewer than {LEAST_RATE} frames a second; add light or lower the resolution",
     "ended": "the recording has ended",
 }
 
@@ -71,7 +71,7 @@ class Camera(Generic[Event]):
         self._source, self._name = source, safe_name(source)
         self._on_event, self._on_health, self._watcher, self._open = on_event, on_health, watcher, open_source
         self._newest: Image | None = None
-        self._arrivals: deque[float] = deque(maxlen=round(_SLOW * _STALE))
+        self._arrivals: deque[float] = deque(maxlen=round(LEAST_RATE * _STALE))
         self._changed_at = self._bright_at = 0.0
         self._paced = False
         self.dropped = 0

@@ -1,4 +1,4 @@
-"""Where a card has its indices: how well one suits an outline, and two suit each other. A strain above 1 is too much."""
+"""Where a card has its indices: how one suits an outline, and two suit each other. A strain above 1 is too much."""
 
 import numpy as np
 

@@ -94,7 +94,7 @@ class Passage:
     def looks_like(self, kind: str) -> bool:
         """Whether it is beyond doubt a back or a stop card, and not a face that was hard to read."""
         chances = [face.chance(kind) for face in self.faces]
-        return len(chances) >= 2 and np.mean(chances) > 0.98 and len(self.indices) < len(chances) / 2
+        return len(chances) >= 2 and sum(chances) > 0.98 * len(chances) and len(self.indices) < len(chances) / 2
 
     @property
     def was_a_card(self) -> bool:

@@ -19,6 +19,8 @@ from vision.witnesses import IndexSeen, Outline, length
 
 _CLEAR = 0.012
 """The share of the picture that may differ from the backdrop with nothing in view."""
+_FLOODED = 0.85
+"""When so much differs, the lens has been uncovered or the light switched on."""
 _CARD_PIXELS = 76
 """The height that a card is scaled to for the card finder."""
 _MOST_VOTES = 60
@@ -73,7 +75,9 @@ class SabotWatcher:
     def _is_over(self, cover: Cover) -> bool:
         # A lamp that has come into view as the sabot travelled is pale too, but far smaller than a card.
         little_is_pale = cover.pale < max(_CLEAR, 0.25 * self._palest)
-        if self._time - self._moved_at > (1.0 if little_is_pale else 8.0) and cover.share > _CLEAR:
+        no_sign_of_a_card = not self._passage or not (self._passage.outline or self._passage.indices)
+        patience = 0.3 if cover.share > _FLOODED and no_sign_of_a_card else 1.0 if little_is_pale else 8.0
+        if self._time - self._moved_at > patience and cover.share > _CLEAR:
             # Still, and not a card: the sabot has been moved, or the light has changed.
             self._backdrop.absorb(1)
             return True
@@ -210,7 +214,7 @@ def _is_part(outline: Outline, others: list[Outline], cover: Cover, picture: Pyr
     """While the size of a card is not known, half of a two can pass for an ace lying across."""
     larger = [other for other in others if other.height > 1.2 * outline.height]
     unexplained = cover.pale * picture.width * picture.height > 1.25 * outline.height**2
-    return unexplained or outline.hidden_by(larger) > 0.8
+    return (unexplained and cover.share < _FLOODED) or outline.hidden_by(larger) > 0.8
 
 
 def _mirror_evidence(passage: Passage) -> float:

@@ -43,7 +43,7 @@ def demo(
         options = Options(Path(data), open_play=True, language=language.value, sabot=camera, warn=out.say)
         try:
             with live_table(options, port) as (station, url):
-                out.say(f"The demo is at {url}. Ctrl-C stops it.")
+                out.say(f"The demo is at {url} until Ctrl-C stops it.")
                 station.table.listen(caller(out))
                 dealer.sit_at(station.table)
                 if browser and sys.stdout.isatty() and _has_a_screen():

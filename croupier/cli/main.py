@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import bench, check, demo, journal, learn, lights, odds, read, rules, school, table, watch
+from croupier.cli import bench, check, demo, doctor, journal, learn, lights, odds, read, rules, school, table, watch
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -23,6 +23,7 @@ app.command()(learn.learn)
 app.command()(check.check)
 app.command()(rules.rules)
 app.command()(odds.odds)
+app.command()(doctor.doctor)
 app.command()(bench.bench)
 app.add_typer(journal.app, name="journal")
 app.add_typer(lights.app, name="lights")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from croupier.cli.failure import fail
+from vision.errors import VisionError
 
 if TYPE_CHECKING:
     from vision.reader import Reader
@@ -29,19 +30,18 @@ def need_opencv() -> None:
         fail(f"OpenCV cannot start ({error}); on Debian or Ubuntu run: apt-get install libgl1 libglib2.0-0")
 
 
-def load_reader(model: Path | None) -> "Reader":
-    need_opencv()
+def open_reader(model: Path | None) -> "Reader":
+    """Raises VisionError."""
     from models.convert import to_onnx
     from vision import lessons
-    from vision.errors import VisionError
     from vision.foreign import ForeignReader
     from vision.reader import Reader
 
+    if model is None:
+        return Reader()
     try:
-        if model is None:
-            return Reader()
         if model.stat().st_size > MOST_MODEL_BYTES:
-            fail(f"{model}: larger than {MOST_MODEL_BYTES // 10**6} MB; give a smaller model")
+            raise VisionError(f"{model}: larger than {MOST_MODEL_BYTES // 10**6} MB; give a smaller model")
         match model.suffix.lower():
             case ".npz":
                 return lessons.load(model)
@@ -49,8 +49,14 @@ def load_reader(model: Path | None) -> "Reader":
                 return ForeignReader(str(model), model.read_bytes())
             case ".pt":
                 return ForeignReader(str(model), to_onnx(model))
-        fail(f"{model}: not a kind of model that can be used; give a .npz, .onnx or .pt file")
     except OSError as error:
-        fail(f"{model}: {error.strerror}; check the name given to --model")
+        raise VisionError(f"{model}: {error.strerror}; check the name given to --model") from None
+    raise VisionError(f"{model}: not a kind of model that can be used; give a .npz, .onnx or .pt file")
+
+
+def load_reader(model: Path | None) -> "Reader":
+    need_opencv()
+    try:
+        return open_reader(model)
     except VisionError as error:
         fail(str(error))

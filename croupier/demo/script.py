@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterator
 from itertools import count
 
-from croupier.game.cards import Card, Hand, is_natural, total
+from croupier.game.cards import DECK, Card, Hand, is_natural, total
 from croupier.game.house import STANDARD
+from croupier.game.notation import parse_card
 from croupier.game.tableau import Duty
-from vision.crops import RANKS, SUITS
 
 Action = Card | str | float
 """Draw this card, press this entry, or wait this many seconds."""
@@ -18,7 +18,7 @@ _ERR_EVERY = 4
 
 
 def _shuffled(rng: random.Random) -> list[Card]:
-    return rng.sample([Card(rank, suit) for rank in RANKS for suit in SUITS], 6, counts=[STANDARD.decks] * 52)
+    return rng.sample(DECK, 6, counts=[STANDARD.decks] * 52)
 
 
 def _coup(cards: list[Card], errs: bool) -> Iterator[Action]:
@@ -49,6 +49,6 @@ def _coup(cards: list[Card], errs: bool) -> Iterator[Action]:
 def coups(seed: int) -> Iterator[Iterator[Action]]:
     rng = random.Random(seed)
     for number, codes in enumerate(_OPENING, 1):
-        yield _coup([Card(code[:-1], code[-1]) for code in codes.split()], errs=number == 2)
+        yield _coup([parse_card(code) for code in codes.split()], errs=number == 2)
     for number in count(1):
         yield _coup(_shuffled(rng), errs=number % _ERR_EVERY == 0)

@@ -110,7 +110,9 @@ def _marks(cell: Image, left: float, top: float, right: float, bottom: float) ->
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 110).astype(np.uint8))
     near, far = stats[:, :2] / _CELL, (stats[:, :2] + stats[:, 2:4]) / _CELL
     inside = (near >= (left, top)).all(axis=1) & (far <= (right, bottom)).all(axis=1) & (stats[:, 4] > 150)
-    kept = ink * cv2.dilate(inside[labels].astype(np.uint8), np.ones((3, 3), np.uint8))
+    kept: Image = cv2.multiply(
+        ink, cv2.dilate(np.take(inside, labels.astype(int)).astype(np.uint8), np.ones((3, 3), np.uint8))
+    )
     return cv2.convertScaleAbs(kept, alpha=255 / max(1, np.percentile(kept[kept > 0], 70))) if kept.any() else kept
 
 

@@ -96,7 +96,7 @@ class Printed:
     @cached_property
     def corners(self) -> Floats:
         height, width = self.pixels.shape[:2]
-        return np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5
+        return np.subtract([[0, 0], [width, 0], [width, height], [0, height]], 0.5)
 
     @cached_property
     def halvings(self) -> list[Image]:
@@ -146,7 +146,7 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
     if ornate:
         for _ in range(rng.integers(0, 28)):
             off, down = rng.normal(0, height / 7, 2)
-            axes, turn = (int(rng.integers(2, height / 5)), int(rng.integers(2, height / 5))), rng.uniform(0, 180)
+            axes, turn = rng.integers(2, int(height / 5), 2).tolist(), rng.uniform(0, 180)
             for side in (1, -1):
                 centre = (int(x + side * off), int(y + down))
                 cv2.ellipse(paper, centre, axes, side * turn, 0, 360, style.paper, 1 + int(turn) % 2, cv2.LINE_AA)

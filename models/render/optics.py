@@ -40,7 +40,7 @@ def _light(rng: Rng, height: int, width: int) -> Floats:
 def photograph(scene: Image, rng: Rng, blur: float) -> Image:
     """`blur` is the worst defocus to apply, in pixels: the caller knows how fine the detail is that must survive."""
     height, width = scene.shape[:2]
-    picture = scene.astype(np.float32)
+    picture: Image = scene.astype(np.float32)
     veiled = rng.random() < 0.22
     if veiled:
         veil = np.clip(cloud(rng, 3, 3, width, height) * rng.uniform(0, 0.25) + rng.uniform(0, 0.35), 0, 0.75)

@@ -66,7 +66,7 @@ class Studio:
         rng = self.rng
         if rng.random() < 0.02:
             self._backdrops[int(rng.integers(len(self._backdrops)))] = self._backdrop()
-        place = motion(*rng.uniform(60, 260, 2), rng.uniform(0, 7), log_uniform(rng, 0.5, 2))[:2]
+        place = motion(rng.uniform(60, 260), rng.uniform(60, 260), rng.uniform(0, 7), log_uniform(rng, 0.5, 2))[:2]
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         cloth = cv2.warpAffine(pick(rng, self._backdrops), place, (width, height), None, flags, cv2.BORDER_REFLECT)
         x, y = np.clip(rng.normal(0, card_height / 130, 2), -4, 4)
@@ -75,7 +75,8 @@ class Studio:
     def scatter(self, scene: Scene, matrix: Floats, about: Floats, reach: float, *kinds: str) -> None:
         """Drop one thing within `reach` of a point of the subject's plane."""
         thing = self.take(*kinds)
-        place = motion(*(about + self.rng.uniform(-reach, reach, 2)), self.rng.uniform(0, 7))
+        x, y = about + self.rng.uniform(-reach, reach, 2)
+        place = motion(x, y, self.rng.uniform(0, 7))
         scene.lay(thing, matrix @ place @ motion(*-thing.corners[2] / 2))
 
     def among_others(self, scene: Scene, subject: Printed, matrix: Floats, about: Floats, alone: float) -> Laid:

@@ -1,5 +1,7 @@
 """Invents decks: any typeface with any pips, courts, proportions and inks."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -91,7 +93,7 @@ class Designer:
         glyph = LETTERS[style.language].get(code[:-1], code[:-1])
         glyphs = {**style.glyphs, glyph: _warped(style.glyphs[glyph], rng, weight)}
         courts = {code[-1]: [self._repainted(pick(rng, style.courts[code[-1]]))] * 3}
-        return print_card(Style(**vars(style) | {"glyphs": glyphs, "courts": courts}), code, rng)
+        return print_card(replace(style, glyphs=glyphs, courts=courts), code, rng)
 
     def _repainted(self, picture: Image) -> Image:
         picture = cv2.flip(picture, 1) if self._rng.random() < 0.3 else picture

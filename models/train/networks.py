@@ -76,7 +76,7 @@ class Finder(Network):
             "batch_idx": torch.arange(len(answers)).repeat_interleave(torch.tensor([len(a) for a in answers])),
             "cls": torch.zeros(len(rows)),
             "bboxes": rows[:, :4],
-            "keypoints": rows[:, 4:].unflatten(1, (-1, 2)),
+            "keypoints": torch.unflatten(rows[:, 4:], 1, (-1, 2)),
         }
         with _half_precision(pictures):
             raw = self.pose(_planes(pictures) / 255)

@@ -35,7 +35,7 @@ def index_scene(studio: Studio) -> Sample:
     low, high = crops.INDEX_HEIGHTS
     size = log_uniform(rng, low * 0.9, high) if rng.random() < 0.92 else pick(rng, (7.0, 9.0, 85.0, 120.0))
     scale = size / _length(ends)
-    matrix = motion(*rng.uniform(12, SCENE - 12, 2), 0, scale) @ studio.view(ends.mean(axis=0))
+    matrix = motion(*rng.uniform(12, SCENE - 12, 2)) @ motion(scale=scale) @ studio.view(ends.mean(axis=0))
     scene = studio.stage(SCENE, SCENE, HEIGHT * scale)
     reach = SCENE / scale
     for _ in range(rng.integers(0, 3)):
@@ -60,7 +60,7 @@ def card_scene(studio: Studio) -> Sample:
     centre = subject.corners.mean(axis=0)
     low, high = crops.CARD_HEIGHTS
     size = log_uniform(rng, low * 0.9, high) if rng.random() < 0.93 else pick(rng, (18.0, 24.0, 260.0, 400.0))
-    matrix = motion(*rng.uniform(22, SCENE - 22, 2), 0, size / HEIGHT) @ studio.view(centre)
+    matrix = motion(*rng.uniform(22, SCENE - 22, 2)) @ motion(scale=size / HEIGHT) @ studio.view(centre)
     scene = studio.stage(SCENE, SCENE, size)
     for _ in range(rng.integers(0, 4)):
         kinds = (*["face"] * 4, "back", "joker", "chip", "chip", "plaque", "finger")
@@ -167,8 +167,8 @@ def face_crop(studio: Studio) -> Sample:
     astray = rng.random() < 0.1
     if astray:
         # A piece of a card, a card with its neighbours, or a card lying across: none may be read as a count of pips.
-        away, turn = rng.uniform(0.4, 1.2) * np.array(pick(rng, ((206, 0), (-206, 0), (0, 230), (0, -230)))), 0.0
-        miss = pick(rng, ((*away, turn, 1), (*away / 4, rng.uniform(0, 7), 0.55), (0, 0, rng.uniform(0.8, 2.3), 1)))
+        x, y = rng.uniform(0.4, 1.2) * np.array(pick(rng, ((206, 0), (-206, 0), (0, 230), (0, -230))))
+        miss = pick(rng, ((x, y, 0, 1), (x / 4, y / 4, rng.uniform(0, 7), 0.55), (0, 0, rng.uniform(0.8, 2.3), 1)))
         corners = project(motion(*miss, corners.mean(axis=0)), corners)
     matrix = homography(corners, (crops.FACE_CORNERS + slip) * zoom)
     matrix *= np.sign(matrix[2] @ (*corners[0], 1))

@@ -75,9 +75,8 @@ class Rtsp:
         self._processes = []
         off = "".join(f"{service}: no\n" for service in ("rtmp", "hls", "webrtc", "srt"))
         users = "authInternalUsers: [{user: dealer, pass: s3cret, permissions: [{action: publish}, {action: read}]}]"
-        (folder / "mediamtx.yml").write_text(
-            f"logLevel: error\nrtspAddress: 127.0.0.1:{self.port}\nrtspTransports: [tcp]\n{off}{users}\npaths: {{sabot: }}\n"
-        )
+        rtsp = f"rtspAddress: 127.0.0.1:{self.port}\nrtspTransports: [tcp]\npaths: {{sabot: }}"
+        (folder / "mediamtx.yml").write_text(f"logLevel: error\n{rtsp}\n{off}{users}\n")
 
     def _listening(self):
         with socket.socket() as probe:

@@ -1,4 +1,4 @@
-"""A user's own detector. Training one takes days, so these are built to answer with fixed boxes, in the real formats."""
+"""A user's own detector. Training one takes days, so these answer with fixed boxes, in the real formats."""
 
 import json
 

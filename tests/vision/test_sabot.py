@@ -71,8 +71,9 @@ def test_a_hand_passing_is_no_card():
     assert cards(dealt(["3H", hand, "4C"], "steady")) == ["3H", "4C"]
 
 
-def test_a_sabot_that_has_travelled_under_another_lamp():
-    elsewhere = [np.full((240, 320, 3), 77, np.uint8)] * 10
+@pytest.mark.parametrize("level", [77, 2], ids=["under another lamp", "with its lens covered"])
+def test_a_sabot_that_has_been_elsewhere(level):
+    elsewhere = [np.full((240, 320, 3), level, np.uint8)] * 10
     assert cards(elsewhere, dealt(["8H", "8H", "8H"], "steady")) == ["8H"] * 3
 
 

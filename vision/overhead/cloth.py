@@ -81,7 +81,7 @@ class Cloth:
     def quiet(self, reach: float) -> Image:
         """What is further than `reach` frame pixels from anything that moves. A plain card's middle never seems to."""
         side = 2 * round(reach * self.scale) + 1
-        return cv2.dilate(self.moving.view(np.uint8), np.ones((side, side), np.uint8)) == 0
+        return np.logical_not(cv2.dilate(self.moving.view(np.uint8), np.ones((side, side), np.uint8)))
 
     def settled_changes(self, card_height: float) -> Image | None:
         """What has come to rest since it was last looked at, if enough has. Asking counts as looking."""

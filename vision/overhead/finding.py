@@ -59,7 +59,7 @@ def _lies_flat(outline: Outline) -> bool:
 
 
 def _share(mask: Floats, where: Floats) -> float:
-    return np.count_nonzero(mask & where) / max(1, np.count_nonzero(where))
+    return int(np.count_nonzero(mask & where)) / max(1, int(np.count_nonzero(where)))
 
 
 def _hides_the_cloth(outline: Outline, cloth: Cloth) -> bool:

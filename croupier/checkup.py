@@ -1,0 +1,136 @@
+"""Tries each part of a table's set-up, and says how to mend what fails."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from croupier.settings import Settings
+from croupier.voice.engines import voice_in_use
+from hardware.lights import Lights
+from hardware.search import PROBE_S
+from vision.errors import VisionError
+
+if TYPE_CHECKING:
+    from vision.reader import Reader
+
+_SPARE_MB = 200
+"""For the journal, beside the pictures' cap: more than a year's play."""
+_FRAMES = 30
+_MENDS = {
+    "small": "the cards are too small; move the camera nearer",
+    "blurred": "the picture is blurred; focus the lens",
+    "dark": "the picture is dark; add light",
+    "glare": "there is glare; move the lamp or the camera",
+}
+
+
+class Finding(NamedTuple):
+    part: str
+    state: Literal["ok", "unused", "failed"]
+    detail: str
+
+
+def check_up(settings: Settings, data: Path, load_reader: "Callable[[], Reader]") -> Iterator[Finding]:
+    yield from (Finding("settings", "failed", problem) for problem in settings.problems)
+    if not settings.problems:
+        there = settings.path is not None and settings.path.exists()
+        yield Finding("settings", "ok" if there else "unused", f"{settings.path}{'' if there else ' is not there yet'}")
+    yield from _seeing(settings, load_reader)
+    yield _lights(settings)
+    yield _voice(settings)
+    yield _disk(settings, data)
+
+
+def _seeing(settings: Settings, load_reader: "Callable[[], Reader]") -> Iterator[Finding]:
+    try:
+        import cv2
+    except ImportError as error:
+        yield Finding("libGL", "failed", f"{error}; on Debian or Ubuntu run: apt-get install libgl1 libglib2.0-0")
+        return
+    yield Finding("libGL", "ok", f"OpenCV {cv2.__version__} starts")
+    try:
+        reader = load_reader()
+    except VisionError as error:
+        yield Finding("model", "failed", str(error))
+        return
+    yield _model(reader, settings.model)
+    for view, source in (("sabot", settings.sabot), ("overhead", settings.overhead)):
+        if source is None:
+            yield Finding(f"{view} camera", "unused", f"to use one, give --{view} or choose it on the set-up page")
+        else:
+            yield _camera(f"{view} camera", source, reader)
+
+
+def _model(reader: "Reader", file: Path | None) -> Finding:
+    import cv2
+
+    from models.render.own import own_card
+
+    picture = cv2.copyMakeBorder(own_card("7H").pixels[..., :3], *[60] * 4, cv2.BORDER_CONSTANT, value=(60, 115, 35))
+    if [card.card for card in reader.read(picture)] == ["7H"]:
+        return Finding("model", "ok", f"{file or 'the shipped one'} reads a test card")
+    return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")
+
+
+def _camera(part: str, source: str, reader: "Reader") -> Finding:
+    """Names no card, and does not say whether one could be read: the table may be in discreet play."""
+    from vision.advice import advise
+    from vision.camera import LEAST_RATE
+    from vision.sources import Source
+
+    try:
+        frames = list(islice(camera := Source(source), _FRAMES))
+    except VisionError as error:
+        return Finding(part, "failed", str(error))
+    (picture, last), first = frames[-1], frames[0][1]
+    rate = (len(frames) - 1) / max(last - first, 1e-3)
+    mends = [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
+    mends += ["it is too slow; add light or lower the resolution"] * (rate < LEAST_RATE)
+    seen = f"{camera.name}: {picture.shape[1]}x{picture.shape[0]}, {rate:.0f} frames a second"
+    return Finding(part, "failed" if mends else "ok", ". But ".join([seen, *mends]))
+
+
+def _lights(settings: Settings) -> Finding:
+    if not settings.lights and not settings.lamps.boards:
+        return Finding("lights", "unused", 'to use a board, give --lights auto or set ports = ["auto"] under [lights]')
+    # A press is refused, so that the board keeps it for the table.
+    lights, deadline = Lights(settings.lights, settings.lamps, _leave_press), time.monotonic() + PROBE_S
+    lights.start()
+    try:
+        while not (health := lights.health())["ok"] and time.monotonic() < deadline:
+            time.sleep(0.1)
+    finally:
+        lights.stop()
+    boards = "; ".join(f"{board['id']}: {board['detail']}" for board in health["boards"])
+    return Finding("lights", "ok" if health["ok"] else "failed", boards)
+
+
+def _leave_press(press: object) -> None:
+    raise RuntimeError("it is left for the table")
+
+
+def _voice(settings: Settings) -> Finding:
+    voice = voice_in_use(settings)
+    if voice.problem:
+        return Finding("voice", "failed", voice.problem)
+    if voice.name == "browser":
+        return Finding(
+            "voice", "unused", "the browser speaks, if it can; for a voice of the table's own, install espeak-ng"
+        )
+    return Finding("voice", "ok", voice.name)
+
+
+def _disk(settings: Settings, data: Path) -> Finding:
+    try:
+        folder = next(path for path in (data.absolute(), *data.absolute().parents) if path.exists())
+        tempfile.TemporaryFile(dir=folder).close()
+        free = shutil.disk_usage(folder).free // 10**6
+    except OSError as error:
+        return Finding("disk", "failed", f"{data}: cannot be written to ({error.strerror}); give another --data")
+    if free < _SPARE_MB:
+        return Finding("disk", "failed", f"{data}: only {free} MB free; make room, or give another --data")
+    return Finding("disk", "ok", f"{data}: {free} MB free; pictures may take {settings.picture_megabytes} MB")

@@ -1,0 +1,46 @@
+import json
+import os
+
+from hardware.virtual import VirtualBoard
+from tests.commands import croupier
+from tests.hardware.plugs import PtyPlug
+from tests.vision.scenes import photo, save
+
+
+def doctor(folder, *options, **more):
+    done = croupier("doctor", "--data", folder, "--json", *options, **more)
+    return done.returncode, {line["part"]: line for line in map(json.loads, done.stdout.splitlines())}
+
+
+def test_a_sound_table(tmp_path):
+    video = save([photo(("9H", 200, 150), size=(400, 300))] * 5, tmp_path / "above.mp4")
+    with PtyPlug(VirtualBoard(), tmp_path / "board") as plug:
+        status, found = doctor(tmp_path, "--overhead", video, "--lights", plug.port)
+    states = {part: found[part]["state"] for part in ("libGL", "model", "overhead camera", "lights", "disk")}
+    assert (status, set(states.values()), found["sabot camera"]["state"]) == (0, {"ok"}, "unused")
+    assert "9H" not in json.dumps(found)
+
+
+def test_each_fault_has_its_mend(tmp_path):
+    dark = save([photo(size=(400, 300)) // 9] * 5, tmp_path / "dark.mp4")
+    (tmp_path / "settings.toml").write_text(
+        f"langage = 'fr'\n[cameras]\nsabot = '{dark}'\n[voice]\npiper_en = 'x.onnx'"
+    )
+    status, found = doctor(tmp_path, "--overhead", tmp_path / "none.mp4", "--lights", tmp_path / "tty9")
+    mends = {
+        "settings": "Did you mean language",
+        "sabot camera": "add light",
+        "overhead camera": "check the name",
+        "lights": "plug the board in",
+        "voice": "Piper",
+    }
+    assert (status, {part for part in found if found[part]["state"] == "failed"}) == (2, set(mends))
+    assert all(mend in found[part]["detail"] for part, mend in mends.items())
+
+
+def test_without_libgl_the_rest_is_still_checked(tmp_path):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
+    (tmp_path / "file").touch()
+    _, found = doctor(tmp_path / "file" / "data", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert "apt-get install libgl1" in found["libGL"]["detail"]
+    assert found["disk"]["state"] == "failed"
