@@ -26,23 +26,26 @@ export async function api(path, { method = "GET", query, body, patience = PATIEN
 }
 
 let queue = Promise.resolve();
-let [unanswered, answered] = [0, 0];
+/** The table's revision: in the last view, in the last reply, and once this page's entries are all in. */
+const revision = { seen: 0, answered: 0, awaited: 0 };
 
-/** Whether an entry from this page is not yet in that view. */
-export const isBehind = (view) => unanswered > 0 || view.revision < answered;
+/** Whether an entry from this page is not yet in the view. */
+export const isBehind = () => revision.seen < revision.awaited;
 
 /** Resolves to null once the entry is stored, or to the reason why it was not. */
 export function send(entry, signature = {}) {
   const body = { entry, id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...signature };
   const pressed = performance.now();
-  unanswered += 1;
-  return (queue = queue.then(() => post(body, () => (performance.now() - pressed) / 1000)).finally(() => (unanswered -= 1)));
+  revision.awaited = Math.max(revision.awaited, revision.seen) + 1;
+  const sent = queue.then(() => post(body, () => (performance.now() - pressed) / 1000));
+  sent.then(() => queue === sent && (revision.awaited = revision.answered));
+  return (queue = sent);
 }
 
 async function post(body, age) {
   while (age() < RETRY_FOR_S) {
     try {
-      answered = (await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } })).table.revision;
+      revision.answered = (await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } })).table.revision;
       return null;
     } catch (error) {
       if (error.status) return error.message;
@@ -70,12 +73,17 @@ export function follow(role, onMessage, onLost) {
   let socket = null;
   function drop() {
     if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
-    [socket, answered] = [null, 0];
+    socket = null;
+    revision.answered = revision.awaited = 0;
     onLost();
   }
   function connect() {
     socket ??= Object.assign(new WebSocket(location.origin.replace("http", "ws") + address("live")), {
-      onmessage: (event) => onMessage(JSON.parse(event.data)),
+      onmessage(event) {
+        const message = JSON.parse(event.data);
+        revision.seen = message.table.revision;
+        onMessage(message);
+      },
       onclose: drop,
     });
   }

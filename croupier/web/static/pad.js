@@ -31,7 +31,7 @@ export function pad(enter, onChange) {
 
   function give(code) {
     // A card keyed before the table has answered the last must not go by a view that is out of date.
-    const [id, to] = isBehind(view) ? [picked.fixing, picked.to ?? ""] : [target(), destination()];
+    const [id, to] = isBehind() ? [picked.fixing, picked.to ?? ""] : [target(), destination()];
     enter(id ? `fix:${id}=${code}` : to + code);
     pick(NOTHING);
   }

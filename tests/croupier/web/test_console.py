@@ -102,7 +102,7 @@ def test_with_a_sabot_camera_a_coup_is_four_presses_and_a_bouncing_pedal_counts_
             it.table.sighted(Sighting(card, 0.99, 0))
         expect(page.locator(".presses .lit")).to_have_count(3)
         page.keyboard.press("n")
-        page.evaluate("for (const _ of [1, 2]) document.dispatchEvent(new KeyboardEvent('keydown', {key: ' '}))")
+        page.evaluate("for (const key of '  ') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
         expect(page.locator("#call")).to_have_text("Banker has seven. Banker stands. Player, show your cards.")
         expect(page.locator(".tableau .here")).to_have_text("nonS")
         for revision in (7, 8):
@@ -167,7 +167,10 @@ EARS = """
 window.heard = [];
 for (const verb of ["start", "stop"]) {
   const real = AudioBufferSourceNode.prototype[verb];
-  AudioBufferSourceNode.prototype[verb] = function () { heard.push([verb, this.buffer.duration > 0.5]); real.call(this); };
+  AudioBufferSourceNode.prototype[verb] = function () {
+    heard.push([verb, this.buffer.duration > 0.5]);
+    real.call(this);
+  };
 }
 """
 
