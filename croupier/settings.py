@@ -217,7 +217,7 @@ def _path(value: object) -> Path:
 
 def _choice(words: Mapping[str, object], value: object) -> object:
     if word(value) not in words:
-        raise Refused(f"cannot be {quoted(value)}. Did you mean '{nearest(word(value), words)}'?")
+        raise Refused(f"cannot be {quoted(value)}. It takes {', '.join(words)}")
     return words[word(value)]
 
 

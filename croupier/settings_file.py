@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 import tomllib
+import unicodedata
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,13 +31,14 @@ class Document(NamedTuple):
 
 
 def word(typed: object) -> str:
-    return re.sub(r"[\s-]+", "_", str(typed).strip().lower())
+    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", str(typed)).strip().lower())
 
 
 def read_document(path: Path) -> Document:
     """A file that is not there is empty. Nothing of a line is ever quoted, since it may hold a PIN or a password."""
     typed = read_text(path) if path.exists() else ""
-    lines, ignored = typed.splitlines(), list[int]()
+    # The fences come along when the example is copied from the manual's source.
+    lines, ignored = [re.sub(r"^\s*```\w*\s*$", "", line) for line in typed.splitlines()], list[int]()
     for _ in range(_MOST_MENDS):
         try:
             text = "".join(line + "\n" for line in lines)

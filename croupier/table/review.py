@@ -26,7 +26,7 @@ from croupier.table.view import Choice
 PAGE = 30
 _SEALED = str(HIDDEN)
 _MONEY = ("cognette", "to_banker", "to_bettors")
-_CAMERA_FAILED = Text("A camera was failing.", "Une caméra était en panne.")
+_CAMERA_IN_FRENCH = {"live": "La caméra est en direct", "changed": "La caméra est changée"}
 
 
 class _Coup(NamedTuple):
@@ -130,7 +130,8 @@ class Review:
     def _step(self, coup: _Coup, row: Row) -> ReviewStep:
         data = row.data
         if "entry" not in data:
-            text = self._say(_CAMERA_FAILED + Text(data["text"], "")) if data.get("touched") else data["text"]
+            french = _CAMERA_IN_FRENCH.get(data["camera"], "La caméra est en panne") if "camera" in data else None
+            text = self._say(Text(data["text"], french or data["text"]))
             return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
         entry = parse_entry(data["entry"])
         step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))
@@ -162,8 +163,11 @@ class Review:
         card = row.data.get("card_id")
         if card not in coup.faces:
             return bool(row.data.get("open"))
-        if row.source != "sabot" or row.data.get("open") or is_opened(self._unsealed, coup.number, card):
+        if row.source != "sabot" or row.data.get("open"):
             return True
+        if is_opened(self._unsealed, coup.number, card):
+            in_play = self._game.strays + (() if self._game.coup.ended else self._game.coup.cards)
+            return not any(dealt.id == card + 1 and not dealt.public for dealt in in_play)
         nearby = [near for near in map(self._coup, (coup.number - 1, coup.number, coup.number + 1)) if near]
         return all(any(other in near.faces for near in nearby) for other in (card - 1, card + 1) if other)
 

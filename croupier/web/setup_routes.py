@@ -52,7 +52,7 @@ class PlayChoice(BaseModel):
 
 
 class Choices(PlayChoice):
-    sources: dict[str, str]
+    sources: dict[str, dict[Literal["id"], str]]
     likely_sources: list[str]
     zones: ZoneChoice
     unsaved: str | None
@@ -79,7 +79,7 @@ def _choices(station: Station, setup: Setup, language: Language, unsaved: str | 
     preface = Text("Applied, but not saved:", "Appliqué, mais non enregistré :").say(language)
     return Choices(
         play="open" if station.table.game.open else "discreet",
-        sources={view: camera.health().source for view, camera in station.cameras.items()},
+        sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         likely_sources=likely_sources(),
         zones=ZoneChoice(player=setup.settings.player_zone, banker=setup.settings.banker_zone),
         unsaved=unsaved and f"{preface} {unsaved}",

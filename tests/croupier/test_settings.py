@@ -41,6 +41,7 @@ def test_no_file_gives_the_defaults(tmp_path):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: f"```toml\n{text}```".replace('"fr"', '"ｆｒ"'),
         lambda text: ("# réglages\n" + text).encode("cp1252"),
         lambda text: re.sub(r'"([^"\n]*)"', r"“\1”", text),
         lambda text: re.sub(r'= "([^"\n]*)"', r"= \1", text),

@@ -54,8 +54,8 @@ export function lamps() {
 }
 
 export function sabotPicture(isWanted) {
-  const image = h("img", { alt: NAMES.sabot });
-  const element = h("figure.lens", { hidden: true }, image);
+  const image = h("img", { alt: "" });
+  const element = h("figure.lens", { hidden: true }, image, h("figcaption", NAMES.sabot));
   repeat(async () => {
     const old = image.src;
     try {

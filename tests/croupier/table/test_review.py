@@ -60,6 +60,7 @@ def test_sealed_cards_and_any_picture_that_may_have_caught_one_wait_for_the_unse
     assert [picture for _, picture in cards(review().coup(2))] == ["kept", "kept", "kept", "sealed"]
     play(station, 'unseal("pit")')
     assert [review().picture(1, step) for step in range(4)] == [b"4H", b"9S", b"AD", b"KC"]
+    assert cards(review().coup(2))[-1] == ("KH", "sealed")
     assert (review().coup(1).sealed, cards(review().coup(3))) == (0, [("XX", "sealed")])
 
 

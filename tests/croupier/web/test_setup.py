@@ -31,7 +31,7 @@ def test_choices_take_effect_at_once_and_start_the_next_evening(tmp_path):
         assert put(it, "sources/sabot", source="lip").json()["play"] == "discreet"
     with room(tmp_path) as it:
         choices = it.client.get("/api/setup").json()
-    assert (choices["sources"], choices["play"]) == ({"sabot": "lip", "overhead": "above"}, "discreet")
+    assert (choices["sources"], choices["play"]) == ({"sabot": {"id": "lip"}, "overhead": {"id": "above"}}, "discreet")
     assert load_settings(tmp_path / "settings.toml").zones.side_at(0.2, 0.2) == "banker"
 
 
