@@ -70,7 +70,9 @@ def _model(reader: "Reader", file: Path | None) -> Finding:
 
     from models.render.own import own_card
 
-    picture = cv2.copyMakeBorder(own_card("7H").pixels[..., :3], 60, 60, 60, 60, cv2.BORDER_CONSTANT, value=(60, 115, 35))
+    picture = cv2.copyMakeBorder(
+        own_card("7H").pixels[..., :3], 60, 60, 60, 60, cv2.BORDER_CONSTANT, value=(60, 115, 35)
+    )
     if [card.card for card in reader.read(picture)] == ["7H"]:
         return Finding("model", "ok", f"{file or 'the shipped one'} reads a test card")
     return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")

@@ -55,6 +55,10 @@ def _certain(index: IndexSeen) -> bool:
     return bool(index.real > 0.995 and index.ranks.max() > 0.98 and index.found > 0.5)
 
 
+def _one_may_be_misread(a: IndexSeen, b: IndexSeen) -> bool:
+    return not (_certain(a) and _certain(b)) and 0.6 < a.height / b.height < 1.67
+
+
 def _attach(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
     groups, loose, offers = [Group(face) for face in faces], list(indices), []
     for (group, face), index in product(zip(groups, faces, strict=True), indices):
@@ -67,7 +71,7 @@ def _attach(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
             continue
         # The next card's index may be nearly in place too, so one that reads otherwise must be a doubtful reading.
         rivals = [other for other in group.indices if agreement(index, other) <= 0.05]
-        if not rivals or (misfit < 0.6 and not (_certain(index) and any(map(_certain, rivals)))):
+        if all(misfit < 0.6 and _one_may_be_misread(index, rival) for rival in rivals):
             group.indices.append(placed)
             loose.remove(index)
     return [group for group in groups if group.indices] + [Group(None, [index]) for index in loose]
@@ -112,7 +116,7 @@ def _could_be_one(a: Group, b: Group) -> bool:
     if _lies_outside(a, b, 0.6) or _lies_outside(b, a, 0.6):
         return False
     heights = [index.height for index in indices]
-    mistakes = 1.7 if max(heights) > 1.35 * min(heights) else 0.8
+    mistakes = 2.1 if max(heights) > 1.35 * min(heights) else 0.8
     return any(
         sum(abs(index.right - right) for index, right in sided) < mistakes
         and all(strain(i, j, left, right) < 1.4 for (i, left), (j, right) in combinations(sided, 2))
@@ -129,11 +133,20 @@ def _credible(group: Group, groups: list[Group]) -> bool:
     plain = any(best.real > real and best.found > found for real, found in _PLAIN)
     if not plain and not (backed and best.real > 0.9):
         return False
-    for other in groups:
-        inside = other is not group and other.face and _from_centre(other.face.outline, best) < 0.5
-        if inside and best.height < 0.55 * min(index.height for index in other.indices):
-            return False
-    return True
+    others = [other for other in groups if other is not group]
+    sizes = [index.height for other in others for index in other.indices if _certain(index)]
+    if sizes and not _certain(best) and not backed and not 0.6 * min(sizes) < best.height < 1.6 * max(sizes):
+        return False
+    return not any(_is_printed_on(best, other, backed) for other in others)
+
+
+def _is_printed_on(index: IndexSeen, card: Group, has_a_face: bool) -> bool:
+    """Whether a lone index is only part of another card's face: too small for a card on top, or on the top card."""
+    certain = list(filter(_certain, card.indices))
+    if not card.face or not card.backed or not certain or _from_centre(card.face.outline, index) > 0.5:
+        return False
+    on_top = len(certain) > 1 and card.face.outline.found > _SOUND and _from_centre(card.face.outline, index) < 0.42
+    return (on_top and not has_a_face) or index.height < 0.55 * min(own.height for own in certain)
 
 
 def _stands_alone(face: FaceSeen, cards: list[Group]) -> bool:

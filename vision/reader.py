@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from typing import Literal
 
-import numpy as np
-
 from vision import crops, weights
 from vision.corners import fit
 from vision.crops import Floats, Image
@@ -13,7 +11,7 @@ from vision.join import Group, join
 from vision.pyramid import Pyramid, halvings
 from vision.sighting import UNREAD
 from vision.verdict import verdict
-from vision.witnesses import FaceSeen, IndexSeen, Outline, Witnesses
+from vision.witnesses import FaceSeen, IndexSeen, Outline, Witnesses, is_whole
 
 _FINEST_SIDE = 2600
 """Larger pictures are looked at from this size down."""
@@ -65,8 +63,7 @@ class Reader:
     def indices_of(self, picture: Pyramid, outline: Outline, least_real: float = 0.5) -> list[IndexSeen]:
         """The indices of one card, for far less than a look at the whole picture."""
         found = self.witnesses.indices(picture, [_CARD_PIXELS / outline.height], outline.corners, least_real)
-        size = np.array([picture.width, picture.height])
-        return [i for i in found if fit(i, outline)[0] < 1.3 and (i.ends > 0).all() and (i.ends < size).all()]
+        return [index for index in found if fit(index, outline)[0] < 1.3 and is_whole(index.ends, picture)]
 
     def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
         seen = [self._card(group) for group in join(indices, faces)]

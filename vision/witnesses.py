@@ -17,6 +17,8 @@ from vision.pyramid import Pyramid
 
 _FOUND = 0.15
 """The finders are asked to be generous: the readers throw out what is not an index or a card."""
+_CUT = 0.9
+"""An index at the picture's edge may have lost part of its rank, so it cannot give a value by itself."""
 _MOST = 400
 """Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
 _RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
@@ -197,7 +199,7 @@ class Witnesses:
             IndexSeen(
                 pair,
                 score,
-                1 - softmax(glyph)[-1],
+                (1 - softmax(glyph)[-1]) * (1 if is_whole(pair, picture) else _CUT),
                 softmax(glyph[:-1]) @ _RANK_OF_GLYPH,
                 softmax(suit),
                 softmax(side)[1],
@@ -245,6 +247,12 @@ class Witnesses:
         answers = answers.reshape(2, len(outlines), -1).mean(axis=0)
         kinds, suits = map(softmax, np.split(answers / self._calibration.face_temperature, FACE_ANSWERS[:1], axis=1))
         return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, strict=True)]
+
+
+def is_whole(ends: Floats, picture: Pyramid) -> bool:
+    x, y = 0.22 * (ends[1] - ends[0])
+    points = np.array([ends[0] + (y, -x), ends[0] - (y, -x), ends[1]])
+    return bool((points > 0).all() and (points < (picture.width, picture.height)).all())
 
 
 def _same_ink(index: IndexSeen, other: IndexSeen) -> bool:

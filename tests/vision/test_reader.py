@@ -57,6 +57,10 @@ def test_an_index_that_the_pips_contradict_is_unread():
     assert faces(photo((replace(five, pixels=pixels), 400, 250))) == ["??"]
 
 
+def test_a_corner_cut_by_the_pictures_edge_gives_no_value():
+    assert set(faces(photo(("8H", 300, 250))[:240, 244:300])) <= {"??"}
+
+
 def test_backs_and_the_stop_card_are_not_faces():
     seen = reader().read(photo((lattice_back(), 150, 250), ("4D", 400, 250), (stop_card(), 650, 250)))
     assert [card.side for card in seen] == ["back", "face", "stop"]
