@@ -73,7 +73,9 @@ class Review:
             croupier=next((row.data.get("croupier", "") for row in rows if "card_id" in row.data), ""),
             staked=body["staked"],
             steps=[self._step(coup, row) for row in rows],
-            misdeal=what and Guidance(what=say(what.what), remedy=say(what.remedy), basis=say(what.basis_text)),
+            misdeal=Guidance(what=say(what.what), remedy=say(what.remedy), basis=say(what.basis_text))
+            if what
+            else None,
             played=played,
             restored=restored,
             difference=_difference(played, restored),

@@ -13,7 +13,7 @@ from croupier.voice.script import common_sentences, sentences, speech
 from croupier.voice.speaker import Speaker
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter, opened
-from tests.programs import need, need_module
+from tests.programs import missing, need, need_module
 
 
 def heard(wav):
@@ -86,8 +86,9 @@ def test_with_no_engine_the_browser_speaks(monkeypatch):
     assert Speaker(engines(Settings(), "en"), "en").wav("Banco.") is None
 
 
-@pytest.mark.skipif(not os.environ.get("PIPER_VOICE"), reason="needs PIPER_VOICE, the path of an English Piper voice")
 def test_piper_speaks():
-    speaker = Speaker(engines(Settings(piper_en=Path(os.environ["PIPER_VOICE"])), "en"), "en")
+    need_module("piper")
+    voice = os.environ.get("PIPER_VOICE") or missing("an English Piper voice, with its path in PIPER_VOICE")
+    speaker = Speaker(engines(Settings(piper_en=Path(voice)), "en"), "en")
     seconds, peak = heard(speaker.wav("Nine, la grande. The sabot passes."))
     assert speaker.engine == "piper" and 1.5 < seconds < 6 and peak > 3000

@@ -1,6 +1,7 @@
 import re
 import ssl
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import httpx
@@ -88,6 +89,7 @@ def test_it_does_not_listen_on_a_network_without_both_pins(tmp_path):
         pass
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="its loopback has only one address")
 def test_over_tls_with_a_qr_code_for_the_tablet(tmp_path):
     make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out table.pem -subj /CN=table"
     names = "-addext subjectAltName=IP:127.0.0.2"
