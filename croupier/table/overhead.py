@@ -27,7 +27,7 @@ class Claims:
     supposed_third: int | None = None
     """A face that came alone while the Player's two were out of the picture."""
     interrupted: bool = False
-    """The camera failed or was in doubt during this coup, so what it did not see proves nothing."""
+    """A camera failed or was in doubt during this coup, so what it did not see proves nothing."""
 
 
 class Account:
@@ -88,6 +88,10 @@ class Account:
         if self.claims.face_down:
             for each in Hand:
                 self._have_dealt(each, 2)
+        elif event.together > 1 or self.claims.interrupted:
+            # The order in which they landed was not seen, so it cannot be called wrong.
+            first_two = self.game.coup.held(hand)[:2]
+            self._have_dealt(hand, min(2, len(first_two) - len(self._unclaimed(first_two)) + 1))
         dealt = self._by_face(hand, card) or self._by_place(event, hand)
         if dealt is None:
             # Of faces that came together, which was the third card cannot be told.
@@ -99,6 +103,9 @@ class Account:
         if dealt.hand is not hand:
             self._enter(Place(dealt.id, hand))
         now = self.game.coup.find(dealt.id)
+        if self.claims.interrupted and not now.card.could_be(card) and now.face != "entered":
+            # If the sabot camera missed a card, those after it stand in the wrong places. That is no switch.
+            self._enter(Face("fix", dealt.id, card))
         if not now.public or (now.card != card and card is not UNREAD and now.face != "entered") or now.card is UNREAD:
             self._enter(Face("saw", dealt.id, card))
         self.claims.cards[event.id] = dealt.id

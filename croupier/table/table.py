@@ -153,8 +153,7 @@ class Table:
             self._failing.pop(view, None)
             if failing:
                 self._failing[view] = note | {"touched": True}
-            if view == "overhead":
-                self._overhead.interrupt(game)
+            self._overhead.interrupt(game)
             touched = failing and not game.cloth_is_clear
             self._store(Fact("note", game.number, note | {"touched": touched}, view))
             self._marked |= {view} if touched else set()

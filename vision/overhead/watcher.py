@@ -165,13 +165,16 @@ class OverheadWatcher:
         lying = [spot.outline for spot in self.spots if spot.gone_at is None]
         loose = [card for card in loose if card.marks or card.outline.hidden_by(lying) < 0.8]
         events, backs = list[ClothEvent](), 0
-        for card in sorted(loose, key=lambda card: card.outline.centre[0]):
+        for card in sorted(loose, key=lambda card: self._side(card, cloth) != "player"):
             events += self._place(card, [other.outline for other in found], seen, cloth)
             backs += card.card is None
         if backs > 1:
             self._order = None
             events = [BackLaid(event.side, event.lying) if isinstance(event, BackLaid) else event for event in events]
         return events
+
+    def _side(self, card: Found, cloth: Cloth) -> Side | None:
+        return self._zones().side_at(*card.outline.centre / cloth.size)
 
     def _update(self, spot: Spot, card: Found, cloth: Cloth, moved: bool = True) -> None:
         """An outline taken while the card lay clear is kept, since one taken under something else is a guess."""
@@ -186,7 +189,7 @@ class OverheadWatcher:
             spot.card, spot.confidence = card.card, card.confidence
 
     def _place(self, card: Found, newcomers: list[Outline], seen: set[Spot], cloth: Cloth) -> list[ClothEvent]:
-        side = self._zones().side_at(*card.outline.centre / cloth.size)
+        side = self._side(card, cloth)
         since = next((since for outline, since in self._doubts if outline.overlap(card.outline) > 0.8), self._time)
         self._doubts = [doubt for doubt in self._doubts if doubt[0].overlap(card.outline) <= 0.8]
         if side is None:

@@ -82,6 +82,23 @@ def test_where_a_card_may_have_gone_unseen_there_is_a_question_and_no_misdeal(tm
     assert verdicts == ["misdeal", "unresolved"]
 
 
+def test_two_faces_that_come_together_are_not_a_wrong_order(tmp_path):
+    with opened(tmp_path) as table:
+        for number, (side, card) in enumerate([("player", "9H"), ("player", "KD"), ("banker", "7S"), ("banker", "KC")]):
+            table.saw(FaceShown(number, side, card, 0.99, together=2))
+        assert (hands(table.view()), table.view().fault) == (["9H KD", "7S KC"], None)
+
+
+def test_a_card_that_a_failing_sabot_camera_missed_is_no_switch(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        pass_the_lip(table, "9H")
+        table.camera_changed("sabot", "the picture has stopped", "frozen", True)
+        pass_the_lip(table, "KD 6C")
+        backs(table)
+        view = show(table, "B:KS/1 B:6C/2 P:9H/1 P:KD/2")
+        assert ([sorted(hand.split()) for hand in hands(view)], view.fault) == ([["9H", "KD"], ["6C", "KS"]], None)
+
+
 def test_a_coup_ended_by_hand_is_not_ended_again(tmp_path):
     with opened(tmp_path) as table:
         show(table, "P:9H B:7S P:KD B:KC")

@@ -1,0 +1,59 @@
+"""The table of a soak, in a process that can be killed. Its real cameras take each frame from a pipe and answer when
+they have dealt with it, so that the film runs as fast as the table can follow.
+"""
+
+import time
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from croupier.table.station import Options
+from croupier.web.table_app import live_table
+from vision.camera import Camera
+from vision.errors import VisionError
+from vision.overhead.watcher import OverheadWatcher
+from vision.reader import Reader
+from vision.sabot import SabotWatcher
+
+
+class Piped:
+    """Both the source and the watcher of one camera. A message is the film's time and a frame's shape, or None."""
+
+    is_recording = True
+
+    def __init__(self, pipe, watcher):
+        self._pipe, self._watcher, self.finish = pipe, watcher, watcher.finish
+        self._time, self._told = 0, False
+
+    def __iter__(self):
+        self._pipe.send("open")
+        while message := self._pipe.recv():
+            self._time, shape = message
+            frame, started = np.frombuffer(self._pipe.recv_bytes(), np.uint8).reshape(shape), time.monotonic()
+            yield frame, 0
+            self._pipe.send(time.monotonic() - started if self._told else None)
+        raise VisionError("the camera was unplugged")
+
+    def feed(self, frame, _):
+        events = self._watcher.feed(frame, self._time)
+        self._told = bool(events)
+        return events
+
+
+def run(data, port, board, sabot, overhead):
+    def camera(piped, on_event, on_health):
+        return Camera("film", on_event, on_health, lambda: piped, lambda _: piped)
+
+    cv2.setNumThreads(1)
+    reader = Reader()
+    options = Options(
+        Path(data),
+        open_play=False,
+        sabot=partial(camera, Piped(sabot, SabotWatcher(reader))),
+        overhead=partial(camera, Piped(overhead, OverheadWatcher(reader))),
+        lights=(board,),
+    )
+    with live_table(options, port):
+        time.sleep(24 * 3600)
