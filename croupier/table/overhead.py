@@ -26,6 +26,8 @@ class Claims:
     face_down: bool = False
     supposed_third: int | None = None
     """A face that came alone while the Player's two were out of the picture."""
+    lone: tuple[int, int] | None = None
+    """One that was taken for the first of his two, with the number of cards that were then out."""
     interrupted: bool = False
     """A camera failed or was in doubt during this coup, so what it did not see proves nothing."""
 
@@ -92,6 +94,8 @@ class Account:
             # The order in which they landed was not seen, so it cannot be called wrong.
             first_two = self.game.coup.held(hand)[:2]
             self._have_dealt(hand, min(2, len(first_two) - len(self._unclaimed(first_two)) + 1))
+        if event.together > 1 and hand is Hand.PLAYER:
+            self._make_the_lone_face_third()
         dealt = self._by_face(hand, card) or self._by_place(event, hand)
         if dealt is None:
             # Of faces that came together, which was the third card cannot be told.
@@ -102,6 +106,10 @@ class Account:
             dealt = self.game.coup.cards[-1]
         if dealt.hand is not hand:
             self._enter(Place(dealt.id, hand))
+        if hand is Hand.PLAYER:
+            first = self._unclaimed(self.game.coup.held(hand)[:2])
+            alone = event.together == 1 and event.place is None and len(first) == 2 and dealt in first
+            self.claims.lone = (event.id, len(self.game.coup.cards)) if alone and dealt.card.value is None else None
         now = self.game.coup.find(dealt.id)
         if self.claims.interrupted and not now.card.could_be(card) and now.face != "entered":
             # If the sabot camera missed a card, those after it stand in the wrong places. That is no switch.
@@ -109,6 +117,21 @@ class Account:
         if not now.public or (now.card != card and card is not UNREAD and now.face != "entered") or now.card is UNREAD:
             self._enter(Face("saw", dealt.id, card))
         self.claims.cards[event.id] = dealt.id
+
+    def _make_the_lone_face_third(self) -> None:
+        """Two have come together, so they are his own two, and he was given a card that was not due."""
+        if not self.claims.lone or not self.claims.face_down:
+            return
+        (face, cards_out), third = self.claims.lone, self.game.next_id
+        first = self.game.coup.find(self.claims.cards[face])
+        for entry in (
+            Face("fix", first.id, UNREAD),
+            Missed(cards_out + 1),
+            Place(third, Hand.PLAYER),
+            Face("saw", third, first.card),
+        ):
+            self._enter(entry)
+        self.claims.cards[face], self.claims.lone = third, None
 
     def _unclaimed(self, cards: tuple[Dealt, ...]) -> list[Dealt]:
         return [dealt for dealt in cards if dealt.id not in self.claims.cards.values()]

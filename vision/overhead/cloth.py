@@ -68,6 +68,10 @@ class Cloth:
             self._showing = ~_differs(now, cv2.multiply(bare, cv2.merge([shade] * 3)), _ALIKE * 2 // 3)
         return self._showing
 
+    def open_cloth(self) -> Image:
+        """Without the small patches, since a red pip is the very colour of a red cloth."""
+        return cv2.morphologyEx(self.bare().view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)).view(bool)
+
     def unchanged_since(self, earlier: Image) -> Image:
         return ~_differs(self.now, earlier, _ALIKE)
 

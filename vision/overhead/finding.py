@@ -24,8 +24,8 @@ class Found:
     card: str | None
     """None for a back."""
     confidence: float = 0.0
-    marks: tuple[Floats, ...] = ()
-    """The middle of each index. Under an arm or another card these are placed far better than the outline."""
+    indices: tuple[IndexSeen, ...] = ()
+    """Under an arm or another card these are placed far better than the outline."""
 
 
 def _merged(boxes: list[Floats]) -> list[Floats]:
@@ -64,7 +64,7 @@ def _share(mask: Floats, where: Floats) -> float:
 
 def _hides_the_cloth(outline: Outline, cloth: Cloth) -> bool:
     inside = cloth.mask(outline.corners, scale=0.88)
-    return bool(inside.any()) and _share(cloth.bare(), inside) < 0.15
+    return bool(inside.any()) and _share(cloth.open_cloth(), inside) < 0.12
 
 
 def _lies_alone(outline: Outline, cloth: Cloth) -> bool:
@@ -139,11 +139,12 @@ class Finder:
         return found
 
     def _is_a_card(self, picture: Pyramid, cloth: Cloth, group: Group, outline: Outline, found: list[Found]) -> bool:
-        """For indices with no outline. The corner of a back that is being squeezed is not a card on show."""
+        """For indices with no outline. The corner of a squeezed back is not on show, and one under an arm can wait."""
         return (
             all(0.12 < index.height / outline.height < 0.48 for index in group.indices)
             and _hides_the_cloth(outline, cloth)
-            and all(outline.overlap(card.outline) < (0.8 if card.card else 0.5) for card in found)
+            and _share(cloth.paper(), cloth.mask(outline.corners)) > 0.4
+            and all(outline.overlap(card.outline) < (0.72 if card.card else 0.5) for card in found)
             and self._reader.witnesses.faces(picture, [outline])[0].chance("back") < 0.1
         )
 
@@ -152,4 +153,4 @@ class Finder:
         if face and not group.indices and face.face_up < 0.9:
             return Found(outline, None) if face.chance("back") > 0.9 else None
         card, confidence = verdict(group.indices, group.faces, self._reader.calibration.threshold)
-        return Found(outline, card, confidence, tuple(index.ends.mean(axis=0) for index in group.indices))
+        return Found(outline, card, confidence, tuple(group.indices))

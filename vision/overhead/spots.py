@@ -5,10 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from vision.crops import Floats, Image
+from vision.corners import fit
+from vision.crops import Image
 from vision.overhead.cloth import Cloth
 from vision.overhead.events import Side
-from vision.witnesses import Outline
+from vision.overhead.finding import Found
+from vision.sighting import UNREAD
+from vision.witnesses import IndexSeen, Outline, length
 
 Presence = Literal["there", "covered", "gone"]
 
@@ -27,7 +30,37 @@ class Spot:
     told: str | None = None
     """The face that the table was last told of."""
     gone_at: float | None = None
-    marks: tuple[Floats, ...] = ()
+    indices: tuple[IndexSeen, ...] = ()
+
+    def could_be(self, found: Found) -> bool:
+        if self.card is None or found.card is None:
+            return self.card is None
+        tens = "0?" in (self.card, found.card) and {self.card[0], found.card[0]} <= set("01JQK")
+        return tens or UNREAD in (self.card, found.card) or self.card[:-1] == found.card[:-1]
+
+    def likeness(self, found: Found) -> float:
+        """How surely a card is the one that was lying here: their overlap, and more if an index is in its place."""
+        overlap = found.outline.overlap(self.outline)
+        if self.gone_at is not None and (self.card is None) != (found.card is None):
+            return 0
+        if self._has_index_of(found):
+            # One bad reading of an index that has not moved is not another card.
+            return 1 + overlap if self.could_be(found) or self.gone_at is None else 0
+        if self.could_be(found):
+            return overlap + 0.5 * any(fit(index, self.outline)[0] < 0.7 for index in found.indices)
+        return overlap if overlap > 0.85 and (found.card is None or not found.outline.found) else 0
+
+    def has_shifted(self, found: Found, cloth: Cloth) -> bool:
+        return not self._has_index_of(found) and cloth.open_cloth()[cloth.mask(self.outline.corners)].mean() > 0.06
+
+    def explains(self, cloth: Cloth) -> bool:
+        """Whether it accounts for what lies in its place. A back that has changed may have been turned over."""
+        return (
+            self.card is not None or cloth.unchanged_since(self.snapshot)[cloth.mask(self.outline.corners)].mean() > 0.5
+        )
+
+    def _has_index_of(self, found: Found) -> bool:
+        return any(length(a.ends - b.ends).max() < 0.25 * a.height for a in self.indices for b in found.indices)
 
 
 def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Presence:
@@ -37,6 +70,8 @@ def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Pres
     if np.count_nonzero(showing) <= 0.07 * np.count_nonzero(inside):
         return "covered"
     same, empty = cloth.unchanged_since(spot.snapshot)[showing], bare[showing]
-    if (empty & ~same).mean() > 0.6 or empty.mean() > 0.9:
+    if (empty & ~same).mean() > 0.35 or empty.mean() > 0.9:
         return "gone"
-    return "there" if (same & ~empty).mean() > 0.45 else "covered"
+    # The hand that laid a card may be in its snapshot, and may have come back.
+    looks_right = spot.card is None or cloth.paper()[showing].mean() > 0.25
+    return "there" if (same & ~empty).mean() > 0.45 and looks_right else "covered"

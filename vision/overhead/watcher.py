@@ -19,7 +19,7 @@ from vision.photos import jpeg
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.sighting import UNREAD
-from vision.witnesses import Outline, cut_card, length
+from vision.witnesses import Outline, cut_card
 
 _SAME_PLACE = 0.7
 """The overlap of two outlines of one card."""
@@ -37,37 +37,6 @@ _DOUBT = 3.0
 _PASSING = 4.0
 _EMPTY, _EMPTY_EARLY = 0.5, 5.0
 """How long the cloth must stay bare to end a coup: with both hands shown, and without."""
-
-
-def _could_be(spot: Spot, found: Found) -> bool:
-    if spot.card is None or found.card is None:
-        return spot.card is None
-    return (
-        UNREAD in (spot.card, found.card)
-        or spot.card[:-1] == found.card[:-1]
-        or ("0?" in (spot.card, found.card) and {spot.card[0], found.card[0]} <= set("01JQK"))
-    )
-
-
-def _likeness(spot: Spot, card: Found) -> float:
-    """How surely a card is the one that was lying at a spot."""
-    overlap = card.outline.overlap(spot.outline)
-    if spot.gone_at is not None and (spot.card is None) != (card.card is None):
-        return 0
-    if _same_index(spot, card):
-        # One bad reading of an index that has not moved is not another card.
-        return 1 + overlap if _could_be(spot, card) or spot.gone_at is None else 0
-    return overlap if _could_be(spot, card) or (overlap > 0.85 and card.card is None) else 0
-
-
-def _same_index(spot: Spot, card: Found) -> bool:
-    return any(length(a - b) < 0.04 * spot.outline.height for a in spot.marks for b in card.marks)
-
-
-def _has_shifted(spot: Spot, card: Found, cloth: Cloth) -> bool:
-    if spot.marks and card.marks:
-        return not _same_index(spot, card)
-    return bool(cloth.bare()[cloth.mask(spot.outline.corners, scale=0.95)].mean() > 0.04)
 
 
 class OverheadWatcher:
@@ -101,7 +70,7 @@ class OverheadWatcher:
         self._doubts = [doubt for doubt in self._doubts if self._time - doubt[1] < _DOUBT + 0.5]
         lying = [spot for spot in self.spots if spot.gone_at is None]
         waiting = [outline for outline, _ in self._doubts]
-        known = [spot.outline for spot in lying] + waiting
+        known = [spot.outline for spot in lying if spot.explains(cloth)] + waiting
         again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth))
         if waiting := waiting + [spot.outline for spot in lying if spot.card == UNREAD and not spot.told]:
             again = cloth.mask(*(outline.corners for outline in waiting)) | (False if again is None else again)
@@ -153,17 +122,19 @@ class OverheadWatcher:
 
     def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
         """Cards that are where they were are settled first, so that what is left over has moved or is new."""
-        pairs = [(_likeness(spot, card), card, spot) for card in found for spot in self.spots]
+        pairs = [(spot.likeness(card), card, spot) for card in found for spot in self.spots]
         loose, seen = list(found), set[Spot]()
         for likeness, card, spot in sorted(pairs, key=lambda pair: -pair[0]):
             if likeness > _SAME_PLACE and card in loose and spot not in seen:
-                moved = spot.gone_at is not None or _has_shifted(spot, card, cloth)
+                moved = spot.gone_at is not None or spot.has_shifted(card, cloth)
                 self._update(spot, card, cloth, moved)
                 loose.remove(card)
                 seen.add(spot)
         # With no index of its own, and no paper beyond the cards already known, it is a bad outline of those.
-        lying = [spot.outline for spot in self.spots if spot.gone_at is None]
-        loose = [card for card in loose if card.marks or card.outline.hidden_by(lying) < 0.8]
+        lying = [spot for spot in self.spots if spot.gone_at is None]
+        loose = [card for card in loose if card.indices or card.outline.hidden_by(s.outline for s in lying) < 0.8]
+        # One card can be found twice, when one of its corners is half covered and misread.
+        loose = [card for card in loose if all(spot.likeness(card) < 1 for spot in lying)]
         events, backs = list[ClothEvent](), 0
         for card in sorted(loose, key=lambda card: self._side(card, cloth) != "player"):
             events += self._place(card, [other.outline for other in found], seen, cloth)
@@ -180,10 +151,10 @@ class OverheadWatcher:
         """An outline taken while the card lay clear is kept, since one taken under something else is a guess."""
         turned = spot.card is None and card.card is not None
         if moved:
-            spot.outline, spot.marks = card.outline, card.marks
+            spot.outline, spot.indices = card.outline, card.indices
         if moved or turned:
             spot.snapshot, spot.gone_at = cloth.now, None
-        spot.marks = max(spot.marks, card.marks, key=len)
+        spot.indices = max(spot.indices, card.indices, key=len)
         if card.card is not None and spot.card in (None, UNREAD):
             spot.laid_at = self._time if spot.card is None else spot.laid_at
             spot.card, spot.confidence = card.card, card.confidence
@@ -198,7 +169,7 @@ class OverheadWatcher:
         states = {
             spot: "gone" if spot.gone_at is not None else self._presence(spot, cloth, bare, newcomers)
             for spot in self.spots
-            if spot not in seen and _could_be(spot, card) and (spot.side == side or spot.card is not None)
+            if spot not in seen and spot.could_be(card) and (spot.side == side or spot.card is not None)
         }
         if gone := [spot for spot, state in states.items() if state == "gone"]:
             spot = min(
@@ -206,16 +177,20 @@ class OverheadWatcher:
             )
             seen.add(spot)
             return self._move(spot, card, side, cloth)
-        if "covered" in states.values() and self._time - since < _DOUBT:
+        # Two alike that overlap are two only if both are seen at once.
+        twins = [spot for spot in states if spot.card is not None and spot.outline.overlap(card.outline) > 0.3]
+        unsure = bool(twins) or "covered" in states.values()
+        if unsure and self._time - since < _DOUBT:
             self._doubts.append((card.outline, since))
             return []
         events = self._clear() if self._all_gone() and self._both_shown() else []
+        events += [Doubted()] if unsure and card.card is not None else []
         backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in self.spots)
         place = backs + 1 if card.card is None or backs >= 2 else None
         self.spots.append(
             Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, place, card.confidence)
         )
-        self.spots[-1].marks = card.marks
+        self.spots[-1].indices = card.indices
         seen.add(self.spots[-1])
         if card.card is None:
             self._face_down, self._order = True, None if self._order is None else [*self._order, side]

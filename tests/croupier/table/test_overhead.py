@@ -99,6 +99,15 @@ def test_a_card_that_a_failing_sabot_camera_missed_is_no_switch(tmp_path):
         assert ([sorted(hand.split()) for hand in hands(view)], view.fault) == ([["9H", "KD"], ["6C", "KS"]], None)
 
 
+def test_a_lone_face_after_a_natural_is_a_third_card_only_once_his_own_two_have_come(tmp_path):
+    with opened(tmp_path) as table:
+        backs(table, "BB")
+        assert show(table, "B:6D/1 B:2H/2 P:JS").fault is None
+        for number, card in enumerate(["5S", "2D"], 4):
+            table.saw(FaceShown(number, "player", card, 0.99, together=2))
+        assert (hands(table.view()), table.view().fault) == (["5S 2D JS", "6D 2H"], "draw_after_natural")
+
+
 def test_a_coup_ended_by_hand_is_not_ended_again(tmp_path):
     with opened(tmp_path) as table:
         show(table, "P:9H B:7S P:KD B:KC")
