@@ -16,6 +16,7 @@ MAX_CARDS = 500
 def deal(game: Game, entry: Deal, how: How) -> Game:
     # In a log, the cards after a ruling are the rest of that same coup.
     game = game if game.ruled and not game.live else next_coup(game)
+    game = _with_false_call_refused(game) if entry.to is Hand.BANKER else game
     coup, to = game.coup, entry.to
     if len(coup.cards) + len(coup.burnt) >= MAX_CARDS:
         raise Refused(
@@ -66,7 +67,7 @@ def show(game: Game, hand: Hand) -> Game:
 def end(game: Game) -> Game:
     if not game.coup.cards or game.coup.ended:
         return game
-    game = _with_strays_settled(game)
+    game = _with_false_call_refused(_with_strays_settled(game))
     coup = game.coup
     if not game.live:
         return game._replace(coup=place_logged(coup, game.tableau)._replace(ended=True))
@@ -177,6 +178,12 @@ def _pressed(game: Game) -> Game:
     if len(cards) < 4 and any(dealt.placed == "inferred" for dealt in cards):
         return game._replace(coup=game.coup._replace(miscounted=True))
     return game
+
+
+def _with_false_call_refused(game: Game) -> Game:
+    """The table has said "no card". A croupier who obeys it need not also enter the Player's second word."""
+    obeyed = game.live and not game.coup.held(None) and judgement(game).turn.step is Step.FALSE_CALL
+    return game._replace(coup=game.coup._replace(call="non")) if obeyed else game
 
 
 def _with_strays_settled(game: Game) -> Game:

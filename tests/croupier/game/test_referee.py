@@ -134,6 +134,21 @@ def test_a_false_call_costs_nothing_when_the_banker_has_a_natural():
     assert one(four(4, 9) + " non")["verdict"] == one(four(6, 9) + " carte")["verdict"] == "clean"
 
 
+@pytest.mark.parametrize(
+    ("game", "code"),
+    [
+        (live(four(6, 4) + " carte B:3H end"), None),
+        (live(four(6, 7) + " carte end"), None),
+        (discreet(four(7, 6) + " carte show:B show:P end"), None),
+        (live(four(6, 4) + " carte end"), "banker_stood_must_draw"),
+        (live(four(6, 7) + " carte B:3H"), "banker_drew_must_stand"),
+        (live(four(5, 7) + " carte end"), "card_against_call"),
+    ],
+)
+def test_refusing_a_card_as_the_table_said_is_no_misdeal(game, code):
+    assert fault(game) == code
+
+
 def test_cards_known_only_by_value_are_enough():
     assert one("P:7? B:0? P:0? B:6?")["winner"] == "player"
 
