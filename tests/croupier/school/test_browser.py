@@ -3,48 +3,34 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from croupier.game.house import STANDARD
 from croupier.school import exams
 from croupier.web.school.app import open_school
 from tests.croupier.school.cameras import HandCamera
-from tests.programs import need
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-PATIENCE = 60_000
+PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 NAME = "<b>Zoé</b>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium"))
-
-
 @pytest.fixture
-def site(browser, tmp_path):
-    errors, cameras = [], []
+def site(visit, tmp_path):
+    cameras = []
 
     def camera(*callbacks):
         cameras.append(HandCamera(*callbacks))
         return cameras[-1]
 
-    def visit(path, **device):
-        page = pages.enter_context(browser.new_context(**device)).new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url + path)
-        return page
+    def page(path, **device):
+        return visit(url + path, **{"width": 1280, "height": 720} | device)
 
     def start(port):
         return server.enter_context(open_school(tmp_path, port, pin="2468", sabot=camera)).url
 
-    with ExitStack() as server, ExitStack() as pages:
+    with ExitStack() as server:
         url = start(0)
-        yield SimpleNamespace(visit=visit, cameras=cameras, stop=server.close, start=lambda: start(int(url[17:])))
-    assert not errors
+        yield SimpleNamespace(visit=page, cameras=cameras, stop=server.close, start=lambda: start(int(url[17:])))
 
 
 def press(page, name):
@@ -66,7 +52,7 @@ def unlock(page):
 
 
 def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def answer(phone, exercise):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.programs import need, need_module
 
-PATIENCE = 40_000
+PATIENCE = 60_000
 
 
 @pytest.fixture(scope="module")
