@@ -10,7 +10,8 @@ from typing import Any, Literal
 from croupier.game.house import HOUSES, STANDARD, House
 from croupier.game.house_file import house_from, parse_house
 from croupier.game.text import Language, Refused, nearest, quoted
-from croupier.settings_file import FORMAT, read_document, read_text, word
+from croupier.game.typed_toml import SWITCHES, word
+from croupier.settings_file import FORMAT, read_document, read_text
 from croupier.web.pins import is_pin, new_pin
 from hardware.settings import Settings as Lamps
 from hardware.settings import SettingsError, parse_settings
@@ -126,7 +127,7 @@ def _read(settings: Settings, tables: Mapping[str, Any]) -> Settings:
     for name, value in found.items():
         try:
             settings = _with(settings, name, value, folder)
-        except (Refused, SettingsError) as refusal:
+        except Refused as refusal:
             settings = settings.with_problem(f"{name}: {refusal}")
     return settings
 
@@ -179,9 +180,7 @@ def _with_lights(settings: Settings, table: object) -> Settings:
     ports: object = next((value for key, value in table.items() if word(key) == "ports"), [])
     settings = replace(settings, lights=tuple(filter(None, map(_text, ports if isinstance(ports, list) else [ports]))))
     try:
-        return replace(
-            settings, lamps=parse_settings({"lights": {k: v for k, v in table.items() if word(k) != "ports"}})
-        )
+        return replace(settings, lamps=parse_settings(table))
     except SettingsError as error:
         return settings.with_problem(str(error))
 
@@ -243,7 +242,6 @@ def check_host(value: object) -> str:
 _MAY_BE_TLS = re.compile(r": line \d+: not understood|: access\.|certificate|under \[access\]")
 _LANGUAGES = dict.fromkeys(("en", "english", "anglais"), "en") | dict.fromkeys(("fr", "french", "français"), "fr")
 _ENGINES = {"auto": "auto", "piper": "auto", "espeak": "espeak", "espeak_ng": "espeak", "browser": "browser"}
-_SWITCHES = dict.fromkeys(("true", "yes", "oui"), True) | dict.fromkeys(("false", "no", "non"), False)
 _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "language": ("language", partial(_choice, _LANGUAGES)),
     "play": ("play", partial(_choice, {"open": "open", "discreet": "discreet"})),
@@ -255,7 +253,7 @@ _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "voice.engine": ("voice", partial(_choice, _ENGINES)),
     "voice.piper_en": ("piper_en", _path),
     "voice.piper_fr": ("piper_fr", _path),
-    "voice.misdeals_aloud": ("misdeals_aloud", partial(_choice, _SWITCHES)),
+    "voice.misdeals_aloud": ("misdeals_aloud", partial(_choice, SWITCHES)),
     "pictures.days": ("picture_days", partial(_whole, 0, 3650)),
     "pictures.megabytes": ("picture_megabytes", partial(_whole, 10, 1_000_000)),
     "access.host": ("host", check_host),

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from hardware.lamps import COLOURS, LANGUAGE, PALETTES, Colour, Lamp, Meaning
 
-FORMAT = 1
 MAX_LEDS = 144
 """On one output pin."""
 COLOUR_ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR", "GRBW", "RGBW")
@@ -44,17 +43,9 @@ class Settings:
     """Boards wired in a way of their own, by port."""
 
 
-def parse_settings(document: Mapping[str, object]) -> Settings:
-    """Read the `[lights]` table of a whole parsed TOML document. Other tables belong to others and are left alone."""
-    tables = {_word(key): value for key, value in document.items()}
-    if "lights" not in tables:
-        headings = [key for key, value in document.items() if isinstance(value, Mapping)]
-        near = difflib.get_close_matches("lights", headings, n=1)
-        advice = f"rename [{near[0]}] to [lights]" if near else "put the line [lights] above the lamp settings"
-        raise SettingsError(f"there is no [lights] table; {advice}")
-    if (version := _mapping(tables["lights"], "lights").get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
-        raise SettingsError(f"lights.format: this version reads format {FORMAT}, not {version!r}; upgrade croupier")
-    table = _table(tables["lights"], "lights", ("format", "brightness", "colours", "boards", *WIRING_KEYS))
+def parse_settings(typed: Mapping[str, object]) -> Settings:
+    """Reads the `[lights]` table. Its `ports` are the caller's."""
+    table = _table(typed, "lights", ("ports", "brightness", "colours", "boards", *WIRING_KEYS))
     default = Settings()
     wiring = _wiring(table, "lights", default.wiring)
     boards = {}

@@ -10,9 +10,6 @@ from pathlib import Path
 
 from croupier.cli.failure import fail
 
-MAX_SETTINGS = 100_000
-"""Characters, in a file that is read whole."""
-
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -43,16 +40,6 @@ def read_lines(path: str | Path, longest: int) -> Iterator[str]:
                 yield line
     except OSError as error:
         fail(f"{name_of(path)}: cannot be read: {error.strerror or error}. Check the path")
-
-
-def read_text(path: str | Path) -> str:
-    """A small file, such as settings."""
-    text = ""
-    for line in read_lines(path, MAX_SETTINGS):
-        text += line
-        if len(text) > MAX_SETTINGS:
-            fail(f"{name_of(path)}: longer than {MAX_SETTINGS:,} characters. Is it the right file?")
-    return text
 
 
 def _encoding(start: bytes) -> str:

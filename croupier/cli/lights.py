@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,20 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from croupier.cli.failure import fail
-from croupier.cli.files import read_text
+from croupier.cli.failure import fail, warn
+from croupier.cli.options import DataOption, SettingsOption, table_settings
 from hardware.flash import Board, FlashError, build, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
-from hardware.settings import Settings, SettingsError, parse_settings
+from hardware.settings import Settings
 
 if TYPE_CHECKING:
     from hardware.lights import Lights
 
 PATIENCE_S = 8.0
 """Longer than a board takes to restart, and than `auto` gives a port."""
-AS_MEANT = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ')
-"""What a word processor makes of quotes and spaces. No setting can hold one."""
 NAMES = {
     Lamp.PLAYER: "Player's palette",
     Lamp.THIRD: "Third palette",
@@ -38,44 +35,36 @@ app = typer.Typer(
 )
 
 
-def read_settings(path: Path | None) -> Settings:
-    if path is None:
-        return Settings()
-    try:
-        return parse_settings(tomllib.loads(read_text(path).translate(AS_MEANT)))
-    except SettingsError as error:
-        fail(f"{path}: {error}")
-    except (ValueError, RecursionError) as error:
-        fail(f'{path}: not TOML: {error}. Write one setting a line, with words in quotes: colour_order = "GRB"')
-
-
 @app.command("test", epilog="Example: croupier lights test COM3")
 def walk(
     port: Annotated[str, typer.Argument(metavar="PORT", help="A serial port, a pyserial URL, or auto.")],
-    lights_config: Annotated[Path | None, typer.Option(metavar="FILE", help="TOML with a [lights] table.")] = None,
     hold: Annotated[
         float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="How long each signal is shown.")
     ] = BEATS * BEAT_MS / 1000,
     listen: Annotated[
         float, typer.Option(min=0, max=3600, metavar="SECONDS", help="How long to wait for buttons afterwards.")
     ] = 10,
+    data: DataOption = None,
+    settings: SettingsOption = None,
 ) -> None:
-    """Show each signal on each lamp, and print each press."""
+    """Show each signal on each lamp, as the table's settings have it, and print each press."""
     from hardware.lights import Lights
 
-    settings = read_settings(lights_config)
-    settings = replace(settings, wiring=settings.boards.get(port, settings.wiring), boards={})
+    saved = table_settings(data, settings)
+    for problem in saved.problems:
+        warn(problem)
+    lamps = replace(saved.lamps, wiring=saved.lamps.boards.get(port, saved.lamps.wiring), boards={})
     heard: set[Button] = set()
 
     def echo(press: Press) -> None:
         heard.add(press.button)
         print(f"Button: {press.button}" + (f" ({press.age:.0f} s ago)" if press.age >= 2 else ""), flush=True)
 
-    lights = Lights([port], settings, echo)
+    lights = Lights([port], lamps, echo)
     lights.start()
     try:
         _await_board(lights)
-        for state, line in _signals(settings):
+        for state, line in _signals(lamps):
             lights.show(state)
             print(line, flush=True)
             _hold(lights, hold)

@@ -2,12 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from croupier.cli.failure import fail
-from croupier.cli.files import read_text
 
 if TYPE_CHECKING:
     from croupier.game.house import House
@@ -32,17 +31,31 @@ SettingsOption = Annotated[
 ]
 
 
+def checked(options: dict[str, Any]) -> dict[str, Any]:
+    """The options, with each camera and address among them held to the rules of the settings file."""
+    from croupier.game.text import Refused
+    from croupier.settings import check_host, check_source
+
+    for key, check in (("sabot", check_source), ("overhead", check_source), ("host", check_host)):
+        try:
+            options = options | ({} if options.get(key) is None else {key: check(options[key])})
+        except Refused as refusal:
+            fail(f"--{key}: {refusal}")
+    return options
+
+
 def load_house(name: str) -> "House":
     from croupier.game.house import HOUSES
     from croupier.game.house_file import parse_house
     from croupier.game.text import Refused, nearest
+    from croupier.settings_file import read_text
 
     if name.lower() in HOUSES:
         return HOUSES[name.lower()]
     if name.replace("-", "").replace("_", "").isalnum() and len(name) < 100 and not Path(name).exists():
         fail(f"--house {name}: no such house or file. Did you mean '{nearest(name, HOUSES)}'?")
     try:
-        return parse_house(read_text(name), Path(name).stem)
+        return parse_house(read_text(Path(name)), Path(name).stem)
     except Refused as refusal:
         fail(f"{name}: {refusal}")
 

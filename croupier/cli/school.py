@@ -9,7 +9,7 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
-from croupier.cli.options import DataOption, HouseOption, load_house, table_data
+from croupier.cli.options import DataOption, HouseOption, checked, load_house, table_data
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
@@ -41,12 +41,13 @@ def school(
     from croupier.table.journal import JournalError
     from croupier.web.pins import is_pin
     from croupier.web.school.app import open_school
-    from croupier.web.server import CannotListen
+    from croupier.web.server import CannotListen, host_problem
 
     if pin is not None and not is_pin(pin):
         fail("--pin: give 4 to 12 digits")
-    if not host.strip() or not host.isascii():
-        fail("--host: give one of this machine's addresses, or 0.0.0.0 for all of them")
+    host, sabot, overhead = checked({"host": host, "sabot": sabot, "overhead": overhead}).values()
+    if problem := host_problem(host):
+        fail(f"--host: {problem}")
     folder, rules = data or table_data(None).with_name("school"), load_house(house)
     below, above = _cameras(sabot, overhead, model) if sabot or overhead else (None, None)
     stop_like_ctrl_c()

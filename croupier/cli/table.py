@@ -16,6 +16,7 @@ from croupier.cli.options import (
     JsonFlag,
     LanguageName,
     SettingsOption,
+    checked,
     load_house,
     table_data,
     table_settings,
@@ -39,7 +40,6 @@ def table(
     lights: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="A serial port, a pyserial URL, or auto. May be repeated.")
     ] = None,
-    lights_config: Annotated[Path | None, typer.Option(metavar="FILE", help="TOML with a [lights] table.")] = None,
     open_play: Annotated[
         bool | None,
         typer.Option("--open/--discreet", help="Whether face-down cards are public. [default: discreet with --sabot]"),
@@ -63,14 +63,11 @@ def table(
 
     Example: croupier table --sabot 0 --lights auto
     """
-    from croupier.cli.lights import read_settings
-
     given = {
         "sabot": sabot,
         "overhead": overhead,
         "model": model,
         "lights": tuple(lights) if lights else None,
-        "lamps": lights_config and read_settings(lights_config),
         "play": None if open_play is None else "open" if open_play else "discreet",
         "house": None if house is None else load_house(house),
         "language": language and language.value,
@@ -84,15 +81,10 @@ def table(
 def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
     """A bad option ends the command. A bad setting is named, and the table starts without it."""
     from croupier.game.text import Refused
-    from croupier.settings import check_host, check_source, network_refusal
+    from croupier.settings import network_refusal
     from croupier.table.setup import ONE_CAMERA, Setup, is_same_source
 
-    for key, check in (("sabot", check_source), ("overhead", check_source), ("host", check_host)):
-        try:
-            flags |= {key: check(flags[key])} if key in flags else {}
-        except Refused as refusal:
-            fail(f"--{key}: {refusal}")
-    settings = replace(settings, **flags)
+    settings = replace(settings, **checked(flags))
     if why := network_refusal(settings):
         fail(f"--host: {why} in {settings.path}")
     if not settings.open_play and is_same_source(settings.sabot, settings.overhead):
@@ -123,15 +115,13 @@ def _reader(model: Path | None) -> "Reader":
 
 def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
     """An address that has gone, or a certificate that is bad, must not keep the table from starting at power-on."""
-    from croupier.web.server import LOOPBACK, CannotListen, Tls, listen
+    from croupier.settings import LOOPBACK
+    from croupier.web.server import Tls, host_problem
 
     problem = Tls(settings.certificate, settings.key).problem() if settings.certificate else None
     if settings.key and not settings.certificate:
         problem = "there is a key but no certificate. Give both"
-    try:
-        listen(0, settings.host).close()
-    except CannotListen:
-        problem = f"{settings.host} is not an address of this machine. Give one that is, or 0.0.0.0"
+    problem = host_problem(settings.host) or problem
     if problem and host_was_given:
         fail(f"--host: {problem}")
     if problem:

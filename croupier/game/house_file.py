@@ -1,8 +1,6 @@
 """House rules as a house writes them: TOML in, and a `House` or the nearest valid spelling out."""
 
 import re
-import tomllib
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from decimal import Decimal, InvalidOperation
@@ -11,6 +9,7 @@ from typing import Any
 from croupier.game.house import CENT, HOUSES, STANDARD, House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.text import Refused, Text, nearest, quoted
+from croupier.game.typed_toml import SWITCHES, parse_toml, word
 
 FORMAT = 1
 
@@ -31,24 +30,17 @@ _RANGES: dict[str, tuple[Decimal | int, Decimal | int]] = {
     "commission": (0, 50),
     "commission_step": (CENT, 1000),
 }
-_SWITCHES = {"true": True, "yes": True, "false": False, "no": False}
 SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies"))
-
-# `key = value` where the value is bare: a word without its quotes, `True`, `2,5` or `5 %`.
-_BARE = re.compile(r"^(\s*[\w-]+\s*=\s*)([\w.,% -]*[\w%])(\s*(?:#.*)?)$")
-_CURLY = re.compile(r"^(\s*[\w.-]+\s*=\s*)[“”„«‘]\s*(.*?)\s*[”“»’](\s*(?:#.*)?)$")
 
 
 def parse_house(text: str, name: str) -> House:
     """`name` is used unless the text gives its own."""
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError):
-        try:
-            table = tomllib.loads("\n".join(as_meant(line) for line in text.splitlines()))
-        except (ValueError, RecursionError) as error:
-            raise Refused(f"not TOML: {error}. Write one setting a line, such as: decks = 6") from None
-    return house_from(table, name, text)
+    document = parse_toml(text)
+    if document.ignored:
+        raise Refused(
+            f"line {document.ignored[0]}: not understood, or set twice. Write one setting a line, such as: decks = 6"
+        )
+    return house_from(document.tables, name, text)
 
 
 def house_from(table: Mapping[str, object], name: str, text: str = "") -> House:
@@ -61,7 +53,7 @@ def house_from(table: Mapping[str, object], name: str, text: str = "") -> House:
     key = "base"
     try:
         house = replace(
-            HOUSES[_word(key, settings.pop(key, "standard"))], name=str(settings.pop("name", "") or name)[:80]
+            HOUSES[_choice(key, settings.pop(key, "standard"))], name=str(settings.pop("name", "") or name)[:80]
         )
         for key, value in settings.items():
             house = replace(house, remedies=_remedies(value)) if key == "remedies" else with_setting(house, key, value)
@@ -83,16 +75,10 @@ def settings_of(house: House) -> dict[str, str]:
     return {key: str(getattr(house, key)).lower() for key in SETTINGS}
 
 
-def as_meant(line: str) -> str:
-    """Mends what word processors and hurried typing do to a line, where there is only one thing it can mean."""
-    line = re.sub(r"^[^\"'“«]*", lambda start: re.sub(r"[^\S\t]|[\u200b\ufeff]", " ", start[0]), line).rstrip()
-    return _BARE.sub(r'\1"\2"\3', _CURLY.sub(r'\1"""\2"""\3', line))
-
-
 def _tidy_keys(table: Mapping[str, object]) -> dict[str, object]:
     tidy: dict[str, object] = {}
     for typed, value in table.items():
-        key = re.sub(r"[- ]", "_", typed.strip().lower())
+        key = word(typed)
         if key in tidy:
             raise Refused(f"{quoted(key)} is set twice. Keep one")
         tidy[key] = value
@@ -107,39 +93,39 @@ def _place(text: str, key: str) -> str:
 
 
 def _value(key: str, value: object) -> object:
-    word = str(value).strip().lower()
+    text = str(value).strip().lower()
     if key in _WORDS:
-        return _word(key, value)
+        return _choice(key, value)
     if key not in _RANGES:
-        if word not in _SWITCHES:
-            raise Refused(f"{key} cannot be {quoted(value)}. Did you mean {nearest(word, ('true', 'false'))}?")
-        return _SWITCHES[word]
-    if key == "opening_burn" and word == "turn":
-        return word
-    return _number(key, "0" if word == "none" else word)
+        if text not in SWITCHES:
+            raise Refused(f"{key} cannot be {quoted(value)}. Did you mean {nearest(text, ('true', 'false'))}?")
+        return SWITCHES[text]
+    if key == "opening_burn" and text == "turn":
+        return text
+    return _number(key, "0" if text == "none" else text)
 
 
-def _word(key: str, value: object) -> str:
-    word = re.sub(r"[_ ]", "-", unicodedata.normalize("NFKC", str(value)).strip().lower())
-    if word not in _WORDS[key]:
+def _choice(key: str, value: object) -> str:
+    text = word(value).replace("_", "-")
+    if text not in _WORDS[key]:
         valid = ", ".join(_WORDS[key])
-        raise Refused(f"{key} cannot be {quoted(value)}. Did you mean '{nearest(word, _WORDS[key])}'? It takes {valid}")
-    return word
+        raise Refused(f"{key} cannot be {quoted(value)}. Did you mean '{nearest(text, _WORDS[key])}'? It takes {valid}")
+    return text
 
 
-def _number(key: str, word: str) -> int | Decimal:
+def _number(key: str, text: str) -> int | Decimal:
     low, high = _RANGES[key]
     whole = isinstance(getattr(STANDARD, key), int)
     takes = f"{'a whole number' if whole else 'a number with at most two decimals'} from {low} to {high}"
     takes += ", or 'turn'" if key == "opening_burn" else ""
     try:
-        number = Decimal(word.removesuffix("%").replace(",", ".").strip())
+        number = Decimal(text.removesuffix("%").replace(",", ".").strip())
         closest = Decimal(min(max(number, low), high)).quantize(1 if whole else CENT)
     except InvalidOperation:
-        raise Refused(f"{key} cannot be {quoted(word)}. It takes {takes}") from None
-    if closest != number or re.search(r"[1-9][.,]\d{3}$", word):
-        raise Refused(f"{key} cannot be {quoted(word)}. The nearest valid value is {closest}: it takes {takes}")
-    if key == "commission" and 0 < number < Decimal("0.2") and not word.endswith("%"):
+        raise Refused(f"{key} cannot be {quoted(text)}. It takes {takes}") from None
+    if closest != number or re.search(r"[1-9][.,]\d{3}$", text):
+        raise Refused(f"{key} cannot be {quoted(text)}. The nearest valid value is {closest}: it takes {takes}")
+    if key == "commission" and 0 < number < Decimal("0.2") and not text.endswith("%"):
         raise Refused(
             f'commission is in per cent: write {(number * 100).normalize():f}, or "{number}%" if that is meant'
         )

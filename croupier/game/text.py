@@ -14,10 +14,10 @@ class Refused(ValueError):
     def __init__(self, en: str, fr: str | None = None) -> None:
         """Whatever a console can be told needs its French. What only a file can cause does not."""
         super().__init__(en)
-        self._fr = fr or en
+        self.text = Text(en, fr or en)
 
     def say(self, language: Language) -> str:
-        return self._fr if language == "fr" else str(self)
+        return self.text.say(language)
 
 
 @dataclass(frozen=True, slots=True)

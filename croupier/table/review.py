@@ -133,7 +133,7 @@ class Review:
         data = row.data
         if "entry" not in data:
             french = _CAMERA_IN_FRENCH.get(data["camera"], "La caméra est en panne") if "camera" in data else None
-            text = self._say(Text(data["text"], french or data["text"]))
+            text = self._say(Text(data["text"], french or data.get("fr", data["text"])))
             return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
         entry = parse_entry(data["entry"])
         step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from croupier.game.house import STANDARD, House
-from croupier.game.text import Language, Refused
+from croupier.game.text import Language, Refused, Text
 from croupier.table import cues
 from croupier.table.journal import Journal
 from croupier.table.pictures import Keeping, Pictures
@@ -116,7 +116,8 @@ class Station:
             self._warn(health.problem)
 
     def _lights_changed(self, health: LinkHealth) -> None:
-        self.table.note(str(health), "lights")
+        french = f"Lampes sur {health.port} : {'en liaison' if health.ok else 'pas de liaison'}"
+        self.table.note(Text(str(health), french), "lights")
         self._warn(str(health))
 
     def pressed(self, press: Press) -> None:
@@ -125,9 +126,10 @@ class Station:
         try:
             self.table.submit(entry, "button", id=id, age=press.age - _CLOCK_SLACK_S)
         except Refused as refusal:
-            line = f"The {press.button} button did nothing: {refusal}"
+            line = Text(f"The {press.button} button did nothing:", f"Le bouton {press.button} est resté sans effet :")
+            line += refusal.text
             self.table.note(line, "button", id)
-            self._warn(line)
+            self._warn(line.en)
 
 
 @contextmanager

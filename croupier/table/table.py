@@ -13,7 +13,7 @@ from croupier.game.entries import Deal, Entry, Face, How
 from croupier.game.house import House
 from croupier.game.notation import parse_entry, signed
 from croupier.game.state import Game
-from croupier.game.text import Language, Refused
+from croupier.game.text import Language, Refused, Text
 from croupier.table import fold
 from croupier.table.journal import FORMAT, Fact, Journal, JournalError
 from croupier.table.overhead import Overhead
@@ -50,6 +50,10 @@ def _read(camera: str, entries: list[Entry], seen: Sighting | ClothEvent) -> lis
 
 def _names_a_face(entry: Entry) -> bool:
     return isinstance(entry, Deal | Face) and entry.card is not HIDDEN
+
+
+def _worded(note: Text) -> dict[str, Any]:
+    return {"text": note.en, "fr": note.fr}
 
 
 def _now() -> datetime:
@@ -174,16 +178,17 @@ class Table:
         with self._lock, suppress(JournalError):
             self._catch_up()
 
-    def note(self, text: str, source: str, id: str | None = None) -> None:
+    def note(self, text: Text, source: str, id: str | None = None) -> None:
         """Records something that is not an entry, such as a lost camera. A full disk shows in `health`."""
         with self._lock, suppress(JournalError):
             if id is None or not self._journal.with_id(id):
-                self._store(Fact("note", self._state.game.number, {"text": text}, source, id))
+                self._store(Fact("note", self._state.game.number, _worded(text), source, id))
 
     def health(self) -> dict[str, Any]:
         damage = self._damage and f"{self._journal.path}: {self._damage}. Run croupier journal verify"
         problem = self._unwritable or damage
-        return {"ok": problem is None, "problem": problem, "waiting": len(self._waiting)}
+        state = "unwritable" if self._unwritable else "damaged" if damage else "ok"
+        return {"ok": problem is None, "state": state, "problem": problem, "waiting": len(self._waiting)}
 
     def _open(self, house: House, open_play: bool) -> None:
         versions = {"format": FORMAT, "software": __version__, "model": self._model}
@@ -225,7 +230,8 @@ class Table:
             try:
                 self._take(sent)
             except Refused as refusal:
-                self._store(Fact("note", self._state.game.number, {"text": f"card not taken: {refusal}"}, sent.source))
+                note = _worded(Text("card not taken:", "carte refusée :") + refusal.text)
+                self._store(Fact("note", self._state.game.number, note, sent.source))
             self._waiting.popleft()
 
     def _hear_overhead(self) -> bool:

@@ -1,7 +1,7 @@
 """Runs an application on a thread of its own."""
 
 import ipaddress
-import os
+import mimetypes
 import socket
 import ssl
 import threading
@@ -14,14 +14,14 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
+from croupier.settings import LOOPBACK
 from croupier.web.guard import MAX_BODY, is_loopback
 
-LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
 
 
 class CannotListen(Exception):
-    """One line that names the port, the cause and the next step."""
+    """One line that names the address or the port, the cause and the next step."""
 
 
 class Tls(NamedTuple):
@@ -55,15 +55,27 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     """Port 0 takes any that is free."""
     try:
         return socket.create_server((host, port))
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-        raise CannotListen(f"cannot listen on {host} port {port}: {cause}. Give another with --port") from None
+    except OSError:
+        taken = f"port {port} on {host} is in use, or is not allowed. Give another with --port"
+        raise CannotListen(host_problem(host) or taken) from None
+
+
+def host_problem(host: str) -> str | None:
+    """Trying it tells a bad address from a bad port on every system, which error numbers do not."""
+    try:
+        socket.create_server((host, 0)).close()
+    except OSError:
+        return f"{host} is not an address of this machine. Give one that is, or {EVERYWHERE}"
+    return None
 
 
 @contextmanager
 def serving(app: ASGIApp, listener: socket.socket, tls: Tls | None = None) -> Iterator[str]:
     """Gives the address. Requests that come before the thread is ready wait in the socket's queue."""
     host, port = listener.getsockname()[:2]
+    # Windows takes these from its registry, where .js is often text/plain, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     # Inherited by each connection. Without it a reply's second packet waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(

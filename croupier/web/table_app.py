@@ -93,7 +93,7 @@ def _explained(request: Request, error: Exception) -> tuple[int, Text]:
     if isinstance(error, Denied):
         return error.status, error.text
     if isinstance(error, Refused):
-        return 422, Text(error.say("en"), error.say("fr"))
+        return 422, error.text
     if isinstance(error, RequestValidationError):
         # Unlike FastAPI's own reply, this does not echo what was sent.
         first = error.errors()[0]
@@ -101,5 +101,5 @@ def _explained(request: Request, error: Exception) -> tuple[int, Text]:
         example = '. Send JSON such as {"entry": "P:4H"}' if request.url.path == "/api/entries" else ""
         return 422, Text(f"{place}: {first['msg']}{example}", f"{place} : valeur manquante ou hors limites")
     if request.method == "GET":
-        return 507, Text(str(error), f"le journal est illisible. Vérifiez son dossier ({error})")
-    return 507, Text(f"not stored: {error}", f"non enregistré : vérifiez le dossier et sa place libre ({error})")
+        return 507, Text(str(error), "le journal est illisible. Vérifiez son dossier")
+    return 507, Text(f"not stored: {error}", "non enregistré : vérifiez le dossier du journal et sa place libre")

@@ -27,10 +27,10 @@ def refusal(done):
 
 
 def test_the_walk_lights_what_it_says_and_echoes_buttons(tmp_path):
-    (tmp_path / "lights.toml").write_text(SETTINGS + 'colours.wins = "#804020"', encoding="utf-8")
+    (tmp_path / "settings.toml").write_text(SETTINGS + 'ports = ["auto"]\ncolours.wins = "#804020"', encoding="utf-8")
     with PtyPlug(EmulatedBoard(), tmp_path / "board") as plug:
         plug.tap(Button.NEXT)
-        done = croupier("test", plug.port, "--lights-config", tmp_path / "lights.toml", "--hold", 0.3, "--listen", 0.5)
+        done = croupier("test", plug.port, "--data", tmp_path, "--hold", 0.3, "--listen", 0.5)
     lines = done.stdout.splitlines()
     assert done.returncode == 0, done.stderr
     assert [line[:26].split() for line in lines if "#" in line] == [
@@ -46,7 +46,7 @@ def test_the_walk_lights_what_it_says_and_echoes_buttons(tmp_path):
 
 def test_pulling_the_plug_ends_the_walk_with_one_line(tmp_path):
     with PtyPlug(EmulatedBoard(), tmp_path / "board") as plug:
-        command = [*COMMAND, "test", plug.port]
+        command = [*COMMAND, "test", plug.port, "--data", tmp_path]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as walk:
             until(lambda: len(plug.board.strips()[0]) > 3)
             plug.unplug()
@@ -56,35 +56,24 @@ def test_pulling_the_plug_ends_the_walk_with_one_line(tmp_path):
 
 
 def test_an_absent_port_is_one_line(tmp_path):
-    assert refusal(croupier("test", tmp_path / "gone")).startswith(f"croupier: {tmp_path / 'gone'}: no such port")
+    done = croupier("test", tmp_path / "gone", "--data", tmp_path)
+    assert refusal(done).startswith(f"croupier: {tmp_path / 'gone'}: no such port")
 
 
-def test_a_port_with_no_board_points_to_flash(monkeypatch):
+def test_a_port_with_no_board_points_to_flash(monkeypatch, tmp_path):
     monkeypatch.setattr(lights, "PATIENCE_S", 1.0)
     far, near, name = open_pty()
-    result = CliRunner().invoke(lights.app, ["test", name])
+    result = CliRunner().invoke(lights.app, ["test", name, "--data", str(tmp_path)])
     os.close(far)
     os.close(near)
     assert result.exit_code == 2
     assert "croupier lights flash" in result.stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_settings_saved_on_windows_read_like_clean_ones(tmp_path, encoding):
-    typed = SETTINGS.replace("\n", "\r\n").replace(' "RGB"', "\u00a0“RGB”")
-    (tmp_path / "lights.toml").write_bytes(typed.encode(encoding))
-    settings = lights.read_settings(tmp_path / "lights.toml")
-    assert (settings.brightness, settings.wiring.colour_order) == (100, "RGB")
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"), [("[lights]\nbrightnes = 9", "did you mean 'brightness'?"), ("[lights]\nleds = {", "line 2")]
-)
-def test_a_bad_settings_file_is_one_line(tmp_path, text, cause):
-    (tmp_path / "lights.toml").write_text(text + "\n")
-    line = refusal(croupier("test", tmp_path / "gone", "--lights-config", tmp_path / "lights.toml"))
-    assert "lights.toml" in line
-    assert cause in line
+def test_a_bad_lamp_setting_is_named(tmp_path):
+    (tmp_path / "settings.toml").write_text("[lights]\nbrightnes = 9\n")
+    named, _ = croupier("test", tmp_path / "gone", "--data", tmp_path).stderr.splitlines()
+    assert named.endswith("settings.toml: lights: unknown key 'brightnes'; did you mean 'brightness'?")
 
 
 class InBootloader(PtyPlug):

@@ -9,7 +9,7 @@ NO_LINK = bytes([24, 24, 24])
 
 def plain(**lights):
     """Full brightness and no cap in reach, so that a strip holds the very colours of the language."""
-    return parse_settings({"lights": {"brightness": 100, "max_milliamps": 20_000} | lights})
+    return parse_settings({"brightness": 100, "max_milliamps": 20_000} | lights)
 
 
 class Rig:

@@ -30,7 +30,7 @@ def table(plug, folder):
     """It ends as in a power cut."""
     (folder / "lights.toml").write_text(SETTINGS)
     command = [sys.executable, "-m", "croupier", "table", "--discreet", "--port", "0", "--data", folder / "data"]
-    command += ["--lights", plug.port, "--lights-config", folder / "lights.toml"]
+    command += ["--lights", plug.port, "--settings", folder / "lights.toml"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = re.search(r"http://\S+", process.stdout.readline())[0]

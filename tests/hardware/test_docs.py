@@ -60,7 +60,7 @@ def test_the_power_budget_is_what_the_board_reckons():
 
 
 def test_the_sample_settings_are_valid_and_show_the_defaults():
-    settings = parse_settings(tomllib.loads(re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1]))
+    settings = parse_settings(tomllib.loads(re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1])["lights"])
     assert (settings.brightness, settings.wiring) == (Settings().brightness, Settings().wiring)
     assert [wiring.palettes for wiring in settings.boards.values()] == [1]
 

@@ -10,11 +10,12 @@ from hardware.settings import WIRING_KEYS, Settings, SettingsError, parse_settin
 
 
 def read(text):
-    return parse_settings(tomllib.loads(text))
+    (table,) = tomllib.loads(text).values()
+    return parse_settings(table)
 
 
-def test_an_empty_table_gives_the_defaults_and_other_tables_are_left_alone():
-    assert read("[lights]\n[cameras]\nanything = 1") == Settings()
+def test_an_empty_table_gives_the_defaults():
+    assert read("[lights]") == Settings()
 
 
 def test_a_board_takes_the_house_wiring_and_changes_what_it_names():
@@ -53,7 +54,7 @@ def test_settings_as_people_type_them_read_like_clean_ones():
         ("brightnes = 5", "lights: unknown key 'brightnes'; did you mean 'brightness'?"),
         ("brightness = 0.5", "lights.brightness: expected a whole number from 5 to 100, not 0.5"),
         ("brightness = true", "lights.brightness: expected a whole number"),
-        ("format = 2\nnovelty = 1", "reads format 1, not 2; upgrade croupier"),
+        ("port = 'COM3'", "unknown key 'port'; did you mean 'ports'?"),
         ("palettes = 2", "lights.palettes: 2 is not supported; use 1 or 3"),
         ("leds = 30", "lights.leds: expected a table, not 30"),
         ("leds.player = 145", "lights.leds.player: expected a whole number from 0 to 144"),
@@ -76,12 +77,6 @@ def test_a_mistake_is_named_with_its_place(line, message):
     assert message in str(caught.value)
 
 
-@pytest.mark.parametrize(("text", "advice"), [("[light]", "rename"), ("brightness = 9", "put the line")])
-def test_a_file_with_no_lights_table_is_not_taken_for_the_defaults(text, advice):
-    with pytest.raises(SettingsError, match=advice):
-        read(text)
-
-
 keys = st.sampled_from([*WIRING_KEYS, "brightness", "colours", "boards", *Lamp, "wins"]) | st.text(max_size=4)
 values = st.recursive(
     st.integers(-1, 500) | st.floats() | st.booleans() | st.text(max_size=8) | st.sampled_from(["red", "RGBW"]),
@@ -93,7 +88,7 @@ values = st.recursive(
 @given(st.dictionaries(keys, values, max_size=2))
 def test_any_table_is_refused_in_one_line_or_accepted_by_a_board(table):
     try:
-        settings = parse_settings({"lights": table})
+        settings = parse_settings(table)
     except SettingsError as error:
         assert len(str(error).splitlines()) == 1
     else:

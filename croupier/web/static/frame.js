@@ -39,6 +39,8 @@ export async function menu(session) {
     h("nav.tiles", links.map(([href, label]) => h("a.button", { href, ariaCurrent: href === location.pathname ? "page" : null }, label))),
     h("div.row", languageButton(), session.has_pins && button(t("Sign out", "Se déconnecter"), () => signOut("display", "/"))),
     about && [
+      about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:",
+        "Le jeu continue malgré ces défauts. Montrez ces messages, en anglais comme les réglages, à qui a installé la table :")),
       about.problems.map((problem) => h("p.refusal", { lang: "en" }, problem)),
       h("p", t("Voice: ", "Voix : "), VOICES[about.voice]),
       about.addresses.length

@@ -15,6 +15,18 @@ const CAMERA = {
   ended: [t("ended", "terminée"), "L'enregistrement est fini."],
 };
 
+const BOARD_IN_FRENCH = {
+  waiting: "Aucun boîtier ne répond encore. Un boîtier neuf doit d'abord recevoir son programme.",
+  absent: "Le boîtier est introuvable. Branchez-le, ou vérifiez son port dans les réglages.",
+  lost: "La liaison est perdue. Vérifiez le câble et l'alimentation du boîtier.",
+  wrong_version: "Le programme du boîtier est d'une autre version. Lancez croupier lights flash.",
+};
+
+const boardProblem = ({ id, status, detail }) => t(`${id}: ${detail}`, `${id} : ${BOARD_IN_FRENCH[status]}`);
+const journalProblem = ({ problem, state }) => t(problem, state === "damaged"
+  ? "Le journal a été altéré. Le jeu continue. Prévenez le chef de partie, qui lancera croupier journal verify."
+  : "Plus aucune saisie n'est enregistrée. Prévenez le chef de partie : le disque est plein ou en panne.");
+
 export const cameraState = ({ state }) => CAMERA[state]?.[0] ?? state;
 export const cameraProblem = ({ id, state, problem }) =>
   problem && t(problem, `${id} : ${CAMERA[state]?.[1] ?? problem} En attendant, saisissez les cartes à la main.`);
@@ -28,12 +40,12 @@ function items({ cameras, lights, journal }) {
       : ["bad", `${SHORT[camera.view]} ${cameraState(camera)}`, cameraProblem(camera) ?? NAMES[camera.view]])),
     !cameras.length && ["idle", t("No camera", "Sans caméra"), t("Cards are entered by hand.", "Les cartes se saisissent à la main.")],
     boards.length
-      ? ["bad", t("Lights lost", "Lampes perdues"), boards.map(({ id, detail }) => t(`${id}: ${detail}`, `${id} : vérifiez le boîtier et son câble (${detail})`)).join(" ")]
+      ? ["bad", t("Lights lost", "Lampes perdues"), boards.map(boardProblem).join(" ")]
       : lights.boards.length ? ["good", lamps, lights.boards.map(({ id }) => id).join(", ")]
         : ["idle", t("No lights", "Sans lampes"), t("No board is named in the settings.", "Les réglages ne nomment aucun boîtier.")],
     journal.ok
       ? ["good", "Journal", t("Every entry is on the disk.", "Chaque saisie est sur le disque.")]
-      : ["bad", t("Journal fault", "Journal en panne"), t(journal.problem, `Prévenez le chef de partie (${journal.problem})`)],
+      : ["bad", t("Journal fault", "Journal en panne"), journalProblem(journal)],
   ].filter(Boolean);
 }
 

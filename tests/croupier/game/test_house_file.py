@@ -15,6 +15,7 @@ CLUB = House("club", decks=8, first_bank="seat", commission=Decimal("2.5"), gara
         'format = 1\nbase = "france"\ndecks = 8\ncommission = 2.5\ngarage = true',
         "Decks = 8.0\r\nFirst-Bank = Seat\r\ncommission = 2,5 % # ours\r\ngarage = True",
         'decks\xa0=\xa0"8"\nfirst_bank = “seat”\ncommission = "2.5%"\ngarage = yes',
+        "```toml\nfirst bank = « seat »\ndecks = 8\ncommission = 2,5\ngarage = oui\n```",
     ],
 )
 def test_a_house_as_people_type_it(text):
@@ -34,6 +35,8 @@ def test_a_house_as_people_type_it(text):
         ("[remedies]\ndecks = 2", "Move it above"),
         ("format = 2", "Upgrade"),
         ("decks 6", "line 1"),
+        ("decks = 6\ndecks = 8", "line 2: not understood, or set twice"),
+        ('name = "club\ndecks = 8', "line 1"),
         ("", "no setting"),
     ],
 )
@@ -46,3 +49,16 @@ def test_a_houses_own_remedy_is_not_passed_off_as_law():
     house = parse_house('[remedies]\nshort_deal = { en = "Call me.", fr = "Appelez-moi." }', "club")
     own = house.irregularity("short_deal")
     assert (own.remedy.fr, own.basis_text.en) == ("Appelez-moi.", "house custom")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("« Appelez l’inspecteur #2 »  # ours", "Appelez l’inspecteur #2"),
+        ("“Appelez l'inspecteur”", "Appelez l'inspecteur"),
+        ("Appelez l'inspecteur", "Appelez l'inspecteur"),
+        ("{ en = “Don’t”, fr = « Appelez l’inspecteur » }", "Appelez l’inspecteur"),
+    ],
+)
+def test_a_remedy_from_a_word_processor_keeps_its_apostrophes(typed, meant):
+    assert parse_house(f"[remedies]\nshort_deal = {typed}", "club").irregularity("short_deal").remedy.fr == meant

@@ -131,7 +131,16 @@ def test_the_class_code_and_the_pin_outlive_a_restart(tmp_path):
     assert seen[0] == seen[1]
 
 
-@pytest.mark.parametrize(("flags", "cause"), [(["--pin", "12"], "4 to 12 digits"), ([], "cannot be opened")])
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--pin", "12"], "4 to 12 digits"),
+        ([], "cannot be opened"),
+        (["--host", "192.0.2.1"], "--host: 192.0.2.1 is not an address of this machine"),
+        (["--host", "http://a"], "--host: give one of this machine's"),
+        (["--sabot", "admin:hunter2@camera/live"], "--sabot: a stream's address begins with"),
+    ],
+)
 def test_the_command_refuses_bad_input_in_one_line(tmp_path, flags, cause):
     (tmp_path / "file").touch()
     command = [sys.executable, "-m", "croupier", "school", "--port", "0", "--data", tmp_path / "file", *flags]
