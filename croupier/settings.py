@@ -1,21 +1,23 @@
 """A table's settings. A bad one is named and left at a default that is safe, so that the console always opens."""
 
 import re
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from croupier.game.house import HOUSES, STANDARD, House
-from croupier.game.house_file import house_from, parse_house
+from croupier.game.house import STANDARD, House
+from croupier.game.house_file import house_from
 from croupier.game.text import Language, Refused, nearest, quoted
 from croupier.game.typed_toml import SWITCHES, word
-from croupier.settings_file import FORMAT, read_document, read_text
-from croupier.web.pins import is_pin, new_pin
+from croupier.settings_file import FORMAT, read_document, read_house
 from hardware.settings import Settings as Lamps
 from hardware.settings import SettingsError, parse_settings
 from vision.overhead.events import Box, Zones
+
+T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
 LEAST_ZONE = 0.05
@@ -88,6 +90,14 @@ def network_refusal(settings: Settings) -> str | None:
     return "listening on a network needs croupier_pin and supervisor_pin under [access]"
 
 
+def new_pin() -> str:
+    return f"{secrets.randbelow(10**6):06d}"
+
+
+def is_pin(text: str) -> bool:
+    return re.fullmatch(r"[0-9]{4,12}", text) is not None
+
+
 def check_source(value: object) -> str | None:
     source = _text(value)
     if "://" not in source and re.search(r":.*@", source) and not Path(source).anchor:
@@ -153,36 +163,43 @@ def _with(settings: Settings, name: str, value: object, folder: Path) -> Setting
 
 
 def _house(name: str, folder: Path) -> House:
-    if name.lower() in HOUSES:
-        return HOUSES[name.lower()]
-    path = folder / _path(name)
     try:
-        return parse_house(read_text(path), path.stem)
+        return read_house(name, folder)
     except Refused as refusal:
-        raise Refused(f"{path}: {refusal}. Until then the rules are standard; others are france, punto-banco") from None
+        raise Refused(f"{refusal} (until then the rules are standard)") from None
 
 
 def _with_house_table(settings: Settings, table: Mapping[str, object]) -> Settings:
-    """One bad rule does not cost the house its others."""
-    good: dict[str, object] = {}
-    for key, value in table.items():
-        try:
-            settings = replace(settings, house=house_from(good | {key: value}, "house"))
-            good[key] = value
-        except Refused as refusal:
-            settings = settings.with_problem(f"house: {refusal}")
-    return settings
+    house, slips = _without_slips(table, partial(house_from, name="house"))
+    for slip in slips:
+        settings = settings.with_problem(f"house: {slip}")
+    return replace(settings, house=house or settings.house)
 
 
 def _with_lights(settings: Settings, table: object) -> Settings:
     if not isinstance(table, dict):
         raise Refused('write the line [lights], and under it: ports = ["auto"]')
+    lamps, slips = _without_slips(table, parse_settings)
+    for slip in slips:
+        settings = settings.with_problem(slip)
     ports: object = next((value for key, value in table.items() if word(key) == "ports"), [])
-    settings = replace(settings, lights=tuple(filter(None, map(_text, ports if isinstance(ports, list) else [ports]))))
-    try:
-        return replace(settings, lamps=parse_settings(table))
-    except SettingsError as error:
-        return settings.with_problem(str(error))
+    names = tuple(filter(None, map(_text, ports if isinstance(ports, list) else [ports])))
+    return replace(settings, lights=names, lamps=lamps or settings.lamps)
+
+
+def _without_slips(table: Mapping[str, object], read: Callable[[dict[str, object]], T]) -> tuple[T | None, list[str]]:
+    """One bad key does not cost a table its others. Each is tried twice, since a later one may make it good."""
+    good: dict[str, object] = {}
+    found, slips = None, dict[str, str]()
+    for key in (*table, *table):
+        try:
+            found = read(good | {key: table[key]})
+        except (Refused, SettingsError) as error:
+            slips[key] = str(error)
+        else:
+            good[key] = table[key]
+            slips.pop(key, None)
+    return found, list(slips.values())
 
 
 def _checked(settings: Settings) -> Settings:

@@ -7,7 +7,9 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from croupier.game.text import Refused
+from croupier.game.house import HOUSES, House
+from croupier.game.house_file import parse_house
+from croupier.game.text import Refused, nearest
 from croupier.game.typed_toml import Document, parse_toml, word
 
 FORMAT = 1
@@ -17,10 +19,23 @@ MAX_BYTES = 100_000
 
 def read_document(path: Path) -> Document:
     """A file that is not there is empty."""
-    return parse_toml(read_text(path) if path.exists() else "")
+    return parse_toml(_read_text(path) if path.exists() else "")
 
 
-def read_text(path: Path) -> str:
+def read_house(name: str, folder: Path = Path()) -> House:
+    """One that ships, or a file."""
+    if (known := word(name).replace("_", "-")) in HOUSES:
+        return HOUSES[known]
+    path = folder / os.path.expanduser(name)  # noqa: PTH111, since Path's own raises for an unknown user.
+    if known.replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110, likewise for a long name.
+        raise Refused(f"{name}: no such house or file. Did you mean '{nearest(name, HOUSES)}'?")
+    try:
+        return parse_house(_read_text(path), path.stem)
+    except Refused as refusal:
+        raise Refused(f"{path}: {refusal}") from None
+
+
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

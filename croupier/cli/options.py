@@ -45,19 +45,13 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_house(name: str) -> "House":
-    from croupier.game.house import HOUSES
-    from croupier.game.house_file import parse_house
-    from croupier.game.text import Refused, nearest
-    from croupier.settings_file import read_text
+    from croupier.game.text import Refused
+    from croupier.settings_file import read_house
 
-    if name.lower() in HOUSES:
-        return HOUSES[name.lower()]
-    if name.replace("-", "").replace("_", "").isalnum() and len(name) < 100 and not Path(name).exists():
-        fail(f"--house {name}: no such house or file. Did you mean '{nearest(name, HOUSES)}'?")
     try:
-        return parse_house(read_text(Path(name)), Path(name).stem)
+        return read_house(name)
     except Refused as refusal:
-        fail(f"{name}: {refusal}")
+        fail(f"--house {refusal}")
 
 
 def table_data(given: Path | None) -> Path:

@@ -38,8 +38,8 @@ def school(
     Example: croupier school --host 0.0.0.0
     """
     from croupier.school.errors import StoreError
+    from croupier.settings import is_pin
     from croupier.table.journal import JournalError
-    from croupier.web.pins import is_pin
     from croupier.web.school.app import open_school
     from croupier.web.server import CannotListen, host_problem
 

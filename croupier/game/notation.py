@@ -141,7 +141,8 @@ def parse_amount(text: str) -> Decimal:
 
 
 def _tidy_entries(text: str) -> list[Entry]:
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    # A phone's keyboard puts a space before a suit sign.
+    text = re.sub(r"(?<=\w) (?=[♠-♧❤])", "", unicodedata.normalize("NFKC", text)).translate(_SIGNS)
     text = re.sub(r" ?([:=@]) ?", r"\1", re.sub(r"\s{2,}", " ", text.replace("\t", ";")))
     return [_entry(token) for token in _TOKEN.findall(re.sub(r";*([:=]);*", r"\1", text))]
 

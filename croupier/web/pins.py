@@ -2,7 +2,6 @@
 
 import hmac
 import math
-import re
 import secrets
 import threading
 import time
@@ -26,14 +25,6 @@ class TooManyGuesses(WrongPin):
     def __init__(self, wait: int) -> None:
         super().__init__(f"too many wrong PINs. Try again in {wait} seconds")
         self.wait = wait
-
-
-def new_pin() -> str:
-    return f"{secrets.randbelow(10**6):06d}"
-
-
-def is_pin(text: str) -> bool:
-    return re.fullmatch(r"[0-9]{4,12}", text) is not None
 
 
 class Pins:

@@ -63,7 +63,7 @@ def test_a_windows_path_needs_no_doubled_backslashes(load):
     [
         ('langage = "en"', "langage: no such setting. Did you mean language, at the top?"),
         ("days = 3", "Did you mean days, under [pictures]?"),
-        ('house = "frnace"', "frnace: cannot be read"),
+        ('house = "frnace"', "frnace: no such house or file. Did you mean 'france'?"),
         ("what is this", "line 1: not understood"),
         ("play = [1,", "line 1: not understood"),
         ("lights = 3", "write the line [lights]"),
@@ -82,6 +82,25 @@ def test_a_bad_setting_is_named_and_costs_no_other(load, slip, named):
 def test_one_bad_house_rule_leaves_the_others(load):
     found = load("[house]\ndecks = 8\nseats = 40\ncommission = 2,5\n")
     assert (found.house.decks, found.house.seats, float(found.house.commission), len(found.problems)) == (8, 12, 2.5, 1)
+
+
+def test_one_bad_lamp_setting_leaves_the_others(load):
+    found = load(
+        "[lights]\nleds = {player = 144, banker = 144}\nbrightnes = 9\nmax milliamps = 900\ncolour_order = RGB"
+    )
+    wiring = found.lamps.wiring
+    assert (wiring.leds["banker"], wiring.max_milliamps, wiring.colour_order, len(found.problems)) == (
+        144,
+        900,
+        "RGB",
+        1,
+    )
+
+
+def test_a_house_is_found_by_its_name_as_spoken_or_beside_the_settings(load):
+    assert load('house = "Punto Banco"').house.choices == "draw"
+    (load("").path.parent / "club").write_text("decks = 8")
+    assert load('house = "club"').house.decks == 8
 
 
 @pytest.mark.parametrize("slip", [("0417", "41"), ("croupier_pin", "croupier pin?"), ("[access]", "[acces]")])

@@ -17,10 +17,10 @@ from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical, table_rules
 from croupier.school.school import School
 from croupier.school.store import Store
-from croupier.settings import LOOPBACK
+from croupier.settings import LOOPBACK, new_pin
 from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
 from croupier.web.guard import Guard, names_for
-from croupier.web.pins import Pins, new_pin
+from croupier.web.pins import Pins
 from croupier.web.school import class_routes, drill_routes, exam_routes
 from croupier.web.school.access import INSTRUCTOR, Classroom
 from croupier.web.server import listen, reachable_at, serving

@@ -23,6 +23,7 @@ CLEAN = "bank:1000.50 bet:3=600 P:10H B:KS P:AD B:QC carte"
         *(CLEAN.replace(":", colon) for colon in (" : ", "\xa0: ", "\u202f:", "：", ":\t")),
         '"' + CLEAN.replace(" ", '","') + '"',
         "bank:1000,50 bet:3 = 600 P:T♥ B:K♠ P:A♦ B:Q♣ carte",
+        "bank:1000.50 bet:3=600 P:10 ♥\ufe0f B:K\xa0♠ P:A ♦ B:Q ♣ carte",
         'bank:1 000,50 € bet:3=600,00,P:10♥\ufe0f,B:R♤,P:1D,B:DC,carte # é: ("x")',
         "\ufeffbank:1,000.50 bet:3=600 player:10h banker:ks P:AD B:QC Carte\r\n",
         "bank:1.000,5 bet:3=600 P:10H B:KS P:AD B:QC carte",

@@ -1,6 +1,7 @@
 import pytest
 
-from croupier.web.pins import MISSES_EACH, MISSES_IN_ALL, WINDOW_S, Pins, TooManyGuesses, WrongPin, is_pin, new_pin
+from croupier.settings import is_pin, new_pin
+from croupier.web.pins import MISSES_EACH, MISSES_IN_ALL, WINDOW_S, Pins, TooManyGuesses, WrongPin
 
 
 def guess(pins, address, times):
