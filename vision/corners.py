@@ -18,7 +18,7 @@ def fit(index: IndexSeen, outline: Outline) -> tuple[float, bool]:
         ends = 1 - ends
     (x, top), (foot, bottom) = ends.tolist()
     right, tall = x + foot > 1, bottom - top
-    if not 0.1 < tall < 0.52:
+    if not 0.1 < tall < 0.58:
         return np.inf, right
     inset = 1 - (x + foot) / 2 if right else (x + foot) / 2
     place = (inset - 0.05 - 0.25 * tall) / 0.15, (top - 0.045) / 0.13, (foot - x) / tall / 0.55

@@ -15,8 +15,8 @@ from vision.witnesses import FaceSeen, IndexSeen, Outline, Witnesses, is_whole
 
 _FINEST_SIDE = 2600
 """Larger pictures are looked at from this size down."""
-_CARD_PIXELS = 140
-"""At this height of card, standard and jumbo indices are both of a size that their finder knows."""
+_CARD_PIXELS = (140, 84)
+"""The height of card at which most indices are of a size that their finder knows, and that for the largest jumbo."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +56,19 @@ class Reader:
         long = max(picture.width, picture.height)
         return self.witnesses.outlines(picture, halvings((1280 if long > 900 else 640) / long, 79 / long))
 
-    def indices_in(self, picture: Pyramid, box: Floats, card_height: float) -> list[IndexSeen]:
+    def indices_in(self, picture: Pyramid, box: Floats, card_height: float, harder: bool = False) -> list[IndexSeen]:
         """The indices in part of a picture, where the size of the cards is known."""
-        return self.witnesses.indices(picture, [_CARD_PIXELS / max(card_height, _CARD_PIXELS / 3)], box)
+        scales = [pixels / max(card_height, crops.CARD_HEIGHTS[0]) for pixels in _CARD_PIXELS]
+        found = [] if harder else self.witnesses.indices(picture, scales[:1], box)
+        return found or self.witnesses.indices(picture, scales if harder else scales[1:], box)
 
     def indices_of(self, picture: Pyramid, outline: Outline, least_real: float = 0.5) -> list[IndexSeen]:
         """The indices of one card, for far less than a look at the whole picture."""
-        found = self.witnesses.indices(picture, [_CARD_PIXELS / outline.height], outline.corners, least_real)
-        return [index for index in found if fit(index, outline)[0] < 1.3 and is_whole(index.ends, picture)]
+        for pixels in _CARD_PIXELS:
+            found = self.witnesses.indices(picture, [pixels / outline.height], outline.corners, least_real)
+            if found := [index for index in found if fit(index, outline)[0] < 1.3 and is_whole(index.ends, picture)]:
+                break
+        return found
 
     def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
         seen = [self._card(group) for group in join(indices, faces)]

@@ -24,7 +24,9 @@ _SIZE = (896, 504)
 
 
 def _hands(verdict: Verdict) -> list[object]:
-    return [(sorted(map(str, cards[:2])), cards[2:]) for cards in map(verdict.played.faces, Hand)]
+    """By value. A hand's first two cards come in no order."""
+    hands = ([str(card.value) for card in verdict.played.faces(hand)] for hand in Hand)
+    return [(sorted(values[:2]), values[2:]) for values in hands]
 
 
 def _outcome(script: Script, verdicts: list[Verdict], alarmed: bool) -> str:

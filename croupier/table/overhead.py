@@ -29,7 +29,20 @@ class Claims:
     lone: tuple[int, int] | None = None
     """One that was taken for the first of his two, with the number of cards that were then out."""
     interrupted: bool = False
-    """A camera failed or was in doubt during this coup, so what it did not see proves nothing."""
+    """A camera failed during this coup."""
+    doubted: bool = False
+    """Something that may be a card lies unread beside the others."""
+
+    @property
+    def may_have_a_gap(self) -> bool:
+        """If so, what was not seen proves nothing."""
+        return self.interrupted or self.doubted
+
+
+def _easily_mistaken(one: Card, other: Card) -> bool:
+    """Two cameras may differ over spade and club, or jack and king. Nobody would switch one for the other."""
+    suits = {one.suit, other.suit} - {"?"}
+    return one.value is not None and one.value == other.value and (suits <= set("SC") or suits <= set("HD"))
 
 
 class Account:
@@ -47,7 +60,9 @@ class Account:
                     self._end()
                 self.claims = Claims()
             elif isinstance(event, Doubted):
-                self.claims.interrupted = self.claims.coup is not None
+                # What is pushed across once the coup is decided is the winnings.
+                undecided = self.claims.coup is not None and judgement(self.game).winner is None
+                self.claims.doubted = event.still and undecided
             elif not ended_by_hand:
                 self.game = next_coup(self.game)
                 self.claims.coup = self.game.number
@@ -90,7 +105,7 @@ class Account:
         if self.claims.face_down:
             for each in Hand:
                 self._have_dealt(each, 2)
-        elif event.together > 1 or self.claims.interrupted:
+        elif event.together > 1 or self.claims.may_have_a_gap:
             # The order in which they landed was not seen, so it cannot be called wrong.
             first_two = self.game.coup.held(hand)[:2]
             self._have_dealt(hand, min(2, len(first_two) - len(self._unclaimed(first_two)) + 1))
@@ -111,9 +126,12 @@ class Account:
             alone = event.together == 1 and event.place is None and len(first) == 2 and dealt in first
             self.claims.lone = (event.id, len(self.game.coup.cards)) if alone and dealt.card.value is None else None
         now = self.game.coup.find(dealt.id)
-        if self.claims.interrupted and not now.card.could_be(card) and now.face != "entered":
-            # If the sabot camera missed a card, those after it stand in the wrong places. That is no switch.
-            self._enter(Face("fix", dealt.id, card))
+        if not now.card.could_be(card) and now.face != "entered":
+            if mistaken := _easily_mistaken(now.card, card):
+                card = parse_card(f"{card.rank}?" if card.rank == now.card.rank else "0?")
+            # If the sabot camera missed a card, those after it stand in the wrong places. That is no switch either.
+            if mistaken or self.claims.interrupted:
+                self._enter(Face("fix", dealt.id, card))
         if not now.public or (now.card != card and card is not UNREAD and now.face != "entered") or now.card is UNREAD:
             self._enter(Face("saw", dealt.id, card))
         self.claims.cards[event.id] = dealt.id
@@ -138,11 +156,8 @@ class Account:
 
     def _by_face(self, hand: Hand, card: Card) -> Dealt | None:
         """A card already known by this face: in this hand, or with no hand yet, or only supposed to be in the other."""
-        alike = [
-            d
-            for d in self._unclaimed(self.game.coup.cards)
-            if None not in (d.card.value, card.value) and d.card.could_be(card)
-        ]
+        alike = [d for d in self._unclaimed(self.game.coup.cards) if _easily_mistaken(d.card, card)]
+        alike = [dealt for dealt in alike if dealt.card.could_be(card)] or alike
         first_two = self.game.coup.held(hand)[:2]
         # Until the Player shows, a card for him that matches both is the third, since it is the one dealt face up.
         alike.sort(key=lambda dealt: dealt in first_two and self.claims.face_down and self._third_is_due(hand))
@@ -179,13 +194,13 @@ class Account:
             # Only two faces ever came, so they were his own two, turned up slowly.
             self._enter(Face("saw", unshown[0].id, coup.find(supposed).card))
             self._enter(Face("fix", supposed, None))
-        if self._may_rest_on_a_gap(Say("end")):
+        if self.claims.doubted or self._may_rest_on_a_gap(Say("end")):
             self._enter(Missed())
         self._enter(Say("end"))
 
     def _may_rest_on_a_gap(self, entry: Entry) -> bool:
         """Whether this entry would make a misdeal of a coup in which a card may have gone unseen."""
-        if not self.claims.interrupted or judgement(self.game).fault:
+        if not self.claims.may_have_a_gap or judgement(self.game).fault:
             return False
         return judgement(play(self.game, entry)).fault is not None
 

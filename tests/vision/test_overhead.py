@@ -4,7 +4,7 @@ import pytest
 from models.render.card import Printed, blank, cut
 from models.render.table import Lying, TableFilm
 from tests.vision.scenes import printed, reader
-from vision.overhead.events import BackLaid, FaceShown, Zones
+from vision.overhead.events import BackLaid, Cleared, Doubted, FaceShown, Zones
 from vision.overhead.watcher import OverheadWatcher
 
 
@@ -36,7 +36,7 @@ class Cloth:
             if isinstance(e, FaceShown)
             else f"{e.side[0]}:back"
             if isinstance(e, BackLaid)
-            else type(e).__name__
+            else e
             for e in events
         ]
 
@@ -57,7 +57,7 @@ def test_a_coup_from_the_first_back_to_the_bare_cloth(cloth):
     assert cloth.told() == ["p:4H", "p:4H"]
     cloth.play(cloth.film.sweep())
     cloth.play(cloth.film.wait(1.2))
-    assert cloth.told() == ["Cleared"]
+    assert cloth.told() == [Cleared()]
 
 
 def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_card(cloth):
@@ -78,13 +78,21 @@ def test_cards_with_no_index(cloth):
 
 def test_paper_that_is_no_known_card_is_doubted(cloth):
     cloth.deal("9D", 120)
-    cloth.deal(Printed(cut(blank(150, (245, 245, 245), 130)), "other"), 240)
-    cloth.play(cloth.film.wait(1))
-    assert cloth.told() == ["p:9D", "Doubted"]
+    paper = cloth.deal(Printed(cut(blank(150, (245, 245, 245), 130)), "other"), 240)
+    assert cloth.told() == ["p:9D", Doubted()]
+    cloth.move(paper, 240, -200)
+    cloth.play(cloth.film.wait(0.5))
+    assert cloth.told() == [Doubted(still=False)]
+
+
+def test_a_card_that_covers_the_right_hand_index_of_another(cloth):
+    for code, x in (("4D", 120), ("9D", 120 + 0.56 * cloth.film.card_height)):
+        cloth.deal(code, x, style={"corners": 4})
+    assert cloth.told() == ["p:4D", "p:9D"]
 
 
 def test_zones_say_whose_a_card_is_and_what_is_not_in_play():
     cloth = Cloth(lambda: Zones(player=(0.6, 0, 1, 1), banker=(0, 0, 0.3, 1)))
     for code, x in (("2S", 700), ("3S", 400), ("4S", 100)):
         cloth.deal(code, x)
-    assert [told for told in cloth.told() if ":" in told] == ["p:2S", "b:4S"]
+    assert [told for told in cloth.told() if isinstance(told, str)] == ["p:2S", "b:4S"]

@@ -56,6 +56,9 @@ class FaceMoved:
 class Doubted:
     """Something like a card lies beside the cards and could not be made out, so what was not seen proves nothing."""
 
+    still: bool = True
+    """False once it has been read, or has left while the cards stayed."""
+
 
 @dataclass(frozen=True, slots=True)
 class Cleared:

@@ -121,7 +121,7 @@ class Finder:
         backs = [face.outline.corners for face in faces if face.chance("back") > 0.9]
         paper = cloth.paper() & cloth.mask(box[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]) & ~cloth.mask(*backs)
         readable = np.count_nonzero(paper) > 0.1 * (height * cloth.scale) ** 2 or any(f.face_up > 0.3 for f in faces)
-        indices = self._reader.indices_in(picture, box, height) if readable else []
+        indices = self._reader.indices_in(picture, box, height, harder) if readable else []
         # A card cut by the window's edge would be placed badly, and it has not changed, or the window would hold it.
         near, far = np.where([box[0] > 0, box[1] < cloth.size], box, [[-np.inf], [np.inf]])
         found: list[Found] = []
@@ -141,7 +141,7 @@ class Finder:
     def _is_a_card(self, picture: Pyramid, cloth: Cloth, group: Group, outline: Outline, found: list[Found]) -> bool:
         """For indices with no outline. The corner of a squeezed back is not on show, and one under an arm can wait."""
         return (
-            all(0.12 < index.height / outline.height < 0.48 for index in group.indices)
+            all(0.12 < index.height / outline.height < 0.58 for index in group.indices)
             and _hides_the_cloth(outline, cloth)
             and _share(cloth.paper(), cloth.mask(outline.corners)) > 0.4
             and all(outline.overlap(card.outline) < (0.72 if card.card else 0.5) for card in found)

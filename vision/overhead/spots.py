@@ -1,6 +1,7 @@
 """The places where cards are known to lie, and whether each is still there."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -36,7 +37,9 @@ class Spot:
         if self.card is None or found.card is None:
             return self.card is None
         tens = "0?" in (self.card, found.card) and {self.card[0], found.card[0]} <= set("01JQK")
-        return tens or UNREAD in (self.card, found.card) or self.card[:-1] == found.card[:-1]
+        suits = {self.card[-1], found.card[-1]} - {"?"}
+        alike = self.card[:-1] == found.card[:-1] and (suits <= set("SC") or suits <= set("HD"))
+        return tens or alike or UNREAD in (self.card, found.card)
 
     def likeness(self, found: Found) -> float:
         """How surely a card is the one that was lying here: their overlap, and more if an index is in its place."""
@@ -47,7 +50,7 @@ class Spot:
             # One bad reading of an index that has not moved is not another card.
             return 1 + overlap if self.could_be(found) or self.gone_at is None else 0
         if self.could_be(found):
-            return overlap + 0.5 * any(fit(index, self.outline)[0] < 0.7 for index in found.indices)
+            return overlap + 0.5 * (overlap > 0.5 and any(fit(index, self.outline)[0] < 0.7 for index in found.indices))
         return overlap if overlap > 0.85 and (found.card is None or not found.outline.found) else 0
 
     def has_shifted(self, found: Found, cloth: Cloth) -> bool:
@@ -60,7 +63,9 @@ class Spot:
         )
 
     def _has_index_of(self, found: Found) -> bool:
-        return any(length(a.ends - b.ends).max() < 0.25 * a.height for a in self.indices for b in found.indices)
+        # The next card's left-hand index may land just where this one's right-hand index was.
+        pairs = product(self.indices, found.indices) if self.outline.overlap(found.outline) > 0.5 else ()
+        return any(length(a.ends - b.ends).max() < 0.25 * a.height for a, b in pairs)
 
 
 def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Presence:
@@ -73,5 +78,6 @@ def presence(spot: Spot, cloth: Cloth, bare: Image, over: list[Outline]) -> Pres
     if (empty & ~same).mean() > 0.35 or empty.mean() > 0.9:
         return "gone"
     # The hand that laid a card may be in its snapshot, and may have come back.
-    looks_right = spot.card is None or cloth.paper()[showing].mean() > 0.25
+    only_a_strip = np.count_nonzero(showing) < 0.5 * np.count_nonzero(inside)
+    looks_right = spot.card is None or not only_a_strip or cloth.paper()[showing].mean() > 0.25
     return "there" if (same & ~empty).mean() > 0.45 and looks_right else "covered"

@@ -32,8 +32,9 @@ _COMPANION = 1.2
 """A face that comes alone from outside the picture waits this long for a second."""
 _AT_ONCE = 0.6
 _UNREADABLE = 1.5
-_DOUBT = 3.0
+_UNCOVERING = 3.0
 """How long a card may wait for an arm to uncover the one that it might be."""
+_RELIEVED = 0.5
 _PASSING = 4.0
 _EMPTY, _EMPTY_EARLY = 0.5, 5.0
 """How long the cloth must stay bare to end a coup: with both hands shown, and without."""
@@ -49,9 +50,10 @@ class OverheadWatcher:
         self._strays: Strays
         self._time = self._went_round_at = self._bare_at = 0.0
         self.spots: list[Spot] = []
-        self._doubts: list[tuple[Outline, float]] = []
+        self._waiting: list[tuple[Outline, float]] = []
         self._order: list[Side] | None = []
         self._face_down = False
+        self._doubted_at: float | None = None
 
     def feed(self, frame: Image, time: float) -> list[ClothEvent]:
         if self._cloth is None or (self._cloth.size != frame.shape[1::-1]).any():
@@ -67,15 +69,26 @@ class OverheadWatcher:
         return events + self._tell(picture)
 
     def _look_again(self, picture: Pyramid, cloth: Cloth) -> list[ClothEvent]:
-        self._doubts = [doubt for doubt in self._doubts if self._time - doubt[1] < _DOUBT + 0.5]
+        self._waiting = [each for each in self._waiting if self._time - each[1] < _UNCOVERING + 0.5]
         lying = [spot for spot in self.spots if spot.gone_at is None]
-        waiting = [outline for outline, _ in self._doubts]
+        waiting = [outline for outline, _ in self._waiting]
         known = [spot.outline for spot in lying if spot.explains(cloth)] + waiting
-        again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth))
+        again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth), self._zones())
         if waiting := waiting + [spot.outline for spot in lying if spot.card == UNREAD and not spot.told]:
             again = cloth.mask(*(outline.corners for outline in waiting)) | (False if again is None else again)
         events = [] if again is None else self._take(self._finder.look(picture, cloth, again, harder=True), cloth)
-        return [*events, Doubted()] if doubt else events
+        return self._doubt(doubt) + events
+
+    def _doubt(self, doubt: bool) -> list[ClothEvent]:
+        """A doubt that is swept away with the cards stands."""
+        if doubt:
+            before, self._doubted_at = self._doubted_at, self._time
+            return [Doubted()] if before is None else []
+        whole = all(spot.gone_at is None for spot in self.spots if spot.told)
+        if self._doubted_at is None or self._time - self._doubted_at < _RELIEVED or not whole:
+            return []
+        self._doubted_at = None
+        return [Doubted(still=False)]
 
     def finish(self) -> list[ClothEvent]:
         """The source has ended or failed. The cards stay where they were, for when it is back."""
@@ -117,7 +130,7 @@ class OverheadWatcher:
         )
 
     def _clear(self) -> list[ClothEvent]:
-        self.spots, self._order, self._face_down = [], [], False
+        self.spots, self._order, self._face_down, self._doubted_at = [], [], False, None
         return [Cleared()]
 
     def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
@@ -161,8 +174,8 @@ class OverheadWatcher:
 
     def _place(self, card: Found, newcomers: list[Outline], seen: set[Spot], cloth: Cloth) -> list[ClothEvent]:
         side = self._side(card, cloth)
-        since = next((since for outline, since in self._doubts if outline.overlap(card.outline) > 0.8), self._time)
-        self._doubts = [doubt for doubt in self._doubts if doubt[0].overlap(card.outline) <= 0.8]
+        since = next((since for outline, since in self._waiting if outline.overlap(card.outline) > 0.8), self._time)
+        self._waiting = [each for each in self._waiting if each[0].overlap(card.outline) <= 0.8]
         if side is None:
             return []
         bare = cloth.bare()
@@ -180,8 +193,8 @@ class OverheadWatcher:
         # Two alike that overlap are two only if both are seen at once.
         twins = [spot for spot in states if spot.card is not None and spot.outline.overlap(card.outline) > 0.3]
         unsure = bool(twins) or "covered" in states.values()
-        if unsure and self._time - since < _DOUBT:
-            self._doubts.append((card.outline, since))
+        if unsure and self._time - since < _UNCOVERING:
+            self._waiting.append((card.outline, since))
             return []
         events = self._clear() if self._all_gone() and self._both_shown() else []
         events += [Doubted()] if unsure and card.card is not None else []

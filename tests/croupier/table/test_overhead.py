@@ -56,6 +56,14 @@ def test_a_shown_card_that_is_not_the_one_dealt_is_switched(tmp_path):
         assert show(table, "B:KS/1 B:9C/2").fault == "card_switched"
 
 
+def test_cameras_that_differ_over_a_suit_or_a_court_say_only_what_they_agree_on(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        pass_the_lip(table, "4H KS AD 6C")
+        backs(table)
+        view = show(table, "B:JS/1 B:6S/2")
+        assert (hands(view)[1], view.fault) == ("0? 6?", None)
+
+
 def test_backs_in_the_wrong_order(tmp_path):
     with opened(tmp_path) as table:
         backs(table, "BPBP")
@@ -73,13 +81,13 @@ def test_a_card_that_pauses_in_the_wrong_zone_raises_no_alarm(tmp_path):
 
 def test_where_a_card_may_have_gone_unseen_there_is_a_question_and_no_misdeal(tmp_path):
     verdicts = []
-    for doubt in ([], [Doubted()]):
+    for doubt in ([], [Doubted()], [Doubted(), Doubted(still=False)]):
         with opened(tmp_path / str(len(doubt))) as table:
             show(table, "P:2H B:7S P:KD B:KC")
             for event in (*doubt, Cleared()):
                 table.saw(event)
             verdicts.append(table.view().history[-1].verdict)
-    assert verdicts == ["misdeal", "unresolved"]
+    assert verdicts == ["misdeal", "unresolved", "misdeal"]
 
 
 def test_two_faces_that_come_together_are_not_a_wrong_order(tmp_path):
