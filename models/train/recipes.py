@@ -24,7 +24,7 @@ class Recipe:
 
 
 RECIPES = {
-    "index_finder": Recipe(lambda: Finder("index_finder.yaml"), samples.index_scene, 0, 0.4, 9000, 24, 5),
+    "index_finder": Recipe(lambda: Finder("index_finder.yaml"), samples.index_scene, 0, 0.4, 22000, 24, 5),
     "index_reader": Recipe(
         lambda: Reader(crops.INDEX_SIZE, (len(crops.GLYPHS) + 1, 4, 2), 4, (32, 64, 96)),
         samples.index_crop,
