@@ -31,8 +31,8 @@ _PROBES = (
 """For each side, rows of points parallel to it, from inside the card to outside."""
 
 
-def snapped(picture: Pyramid, corners: Floats, height: float) -> Floats:
-    """A side with no clear edge, under a hand or on another card, stays where it was."""
+def snapped(picture: Pyramid, corners: Floats, height: float) -> tuple[Floats, int]:
+    """The corners, and how many sides had a clear edge. A side with none, under a hand or a card, stays put."""
     matrix = homography(corners, _CORNERS)
     upright = picture.crop(matrix, (_WIDE + 2 * _MARGIN + 1, _HIGH + 2 * _MARGIN + 1), _HIGH / height)
     blue, green, red = cv2.split(upright)
@@ -41,10 +41,11 @@ def snapped(picture: Pyramid, corners: Floats, height: float) -> Floats:
     step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
     merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
     scores = merit.reshape(4, -1).take(_CELLS, axis=1).sum(axis=1) / len(_ALONG) - _COST
-    shifts = _SHIFTS[scores.argmax(axis=1)] * (scores.max(axis=1) > 0.42)[:, None]
+    clear = scores.max(axis=1) > 0.42
+    shifts = _SHIFTS[scores.argmax(axis=1)] * clear[:, None]
     starts, stops = ((_SIDES + shifts[..., None] * _OUTWARD[:, None]) @ (1, 1j)).T
     ways, before = stops - starts, [3, 0, 1, 2]
     # Each side meets the one before it. In complex numbers, the imaginary part of a quotient is a cross product.
     meetings = starts + ways * ((starts[before] - starts) / ways[before]).imag / (ways / ways[before]).imag
     better = project(np.linalg.inv(matrix), np.column_stack([meetings.real, meetings.imag]))
-    return better if cv2.isContourConvex(better.astype(np.float32)) else corners
+    return better if cv2.isContourConvex(better.astype(np.float32)) else corners, int(clear.sum())

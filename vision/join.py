@@ -41,6 +41,18 @@ class Group:
         """Whether face and indices tell the same rank."""
         return self.face is not None and any(_backing(self.face, index) > 0.3 for index in self.indices)
 
+    @property
+    def is_sound(self) -> bool:
+        return self.face is not None and self.face.outline.found > _SOUND and self.backed
+
+    @property
+    def is_spanned(self) -> bool:
+        """Whether indices at both ends bear out the outline. Without that it may be only a part of the card."""
+        if self.face is None or self.face.outline.found < _SOUND:
+            return False
+        placed = [index for index in self.indices if fit(index, self.face.outline)[0] <= 1]
+        return any(a.axes[1] @ b.axes[1] < 0 and (a.right > 0.5) == (b.right > 0.5) for a, b in combinations(placed, 2))
+
 
 def _backing(face: FaceSeen, index: IndexSeen) -> float:
     return float(face.kinds[FACE_OF_RANK] @ index.ranks)
@@ -79,9 +91,11 @@ def _attach(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
 
 def _lies_outside(group: Group, other: Group, beyond: float) -> bool:
     """Whether some index of one is beyond the other's outline, where that outline is to be trusted."""
-    if not other.face or other.face.outline.found < _SOUND or not (other.backed or len(other.indices) > 1):
+    if not other.face:
         return False
-    return any(_from_centre(other.face.outline, index) > beyond for index in group.indices)
+    outline = other.face.outline
+    apart = group.is_sound and other.is_sound and group.face is not None and group.face.outline.overlap(outline) < 0.5
+    return (apart or other.is_spanned) and any(_from_centre(outline, index) > beyond for index in group.indices)
 
 
 def _absorb(kept: Group, gone: Group) -> None:
@@ -131,11 +145,11 @@ def _credible(group: Group, groups: list[Group]) -> bool:
         return True
     backed = group.backed and group.face is not None and group.face.outline.found > 0.5
     plain = any(best.real > real and best.found > found for real, found in _PLAIN)
-    if not plain and not (backed and best.real > 0.9):
+    if not plain and not (backed and best.real > 0.9 and best.found > 0.4):
         return False
     others = [other for other in groups if other is not group]
     sizes = [index.height for other in others for index in other.indices if _certain(index)]
-    if sizes and not _certain(best) and not backed and not 0.6 * min(sizes) < best.height < 1.6 * max(sizes):
+    if sizes and not _certain(best) and not 0.6 * min(sizes) < best.height < 1.6 * max(sizes):
         return False
     return not any(_is_printed_on(best, other, backed) for other in others)
 
@@ -145,14 +159,14 @@ def _is_printed_on(index: IndexSeen, card: Group, has_a_face: bool) -> bool:
     certain = list(filter(_certain, card.indices))
     if not card.face or not card.backed or not certain or _from_centre(card.face.outline, index) > 0.5:
         return False
-    on_top = len(certain) > 1 and card.face.outline.found > _SOUND and _from_centre(card.face.outline, index) < 0.42
+    on_top = card.is_spanned and (_from_centre(card.face.outline, index) < 0.42 or agreement(index, certain[0]) > 0.5)
     return (on_top and not has_a_face) or index.height < 0.55 * min(own.height for own in certain)
 
 
 def _stands_alone(face: FaceSeen, cards: list[Group]) -> bool:
     """Whether a face with no index of its own is a card, and not one that its indices have counted already."""
     outline = face.outline
-    if outline.found < 0.5 or face.chance("other") > 0.1:
+    if outline.found < 0.5 or face.chance("other") > 0.1 or (face.face_up > 0.5 and outline.edges < 2):
         return False
     for other in cards:
         if other.face and other.face.outline.overlap(outline) > 0.6:
@@ -166,6 +180,12 @@ def _stands_alone(face: FaceSeen, cards: list[Group]) -> bool:
     return not sizes or 0.5 * min(sizes) < outline.height < 2 * max(sizes)
 
 
+def _is_drawn_on_a_card(face: FaceSeen, faces: list[FaceSeen]) -> bool:
+    """As the cards in a joker's hand are."""
+    sheets = [other.outline for other in faces if other.outline.found > _SOUND and other.outline.edges == 4]
+    return any(sheet.height > 2 * face.outline.height and face.outline.hidden_by([sheet]) == 1 for sheet in sheets)
+
+
 def _others(group: Group, cards: list[Group]) -> list[Outline]:
     return [other.face.outline for other in cards if other.face and other is not group]
 
@@ -175,7 +195,7 @@ def join(indices: list[IndexSeen], faces: list[FaceSeen]) -> list[Group]:
     cards = [group for group in groups if _credible(group, groups)]
     taken = [group.face for group in cards]
     for face in sorted(faces, key=lambda face: -face.outline.found):
-        if face not in taken and _stands_alone(face, cards):
+        if face not in taken and _stands_alone(face, cards) and not _is_drawn_on_a_card(face, faces):
             cards.append(Group(face))
     for group in reversed(cards.copy()):
         if group.face is None:

@@ -66,6 +66,8 @@ class Outline:
     corners: Floats
     """Clockwise from the start of a short side; hidden corners are where the finder expects them."""
     found: float
+    edges: int = 0
+    """The sides along which paper was seen to give way to something darker. A card drawn on a card has none."""
 
     @cached_property
     def centre(self) -> Floats:
@@ -234,7 +236,8 @@ class Witnesses:
             ):
                 continue
             if all(outline.overlap(other) < 0.75 for other in distinct):
-                outline = Outline(snapped(picture, outline.corners, outline.height), outline.found)
+                better, edges = snapped(picture, outline.corners, outline.height)
+                outline = Outline(better, outline.found, edges)
                 distinct += [outline] if all(outline.overlap(other) < 0.75 for other in distinct) else []
         return distinct
 

@@ -12,9 +12,10 @@ from models.render.optics import photograph
 from models.render.scene import motion
 from models.render.studio import Studio
 from models.train import samples
+from vision.crops import FACES
 from vision.reader import Reader
 from vision.sighting import UNREAD
-from vision.witnesses import FACE_ANSWERS, INDEX_ANSWERS, length, softmax
+from vision.witnesses import INDEX_ANSWERS, length, softmax
 
 _THRESHOLDS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
 _WRONG_AT_MOST = 0.001
@@ -22,12 +23,12 @@ _SIDE = 288
 
 
 def _temperature(reader: Reader, name: str, classes: int, sample: Callable[[], samples.Sample], count: int) -> float:
+    """Fitted on the first `classes` answers alone."""
     cuttings, answers = zip(*(sample() for _ in range(count)), strict=True)
     logits = np.concatenate([reader.witnesses.read(name, list(cuttings[n : n + 64]))[0] for n in range(0, count, 64)])
     right = np.array(answers)[:, 0].astype(int)
-    surprise = {
-        t: -np.log(softmax(logits[:, :classes] / t)[np.arange(count), right]).mean() for t in np.arange(0.5, 3, 0.05)
-    }
+    logits, right = logits[right < classes, :classes], right[right < classes]
+    surprise = {t: -np.log(softmax(logits / t)[np.arange(len(right)), right]).mean() for t in np.arange(0.5, 3, 0.05)}
     return round(float(min(surprise, key=surprise.__getitem__)), 2)
 
 
@@ -36,7 +37,8 @@ def temperatures(reader: Reader, art: Art, count: int, seed: int) -> tuple[float
     indexed, mixed = Studio(art, rng, 0, 0.4), Studio(art, rng, 0.5, 0.4)
     return (
         _temperature(reader, "index_reader", INDEX_ANSWERS[0], lambda: samples.index_crop(indexed), count),
-        _temperature(reader, "face_reader", FACE_ANSWERS[0], lambda: samples.face_crop(mixed), count),
+        # Confidence is about a face's value. Whether a strange joker is taken for a strange back has no bearing on it.
+        _temperature(reader, "face_reader", FACES.index("back"), lambda: samples.face_crop(mixed), count),
     )
 
 

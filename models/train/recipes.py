@@ -40,7 +40,7 @@ RECIPES = {
         samples.face_crop,
         0.5,
         0.4,
-        9000,
+        19000,
         64,
         12,
     ),

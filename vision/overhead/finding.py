@@ -49,7 +49,7 @@ def _from_index(index: IndexSeen, height: float) -> Floats:
 def _from_indices(picture: Pyramid, indices: list[IndexSeen], height: float) -> Outline:
     turns = [0 if index.axes[1] @ indices[0].axes[1] > 0 else 2 for index in indices]
     guesses = [np.roll(_from_index(index, height), turn, axis=0) for index, turn in zip(indices, turns, strict=True)]
-    return Outline(snapped(picture, np.mean(guesses, axis=0), height), 0)
+    return Outline(snapped(picture, np.mean(guesses, axis=0), height)[0], 0)
 
 
 def _lies_flat(outline: Outline) -> bool:
