@@ -14,7 +14,7 @@ from models.render.art import Art, ArtMissing, load_art
 from vision.reader import Reader
 from vision.weights import CALIBRATION_FORMAT, Calibration
 
-COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 8}
+COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 3}
 
 
 def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:

@@ -1,10 +1,10 @@
 import json
-from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from models.measure.learning import relettered
 from models.render.card import print_card
 from models.render.own import own_style
 from tests.commands import croupier
@@ -16,12 +16,8 @@ from vision.learn import ORDER, frames_of_each_card
 
 def odd_card(code):
     """A deck whose aces and courts bear letters that the shipped reader has never met."""
-    glyphs = dict(own_style().glyphs)
-    for rank, letter in zip("AJQK", "EHTF", strict=True):
-        mask = cv2.putText(np.zeros((90, 80), np.uint8), letter, (5, 80), cv2.FONT_HERSHEY_SIMPLEX, 3, 255, 9)
-        x, y, wide, high = cv2.boundingRect(mask)
-        glyphs[rank] = mask[y : y + high, x : x + wide]
-    return print_card(replace(own_style(), glyphs=glyphs), code, np.random.default_rng(0))
+    style = relettered(own_style(), dict(zip("AJQK", "EHTF", strict=True)))
+    return print_card(style, code, np.random.default_rng(0))
 
 
 def pack(folder, cards):
