@@ -18,7 +18,7 @@ from vision.sighting import UNREAD
 from vision.witnesses import INDEX_ANSWERS, length, softmax
 
 _THRESHOLDS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
-_WRONG_AT_MOST = 0.001
+_WRONG_AT_MOST = 0.0025
 _SIDE = 288
 
 
@@ -60,7 +60,7 @@ def readings(reader: Reader, art: Art, count: int, seed: int) -> Iterator[tuple[
 
 
 def threshold(results: list[tuple[float, bool]]) -> float:
-    """The lowest at which no more than one stated value in a thousand is wrong."""
+    """The lowest at which no more than one stated value in 400 is wrong, on photos that are harder than a table's."""
     for least in _THRESHOLDS:
         stated = [right for confidence, right in results if confidence >= least]
         if stated.count(False) <= _WRONG_AT_MOST * len(stated):

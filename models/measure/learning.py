@@ -17,7 +17,7 @@ from vision.reader import Reader
 
 _RIG = Rig(size=(320, 240), card_height=170)
 DUTCH = {"J": "B", "Q": "V", "K": "H"}
-"""The shipped reader has never met an H, and knows V as the French jack. With its own letters it has nothing to learn."""
+"""The shipped reader has never met an H, and knows V as the French jack. Known letters leave nothing to learn."""
 
 
 def relettered(style: Style, letters: dict[str, str]) -> Style:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from models.render.ink import Colour, Rng, fit, stamp, write
+from models.render.ink import Colour, Rng, fit, pick, stamp, write
 from vision.crops import FOREIGN, RANKS, Floats, Image
 
 HEIGHT = 288
@@ -143,6 +143,8 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
     pip = fit(style.pips[suit], height * style.pip_aspect * (0.92 if suit == "D" else 1), height)
     for across, down in _EIGHT if rank == "8" and style.eight_in_columns else LAYOUTS[rank]:
         stamp(paper, pip[::-1] if down > 0 else pip, x + across * style.spread[0], y + down * style.spread[1], ink)
+    if ornate and rng.random() < 0.6:
+        _engrave(paper, pip, style, ink, rng)
     if ornate:
         for _ in range(rng.integers(0, 28)):
             off, down = rng.normal(0, height / 7, 2)
@@ -153,6 +155,25 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
     if ornate or (rank in "A27" and rng.random() < 0.1):
         for line in range(rng.integers(0, 4)):
             write(paper, rng, x, y + height / 2 + 12 + 13 * line, rng.uniform(5, 10), style.black)
+    if ornate and rng.random() < 0.5:
+        write(paper, rng, x, y - height / 2 - 14, rng.uniform(8, 18), style.black)
+
+
+def _engrave(paper: Image, pip: Image, style: Style, ink: Colour, rng: Rng) -> None:
+    """A maker's ace: a grey pip with lines that follow its edge, a figure inside, and a medallion."""
+    x, y, high = style.width / 2, HEIGHT / 2, pip.shape[0]
+    depth = cv2.distanceTransform(np.pad(pip > 127, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    court = pick(rng, pick(rng, list(style.courts.values())))
+    figure = cv2.resize(cv2.cvtColor(court, cv2.COLOR_BGR2GRAY), pip.shape[::-1], interpolation=cv2.INTER_AREA)
+    figure = np.minimum(figure, figure[:, ::-1]) if rng.random() < 0.7 else figure
+    rim = np.where(np.sin(depth / rng.uniform(0.8, 3) + rng.uniform(0, 7)) > -0.3, rng.uniform(110, 255), 0)
+    bare = np.where(depth > rng.uniform(4, 22), figure * rng.uniform(0.5, 1), rim) * (depth > rng.uniform(0, 2))
+    stamp(paper, bare.astype(np.uint8), x, y, style.paper)
+    if rng.random() < 0.6:
+        centre, radius = (int(x), int(y + rng.uniform(-0.18, 0.05) * high)), int(high * rng.uniform(0.08, 0.16))
+        cv2.circle(paper, centre, radius + 3, style.paper, -1, cv2.LINE_AA)
+        cv2.circle(paper, centre, radius, ink, pick(rng, (-1, 2)), cv2.LINE_AA)
+        stamp(paper, fit(pick(rng, list(style.glyphs.values())), radius, 1.3 * radius), *centre, style.paper)
 
 
 def _print_court_marks(paper: Image, style: Style, suit: str, ink: Colour) -> None:

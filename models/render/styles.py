@@ -76,7 +76,7 @@ class Designer:
             border=between(2, 6) if rng.random() < 0.2 else 0,
             court_pip=rng.random() < 0.3 and not jumbo,
             tint=(between(170, 235), between(225, 245), 250) if jumbo and rng.random() < 0.3 else None,
-            ornate_ace=between(60, 95 if jumbo else 150) if rng.random() < 0.7 else 0,
+            ornate_ace=between(60, 110 if jumbo else 185) if rng.random() < 0.8 else 0,
             eight_in_columns=rng.random() < 0.12,
             paper=(paper - between(0, 22), paper - between(0, 6), paper),
             red=(between(10, 80), between(5, 65), between(150, 245)) if rng.random() < 0.85 else (30, 25, 115),
@@ -86,9 +86,9 @@ class Designer:
 
     def face(self, *, no_index: float = 0.0) -> Printed:
         rng, style = self._rng, self.style(no_index=no_index)
-        code = pick(rng, RANKS if style.language == "english" or not style.corners else (*RANKS, *"JQJQK")) + pick(
-            rng, SUITS
-        )
+        ranks = RANKS if style.language == "english" or not style.corners else (*RANKS, *"JQJQK")
+        # No card differs more from maker to maker than the ace of spades.
+        code = "AS" if rng.random() < 0.04 else pick(rng, ranks) + pick(rng, SUITS)
         weight = pick(rng, (-2, -1, 0, 0, 0, 1, 2, 3))
         glyph = LETTERS[style.language].get(code[:-1], code[:-1])
         glyphs = {**style.glyphs, glyph: _warped(style.glyphs[glyph], rng, weight)}

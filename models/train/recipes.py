@@ -40,7 +40,7 @@ RECIPES = {
         samples.face_crop,
         0.5,
         0.4,
-        19000,
+        20000,
         64,
         12,
     ),
