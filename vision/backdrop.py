@@ -1,6 +1,7 @@
 """Notices, for almost nothing, when something is in front of what a sabot camera usually sees."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import cv2
 import numpy as np
@@ -42,14 +43,16 @@ class Backdrop:
         if moved:
             self._at_last_move = grey
         # Automatic exposure dims or lifts the whole picture when a white card comes and goes.
-        gain = np.clip(np.median((grey[::3, ::3] + 4) / (self._usual[::3, ::3] + 4)), 0.7, 1.3)
+        gains = np.sort((grey[::3, ::3] + 4) / (self._usual[::3, ::3] + 4), axis=None)
+        gain = min(1.3, max(0.7, float(gains[gains.size // 2])))
         change = grey - self._usual * gain
         share = np.count_nonzero(np.abs(change) > _CHANGE) / grey.size
         if not share:
             return Cover(0, 0, None, moved)
-        rows, columns = np.nonzero((change > _CHANGE) & (cv2.cvtColor(small, cv2.COLOR_BGR2HSV)[..., 1] < 70))
-        centre = (np.array([columns.mean(), rows.mean()]) + 0.5) * frame.shape[1] / _WIDTH if rows.size else None
-        return Cover(share, rows.size / grey.size, centre, moved)
+        pale = (change > _CHANGE) & (cv2.cvtColor(small, cv2.COLOR_BGR2HSV)[..., 1] < 70)
+        area, across, down = itemgetter("m00", "m10", "m01")(cv2.moments(pale.view(np.uint8)))
+        centre = (np.array([across, down]) / area + 0.5) * frame.shape[1] / _WIDTH if area else None
+        return Cover(share, area / grey.size, centre, moved)
 
     def absorb(self, rate: float) -> None:
         """Take the newest frame to be backdrop: wholly at 1, a little at small rates."""

@@ -1,6 +1,7 @@
 """Everything seen of one card on its way past the sabot camera."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import mean, median
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Trail:
 class Passage:
     size: Floats
     """Of the picture."""
+    cover: Cover
+    """In the newest frame."""
     indices: list[IndexSeen] = field(default_factory=list)
     mirrored: list[IndexSeen] = field(default_factory=list)
     """The indices as they read in a mirror, while it is not known whether the camera looks through one."""
@@ -50,15 +53,30 @@ class Passage:
     palest: float = 0.0
     picture: Image | None = None
     picture_merit: float = -np.inf
+    without_indices: int = 0
+    """Frames in which the whole card was in view and had none."""
     settled: bool = False
     """The votes so far leave no doubt, so more frames need not be read."""
 
     def note_cover(self, cover: Cover, frame: Image) -> None:
-        self.palest = max(self.palest, cover.pale)
+        self.cover, self.palest = cover, max(self.palest, cover.pale)
         self.offer_picture(frame, cover.pale)
         if cover.centre is not None and cover.pale > 0.01:
             self.pale_trail = self.pale_trail or Trail(cover.centre, cover.centre, cover.centre)
             self.pale_trail.extend(cover.centre)
+
+    def goes_on(self, cover: Cover) -> bool:
+        """Whether the pale patch is moving on as one card does. Another coming in would draw it back."""
+        if cover.centre is None or self.cover.centre is None or self.pale_trail is None:
+            return False
+        return bool((cover.centre - self.cover.centre) @ self.pale_trail.travel > 0)
+
+    def follow(self, cover: Cover, time: float) -> None:
+        """Move the outline with the pale patch, in place of a look."""
+        if self.outline and cover.centre is not None and self.cover.centre is not None and self.goes_on(cover):
+            self.note_outline(
+                replace(self.outline, corners=self.outline.corners + cover.centre - self.cover.centre), time
+            )
 
     def note_outline(self, outline: Outline, time: float) -> None:
         if self.outline and time > self.outlined_at:
@@ -81,6 +99,11 @@ class Passage:
         return float(length(places - outline.centre).min() / self.outline.height)
 
     @property
+    def longest(self) -> float:
+        """Of its faces so far. One much shorter is a card that has half left the picture."""
+        return max((face.outline.height for face in self.faces if face.chance("other") < 0.1), default=0)
+
+    @property
     def trail(self) -> Trail | None:
         """The pale patch is seen nearer the picture's edges than the card is, where the light lets it be seen."""
         return max(filter(None, (self.pale_trail, self.card_trail)), key=lambda trail: trail.reach, default=None)
@@ -94,7 +117,9 @@ class Passage:
     def looks_like(self, kind: str) -> bool:
         """Whether it is beyond doubt a back or a stop card, and not a face that was hard to read."""
         chances = [face.chance(kind) for face in self.faces]
-        return len(chances) >= 2 and sum(chances) > 0.98 * len(chances) and len(self.indices) < len(chances) / 2
+        if len(chances) < 2 or len(self.indices) >= len(chances) / 2:
+            return False
+        return mean(chances) > 0.93 and median(face.outline.found for face in self.faces) > 0.8
 
     @property
     def was_a_card(self) -> bool:

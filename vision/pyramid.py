@@ -1,5 +1,6 @@
 """One picture at every size, so that a small network can look at large things without aliasing."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -33,7 +34,7 @@ class Pyramid:
 
     def crop(self, matrix: Floats, size: tuple[int, int], scale: float) -> Image:
         """The picture through `matrix`, which enlarges by about `scale`."""
-        times = int(np.clip(-np.log2(scale) + 0.25, 0, 10))
+        times = int(min(10, max(0, 0.25 - math.log2(scale))))
         matrix = matrix @ _zoom(2**times)
         if matrix[2, 0] or matrix[2, 1]:
             return cv2.warpPerspective(self.halved(times), matrix, size, borderMode=cv2.BORDER_REPLICATE)
@@ -43,8 +44,9 @@ class Pyramid:
         """The part that holds some points (by default, all), scaled and padded; and the matrix that leads back."""
         near, far = np.zeros(2), np.array([self.width, self.height], float)
         if around is not None:
-            near, far = np.clip([around.min(axis=0) - 6 / scale, around.max(axis=0) + 6 / scale], near, far)
+            near, far = np.minimum(np.maximum([around.min(axis=0) - 6 / scale, around.max(axis=0) + 6 / scale], 0), far)
         wide, high = np.maximum(1, np.ceil((far - near) * scale / multiple)).astype(int) * multiple
-        matrix = _zoom(scale)
-        matrix[:2, 2] -= np.floor(near * scale)
-        return self.crop(matrix, (wide, high), scale), np.linalg.inv(matrix)
+        matrix, back, corner = _zoom(scale), _zoom(1 / scale), np.floor(near * scale)
+        matrix[:2, 2] -= corner
+        back[:2, 2] += corner / scale
+        return self.crop(matrix, (wide, high), scale), back

@@ -23,6 +23,8 @@ _FLOODED = 0.85
 """When so much differs, the lens has been uncovered or the light switched on."""
 _CARD_PIXELS = 76
 """The height that a card is scaled to for the card finder."""
+_GLANCES = 0.28
+"""Seconds between looks at a card that has been read, which are only to tell it from the next."""
 _MOST_VOTES = 60
 _MIRROR_KNOWN = 8
 """Evidence from a few cards, after which indices are read one way round only."""
@@ -40,11 +42,12 @@ class SabotWatcher:
         self._card_in_view = False
         self._palest = 0.0
         """The share of the picture that the last card whitened."""
-        self._card_at = self._moved_at = self._covered_at = self._time = 0.0
+        self._card_at = self._moved_at = self._covered_at = self._looked_at = self._time = 0.0
         self._way_out = np.zeros(2)
         self._mirror = 0.0
         self._last_card = UNREAD
         self._returned = False
+        self._had_indices = True
 
     @property
     def busy(self) -> bool:
@@ -86,7 +89,12 @@ class SabotWatcher:
         return self._time - self._covered_at > 0.05 or only_a_hand_is_left
 
     def _look(self, frame: Image, cover: Cover) -> list[Sighting]:
-        picture = Pyramid(frame)
+        if self._can_wait(cover):
+            self._passage = self._passage or Passage(np.array(frame.shape[1::-1]), cover)
+            self._passage.follow(cover, self._time)
+            self._passage.note_cover(cover, frame)
+            return []
+        picture, self._looked_at = Pyramid(frame), self._time
         outlines = self._outlines(picture, cover) if cover.share > _CLEAR or self._card_in_view else []
         self._card_in_view = bool(outlines)
         if not outlines and cover.share <= _CLEAR:
@@ -98,7 +106,7 @@ class SabotWatcher:
                 # With no gap between two cards, the pale patch is both and tells nothing of either.
                 passage.pale_trail = None
                 sightings = self.finish()
-        current = self._passage = self._passage or Passage(np.array(frame.shape[1::-1]))
+        current = self._passage = self._passage or Passage(np.array(frame.shape[1::-1]), cover)
         current.note_cover(cover, frame)
         if outlines:
             current.note_outline(outlines[0], self._time)
@@ -110,6 +118,16 @@ class SabotWatcher:
         elif not current.outline and cover.pale > self._pale_of_a_card(picture):
             self._read_corners(current, picture)
         return sightings
+
+    def _can_wait(self, cover: Cover) -> bool:
+        """The networks are spared a card that is still coming in, and one that has been read and is going its way."""
+        passage = self._passage
+        if not _CLEAR < cover.share < _FLOODED or self._palest <= _CLEAR:
+            return False
+        if passage and passage.settled:
+            return self._card_in_view and self._time - self._looked_at < _GLANCES and passage.goes_on(cover)
+        coming = not passage or (not passage.outline and cover.share > passage.cover.share - _CLEAR / 2)
+        return coming and cover.share < 0.8 * self._palest
 
     @staticmethod
     def _is_behind(outline: Outline, passage: Passage) -> bool:
@@ -150,16 +168,23 @@ class SabotWatcher:
         return []
 
     def _read_card(self, passage: Passage, picture: Pyramid, outline: Outline) -> None:
-        whole = length(np.clip(outline.corners, 0, passage.size) - outline.corners).max() < 0.06 * outline.height
-        if whole:
+        outside = length(np.clip(outline.corners, 0, passage.size) - outline.corners).max() / outline.height
+        if whole := bool(outside < 0.06 and outline.height > 0.85 * passage.longest):
             passage.faces += self._witnesses.faces(picture, [outline])
+        # Where cards fit the picture, a better view of this one is to come.
+        good_view = whole or (self._had_indices and (outside < 0.2 or self._card_height is None or passage.faces))
+        if good_view and passage.without_indices <= self._had_indices:
+            self._read_indices(passage, picture, outline)
+            passage.without_indices += whole and not passage.indices and not passage.mirrored
+        passage.offer_picture(picture.halved(0), 2 + whole - float(np.abs(outline.centre / passage.size - 0.5).max()))
+        self._count_votes(passage)
+
+    def _read_indices(self, passage: Passage, picture: Pyramid, outline: Outline) -> None:
         if self._mirror < _MIRROR_KNOWN:
             passage.indices += self._reader.indices_of(picture, outline)
         if self._mirror > -_MIRROR_KNOWN:
             flipped = Outline((outline.corners * (-1, 1) + (picture.width - 1, 0))[[1, 0, 3, 2]], outline.found)
             passage.mirrored += self._reader.indices_of(Pyramid(cv2.flip(picture.halved(0), 1)), flipped)
-        passage.offer_picture(picture.halved(0), 2 + whole - float(np.abs(outline.centre / passage.size - 0.5).max()))
-        self._count_votes(passage)
 
     def _read_corners(self, passage: Passage, picture: Pyramid) -> None:
         """A camera so near that the card fills the picture sees corners but no outline."""
@@ -175,8 +200,12 @@ class SabotWatcher:
         del passage.indices[:-_MOST_VOTES], passage.mirrored[:-_MOST_VOTES], passage.faces[:-_MOST_VOTES]
         indices = self._indices(passage)
         card, confidence = verdict(indices, passage.faces, self._threshold)
-        enough = len(indices) >= (4 if len(passage.faces) >= 2 else 12) or len(passage.faces) >= 6
-        passage.settled = enough and confidence > 0.998 and (card[-1] != "?" or not indices)
+        enough = len(indices) >= (3 if passage.faces else 8) or len(passage.faces) >= (4 if indices else 2)
+        passage.settled = (
+            enough
+            and confidence > max(self._threshold, 0.998 if indices else 0.995)
+            and (card[-1] != "?" or not indices)
+        )
 
     def finish(self) -> list[Sighting]:
         """End the passage in view, if any: the source has ended or failed, or the card has gone."""
@@ -186,6 +215,7 @@ class SabotWatcher:
         if heights := [face.outline.height for face in passage.faces if face.chance("other") < 0.1]:
             self._card_height = max(float(np.median(heights)), passage.size.min() / 6)
         card, confidence = verdict(self._indices(passage), passage.faces, self._threshold)
+        self._had_indices = bool(passage.indices or passage.mirrored) or not passage.faces
         if abs(self._mirror) < _MIRROR_KNOWN:
             self._mirror += _mirror_evidence(passage)
         kind = self._kind(passage, card)

@@ -145,7 +145,7 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
         stamp(paper, pip[::-1] if down > 0 else pip, x + across * style.spread[0], y + down * style.spread[1], ink)
     if ornate and rng.random() < 0.6:
         _engrave(paper, pip, style, ink, rng)
-    if ornate:
+    elif ornate:
         for _ in range(rng.integers(0, 28)):
             off, down = rng.normal(0, height / 7, 2)
             axes, turn = rng.integers(2, int(height / 5), 2).tolist(), rng.uniform(0, 180)

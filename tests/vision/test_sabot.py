@@ -30,6 +30,17 @@ def test_any_direction_of_travel(heading):
     assert cards(dealt(["2C", "JD"], rig=replace(SMALL, heading=heading))) == ["2C", "JD"]
 
 
+@pytest.mark.parametrize("manner", ["steady", "fast"])
+def test_cards_that_follow_with_the_picture_never_empty(manner):
+    pulls = [list(dealt([code], manner))[6:-6] for code in ("3H", "6S", "6S", "KD")]
+    lap = len(pulls[0]) // 3
+    frames = [*dealt(["2C"]), *pulls[0]]
+    for pull in pulls[1:]:
+        frames[-lap:] = map(np.maximum, frames[-lap:], pull[:lap])
+        frames += pull[lap:]
+    assert cards(frames, dealt([])) == ["2C", "3H", "6S", "6S", "KD"]
+
+
 def test_through_a_mirror():
     codes = ["2C", "5D", "JS", "AH", "QD", "6S", "10C"]
     assert cards(cv2.flip(frame, 1) for frame in dealt(codes)) == codes

@@ -87,6 +87,11 @@ class Cloth:
         side = 2 * round(reach * self.scale) + 1
         return np.logical_not(cv2.dilate(self.moving.view(np.uint8), np.ones((side, side), np.uint8)))
 
+    def lingering(self) -> Image:
+        """What has been still for a while. The middle of a plain sleeve seems still for a moment as it passes."""
+        lingering: Image = self._frame - self._moved_at > _LINGERS
+        return lingering
+
     def settled_changes(self, card_height: float) -> Image | None:
         """What has come to rest since it was last looked at, if enough has. Asking counts as looking."""
         least = 0.05 * (card_height * self.scale) ** 2
@@ -95,8 +100,7 @@ class Cloth:
             return None
         settled = changed & self.quiet(0.2 * card_height)
         if np.count_nonzero(settled) >= least:
-            # The middle of a plain sleeve seems still as it passes, so what is not paper must stay longer.
-            settled &= self.paper() | (self._frame - self._moved_at > _LINGERS)
+            settled &= self.paper() | self.lingering()
         if np.count_nonzero(settled) < least:
             return None
         self.looked_at(settled)

@@ -13,7 +13,7 @@ _LEAST = 0.1
 
 # All in rounds.
 _LOOKS = (1, 3)
-_DOUBTED = 2
+_DOUBTED = 1
 _BEFORE_THE_COUP = 12
 """What was lying there longer than this before the first card is a bet or the furniture."""
 
@@ -30,7 +30,7 @@ class Strays:
         known = cloth.mask(*(card.corners for card in cards), scale=1.1)
         stray = cv2.morphologyEx((~cloth.bare() & ~known).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         # A plaque that an arm has passed over is as old as it was, so only bare cloth or a card starts the count again.
-        self._rounds += stray.view(bool) & ~cloth.moving
+        self._rounds += stray.view(bool) & cloth.lingering()
         self._rounds[cloth.bare() | known] = 0
         self._coup = self._coup + 1 if cards else 0
         size, rounds = card_height * cloth.scale, self._rounds * stray

@@ -76,8 +76,10 @@ class OverheadWatcher:
         again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth), self._zones())
         if waiting := waiting + [spot.outline for spot in lying if spot.card == UNREAD and not spot.told]:
             again = cloth.mask(*(outline.corners for outline in waiting)) | (False if again is None else again)
+        count_before = len(self.spots)
         events = [] if again is None else self._take(self._finder.look(picture, cloth, again, harder=True), cloth)
-        return self._doubt(doubt) + events
+        # What the second look has just found needs no doubting.
+        return ([] if len(self.spots) > count_before else self._doubt(doubt)) + events
 
     def _doubt(self, doubt: bool) -> list[ClothEvent]:
         """A doubt that is swept away with the cards stands."""
