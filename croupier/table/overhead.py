@@ -61,7 +61,7 @@ class Account:
                 self.claims = Claims()
             elif isinstance(event, Doubted):
                 # What is pushed across once the coup is decided is the winnings.
-                undecided = self.claims.coup is not None and judgement(self.game).winner is None
+                undecided = self.claims.coup is None or judgement(self.game).winner is None
                 self.claims.doubted = event.still and undecided
             elif not ended_by_hand:
                 self.game = next_coup(self.game)
@@ -111,7 +111,7 @@ class Account:
             self._have_dealt(hand, min(2, len(first_two) - len(self._unclaimed(first_two)) + 1))
         if event.together > 1 and hand is Hand.PLAYER:
             self._make_the_lone_face_third()
-        dealt = self._by_face(hand, card) or self._by_place(event, hand)
+        dealt = self._by_face(event, hand, card) or self._by_place(event, hand)
         if dealt is None:
             # Of faces that came together, which was the third card cannot be told.
             muddled = event.together > 1 and len(self.game.coup.held(hand)) >= 2
@@ -125,16 +125,18 @@ class Account:
             first = self._unclaimed(self.game.coup.held(hand)[:2])
             alone = event.together == 1 and event.place is None and len(first) == 2 and dealt in first
             self.claims.lone = (event.id, len(self.game.coup.cards)) if alone and dealt.card.value is None else None
-        now = self.game.coup.find(dealt.id)
+        self._show(self.game.coup.find(dealt.id), card)
+        self.claims.cards[event.id] = dealt.id
+
+    def _show(self, now: Dealt, card: Card) -> None:
         if not now.card.could_be(card) and now.face != "entered":
             if mistaken := _easily_mistaken(now.card, card):
                 card = parse_card(f"{card.rank}?" if card.rank == now.card.rank else "0?")
             # If the sabot camera missed a card, those after it stand in the wrong places. That is no switch either.
             if mistaken or self.claims.interrupted:
-                self._enter(Face("fix", dealt.id, card))
+                self._enter(Face("fix", now.id, card))
         if not now.public or (now.card != card and card is not UNREAD and now.face != "entered") or now.card is UNREAD:
-            self._enter(Face("saw", dealt.id, card))
-        self.claims.cards[event.id] = dealt.id
+            self._enter(Face("saw", now.id, card))
 
     def _make_the_lone_face_third(self) -> None:
         """Two have come together, so they are his own two, and he was given a card that was not due."""
@@ -154,16 +156,22 @@ class Account:
     def _unclaimed(self, cards: tuple[Dealt, ...]) -> list[Dealt]:
         return [dealt for dealt in cards if dealt.id not in self.claims.cards.values()]
 
-    def _by_face(self, hand: Hand, card: Card) -> Dealt | None:
+    def _by_face(self, event: FaceShown, hand: Hand, card: Card) -> Dealt | None:
         """A card already known by this face: in this hand, or with no hand yet, or only supposed to be in the other."""
-        alike = [d for d in self._unclaimed(self.game.coup.cards) if _easily_mistaken(d.card, card)]
+        cards = self.game.coup.cards
+        later = self._unclaimed(cards[len(DEAL_ORDER) :])
+        if (event.place or 0) > 2 or (later and self._came_alone(event, hand)):
+            # A third card is never compared with the sealed two: whether it matched one would show.
+            cards = cards[len(DEAL_ORDER) :]
+        alike = [dealt for dealt in self._unclaimed(cards) if _easily_mistaken(dealt.card, card)]
         alike = [dealt for dealt in alike if dealt.card.could_be(card)] or alike
-        first_two = self.game.coup.held(hand)[:2]
-        # Until the Player shows, a card for him that matches both is the third, since it is the one dealt face up.
-        alike.sort(key=lambda dealt: dealt in first_two and self.claims.face_down and self._third_is_due(hand))
         mine = [dealt for dealt in alike if dealt.hand in (hand, None)]
         face_up_deal = not self.claims.face_down and len(self._unclaimed(self.game.coup.cards)) == 1
         return next(iter(mine or [dealt for dealt in alike if dealt.placed == "inferred" and face_up_deal]), None)
+
+    def _came_alone(self, event: FaceShown, hand: Hand) -> bool:
+        """Whether a face came by itself, from nowhere that was seen, when the Player could be given a card."""
+        return self.claims.face_down and event.place is None and event.together == 1 and self._third_is_due(hand)
 
     def _third_is_due(self, hand: Hand) -> bool:
         """Whether the coup has come to where this hand could be given a card, before it has shown its two."""
@@ -176,14 +184,8 @@ class Account:
         first_two = self._unclaimed(held[:2])
         later = self._unclaimed(held[2:] + self.game.coup.held(None))
         third = not first_two or (event.place or 0) > 2
-        if (
-            event.place is None
-            and event.together == 1
-            and len(held) == 2
-            and self._third_is_due(hand)
-            and self.claims.face_down
-        ):
-            third, self.claims.supposed_third = True, event.id
+        if self._came_alone(event, hand):
+            third, self.claims.supposed_third = True, None if later else event.id
         # An unread card can have any face; one that was read, and has another, has been switched.
         return min(later if third else first_two, key=lambda dealt: dealt.card.value is not None, default=None)
 

@@ -116,6 +116,13 @@ def test_a_lone_face_after_a_natural_is_a_third_card_only_once_his_own_two_have_
         assert (hands(table.view()), table.view().fault) == (["5S 2D JS", "6D 2H"], "draw_after_natural")
 
 
+def test_a_first_card_that_could_not_be_made_out_is_no_wrong_order(tmp_path):
+    with opened(tmp_path) as table:
+        table.saw(Doubted())
+        view = show(table, "B:7S")
+        assert (hands(view), view.fault) == (["XX", "7S"], None)
+
+
 def test_a_coup_ended_by_hand_is_not_ended_again(tmp_path):
     with opened(tmp_path) as table:
         show(table, "P:9H B:7S P:KD B:KC")
@@ -128,8 +135,8 @@ hidden = st.lists(st.sampled_from([*map(str, DECK), "??"]), min_size=2, max_size
 
 
 @settings(max_examples=25)
-@given(hidden, hidden, st.sampled_from(["7S", "4H", "KD"]))
-def test_nothing_depends_on_the_players_cards_until_they_are_shown(tmp_path_factory, one, other, third):
+@given(hidden, hidden, st.sampled_from(["7S", "4H", "KD"]), st.booleans(), st.sampled_from(["/3", ""]))
+def test_nothing_depends_on_the_players_cards_until_they_are_shown(tmp_path_factory, one, other, third, read, place):
     def views(cards):
         with opened(tmp_path_factory.mktemp("table"), open_play=False) as table:
             told = []
@@ -137,8 +144,8 @@ def test_nothing_depends_on_the_players_cards_until_they_are_shown(tmp_path_fact
             pass_the_lip(table, f"{cards[0]} KS {cards[1]} 3C")
             backs(table)
             show(table, "B:KS/1 B:3C/2")
-            pass_the_lip(table, third)
-            assert hands(show(table, f"P:{third}/3", first=3)) == [f"XX XX {third}", "KS 3C"]
+            pass_the_lip(table, third if read else "??")
+            assert hands(show(table, f"P:{third}{place}", first=3)) == [f"XX XX {third}", "KS 3C"]
             return told
 
     assert views(one) == views(other) == views([third, third])
