@@ -130,7 +130,7 @@ def _could_be_one(a: Group, b: Group) -> bool:
     if _lies_outside(a, b, 0.6) or _lies_outside(b, a, 0.6):
         return False
     heights = [index.height for index in indices]
-    mistakes = 2.1 if max(heights) > 1.35 * min(heights) else 0.8
+    mistakes = 2.1 if max(heights) > 1.35 * min(heights) else 0.92
     return any(
         sum(abs(index.right - right) for index, right in sided) < mistakes
         and all(strain(i, j, left, right) < 1.4 for (i, left), (j, right) in combinations(sided, 2))
@@ -141,10 +141,12 @@ def _could_be_one(a: Group, b: Group) -> bool:
 def _credible(group: Group, groups: list[Group]) -> bool:
     """Wood grain, carpet and a court's robe can pass for an index, so one with nothing to back it must be plain."""
     best = max(group.indices, key=lambda index: index.real * index.found)
-    if len(group.indices) > 1 and best.real > 0.98:
+    # A court is the same both ways up, so whatever in its robe passes for an index passes twice.
+    paired = len(group.indices) > 1 and best.real > 0.98
+    if paired and any(map(_certain, group.indices)):
         return True
     backed = group.backed and group.face is not None and group.face.outline.found > 0.5
-    plain = any(best.real > real and best.found > found for real, found in _PLAIN)
+    plain = paired or any(best.real > real and best.found > found for real, found in _PLAIN)
     if not plain and not (backed and best.real > 0.9 and best.found > 0.4):
         return False
     others = [other for other in groups if other is not group]
