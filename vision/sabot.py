@@ -126,8 +126,11 @@ class SabotWatcher:
             return False
         if passage and passage.settled:
             return self._card_in_view and self._time - self._looked_at < _GLANCES and passage.goes_on(cover)
-        coming = not passage or (not passage.outline and cover.share > passage.cover.share - _CLEAR / 2)
-        return coming and cover.share < 0.8 * self._palest
+        if passage and (passage.outline or cover.share < passage.cover.share - _CLEAR / 2):
+            return False
+        # A court whitens far less of the picture than the card before it may have.
+        at_the_edge = passage and cover.centre is not None and np.abs(cover.centre / passage.size - 0.5).max() > 0.22
+        return cover.share < (0.8 if at_the_edge else 0.25) * self._palest
 
     @staticmethod
     def _is_behind(outline: Outline, passage: Passage) -> bool:
@@ -147,8 +150,8 @@ class SabotWatcher:
     def _outlines(self, picture: Pyramid, cover: Cover) -> list[Outline]:
         """Look at the size that cards have been; failing that, and if a card should be there, at every size."""
         searches = [[_CARD_PIXELS / self._card_height]] if self._card_height else []
-        followed = self._passage is not None and self._passage.outline is not None
-        if not searches or (not followed and cover.pale > self._pale_of_a_card(picture)):
+        read = self._passage is not None and (self._passage.settled or self._passage.faces)
+        if not searches or (not read and cover.pale > self._pale_of_a_card(picture)):
             searches.append([side / min(picture.width, picture.height) for side in (64, 128, 224)])
         for scales in searches:
             found = self._witnesses.outlines(picture, scales, least=0.5)
@@ -169,10 +172,11 @@ class SabotWatcher:
 
     def _read_card(self, passage: Passage, picture: Pyramid, outline: Outline) -> None:
         outside = length(np.clip(outline.corners, 0, passage.size) - outline.corners).max() / outline.height
-        if whole := bool(outside < 0.06 and outline.height > 0.85 * passage.longest):
+        if whole := bool(outside < 0.13 and outline.height > 0.85 * passage.longest):
             passage.faces += self._witnesses.faces(picture, [outline])
         # Where cards fit the picture, a better view of this one is to come.
-        good_view = whole or (self._had_indices and (outside < 0.2 or self._card_height is None or passage.faces))
+        at_its_best = outside < 0.25 or self._card_height is None or passage.cover.pale < passage.palest
+        good_view = whole or (self._had_indices and at_its_best)
         if good_view and passage.without_indices <= self._had_indices:
             self._read_indices(passage, picture, outline)
             passage.without_indices += whole and not passage.indices and not passage.mirrored
@@ -212,9 +216,9 @@ class SabotWatcher:
         passage, self._passage = self._passage, None
         if passage is None or passage.turned_back or not passage.was_a_card:
             return []
-        if heights := [face.outline.height for face in passage.faces if face.chance("other") < 0.1]:
-            self._card_height = max(float(np.median(heights)), passage.size.min() / 6)
         card, confidence = verdict(self._indices(passage), passage.faces, self._threshold)
+        # A size that was misjudged would spoil every card after it, so one that gave no whole card is forgotten.
+        self._card_height = max(passage.longest, passage.size.min() / 6) if passage.longest else None
         self._had_indices = bool(passage.indices or passage.mirrored) or not passage.faces
         if abs(self._mirror) < _MIRROR_KNOWN:
             self._mirror += _mirror_evidence(passage)

@@ -10,14 +10,14 @@ from vision.witnesses import FaceSeen, IndexSeen, softmax
 
 _VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
 FACE_OF_RANK = [*range(10), 10, 10, 10]
-_INDEX_DOUBT, _FACE_DOUBT = 1e-4, 2e-3
+_INDEX_DOUBT, _FACE_DOUBT = 1e-4, 1e-3
 """No witness is believed beyond these odds: real cards hold surprises that rendered ones do not."""
 _SURE = 0.99
 _SUIT_THRESHOLD = 0.6
 """A suit changes no call, so it is stated more readily than a value."""
 
 
-def _pooled(chances: Sequence[Floats], doubt: float, worth: float) -> Floats:
+def _pooled(chances: Sequence[Floats], doubt: float, worth: float = 1.6) -> Floats:
     """Log odds from several looks at one card. They share its ink, so all together count for `worth` looks at most."""
     pooled: Floats = np.log(np.array(chances) + doubt).mean(axis=0) * min(len(chances), worth)
     return pooled
@@ -27,13 +27,12 @@ def weigh(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> tuple[Floa
     """The chance of each rank and of each suit."""
     ranks, suits = np.zeros(len(RANKS)), np.zeros(len(SUITS))
     if indices:
-        ranks += _pooled([i.real * i.ranks + (1 - i.real) / len(RANKS) for i in indices], _INDEX_DOUBT, 1.6)
-        suits += _pooled([i.suits for i in indices], _INDEX_DOUBT, 1.6)
+        ranks += _pooled([i.real * i.ranks + (1 - i.real) / len(RANKS) for i in indices], _INDEX_DOUBT)
+        suits += _pooled([i.suits for i in indices], _INDEX_DOUBT)
     if faces:
         ranks += _pooled(
             [f.kinds[FACE_OF_RANK] + (1 - f.face_up) / len(RANKS) for f in faces],
-            _FACE_DOUBT / (1 if indices else 10),
-            1.2,
+            _FACE_DOUBT / (1 if indices else 5),
         )
         suits += _pooled([f.face_up * f.suits + (1 - f.face_up) / len(SUITS) for f in faces], 0.02, 1)
     return softmax(ranks), softmax(suits)

@@ -41,6 +41,11 @@ def test_cards_that_follow_with_the_picture_never_empty(manner):
     assert cards(frames, dealt([])) == ["2C", "3H", "6S", "6S", "KD"]
 
 
+def test_a_misjudged_size_does_not_spoil_the_cards_after_it():
+    small, large = replace(SMALL, card_height=120), replace(SMALL, card_height=200)
+    assert cards(dealt(["2C"], rig=small), dealt(["7D", "JD", "6D"], rig=large)) == ["2C", "7D", "JD", "6D"]
+
+
 def test_through_a_mirror():
     codes = ["2C", "5D", "JS", "AH", "QD", "6S", "10C"]
     assert cards(cv2.flip(frame, 1) for frame in dealt(codes)) == codes
