@@ -11,9 +11,9 @@ from vision.overhead.watcher import OverheadWatcher
 class Cloth:
     """A film and its watcher. `told` is what the watcher has said since it was last asked."""
 
-    def __init__(self, zones=Zones):
+    def __init__(self, zones=Zones, lying=()):
         self.film, self.watcher = TableFilm(np.random.default_rng(2), (896, 504)), OverheadWatcher(reader(), zones)
-        self._time, self._events = 0, []
+        self._time, self._events, self.film.cards = 0, [], list(lying)
         self.play(self.film.wait(0.2))
 
     def play(self, frames):
@@ -68,6 +68,15 @@ def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_car
     cloth.move(card, 300, -200)
     cloth.move(card, 150)
     assert cloth.told() == ["p:9D"]
+
+
+def test_a_back_that_is_always_in_view_is_in_no_hand_and_holds_no_coup_open():
+    cloth = Cloth(lying=[Lying(printed("2C"), np.array([800.0, 400]))])
+    for _ in range(2):
+        cards = [cloth.deal(code, x) for code, x in (("4H", 90), ("KS", 540), ("5H", 200), ("6C", 650))]
+        cloth.play(cloth.film.carry(cards, np.array([90.0, -300]), by="nothing"))
+        cloth.play(cloth.film.wait(1))
+        assert cloth.told() == ["p:4H", "b:KS", "p:5H", "b:6C", Cleared()]
 
 
 def test_cards_with_no_index(cloth):

@@ -32,6 +32,8 @@ class Spot:
     """The face that the table was last told of."""
     gone_at: float | None = None
     indices: tuple[IndexSeen, ...] = ()
+    spare: bool = False
+    """A back that was there from the start, or stayed when a coup was cleared: the sabot's next card, or a plaque."""
 
     def could_be(self, found: Found) -> bool:
         if self.card is None or found.card is None:

@@ -5,6 +5,7 @@ one that turns up while another like it has gone is that card moved, so a nudge 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -30,6 +31,7 @@ _TURNING = 2.0
 """A face that appears this soon after a back has gone from its zone is that card turned over."""
 _COMPANION = 1.2
 """A face that comes alone from outside the picture waits this long for a second."""
+_FIRST_SIGHT = 0.45
 _AT_ONCE = 0.6
 _UNREADABLE = 1.5
 _UNCOVERING = 3.0
@@ -48,7 +50,7 @@ class OverheadWatcher:
         self._cloth: Cloth | None = None
         self._ids = count(1)
         self._strays: Strays
-        self._time = self._went_round_at = self._bare_at = 0.0
+        self._time = self._began_at = self._went_round_at = self._bare_at = 0.0
         self.spots: list[Spot] = []
         self._waiting: list[tuple[Outline, float]] = []
         self._order: list[Side] | None = []
@@ -58,7 +60,7 @@ class OverheadWatcher:
     def feed(self, frame: Image, time: float) -> list[ClothEvent]:
         if self._cloth is None or (self._cloth.size != frame.shape[1::-1]).any():
             self._cloth = Cloth(frame)
-            self._strays = Strays(self._cloth)
+            self._strays, self._began_at = Strays(self._cloth), time
         cloth, self._time, picture = self._cloth, time, Pyramid(frame)
         cloth.see(frame)
         events: list[ClothEvent] = []
@@ -83,7 +85,7 @@ class OverheadWatcher:
 
     def _doubt(self, doubt: bool) -> list[ClothEvent]:
         """A doubt that is swept away with the cards stands."""
-        if doubt:
+        if doubt and not self._all_gone():
             before, self._doubted_at = self._doubted_at, self._time
             return [Doubted()] if before is None else []
         whole = all(spot.gone_at is None for spot in self.spots if spot.told)
@@ -123,8 +125,9 @@ class OverheadWatcher:
         return self._clear() if empty_for >= (_EMPTY if self._both_shown() else _EMPTY_EARLY) else []
 
     def _all_gone(self) -> bool:
-        """Backs alone never end a coup: both hands may be away being squeezed."""
-        return any(spot.told for spot in self.spots) and all(spot.gone_at is not None for spot in self.spots)
+        """Backs alone never end a coup: both hands may be away being squeezed. Nor does a spare one hold it open."""
+        cards = [spot for spot in self.spots if spot.card is not None or not (spot.spare or self._both_shown())]
+        return any(spot.told for spot in cards) and all(spot.gone_at is not None for spot in cards)
 
     def _both_shown(self) -> bool:
         return all(
@@ -132,7 +135,8 @@ class OverheadWatcher:
         )
 
     def _clear(self) -> list[ClothEvent]:
-        self.spots, self._order, self._face_down, self._doubted_at = [], [], False, None
+        self.spots = [replace(spot, spare=True, place=None) for spot in self.spots if spot.gone_at is None]
+        self._order, self._face_down, self._doubted_at = [], False, None
         return [Cleared()]
 
     def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
@@ -184,7 +188,9 @@ class OverheadWatcher:
         states = {
             spot: "gone" if spot.gone_at is not None else self._presence(spot, cloth, bare, newcomers)
             for spot in self.spots
-            if spot not in seen and spot.could_be(card) and (spot.side == side or spot.card is not None)
+            if spot not in seen
+            and spot.could_be(card)
+            and (spot.card is not None or (spot.side == side and not spot.spare))
         }
         if gone := [spot for spot, state in states.items() if state == "gone"]:
             spot = min(
@@ -200,14 +206,20 @@ class OverheadWatcher:
             return []
         events = self._clear() if self._all_gone() and self._both_shown() else []
         events += [Doubted()] if unsure and card.card is not None else []
-        backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in self.spots)
-        place = backs + 1 if card.card is None or backs >= 2 else None
+        dealt = [spot for spot in self.spots if not spot.spare]
+        backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in dealt)
+        # A third card is dealt face up, so of three backs one is more likely a plaque.
+        place = min(backs + 1, 2) if card.card is None else 3 if backs >= 2 else None
         self.spots.append(
             Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, place, card.confidence)
         )
         self.spots[-1].indices = card.indices
         seen.add(self.spots[-1])
-        if card.card is None:
+        if card.card is None and self._time - self._began_at < _FIRST_SIGHT:
+            self.spots[-1].spare, self.spots[-1].place = True, None
+        elif card.card is None:
+            if dealt and self._time - dealt[-1].laid_at > _PASSING:
+                self._order = None
             self._face_down, self._order = True, None if self._order is None else [*self._order, side]
             events.append(BackLaid(side, backs + 1, tuple(self._order or ())))
         return events
