@@ -13,7 +13,7 @@ from croupier.game.state import Verdict
 from croupier.table.rehearsal import Rehearsal
 from models.render.ink import pick
 from models.render.own import own_card
-from models.render.passage import RATE, Rig, SabotFilm
+from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.table import TableFilm
 from vision.overhead.watcher import OverheadWatcher
 from vision.reader import Reader
@@ -45,7 +45,7 @@ def one_table(reader: Reader, seed: int) -> Iterator[str]:
     """The outcome of each coup at one invented table. One is misdealt, and every fourth table has both cameras."""
     rng, clock, sabot_clock = np.random.default_rng(seed), count(0, 1 / RATE), count(0, 1 / RATE)
     film, watcher, table = TableFilm(rng, _SIZE), OverheadWatcher(reader), Rehearsal(STANDARD)
-    sabot, lip = SabotWatcher(reader), SabotFilm(Rig(size=(320, 240), card_height=170), rng)
+    sabot, lip = SabotWatcher(reader), SabotFilm(SMALL, rng)
     manner, misdealt = MANNERS[seed % len(MANNERS)], rng.integers(_COUPS_A_TABLE)
     for number in range(_COUPS_A_TABLE):
         script = invent(rng, pick(rng, FAULTS) if number == misdealt else None)

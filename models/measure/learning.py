@@ -10,12 +10,11 @@ import numpy as np
 from models.render.art import Art
 from models.render.card import Style, print_card
 from models.render.ink import trim
-from models.render.passage import RATE, Rig, SabotFilm
+from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.styles import Designer
 from vision.learn import ORDER, Outcome, frames_of_each_card, learn
 from vision.reader import Reader
 
-_RIG = Rig(size=(320, 240), card_height=170)
 DUTCH = {"J": "B", "Q": "V", "K": "H"}
 """The shipped reader has never met an H, and knows V as the French jack. Known letters leave nothing to learn."""
 
@@ -33,7 +32,7 @@ def packs(art: Art, styles: int, seed: int) -> Iterator[Outcome]:
     rng = np.random.default_rng(seed)
     designer, reader = Designer(art, rng), Reader()
     for _ in range(styles):
-        style, film = relettered(designer.style(), DUTCH), SabotFilm(_RIG, rng)
+        style, film = relettered(designer.style(), DUTCH), SabotFilm(SMALL, rng)
         frames = chain.from_iterable(
             chain(film.idle(0.1), film.pull(print_card(style, code, rng), pace=1.5), film.idle(0.15)) for code in ORDER
         )

@@ -12,14 +12,12 @@ from models.measure.marks import mark_passage
 from models.render.art import Art
 from models.render.card import HEIGHT, Style, print_card
 from models.render.ink import Rng, log_uniform, pick
-from models.render.passage import RATE, Rig, SabotFilm
+from models.render.passage import RATE, SMALL, Rig, SabotFilm
 from models.render.styles import Designer
 from vision.crops import RANKS, SUITS
 from vision.reader import Reader
 from vision.sabot import SabotWatcher
 
-_SMALL = Rig(size=(320, 240), card_height=170)
-"""A quarter of the pixels of a usual sabot camera: quicker to render, and harder to read."""
 _SHOE = 20
 """Cards dealt before the deck, the mounting and the light are changed."""
 LIMITS: dict[str, tuple[float, ...]] = {
@@ -51,7 +49,7 @@ def varied(reader: Reader, art: Art, cards: int, seed: int) -> Iterator[Counter[
     designer = Designer(art, rng)
     for dealt in range(0, cards, _SHOE):
         rig = replace(
-            _SMALL,
+            SMALL,
             card_height=rng.uniform(150, 200),
             heading=pick(rng, (0, 1, 2, 3)) * np.pi / 2 + rng.normal(0, 0.1),
             tilt=np.radians(rng.uniform(0, 25)),
@@ -77,5 +75,5 @@ def limits(reader: Reader, art: Art, cards: int, seed: int) -> Iterator[tuple[st
                     change = {
                         "card_height": min(225, amount * HEIGHT / (style.rank_height + style.gap + style.suit_height))
                     }
-                marks.update(_deal(reader, style, replace(_SMALL, **change), min(8, cards), rng))
+                marks.update(_deal(reader, style, replace(SMALL, **change), min(8, cards), rng))
             yield name, amount, marks

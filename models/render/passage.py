@@ -44,6 +44,10 @@ class Rig:
     grain: float = 2
 
 
+SMALL = Rig(size=(320, 240), card_height=170)
+"""A quarter of the pixels of a usual sabot camera: quicker to render, and harder to read."""
+
+
 class SabotFilm:
     def __init__(self, rig: Rig, rng: Rng) -> None:
         self._rig, self._rng = rig, rng

@@ -20,14 +20,13 @@ from croupier.game.cards import Card
 from croupier.game.log import as_json
 from models.render.ink import pick
 from models.render.own import own_card
-from models.render.passage import RATE, SabotFilm
+from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.table import TableFilm
 from tests.commands import croupier
 from tests.hardware.emulator import EmulatedBoard
 from tests.hardware.plugs import PtyPlug, until
 from tests.programs import need
 from tests.shift import table
-from tests.vision.scenes import SMALL
 from tests.vision.streams import free_port
 
 VIEWS = ("sabot", "overhead")

@@ -8,13 +8,12 @@ import numpy as np
 
 from models.render.card import HEIGHT, Printed, print_card
 from models.render.own import own_card, own_style
-from models.render.passage import RATE, Rig, SabotFilm
+from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.scene import Scene, motion
 from models.render.video import recorder
 from vision.reader import Reader
 
 reader = cache(Reader)
-SMALL = Rig(size=(320, 240), card_height=170)
 
 
 def printed(card, **style):

@@ -7,7 +7,8 @@ import pytest
 
 from models.render.card import Printed, blank, cut
 from models.render.own import lattice_back, own_card, stop_card
-from tests.vision.scenes import SMALL, dealt, reader, timed
+from models.render.passage import SMALL
+from tests.vision.scenes import dealt, reader, timed
 from vision.sabot import SabotWatcher
 from vision.sources import watched
 
