@@ -65,18 +65,17 @@ class Passage:
             self.pale_trail = self.pale_trail or Trail(cover.centre, cover.centre, cover.centre)
             self.pale_trail.extend(cover.centre)
 
-    def goes_on(self, cover: Cover) -> bool:
-        """Whether the pale patch is moving on as one card does. Another coming in would draw it back."""
+    def advance(self, cover: Cover) -> Floats | None:
+        """The pale patch's step, if it is moving on as one card does. Another coming in would draw it back."""
         if cover.centre is None or self.cover.centre is None or self.pale_trail is None:
-            return False
-        return bool((cover.centre - self.cover.centre) @ self.pale_trail.travel > 0)
+            return None
+        step: Floats = cover.centre - self.cover.centre
+        return step if step @ self.pale_trail.travel > 0 else None
 
     def follow(self, cover: Cover, time: float) -> None:
         """Move the outline with the pale patch, in place of a look."""
-        if self.outline and cover.centre is not None and self.cover.centre is not None and self.goes_on(cover):
-            self.note_outline(
-                replace(self.outline, corners=self.outline.corners + cover.centre - self.cover.centre), time
-            )
+        if self.outline and (step := self.advance(cover)) is not None:
+            self.note_outline(replace(self.outline, corners=self.outline.corners + step), time)
 
     def note_outline(self, outline: Outline, time: float) -> None:
         if self.outline and time > self.outlined_at:

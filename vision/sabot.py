@@ -90,9 +90,9 @@ class SabotWatcher:
 
     def _look(self, frame: Image, cover: Cover) -> list[Sighting]:
         if self._can_wait(cover):
-            self._passage = self._passage or Passage(np.array(frame.shape[1::-1]), cover)
-            self._passage.follow(cover, self._time)
-            self._passage.note_cover(cover, frame)
+            if self._passage:
+                self._passage.follow(cover, self._time)
+            self._note_cover(frame, cover)
             return []
         picture, self._looked_at = Pyramid(frame), self._time
         outlines = self._outlines(picture, cover) if cover.share > _CLEAR or self._card_in_view else []
@@ -106,8 +106,7 @@ class SabotWatcher:
                 # With no gap between two cards, the pale patch is both and tells nothing of either.
                 passage.pale_trail = None
                 sightings = self.finish()
-        current = self._passage = self._passage or Passage(np.array(frame.shape[1::-1]), cover)
-        current.note_cover(cover, frame)
+        current = self._note_cover(frame, cover)
         if outlines:
             current.note_outline(outlines[0], self._time)
             self._palest = current.palest
@@ -119,13 +118,20 @@ class SabotWatcher:
             self._read_corners(current, picture)
         return sightings
 
+    def _note_cover(self, frame: Image, cover: Cover) -> Passage:
+        """In the passage that is under way, or in a new one."""
+        self._passage = self._passage or Passage(np.array(frame.shape[1::-1]), cover)
+        self._passage.note_cover(cover, frame)
+        return self._passage
+
     def _can_wait(self, cover: Cover) -> bool:
         """The networks are spared a card that is still coming in, and one that has been read and is going its way."""
         passage = self._passage
         if not _CLEAR < cover.share < _FLOODED or self._palest <= _CLEAR:
             return False
         if passage and passage.settled:
-            return self._card_in_view and self._time - self._looked_at < _GLANCES and passage.goes_on(cover)
+            just_seen = self._card_in_view and self._time - self._looked_at < _GLANCES
+            return just_seen and passage.advance(cover) is not None
         if passage and (passage.outline or cover.share < passage.cover.share - _CLEAR / 2):
             return False
         # A court whitens far less of the picture than the card before it may have.

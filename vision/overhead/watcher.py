@@ -206,23 +206,28 @@ class OverheadWatcher:
             return []
         events = self._clear() if self._all_gone() and self._both_shown() else []
         events += [Doubted()] if unsure and card.card is not None else []
+        events += self._add(card, side, cloth)
+        seen.add(self.spots[-1])
+        return events
+
+    def _add(self, card: Found, side: Side, cloth: Cloth) -> list[ClothEvent]:
         dealt = [spot for spot in self.spots if not spot.spare]
         backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in dealt)
+        new = Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, indices=card.indices)
+        new.confidence = card.confidence
+        self.spots.append(new)
+        if card.card is not None:
+            new.place = 3 if backs >= 2 else None
+            return []
+        if self._time - self._began_at < _FIRST_SIGHT:
+            new.spare = True
+            return []
         # A third card is dealt face up, so of three backs one is more likely a plaque.
-        place = min(backs + 1, 2) if card.card is None else 3 if backs >= 2 else None
-        self.spots.append(
-            Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, place, card.confidence)
-        )
-        self.spots[-1].indices = card.indices
-        seen.add(self.spots[-1])
-        if card.card is None and self._time - self._began_at < _FIRST_SIGHT:
-            self.spots[-1].spare, self.spots[-1].place = True, None
-        elif card.card is None:
-            if dealt and self._time - dealt[-1].laid_at > _PASSING:
-                self._order = None
-            self._face_down, self._order = True, None if self._order is None else [*self._order, side]
-            events.append(BackLaid(side, backs + 1, tuple(self._order or ())))
-        return events
+        new.place = min(backs + 1, 2)
+        if dealt and self._time - dealt[-1].laid_at > _PASSING:
+            self._order = None
+        self._face_down, self._order = True, None if self._order is None else [*self._order, side]
+        return [BackLaid(side, backs + 1, tuple(self._order or ()))]
 
     def _move(self, spot: Spot, card: Found, side: Side, cloth: Cloth) -> list[ClothEvent]:
         alone = all(other.gone_at is None for other in self.spots if other is not spot and other.told)
