@@ -14,7 +14,7 @@ export function bets({ body, enter }) {
   const withSeat = [["Banco", "banco:_"], ["Avec la table", "avec:_"], [t("Withdraw", "Retirer"), "bet:_=0"], [t("Take la suite", "Prendre la suite"), "take:_"]]
     .map(([label, entry]) => button(label, () => enter(entry.replace("_", chosen))));
   amount.oninput = () => draw(view);
-  amount.onkeydown = (event) => event.key === "Enter" && withSum[view.bank.amount === null ? 1 : 0].click();
+  amount.addEventListener("keydown", (event) => event.key === "Enter" && withSum[view.bank.amount === null ? 1 : 0].click());
 
   function chair(number) {
     const stake = view.bank.stakes.filter((each) => each.seat === number && !view.ended).map((each) => money(each.amount)).join(" + ");

@@ -198,3 +198,21 @@ def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, vi
         assert hears(3)[2:] == ["start"]
         enter(it.table, "rule:restore")
         assert hears(5)[3:] == ["stop", "start"]
+
+
+def test_a_bank_and_a_bet_are_typed_key_by_key(tmp_path, visit):
+    with room(tmp_path) as it:
+        page = visit(it.url, has_touch=True)
+        tap(page, "Bank and bets", "Seat 5")
+        amount = page.get_by_label("Amount")
+        amount.tap()
+        for key in ("1", "0", "0", "9", "Backspace", "0"):
+            page.keyboard.press(key)
+        expect(amount).to_have_value("1000")
+        page.keyboard.press("Enter")
+        expect(amount).to_have_value("")
+        tap(page, "Seat 3")
+        amount.tap()
+        page.keyboard.type("600\n")
+        bank = settled(page, it.table, 2).bank
+        assert (bank.banker, bank.amount, bank.covered) == (5, "1000.00", "600.00")
