@@ -15,7 +15,7 @@ from hardware.search import PROBE_S
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
-    from vision.reader import Reader
+    from vision.read.reader import Reader
 
 _SPARE_MB = 200
 """For the journal, beside the pictures' cap: more than a year's play."""
@@ -80,9 +80,9 @@ def _model(reader: "Reader", file: Path | None) -> Finding:
 
 def _camera(part: str, source: str, reader: "Reader") -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
-    from vision.advice import advise
-    from vision.camera import LEAST_RATE
-    from vision.sources import Source
+    from vision.read.advice import advise
+    from vision.sources.camera import LEAST_RATE
+    from vision.sources.frames import Source
 
     try:
         frames = list(islice(camera := Source(source), _FRAMES))

@@ -16,8 +16,8 @@ from models.render.own import own_card
 from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.table import TableFilm
 from vision.overhead.watcher import OverheadWatcher
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
 
 _COUPS_A_TABLE = 5
 _SIZE = (896, 504)

@@ -19,12 +19,12 @@ from croupier.table.view import PublicView
 from croupier.web.table_app import live_table
 from hardware.lamps import LampState
 from hardware.virtual import VirtualBoard
-from vision.camera import Camera, CameraHealth
 from vision.crops import Image
 from vision.overhead.watcher import OverheadWatcher
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
-from vision.sources import Event, Source, Watcher
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
+from vision.sources.camera import Camera, CameraHealth
+from vision.sources.frames import Event, Source, Watcher
 
 _RATE = 30
 

@@ -10,9 +10,9 @@ from croupier.game.house import STANDARD
 from croupier.table.rehearsal import Rehearsal
 from models import stock
 from vision.overhead.watcher import OverheadWatcher
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
-from vision.sources import Source, watched
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
+from vision.sources.frames import Source, watched
 
 _ROUNDS = 3
 _STOCK_FRAMES = 30

@@ -51,7 +51,7 @@ def _cameras(live_seconds: int | None, sabot: str | None, table: str | None) -> 
     from croupier.bench import clips
     from croupier.bench.live import measure_live
     from models.render.video import codec
-    from vision.sources import Source
+    from vision.sources.frames import Source
 
     for given in filter(None, (sabot, table)):
         if not Source(given).is_recording:

@@ -34,7 +34,7 @@ def demo(
     from croupier.table.station import Options
     from croupier.web.server import CannotListen
     from croupier.web.table_app import live_table
-    from vision.camera import SabotCamera
+    from vision.sources.camera import SabotCamera
 
     stop_like_ctrl_c()
     dealer = Dealer()

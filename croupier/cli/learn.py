@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from vision.crops import Image
-    from vision.reader import Reader
+    from vision.read.reader import Reader
 
 _PHOTO_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif")
 _PHOTO_SIDE = 1000
@@ -28,9 +28,9 @@ def _by_number(path: Path) -> list[str]:
 
 
 def _pictures(files: list[Path], reader: "Reader", bar: "Progress") -> "list[list[Image]]":
-    from vision.learn import ORDER, ORDER_IN_WORDS, frames_of_each_card
-    from vision.photos import open_photo
-    from vision.sources import Source
+    from vision.learn.pack import ORDER, ORDER_IN_WORDS, frames_of_each_card
+    from vision.sources.frames import Source
+    from vision.sources.photos import open_photo
 
     first = files[0]
     if len(files) == 1 and first.is_dir():
@@ -61,16 +61,16 @@ def learn(
     from rich.console import Console
     from rich.progress import Progress
 
-    import vision.learn
-    from vision import lessons
+    import vision.learn.pack
     from vision.errors import VisionError
+    from vision.learn import lessons
 
     console = Console(stderr=True)
     try:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             cards = _pictures(files, reader, bar)
             task = bar.add_task("Learning", total=1)
-            outcome = vision.learn.learn(str(files[0]), cards, lambda done: bar.update(task, completed=done))
+            outcome = vision.learn.pack.learn(str(files[0]), cards, lambda done: bar.update(task, completed=done))
         if outcome.better:
             lessons.save(outcome.pack, out)
     except VisionError as error:

@@ -9,7 +9,7 @@ from croupier.cli.failure import fail
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
-    from vision.reader import Reader
+    from vision.read.reader import Reader
 
 MOST_MODEL_BYTES = 500_000_000
 
@@ -33,9 +33,9 @@ def need_opencv() -> None:
 def open_reader(model: Path | None) -> "Reader":
     """Raises VisionError."""
     from models.convert import to_onnx
-    from vision import lessons
-    from vision.foreign import ForeignReader
-    from vision.reader import Reader
+    from vision.learn import lessons
+    from vision.read.foreign import ForeignReader
+    from vision.read.reader import Reader
 
     if model is None:
         return Reader()

@@ -11,7 +11,7 @@ from croupier.cli.model import Model, load_reader
 from croupier.cli.options import JsonFlag
 
 if TYPE_CHECKING:
-    from vision.reader import CardSeen
+    from vision.read.reader import CardSeen
 
 
 def _report(name: str, seen: "list[CardSeen]", as_json: bool) -> str:
@@ -48,9 +48,9 @@ def read(
     Example: croupier read table.jpg --save seen
     """
     reader = load_reader(model)
-    from vision.draw import annotate
     from vision.errors import VisionError
-    from vision.photos import jpeg, open_photo
+    from vision.read.draw import annotate
+    from vision.sources.photos import jpeg, open_photo
 
     failed = False
     for name in images:

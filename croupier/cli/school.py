@@ -64,7 +64,7 @@ def _cameras(
     sabot: str | None, overhead: str | None, model: Path | None
 ) -> "tuple[CameraFactory | None, OverheadFactory | None]":
     reader = load_reader(model)
-    from vision.camera import OverheadCamera, SabotCamera
+    from vision.sources.camera import OverheadCamera, SabotCamera
 
     below = partial(SabotCamera, sabot, reader=lambda: reader) if sabot else None
     return below, partial(OverheadCamera, overhead, reader=lambda: reader) if overhead else None

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from croupier.table.setup import Setup
     from croupier.table.table import Listener, Table
     from croupier.table.view import PublicView
-    from vision.reader import Reader
+    from vision.read.reader import Reader
 
 
 def table(

@@ -13,8 +13,8 @@ from croupier.cli.options import HouseOption, JsonFlag, LanguageName, LanguageOp
 
 if TYPE_CHECKING:
     from croupier.table.rehearsal import Rehearsal
-    from vision.reader import Reader
-    from vision.sources import Source
+    from vision.read.reader import Reader
+    from vision.sources.frames import Source
 
 Event = dict[str, Any]
 _SIGHTINGS = {"card": "card", "face up": "card", "stop card": "stop_card", "returned": "returned"}
@@ -30,8 +30,8 @@ def _card(event: str, time: float, card: str, hand: str | None, confidence: floa
 
 
 def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
-    from vision.sabot import SabotWatcher
-    from vision.sources import watched
+    from vision.sabot.watcher import SabotWatcher
+    from vision.sources.frames import watched
 
     for _, sightings in watched(source, SabotWatcher(reader)):
         yield from (_card(_SIGHTINGS[seen.kind], seen.time, seen.card, None, seen.confidence) for seen in sightings)
@@ -42,7 +42,7 @@ def _table(source: "Source", reader: "Reader", table: "Rehearsal") -> Iterator[E
     from vision.overhead.events import Cleared, FaceShown
     from vision.overhead.watcher import OverheadWatcher
     from vision.sighting import UNREAD
-    from vision.sources import watched
+    from vision.sources.frames import watched
 
     unread: dict[int, FaceShown] = {}
     for time, events in watched(source, OverheadWatcher(reader)):
@@ -88,7 +88,7 @@ def watch(
     """
     rules, reader = load_house(house), load_reader(model)
     from vision.errors import VisionError
-    from vision.sources import Source
+    from vision.sources.frames import Source
 
     try:
         source = Source(video)

@@ -20,7 +20,7 @@ from croupier.game.words import why
 from croupier.table import view
 from croupier.table.calls import current_call
 from croupier.table.fold import State
-from croupier.table.pedal import WHICH_CALL, pedal
+from croupier.table.inputs.pedal import WHICH_CALL, pedal
 
 
 class Public(NamedTuple):

@@ -8,9 +8,9 @@ from croupier.game.house import House
 from croupier.game.state import Game, Verdict, judgement, verdict
 from croupier.game.text import Language
 from croupier.table import fold
-from croupier.table.overhead import Overhead
+from croupier.table.inputs.overhead import Overhead
+from croupier.table.inputs.sabot import entries_for
 from croupier.table.public import public, public_view
-from croupier.table.sabot import entries_for
 from vision.overhead.events import ClothEvent
 from vision.sighting import Sighting
 

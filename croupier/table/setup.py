@@ -18,9 +18,9 @@ from croupier.table.station import Options, Station
 from vision.overhead.events import Zones
 
 if TYPE_CHECKING:
-    from vision.advice import Advice
-    from vision.camera import Frames
-    from vision.reader import Reader
+    from vision.read.advice import Advice
+    from vision.read.reader import Reader
+    from vision.sources.camera import Frames
 
 View = Literal["sabot", "overhead"]
 
@@ -117,9 +117,9 @@ class Setup:
             camera = station.cameras.get(view)
             if self.why_unseen(station, view) or not camera or (frame := camera.frame()) is None:
                 return None
-            from vision.advice import advise
-            from vision.draw import annotate
-            from vision.photos import jpeg
+            from vision.read.advice import advise
+            from vision.read.draw import annotate
+            from vision.sources.photos import jpeg
 
             cards = self._reader().read(frame)
             found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
@@ -129,7 +129,7 @@ class Setup:
         if source is None:
             return None
         reader = self._reader()
-        from vision.camera import OverheadCamera, SabotCamera
+        from vision.sources.camera import OverheadCamera, SabotCamera
 
         given: dict[str, Any] = {"open_source": self._open_source} if self._open_source else {}
         if view == "sabot":

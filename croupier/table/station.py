@@ -22,8 +22,8 @@ from vision.overhead.events import ClothEvent
 from vision.sighting import Sighting
 
 if TYPE_CHECKING:
-    from vision.camera import CameraHealth
     from vision.crops import Image
+    from vision.sources.camera import CameraHealth
 
 _WATCH_S = 0.5
 _CLOCK_SLACK_S = 0.5
@@ -162,7 +162,7 @@ def open_station(options: Options) -> Iterator[Station]:
 
 
 def _model_version() -> str | None:
-    from vision.weights import version
+    from vision.read.weights import version
 
     try:
         return version()

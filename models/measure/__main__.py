@@ -11,8 +11,8 @@ import cv2
 
 from models.measure import calibrate, learning, passages
 from models.render.art import Art, ArtMissing, load_art
-from vision.reader import Reader
-from vision.weights import CALIBRATION_FORMAT, Calibration
+from vision.read.reader import Reader
+from vision.read.weights import CALIBRATION_FORMAT, Calibration
 
 COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 3}
 

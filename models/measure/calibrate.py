@@ -13,9 +13,9 @@ from models.render.scene import motion
 from models.render.studio import Studio
 from models.train import samples
 from vision.crops import FACES
-from vision.reader import Reader
+from vision.read.reader import Reader
+from vision.read.witnesses import INDEX_ANSWERS, length, softmax
 from vision.sighting import UNREAD
-from vision.witnesses import INDEX_ANSWERS, length, softmax
 
 _THRESHOLDS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
 _WRONG_AT_MOST = 0.0025

@@ -12,8 +12,8 @@ from models.render.card import Style, print_card
 from models.render.ink import trim
 from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.styles import Designer
-from vision.learn import ORDER, Outcome, frames_of_each_card, learn
-from vision.reader import Reader
+from vision.learn.pack import ORDER, Outcome, frames_of_each_card, learn
+from vision.read.reader import Reader
 
 DUTCH = {"J": "B", "Q": "V", "K": "H"}
 """The shipped reader has never met an H, and knows V as the French jack. Known letters leave nothing to learn."""

@@ -15,8 +15,8 @@ from models.render.ink import Rng, log_uniform, pick
 from models.render.passage import RATE, SMALL, Rig, SabotFilm
 from models.render.styles import Designer
 from vision.crops import RANKS, SUITS
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
 
 _SHOE = 20
 """Cards dealt before the deck, the mounting and the light are changed."""

@@ -11,7 +11,7 @@ import numpy as np
 from models.measure.__main__ import COUNTS, recalibrate
 from models.render.art import ArtMissing, load_art
 from models.render.studio import Studio
-from vision.weights import NETWORKS
+from vision.read.weights import NETWORKS
 
 
 def main() -> int:

@@ -7,8 +7,8 @@ import pytest
 from models.render.art import DECK_FOLDER, PACKAGES
 from tests.programs import missing, need_module
 from tests.vision.scenes import photo
-from vision.reader import Reader
-from vision.weights import NETWORKS, shipped
+from vision.read.reader import Reader
+from vision.read.weights import NETWORKS, shipped
 
 
 def test_the_shipped_weights_are_under_ten_megabytes():

@@ -11,11 +11,11 @@ import numpy as np
 
 from croupier.table.station import Options
 from croupier.web.table_app import live_table
-from vision.camera import Camera
 from vision.errors import VisionError
 from vision.overhead.watcher import OverheadWatcher
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
+from vision.sources.camera import Camera
 
 
 class Piped:

@@ -11,7 +11,7 @@ from models.render.own import own_card, own_style
 from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.scene import Scene, motion
 from models.render.video import recorder
-from vision.reader import Reader
+from vision.read.reader import Reader
 
 reader = cache(Reader)
 

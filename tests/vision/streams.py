@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.hardware.plugs import until
 from tests.programs import need
-from vision.photos import jpeg
+from vision.sources.photos import jpeg
 
 
 def free_port():

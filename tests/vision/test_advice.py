@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from tests.vision.scenes import photo, reader
-from vision.advice import advise
+from vision.read.advice import advise
 
 LAID = (("7S", 200, 200), ("QH", 420, 200, 0.3))
 

@@ -7,8 +7,8 @@ from tests.hardware.plugs import until
 from tests.programs import need
 from tests.vision.scenes import dealt, faces, photo, reader, save
 from tests.vision.streams import Mjpeg, Rtsp
-from vision.camera import SabotCamera
-from vision.sources import Source, safe_name
+from vision.sources.camera import SabotCamera
+from vision.sources.frames import Source, safe_name
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from tests.commands import croupier
 from tests.programs import need_module
 from tests.vision.scenes import faces, photo
 from vision.errors import VisionError
-from vision.foreign import ForeignReader, card_code
-from vision.learn import ORDER
+from vision.learn.pack import ORDER
+from vision.read.foreign import ForeignReader, card_code
 
 NAMES = {number: code.lower() for number, code in enumerate(ORDER)}
 

@@ -9,9 +9,9 @@ from models.render.card import print_card
 from models.render.own import own_style
 from tests.commands import croupier
 from tests.vision.scenes import dealt, faces, photo, reader, timed
-from vision import lessons
 from vision.errors import VisionError
-from vision.learn import ORDER, frames_of_each_card
+from vision.learn import lessons
+from vision.learn.pack import ORDER, frames_of_each_card
 
 
 def odd_card(code):

@@ -7,7 +7,7 @@ from PIL import Image
 
 from tests.vision.scenes import faces, photo
 from vision.errors import VisionError
-from vision.photos import open_photo
+from vision.sources.photos import open_photo
 
 
 @pytest.fixture(scope="module")

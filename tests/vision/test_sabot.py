@@ -9,8 +9,8 @@ from models.render.card import Printed, blank, cut
 from models.render.own import lattice_back, own_card, stop_card
 from models.render.passage import SMALL
 from tests.vision.scenes import dealt, reader, timed
-from vision.sabot import SabotWatcher
-from vision.sources import watched
+from vision.sabot.watcher import SabotWatcher
+from vision.sources.frames import watched
 
 
 def sightings(*films):

@@ -6,13 +6,13 @@ from statistics import median
 import numpy as np
 
 from vision.crops import Floats
-from vision.edges import snapped
-from vision.join import Group, join
 from vision.overhead.cloth import Cloth
-from vision.pyramid import Pyramid, halvings
-from vision.reader import Reader
-from vision.verdict import verdict
-from vision.witnesses import FaceSeen, IndexSeen, Outline, length
+from vision.read.edges import snapped
+from vision.read.join import Group, join
+from vision.read.pyramid import Pyramid, halvings
+from vision.read.reader import Reader
+from vision.read.verdict import verdict
+from vision.read.witnesses import FaceSeen, IndexSeen, Outline, length
 
 _CARD_PIXELS = 76
 _ASPECT = 0.7

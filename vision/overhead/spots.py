@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from vision.corners import fit
 from vision.crops import Image
 from vision.overhead.cloth import Cloth
 from vision.overhead.events import Side
 from vision.overhead.finding import Found
+from vision.read.corners import fit
+from vision.read.witnesses import IndexSeen, Outline, length
 from vision.sighting import UNREAD
-from vision.witnesses import IndexSeen, Outline, length
 
 Presence = Literal["there", "covered", "gone"]
 

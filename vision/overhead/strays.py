@@ -6,7 +6,7 @@ import numpy as np
 from vision.crops import Image
 from vision.overhead.cloth import Cloth
 from vision.overhead.events import Zones
-from vision.witnesses import Outline, length
+from vision.read.witnesses import Outline, length
 
 _LEAST = 0.1
 """The smallest area that matters, over the square of a card's length."""

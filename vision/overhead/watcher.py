@@ -16,11 +16,11 @@ from vision.overhead.events import BackLaid, Cleared, ClothEvent, Doubted, FaceM
 from vision.overhead.finding import Finder, Found
 from vision.overhead.spots import Presence, Spot, presence
 from vision.overhead.strays import Strays
-from vision.photos import jpeg
-from vision.pyramid import Pyramid
-from vision.reader import Reader
+from vision.read.pyramid import Pyramid
+from vision.read.reader import Reader
+from vision.read.witnesses import Outline, cut_card
 from vision.sighting import UNREAD
-from vision.witnesses import Outline, cut_card
+from vision.sources.photos import jpeg
 
 _SAME_PLACE = 0.7
 """The overlap of two outlines of one card."""

@@ -1,5 +1,5 @@
-from vision.camera import CameraHealth
 from vision.sighting import Sighting
+from vision.sources.camera import CameraHealth
 
 
 class HandCamera:

@@ -19,9 +19,9 @@ from croupier.web.school.app import open_school
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
 from tests.croupier.school.cameras import HandCamera
-from vision.camera import SabotCamera
 from vision.overhead.events import BackLaid, Cleared, FaceShown
 from vision.sighting import Sighting
+from vision.sources.camera import SabotCamera
 
 BANKER_MUST_STAND = "2H 3S KD QC carte 8D P"
 

@@ -6,8 +6,8 @@ from croupier.game.house import STANDARD
 from croupier.game.text import Refused
 from croupier.table.journal import Journal
 from croupier.table.table import Table
-from vision.camera import CameraHealth
 from vision.sighting import Sighting
+from vision.sources.camera import CameraHealth
 
 
 @contextmanager

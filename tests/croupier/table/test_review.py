@@ -11,7 +11,7 @@ from croupier.table.review import Review
 from croupier.table.station import Options, open_station
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import ScriptedCamera, enter, opened
-from vision.camera import CameraHealth
+from vision.sources.camera import CameraHealth
 
 BANKER_WINS = four(6, 9) + " show:P show:B end "
 

@@ -7,7 +7,7 @@ from croupier.table.station import Options, Station, open_station
 from hardware.lamps import Button, Press
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import ScriptedCamera, enter, opened
-from vision.camera import CameraHealth
+from vision.sources.camera import CameraHealth
 
 
 @pytest.fixture

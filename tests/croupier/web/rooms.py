@@ -12,8 +12,8 @@ from croupier.settings import load_settings
 from croupier.table.setup import Setup
 from croupier.web.table_app import live_table
 from vision.errors import VisionError
-from vision.reader import Reader
-from vision.sources import safe_name
+from vision.read.reader import Reader
+from vision.sources.frames import safe_name
 
 PINS = '[access]\ncroupier_pin = "1234"\nsupervisor_pin = "5678"\n'
 reader = cache(Reader)

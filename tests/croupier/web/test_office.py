@@ -9,8 +9,8 @@ from croupier.settings import load_settings
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
-from vision.photos import jpeg
 from vision.sighting import Sighting
+from vision.sources.photos import jpeg
 
 
 def press(page, label):

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from vision.crops import Image
-from vision.pyramid import Pyramid
-from vision.reader import CardSeen
+from vision.read.pyramid import Pyramid
+from vision.read.reader import CardSeen
+from vision.read.witnesses import Outline, cut_card
 from vision.sighting import UNREAD
-from vision.witnesses import Outline, cut_card
 
 Advice = Literal["no_card", "small", "blurred", "dark", "glare", "unread"]
 _LEAST_HEIGHT = 120

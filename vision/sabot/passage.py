@@ -5,9 +5,9 @@ from statistics import mean, median
 
 import numpy as np
 
-from vision.backdrop import Cover
 from vision.crops import Floats, Image
-from vision.witnesses import FaceSeen, IndexSeen, Outline, length
+from vision.read.witnesses import FaceSeen, IndexSeen, Outline, length
+from vision.sabot.backdrop import Cover
 
 _PALE_AS_A_CARD = 0.07
 

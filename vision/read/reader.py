@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from typing import Literal
 
-from vision import crops, weights
-from vision.corners import fit
+from vision import crops
 from vision.crops import Floats, Image
-from vision.join import Group, join
-from vision.pyramid import Pyramid, halvings
+from vision.read import weights
+from vision.read.corners import fit
+from vision.read.join import Group, join
+from vision.read.pyramid import Pyramid, halvings
+from vision.read.verdict import verdict
+from vision.read.witnesses import FaceSeen, IndexSeen, Outline, Witnesses, is_whole
 from vision.sighting import UNREAD
-from vision.verdict import verdict
-from vision.witnesses import FaceSeen, IndexSeen, Outline, Witnesses, is_whole
 
 _FINEST_SIDE = 2600
 """Larger pictures are looked at from this size down."""

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import cv2
 import numpy as np
 
-from vision import weights
 from vision.crops import RANKS, SUITS, Floats, Image
 from vision.errors import VisionError
-from vision.pyramid import Pyramid
-from vision.reader import CardSeen, Reader
+from vision.read import weights
+from vision.read.pyramid import Pyramid
+from vision.read.reader import CardSeen, Reader
+from vision.read.witnesses import IndexSeen, Outline, length
 from vision.sighting import UNREAD
-from vision.witnesses import IndexSeen, Outline, length
 
 _FOUND, _STATED = 0.3, 0.6
 """Such a model's scores are not calibrated; between these two, a card is reported as unread."""

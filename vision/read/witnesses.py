@@ -10,10 +10,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision import crops, weights
+from vision import crops
 from vision.crops import Floats, Image, homography, project, similarity
-from vision.edges import snapped
-from vision.pyramid import Pyramid
+from vision.read import weights
+from vision.read.edges import snapped
+from vision.read.pyramid import Pyramid
 
 _FOUND = 0.15
 """The finders are asked to be generous: the readers throw out what is not an index or a card."""
@@ -146,7 +147,7 @@ def _distinct(points: Floats, scores: Floats, apart: float) -> list[int]:
 
 class Witnesses:
     def __init__(self, folder: Traversable, calibration: weights.Calibration, lessons: dict[str, Floats]) -> None:
-        """`lessons` holds, for a reader, what `vision.learn` adds to its answers for each of its features."""
+        """`lessons` holds, for a reader, what `vision.learn.pack` adds to its answers for each of its features."""
         self._networks = {name: weights.network(folder, name) for name in weights.NETWORKS}
         self._calibration = calibration
         self._lessons = lessons

@@ -8,12 +8,12 @@ import numpy as np
 from vision import crops
 from vision.crops import RANKS, SUITS, Image
 from vision.errors import VisionError
-from vision.lessons import Examples, Pack, taught
-from vision.pyramid import Pyramid
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
+from vision.learn.lessons import Examples, Pack, taught
+from vision.read.pyramid import Pyramid
+from vision.read.reader import Reader
+from vision.read.witnesses import Outline, cut_face, cut_index
+from vision.sabot.watcher import SabotWatcher
 from vision.sighting import UNREAD
-from vision.witnesses import Outline, cut_face, cut_index
 
 ORDER = tuple(rank + suit for suit in SUITS for rank in RANKS)
 ORDER_IN_WORDS = "ace to king of spades, then hearts, diamonds and clubs"

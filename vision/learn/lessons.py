@@ -12,8 +12,8 @@ import numpy as np
 
 from vision.crops import Floats, Image
 from vision.errors import VisionError
-from vision.reader import Reader
-from vision.witnesses import FACE_ANSWERS, INDEX_ANSWERS, softmax
+from vision.read.reader import Reader
+from vision.read.witnesses import FACE_ANSWERS, INDEX_ANSWERS, softmax
 
 FORMAT = 1
 _QUESTIONS = {"index_reader": INDEX_ANSWERS[:2], "face_reader": FACE_ANSWERS}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.crops import Floats, homography, project
-from vision.pyramid import Pyramid
+from vision.read.pyramid import Pyramid
 
 _REACH = 13
 """How far a side may move, in pixels of a card 80 long."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.crops import RANKS, SUITS, Floats
+from vision.read.witnesses import FaceSeen, IndexSeen, softmax
 from vision.sighting import UNREAD
-from vision.witnesses import FaceSeen, IndexSeen, softmax
 
 _VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
 FACE_OF_RANK = [*range(10), 10, 10, 10]

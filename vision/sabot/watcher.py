@@ -7,15 +7,15 @@ time-out to end a passage while a card is in view, so a pause or a waver is one.
 import cv2
 import numpy as np
 
-from vision.backdrop import Backdrop, Cover
 from vision.crops import Image
-from vision.passage import Passage
-from vision.photos import jpeg
-from vision.pyramid import Pyramid
-from vision.reader import Reader
+from vision.read.pyramid import Pyramid
+from vision.read.reader import Reader
+from vision.read.verdict import verdict
+from vision.read.witnesses import IndexSeen, Outline, length
+from vision.sabot.backdrop import Backdrop, Cover
+from vision.sabot.passage import Passage
 from vision.sighting import UNREAD, Kind, Sighting
-from vision.verdict import verdict
-from vision.witnesses import IndexSeen, Outline, length
+from vision.sources.photos import jpeg
 
 _CLEAR = 0.012
 """The share of the picture that may differ from the backdrop with nothing in view."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.crops import Floats, homography, project
-from vision.witnesses import UNIT_CORNERS, IndexSeen, Outline
+from vision.read.witnesses import UNIT_CORNERS, IndexSeen, Outline
 
 
 def on_card(outline: Outline, points: Floats) -> Floats:

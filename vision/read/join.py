@@ -9,10 +9,10 @@ from itertools import combinations, product
 
 import numpy as np
 
-from vision.corners import agreement, fit, on_card, same_corner, strain
 from vision.crops import Floats
-from vision.verdict import FACE_OF_RANK
-from vision.witnesses import FaceSeen, IndexSeen, Outline
+from vision.read.corners import agreement, fit, on_card, same_corner, strain
+from vision.read.verdict import FACE_OF_RANK
+from vision.read.witnesses import FaceSeen, IndexSeen, Outline
 
 _SOUND = 0.7
 """The finder's score above which an outline is seldom part of a card, or two cards taken together."""

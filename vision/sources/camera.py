@@ -15,11 +15,11 @@ from vision.crops import Image
 from vision.errors import VisionError
 from vision.overhead.events import ClothEvent, Zones
 from vision.overhead.watcher import OverheadWatcher
-from vision.photos import jpeg
-from vision.reader import Reader
-from vision.sabot import SabotWatcher
+from vision.read.reader import Reader
+from vision.sabot.watcher import SabotWatcher
 from vision.sighting import Sighting
-from vision.sources import Event, Source, Watcher, safe_name
+from vision.sources.frames import Event, Source, Watcher, safe_name
+from vision.sources.photos import jpeg
 
 State = Literal["starting", "live", "absent", "frozen", "covered", "slow", "ended"]
 

@@ -1,0 +1,1 @@
+"""Turns what the cameras saw and what the croupier pressed into entries."""

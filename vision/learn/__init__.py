@@ -1,0 +1,1 @@
+"""Teaches the reader a deck from one pack in a known order."""

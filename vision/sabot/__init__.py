@@ -1,0 +1,1 @@
+"""Counts and reads the cards that leave a sabot."""
