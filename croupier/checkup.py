@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from croupier.settings import Settings
+from croupier.config.settings import Settings
 from croupier.voice.engines import voice_in_use
 from hardware.lights import Lights
 from hardware.search import PROBE_S

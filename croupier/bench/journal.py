@@ -19,11 +19,11 @@ from croupier.game.cards import DECK
 from croupier.game.house import STANDARD
 from croupier.game.referee import Step
 from croupier.game.state import Game
+from croupier.record.journal import FILE_NAME, Fact, Journal
+from croupier.record.ledger import ledger
+from croupier.record.review import Review
+from croupier.record.stored import plain
 from croupier.table import fold
-from croupier.table.journal import FILE_NAME, Fact, Journal
-from croupier.table.ledger import ledger
-from croupier.table.review import Review
-from croupier.table.stored import plain
 from croupier.table.table import Table
 
 _SHOE = 50

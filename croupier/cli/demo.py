@@ -30,7 +30,7 @@ def demo(
     """
     reader = load_reader(None)
     from croupier.demo.dealer import Dealer
-    from croupier.table.journal import JournalError
+    from croupier.record.journal import JournalError
     from croupier.table.station import Options
     from croupier.web.server import CannotListen
     from croupier.web.table_app import live_table

@@ -15,7 +15,7 @@ from croupier.cli.failure import fail, warn
 from croupier.cli.options import DataOption, JsonFlag, table_data
 
 if TYPE_CHECKING:
-    from croupier.table.journal import Journal
+    from croupier.record.journal import Journal
 
 app = typer.Typer(
     help="Verify or export a table's record.", epilog="Example: croupier journal verify", rich_markup_mode=None
@@ -29,7 +29,7 @@ class Format(StrEnum):
 
 @contextmanager
 def _reading(data: Path | None) -> Iterator["Journal"]:
-    from croupier.table.journal import Journal, JournalError
+    from croupier.record.journal import Journal, JournalError
 
     try:
         with Journal(table_data(data), write=False) as journal:
@@ -66,7 +66,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write every finished coup to standard output. Sealed cards are left out until they are opened."""
-    from croupier.table.export import coups, write_csv, write_log
+    from croupier.record.export import coups, write_csv, write_log
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")

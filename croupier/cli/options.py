@@ -9,8 +9,8 @@ import typer
 from croupier.cli.failure import fail
 
 if TYPE_CHECKING:
+    from croupier.config.settings import Settings
     from croupier.game.house import House
-    from croupier.settings import Settings
 
 
 class LanguageName(StrEnum):
@@ -33,8 +33,8 @@ SettingsOption = Annotated[
 
 def checked(options: dict[str, Any]) -> dict[str, Any]:
     """The options, with each camera and address among them held to the rules of the settings file."""
+    from croupier.config.settings import check_host, check_source
     from croupier.game.text import Refused
-    from croupier.settings import check_host, check_source
 
     for key, check in (("sabot", check_source), ("overhead", check_source), ("host", check_host)):
         try:
@@ -45,8 +45,8 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_house(name: str) -> "House":
+    from croupier.config.files import read_house
     from croupier.game.text import Refused
-    from croupier.settings_file import read_house
 
     try:
         return read_house(name)
@@ -62,8 +62,8 @@ def table_data(given: Path | None) -> Path:
 
 def table_settings(data: Path | None, given: Path | None = None) -> "Settings":
     """The settings of the table that keeps its record there. What is wrong with them is in their `problems`."""
-    from croupier.settings import load_settings
-    from croupier.settings_file import FILE_NAME
+    from croupier.config.files import FILE_NAME
+    from croupier.config.settings import load_settings
 
     settings = load_settings(given or table_data(data) / FILE_NAME)
     missing = given and not settings.problems and not given.exists()

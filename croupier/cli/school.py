@@ -37,9 +37,9 @@ def school(
 
     Example: croupier school --host 0.0.0.0
     """
+    from croupier.config.settings import is_pin
+    from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
-    from croupier.settings import is_pin
-    from croupier.table.journal import JournalError
     from croupier.web.school.app import open_school
     from croupier.web.server import CannotListen, host_problem
 

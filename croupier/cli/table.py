@@ -24,7 +24,7 @@ from croupier.cli.options import (
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, typed_lines, wait_for_ctrl_c
 
 if TYPE_CHECKING:
-    from croupier.settings import Settings
+    from croupier.config.settings import Settings
     from croupier.table.setup import Setup
     from croupier.table.table import Listener, Table
     from croupier.table.view import PublicView
@@ -80,8 +80,8 @@ def table(
 
 def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
     """A bad option ends the command. A bad setting is named, and the table starts without it."""
+    from croupier.config.settings import network_refusal
     from croupier.game.text import Refused
-    from croupier.settings import network_refusal
     from croupier.table.setup import ONE_CAMERA, Setup, is_same_source
 
     settings = replace(settings, **checked(flags))
@@ -115,7 +115,7 @@ def _reader(model: Path | None) -> "Reader":
 
 def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
     """An address that has gone, or a certificate that is bad, must not keep the table from starting at power-on."""
-    from croupier.settings import LOOPBACK
+    from croupier.config.settings import LOOPBACK
     from croupier.web.server import Tls, host_problem
 
     problem = Tls(settings.certificate, settings.key).problem() if settings.certificate else None
@@ -130,7 +130,7 @@ def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
 
 
 def _run(setup: "Setup", data: Path, as_json: bool) -> None:
-    from croupier.table.journal import JournalError
+    from croupier.record.journal import JournalError
     from croupier.web.server import CannotListen
     from croupier.web.table_app import live_table
 
@@ -183,7 +183,7 @@ def _take_typing(table: "Table", err: Printer, may_unseal: bool) -> None:
     from croupier.game.entries import Unseal
     from croupier.game.notation import MAX_LINE, parse_line
     from croupier.game.text import Refused
-    from croupier.table.journal import JournalError
+    from croupier.record.journal import JournalError
 
     for line in typed_lines(MAX_LINE):
         try:

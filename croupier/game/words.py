@@ -1,5 +1,7 @@
 """A judgement in a croupier's words: who acts, what he must do, and why."""
 
+from decimal import Decimal
+
 from croupier.game.cards import Card, Hand, Winner, is_natural, total
 from croupier.game.referee import Judgement, Step
 from croupier.game.tableau import Duty
@@ -118,3 +120,8 @@ def _before_showing(judgement: Judgement, hand: Hand) -> Text:
         return natural
     stands = _BANKER_STANDS if len(judgement.banker) == 2 else SILENCE
     return has(Hand.BANKER, points) + stands
+
+
+def amount_in_words(amount: Decimal) -> Text:
+    english = f"{amount:,.2f}".removesuffix(".00")
+    return Text(english, english.replace(",", "\u202f").replace(".", ","))

@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Literal
 
 from croupier.game.text import Language
+from croupier.record.export import as_text
 from croupier.school import exams, reports
 from croupier.school.store import Db
-from croupier.table.export import as_text
 
 Sheet = Literal["trainees", "answers", "exams"]
 

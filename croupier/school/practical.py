@@ -16,6 +16,7 @@ from croupier.game.house import House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
 from croupier.game.text import Refused
+from croupier.record.journal import JournalError
 from croupier.school import items, roster
 from croupier.school.debrief import Debriefed, Topic, debrief, in_order, own_fault
 from croupier.school.errors import BadInput, SchoolError, StoreError
@@ -23,7 +24,6 @@ from croupier.school.exercise import Frozen, Option
 from croupier.school.school import School
 from croupier.school.spot import FAULTS
 from croupier.school.stack import Stack
-from croupier.table.journal import JournalError
 from croupier.table.station import Station
 from croupier.table.view import PublicView
 

@@ -1,6 +1,5 @@
 """The one thing to say now."""
 
-from decimal import Decimal
 from typing import Literal
 
 from croupier.game import words
@@ -11,6 +10,7 @@ from croupier.game.referee import Judgement, Step
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict
 from croupier.game.text import SILENCE, Text
+from croupier.game.words import amount_in_words
 
 _BETS = Text("Place your bets.", "Faites vos jeux.")
 _NO_MORE_BETS = Text("No more bets.", "Rien ne va plus.")
@@ -38,11 +38,6 @@ def current_call(
         words.result(now.winner, total(now.player), total(now.banker)) if game.coup.declared else words.announce(now)
     )
     return "call", result + _money(closing) + (_last_coup(game) if game.coup.ended else SILENCE)
-
-
-def amount_in_words(amount: Decimal) -> Text:
-    english = f"{amount:,.2f}".removesuffix(".00")
-    return Text(english, english.replace(",", "\u202f").replace(".", ","))
 
 
 def _before_the_deal(game: Game) -> Text:

@@ -10,8 +10,8 @@ from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
 from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
-from croupier.table.journal import Fact, Journal, JournalError
-from croupier.table.stored import plain, revived, verdict_body
+from croupier.record.journal import Fact, Journal, JournalError
+from croupier.record.stored import plain, revived, verdict_body
 
 UNDO_DEPTH = 50
 

@@ -17,6 +17,7 @@ from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, verdict
 from croupier.game.text import Language, Text
 from croupier.game.words import why
+from croupier.parts import Choice
 from croupier.table import view
 from croupier.table.calls import current_call
 from croupier.table.fold import State
@@ -58,7 +59,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
             kind=asked.kind,
             text=asked.text.say(language),
             id=asked.card,
-            answers=[view.Choice(entry=str(entry), label=label.say(language)) for entry, label in asked.answers],
+            answers=[Choice(entry=str(entry), label=label.say(language)) for entry, label in asked.answers],
         ),
         turn=view.TurnView(
             step=now.turn.step, hand=now.turn.hand, why=why(now).say(language), tableau=_tableau_row(game, now)
@@ -120,10 +121,10 @@ def _misdeal(game: Game, now: Judgement, closing: Verdict, language: Language) -
         return None
     what, coup = game.house.irregularity(past.pending), past.final
     actions = what.actions if now.fault else tuple(late_outcomes(past))
-    rulings = [view.Choice(entry=str(Ruling(a, past.number)), label=ACTIONS[a].say(language)) for a in actions]
+    rulings = [Choice(entry=str(Ruling(a, past.number)), label=ACTIONS[a].say(language)) for a in actions]
     if now.fault and now.fault.card and what.code == "extra_card" and game.house.extra_card_starts_next:
         label = Text("Start the next coup with it", "Ouvrir le coup suivant avec elle")
-        rulings.insert(1, view.Choice(entry=str(Place(now.fault.card, "new")), label=label.say(language)))
+        rulings.insert(1, Choice(entry=str(Place(now.fault.card, "new")), label=label.say(language)))
     again = restored(coup, game.tableau) if now.fault else past.restored
     played = Restored(coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER), winner_as_played(coup), ())
     return view.MisdealView(

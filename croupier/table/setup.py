@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from croupier import settings_file
+from croupier.config import files
+from croupier.config.settings import Settings, check_box, check_source, check_zones
 from croupier.game.text import Refused, Text
-from croupier.settings import Settings, check_box, check_source, check_zones
-from croupier.table.pictures import Keeping
+from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.overhead.events import Zones
 
@@ -140,7 +140,7 @@ class Setup:
         if self.settings.path is None:
             return "there is no settings file"
         try:
-            settings_file.save(self.settings.path, changes)
+            files.save(self.settings.path, changes)
         except Refused as refusal:
             return f"{self.settings.path}: {refusal}"
         return None

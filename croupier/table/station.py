@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
+from croupier.record.journal import Journal
+from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
-from croupier.table.journal import Journal
-from croupier.table.pictures import Keeping, Pictures
 from croupier.table.table import Table
 from hardware.lamps import Press
 from hardware.lights import Lights, LinkHealth

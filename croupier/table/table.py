@@ -14,13 +14,13 @@ from croupier.game.house import House
 from croupier.game.notation import parse_entry, signed
 from croupier.game.state import Game
 from croupier.game.text import Language, Refused, Text
+from croupier.record.journal import FORMAT, Fact, Journal, JournalError
+from croupier.record.stored import plain
 from croupier.table import fold
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.pedal import pedal
 from croupier.table.inputs.sabot import entries_for
-from croupier.table.journal import FORMAT, Fact, Journal, JournalError
 from croupier.table.public import public, public_view
-from croupier.table.stored import plain
 from croupier.table.view import PublicView
 from vision.overhead.events import ClothEvent, FaceShown
 from vision.sighting import Sighting

@@ -2,16 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from croupier.game.cards import Hand, Winner
 from croupier.game.entries import How
 from croupier.game.referee import Step
 from croupier.game.tableau import Duty
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(frozen=True)
+from croupier.parts import Choice, Part
 
 
 class CardView(Part):
@@ -43,13 +38,6 @@ class TurnView(Part):
     hand: Hand | None
     why: str
     tableau: TableauRow | None
-
-
-class Choice(Part):
-    """A button: what it says, and the entry that it makes."""
-
-    entry: str
-    label: str
 
 
 class QuestionView(Part):

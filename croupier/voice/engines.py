@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from croupier.config.settings import Settings
 from croupier.game.text import Language
-from croupier.settings import Settings
 
 Name = Literal["piper", "espeak-ng", "browser"]
 

@@ -14,7 +14,7 @@ from typing import Literal
 
 from starlette.requests import HTTPConnection
 
-from croupier.settings import Settings
+from croupier.config.settings import Settings
 from croupier.web.pins import Pins
 
 Role = Literal["display", "croupier", "supervisor"]

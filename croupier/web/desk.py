@@ -7,8 +7,8 @@ from fastapi import Depends
 from pydantic import BaseModel
 from starlette.requests import HTTPConnection
 
+from croupier.config.settings import Settings
 from croupier.game.text import Language, Text
-from croupier.settings import Settings
 from croupier.table.setup import Setup
 from croupier.table.station import Station
 from croupier.voice.speaker import Speaker

@@ -9,10 +9,10 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import StreamingResponse
 
 from croupier.game.text import Language, Text
-from croupier.table.journal import Journal
-from croupier.table.ledger import ledger
-from croupier.table.review import Review
-from croupier.table.review_view import CoupList, CoupReview
+from croupier.record.journal import Journal
+from croupier.record.ledger import ledger
+from croupier.record.review import Review
+from croupier.record.review_view import CoupList, CoupReview
 from croupier.web.desk import At, Denied, Desk, Spoken, only, problems
 
 router = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))

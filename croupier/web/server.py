@@ -14,7 +14,7 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
-from croupier.settings import LOOPBACK
+from croupier.config.settings import LOOPBACK
 from croupier.web.guard import MAX_BODY, is_loopback
 
 EVERYWHERE = "0.0.0.0"

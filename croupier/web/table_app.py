@@ -11,9 +11,9 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from croupier import __version__
+from croupier.config.settings import Settings, network_refusal
 from croupier.game.text import Language, Refused, Text
-from croupier.settings import Settings, network_refusal
-from croupier.table.journal import JournalError
+from croupier.record.journal import JournalError
 from croupier.table.setup import Setup
 from croupier.table.station import Options, Station, open_station
 from croupier.voice.engines import engines

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from croupier.config.files import save
+from croupier.config.settings import Settings, load_settings
 from croupier.game.text import Refused
-from croupier.settings import Settings, load_settings
-from croupier.settings_file import save
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "table.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]

@@ -12,12 +12,12 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from croupier import __version__
+from croupier.config.settings import LOOPBACK, new_pin
 from croupier.game.house import STANDARD, House
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical, table_rules
 from croupier.school.school import School
 from croupier.school.store import Store
-from croupier.settings import LOOPBACK, new_pin
 from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
 from croupier.web.guard import Guard, names_for
 from croupier.web.pins import Pins

@@ -1,7 +1,7 @@
 from croupier.bench import journal as bench
 from croupier.game.house import STANDARD
-from croupier.table.journal import Journal
-from croupier.table.review import Review
+from croupier.record.journal import Journal
+from croupier.record.review import Review
 from croupier.table.table import Table
 
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager, suppress
 
 from croupier.game.house import STANDARD
 from croupier.game.text import Refused
-from croupier.table.journal import Journal
+from croupier.record.journal import Journal
 from croupier.table.table import Table
 from vision.sighting import Sighting
 from vision.sources.camera import CameraHealth

@@ -17,11 +17,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.cli.table import caller
+from croupier.config.settings import Settings
 from croupier.game.cards import CARDS
 from croupier.game.entries import Deal, Face, Unseal
 from croupier.game.notation import parse_entry
 from croupier.game.state import Game, verdict
-from croupier.settings import Settings
 from croupier.table import fold
 from croupier.table.public import public
 from croupier.table.setup import Setup

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from croupier.table.journal import Journal
+from croupier.record.journal import Journal
 from croupier.table.station import Options, Station, open_station
 from hardware.lamps import Button, Press
 from tests.croupier.game.stories import four

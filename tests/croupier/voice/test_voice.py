@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from croupier.settings import Settings
+from croupier.config.settings import Settings
 from croupier.voice.engines import Engine, Sound, engines, voice_in_use
 from croupier.voice.script import common_sentences, sentences, speech
 from croupier.voice.speaker import Speaker

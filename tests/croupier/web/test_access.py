@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from croupier.settings import Settings
+from croupier.config.settings import Settings
 from croupier.table.setup import Setup
 from croupier.table.station import Options
 from croupier.web.access import LASTS_S, Access

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.game.cards import DECK
-from croupier.table.export import coups
-from croupier.table.journal import Journal
+from croupier.record.export import coups
+from croupier.record.journal import Journal
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import PINS, room

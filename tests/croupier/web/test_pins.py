@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.settings import is_pin, new_pin
+from croupier.config.settings import is_pin, new_pin
 from croupier.web.pins import MISSES_EACH, MISSES_IN_ALL, WINDOW_S, Pins, TooManyGuesses, WrongPin
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from croupier.settings import load_settings
-from croupier.table.journal import Journal
+from croupier.config.settings import load_settings
+from croupier.record.journal import Journal
 from croupier.table.setup import is_same_source
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter

@@ -1,6 +1,6 @@
 import os
 
-from croupier.table.pictures import FILE_NAME, Keeping, Pictures
+from croupier.record.pictures import FILE_NAME, Keeping, Pictures
 from croupier.table.station import Options, open_station
 from tests.croupier.table.tables import ScriptedCamera
 

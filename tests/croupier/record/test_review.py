@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from croupier.game.cards import CARDS
-from croupier.table.export import coups
-from croupier.table.journal import Journal
-from croupier.table.ledger import ledger
-from croupier.table.review import Review
+from croupier.record.export import coups
+from croupier.record.journal import Journal
+from croupier.record.ledger import ledger
+from croupier.record.review import Review
 from croupier.table.station import Options, open_station
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import ScriptedCamera, enter, opened

@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from croupier.config.files import FORMAT, read_document, read_house
 from croupier.game.house import STANDARD, House
 from croupier.game.house_file import house_from
 from croupier.game.text import Language, Refused, nearest, quoted
 from croupier.game.typed_toml import SWITCHES, word
-from croupier.settings_file import FORMAT, read_document, read_house
 from hardware.settings import Settings as Lamps
 from hardware.settings import SettingsError, parse_settings
 from vision.overhead.events import Box, Zones

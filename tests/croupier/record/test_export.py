@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from croupier.game.house import House
-from croupier.table.export import coups, write_csv, write_log
-from croupier.table.journal import Journal
+from croupier.record.export import coups, write_csv, write_log
+from croupier.record.journal import Journal
 from tests.croupier.game.sessions import HOUSES, evening
 from tests.croupier.game.stories import checked, four
 from tests.croupier.table.tables import enter, opened, try_all

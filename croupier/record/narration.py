@@ -19,8 +19,7 @@ from croupier.game.entries import (
 )
 from croupier.game.irregularities import ACTIONS, IRREGULARITIES
 from croupier.game.text import SILENCE, Text
-from croupier.game.words import result
-from croupier.table.calls import amount_in_words
+from croupier.game.words import amount_in_words, result
 
 _SAID = {
     "carte": Text("The Player says carte", "La ponte demande une carte"),

@@ -15,13 +15,13 @@ from croupier.game.notation import parse_entry
 from croupier.game.rulings import late_outcomes
 from croupier.game.state import Game, judgement, verdict
 from croupier.game.text import Language, Text
-from croupier.table.export import is_opened
-from croupier.table.journal import Journal, Row
-from croupier.table.narration import narrate
-from croupier.table.pictures import Pictures
-from croupier.table.review_view import CoupList, CoupReview, CoupSummary, Difference, Guidance, Reckoning, ReviewStep
-from croupier.table.stored import verdict_body
-from croupier.table.view import Choice
+from croupier.parts import Choice
+from croupier.record.export import is_opened
+from croupier.record.journal import Journal, Row
+from croupier.record.narration import narrate
+from croupier.record.pictures import Pictures
+from croupier.record.review_view import CoupList, CoupReview, CoupSummary, Difference, Guidance, Reckoning, ReviewStep
+from croupier.record.stored import verdict_body
 
 PAGE = 30
 _SEALED = str(HIDDEN)

@@ -12,8 +12,8 @@ import pytest
 from croupier.game.house import STANDARD
 from croupier.game.state import Game
 from croupier.game.text import Refused
+from croupier.record.journal import FILE_NAME, Journal, JournalError
 from croupier.table import fold
-from croupier.table.journal import FILE_NAME, Journal, JournalError
 from croupier.table.public import public, public_view
 from tests.croupier.game.sessions import HOUSES, evening, stepped
 from tests.croupier.game.stories import four

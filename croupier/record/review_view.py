@@ -4,7 +4,7 @@ from typing import Literal
 
 from croupier.game.cards import Winner
 from croupier.game.entries import How
-from croupier.table.view import Choice, Part
+from croupier.parts import Choice, Part
 
 
 class CoupSummary(Part):

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from croupier.game.house import STANDARD
 from croupier.game.house_file import settings_of
-from croupier.table.journal import Journal, Row
+from croupier.record.journal import Journal, Row
 
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),

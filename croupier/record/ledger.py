@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from croupier.game.irregularities import ACTIONS
 from croupier.game.text import Language
-from croupier.table.export import as_text
-from croupier.table.journal import Journal
+from croupier.record.export import as_text
+from croupier.record.journal import Journal
 
 _HEADS = {
     "en": ("coup", "time", "won", "cognette", "session total", "bank", "ruling", "ruled by", "reason"),

@@ -1,0 +1,1 @@
+"""Settings and house rules: files as people type them in, checked values out."""

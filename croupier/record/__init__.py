@@ -1,0 +1,1 @@
+"""What the table keeps, and what is read back from it: journal, pictures, review, ledger and exports."""
