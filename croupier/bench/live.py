@@ -16,7 +16,7 @@ from croupier.bench.memory import peak_mb
 from croupier.table import cues
 from croupier.table.station import Options
 from croupier.table.view import PublicView
-from croupier.web.table_app import live_table
+from croupier.web.table.app import live_table
 from hardware.lamps import LampState
 from hardware.virtual import VirtualBoard
 from vision.crops import Image

@@ -32,8 +32,8 @@ def demo(
     from croupier.demo.dealer import Dealer
     from croupier.record.journal import JournalError
     from croupier.table.station import Options
-    from croupier.web.server import CannotListen
-    from croupier.web.table_app import live_table
+    from croupier.web.common.server import CannotListen
+    from croupier.web.table.app import live_table
     from vision.sources.camera import SabotCamera
 
     stop_like_ctrl_c()

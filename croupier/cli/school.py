@@ -40,8 +40,8 @@ def school(
     from croupier.config.settings import is_pin
     from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
+    from croupier.web.common.server import CannotListen, host_problem
     from croupier.web.school.app import open_school
-    from croupier.web.server import CannotListen, host_problem
 
     if pin is not None and not is_pin(pin):
         fail("--pin: give 4 to 12 digits")
@@ -71,7 +71,7 @@ def _cameras(
 
 
 def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:
-    from croupier.web.qr import qr_text
+    from croupier.web.common.qr import qr_text
 
     lines = [f"The school is at {it.url}. Ctrl-C stops it."]
     lines.append(f"The instructor's view is at {it.url}/instructor" + (f", PIN {it.pin}." if show_pin else "."))

@@ -116,7 +116,7 @@ def _reader(model: Path | None) -> "Reader":
 def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
     """An address that has gone, or a certificate that is bad, must not keep the table from starting at power-on."""
     from croupier.config.settings import LOOPBACK
-    from croupier.web.server import Tls, host_problem
+    from croupier.web.common.server import Tls, host_problem
 
     problem = Tls(settings.certificate, settings.key).problem() if settings.certificate else None
     if settings.key and not settings.certificate:
@@ -131,8 +131,8 @@ def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
 
 def _run(setup: "Setup", data: Path, as_json: bool) -> None:
     from croupier.record.journal import JournalError
-    from croupier.web.server import CannotListen
-    from croupier.web.table_app import live_table
+    from croupier.web.common.server import CannotListen
+    from croupier.web.table.app import live_table
 
     stop_like_ctrl_c()
     with closing(Printer(sys.stdout)) as out, closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
@@ -150,8 +150,8 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
 
 
 def _welcome(settings: "Settings", url: str) -> str:
-    from croupier.web.qr import qr_text
-    from croupier.web.table_app import addresses
+    from croupier.web.common.qr import qr_text
+    from croupier.web.table.app import addresses
 
     play = "open" if settings.open_play else "discreet"
     lines = [f"The console is at {url} ({play} play). Ctrl-C stops the table.", f"Settings: {settings.path}"]

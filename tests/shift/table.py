@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from croupier.table.station import Options
-from croupier.web.table_app import live_table
+from croupier.web.table.app import live_table
 from vision.errors import VisionError
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader

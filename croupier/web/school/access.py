@@ -10,7 +10,7 @@ from croupier.school import roster
 from croupier.school.errors import NotLetIn
 from croupier.school.practical import Practical
 from croupier.school.school import School
-from croupier.web.pins import Pins
+from croupier.web.common.pins import Pins
 
 INSTRUCTOR = "instructor"
 

@@ -19,14 +19,14 @@ from croupier.school.practical import Practical, table_rules
 from croupier.school.school import School
 from croupier.school.store import Store
 from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
-from croupier.web.guard import Guard, names_for
-from croupier.web.pins import Pins
+from croupier.web.common.guard import Guard, names_for
+from croupier.web.common.pins import Pins
+from croupier.web.common.server import listen, reachable_at, serving
 from croupier.web.school import class_routes, drill_routes, exam_routes
 from croupier.web.school.access import INSTRUCTOR, Classroom
-from croupier.web.server import listen, reachable_at, serving
 
 PAGES = Path(__file__).parent / "static"
-SHARED = Path(__file__).parent.parent / "static"
+SHARED = Path(__file__).parent.parent / "table" / "static"
 
 
 class Refusal(BaseModel):

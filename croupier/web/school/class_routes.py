@@ -10,9 +10,9 @@ from croupier.school import exams, export, lesson, reports, roster
 from croupier.school.errors import NotLetIn, Unknown
 from croupier.school.practical import Status
 from croupier.school.stack import Order, Stack, stack
-from croupier.web.guard import is_loopback
-from croupier.web.pins import TooManyGuesses, WrongPin
-from croupier.web.qr import qr_svg
+from croupier.web.common.guard import is_loopback
+from croupier.web.common.pins import TooManyGuesses, WrongPin
+from croupier.web.common.qr import qr_svg
 from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token, address_of
 
 router = APIRouter(prefix="/api/class", tags=["class"])

@@ -12,7 +12,7 @@ import pytest
 
 from croupier.bench.check import measure_check
 from croupier.cli.main import main
-from croupier.web.server import CannotListen, listen
+from croupier.web.common.server import CannotListen, listen
 
 LOG = "bank:1000 banco:3 P:4H B:KS P:AD B:6C carte P:7S B:3D # gagné\n\nP:6H B:3S P:KD B:KC P:5S\n"
 COMMAND = [sys.executable, "-m", "croupier"]

@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from croupier.bench.school import measure_school
 from croupier.game.odds import odds
 from croupier.school.practical import Practical
-from croupier.web import server
-from croupier.web.pins import MISSES_EACH, Pins
+from croupier.web.common import server
+from croupier.web.common.pins import MISSES_EACH, Pins
 from croupier.web.school import app as school_app
 from croupier.web.school.access import Classroom
 

@@ -27,7 +27,7 @@ from croupier.table.public import public
 from croupier.table.setup import Setup
 from croupier.table.station import Options, open_station
 from croupier.voice.engines import Engine, Sound
-from croupier.web.table_app import table_app
+from croupier.web.table.app import table_app
 from hardware.lamps import Button, Press
 from hardware.virtual import VirtualBoard
 from tests.croupier.game.sessions import HOUSES, evening, stepped
@@ -88,7 +88,7 @@ def everything_given_out(entries, house, caplog):
         tempfile.TemporaryDirectory() as folder,
         patch.object(VirtualBoard, "write", lambda board, data: (out.append(bytes(data)), write(board, data))[1]),
         open_station(Options(Path(folder), False, house, sabot=ScriptedCamera, warn=out.append)) as station,
-        patch("croupier.web.table_app.engines", lambda *given: [PARROT]),
+        patch("croupier.web.table.app.engines", lambda *given: [PARROT]),
         TestClient(app := table_app(station, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):

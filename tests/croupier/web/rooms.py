@@ -10,7 +10,7 @@ import numpy as np
 
 from croupier.config.settings import load_settings
 from croupier.table.setup import Setup
-from croupier.web.table_app import live_table
+from croupier.web.table.app import live_table
 from vision.errors import VisionError
 from vision.read.reader import Reader
 from vision.sources.frames import safe_name

@@ -12,9 +12,9 @@ from websockets.sync.client import connect
 from croupier.config.settings import Settings
 from croupier.table.setup import Setup
 from croupier.table.station import Options
-from croupier.web.access import LASTS_S, Access
-from croupier.web.server import CannotListen
-from croupier.web.table_app import live_table
+from croupier.web.common.server import CannotListen
+from croupier.web.table.access import LASTS_S, Access
+from croupier.web.table.app import live_table
 from tests.croupier.web.rooms import PINS, reader, room
 from tests.programs import need
 

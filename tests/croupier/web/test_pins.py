@@ -1,7 +1,7 @@
 import pytest
 
 from croupier.config.settings import is_pin, new_pin
-from croupier.web.pins import MISSES_EACH, MISSES_IN_ALL, WINDOW_S, Pins, TooManyGuesses, WrongPin
+from croupier.web.common.pins import MISSES_EACH, MISSES_IN_ALL, WINDOW_S, Pins, TooManyGuesses, WrongPin
 
 
 def guess(pins, address, times):

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from croupier.web.qr import qr_svg, qr_text
+from croupier.web.common.qr import qr_svg, qr_text
 
 ADDRESS = "http://school.example:8500/?class=K7M2QX"
 HALVES = {"█": (255, 255), "▀": (255, 0), "▄": (0, 255), " ": (0, 0)}

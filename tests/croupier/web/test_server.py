@@ -2,7 +2,7 @@ import mimetypes
 
 import pytest
 
-from croupier.web.server import CannotListen, listen
+from croupier.web.common.server import CannotListen, listen
 from tests.croupier.web.rooms import room
 
 

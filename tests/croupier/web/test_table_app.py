@@ -7,8 +7,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from croupier.table.station import Options
-from croupier.web.server import listen, serving
-from croupier.web.table_app import live_table, table_app
+from croupier.web.common.server import listen, serving
+from croupier.web.table.app import live_table, table_app
 from tests.croupier.table.tables import ScriptedCamera, enter
 
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from croupier.game.text import Language, Text
-from croupier.web.access import LASTS_S, ROLES, Role
-from croupier.web.desk import At, Denied, only, problems
-from croupier.web.pins import TooManyGuesses, WrongPin
-from croupier.web.qr import qr_svg
+from croupier.web.common.pins import TooManyGuesses, WrongPin
+from croupier.web.common.qr import qr_svg
+from croupier.web.table.access import LASTS_S, ROLES, Role
+from croupier.web.table.desk import At, Denied, only, problems
 
 router = APIRouter()
 

@@ -14,7 +14,7 @@ from croupier.game.text import Language, Text
 from croupier.table.view import Choice, PublicView
 from croupier.voice.engines import Name, voice_in_use
 from croupier.voice.script import Listener, speech
-from croupier.web.desk import At, Denied, Desk, Spoken, only, problems, require
+from croupier.web.table.desk import At, Denied, Desk, Spoken, only, problems, require
 
 router = APIRouter()
 

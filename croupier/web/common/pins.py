@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 
-from croupier.web.guard import is_loopback
+from croupier.web.common.guard import is_loopback
 
 WINDOW_S = 300
 MISSES_EACH = 5

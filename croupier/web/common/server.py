@@ -15,7 +15,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from croupier.config.settings import LOOPBACK
-from croupier.web.guard import MAX_BODY, is_loopback
+from croupier.web.common.guard import MAX_BODY, is_loopback
 
 EVERYWHERE = "0.0.0.0"
 

@@ -12,7 +12,7 @@ from croupier.game.text import Language, Text
 from croupier.table.setup import Setup
 from croupier.table.station import Station
 from croupier.voice.speaker import Speaker
-from croupier.web.access import Access, Role
+from croupier.web.table.access import Access, Role
 
 _PIN_FIRST = Text("give your PIN first", "saisissez d'abord votre code")
 _SUPERVISOR_ONLY = Text("this needs the supervisor's PIN", "il faut le code du chef de partie")

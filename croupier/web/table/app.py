@@ -18,14 +18,14 @@ from croupier.table.setup import Setup
 from croupier.table.station import Options, Station, open_station
 from croupier.voice.engines import engines
 from croupier.voice.speaker import Speaker
-from croupier.web import access_routes, play_routes, review_routes, setup_routes
-from croupier.web.access import Access
-from croupier.web.desk import Denied, Desk, problems
-from croupier.web.guard import Guard, names_for
-from croupier.web.server import CannotListen, Tls, listen, reachable_at, serving
+from croupier.web.common.guard import Guard, names_for
+from croupier.web.common.server import CannotListen, Tls, listen, reachable_at, serving
+from croupier.web.table import access_routes, play_routes, review_routes, setup_routes
+from croupier.web.table.access import Access
+from croupier.web.table.desk import Denied, Desk, problems
 
 STATIC = Path(__file__).parent / "static"
-SCHOOL = Path(__file__).parent / "school" / "static"
+SCHOOL = Path(__file__).parent.parent / "school" / "static"
 """The drawn cards are the school's."""
 PAGES = ("/", "/display", "/review", "/setup")
 

@@ -13,7 +13,7 @@ from croupier.record.journal import Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review
 from croupier.record.review_view import CoupList, CoupReview
-from croupier.web.desk import At, Denied, Desk, Spoken, only, problems
+from croupier.web.table.desk import At, Denied, Desk, Spoken, only, problems
 
 router = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))
 

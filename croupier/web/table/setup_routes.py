@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from croupier.game.text import Language, Text
 from croupier.table.setup import Setup, View, likely_sources
 from croupier.table.station import Station
-from croupier.web.desk import At, Denied, Spoken, only, problems
+from croupier.web.table.desk import At, Denied, Spoken, only, problems
 from vision.overhead.events import Box
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))

@@ -15,7 +15,7 @@ from typing import Literal
 from starlette.requests import HTTPConnection
 
 from croupier.config.settings import Settings
-from croupier.web.pins import Pins
+from croupier.web.common.pins import Pins
 
 Role = Literal["display", "croupier", "supervisor"]
 ROLES: tuple[Role, ...] = ("display", "croupier", "supervisor")
