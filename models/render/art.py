@@ -32,6 +32,8 @@ DECKS = {
     "rheinland": "german",
 }
 HELD_OUT_DECKS = {"lattmann": "german", "tigullio": "english"}
+FULL_LENGTH_DECKS = ("guyenne-classic", "swiss-xvii")
+"""Only their courts are used. There are so few that they are not held out."""
 FONTS = {
     "fonts-texgyre": "texmf/fonts/opentype/public/tex-gyre/texgyre[abhpst]*.otf",
     "fonts-urw-base35": "fonts/opentype/urw-base35/[CNPU]*.otf",
@@ -71,6 +73,8 @@ class Art:
     decks: list[Deck]
     fonts: list[dict[str, Image]]
     wallpapers: list[Image]
+    figures: list[Image]
+    """Courts drawn from head to foot, without their suit."""
 
 
 def _sheet(name: str, cache: Path) -> Image:
@@ -148,6 +152,14 @@ def _deck(name: str, language: str, cache: Path) -> Deck:
     )
 
 
+def _figures(name: str, cache: Path) -> list[Image]:
+    sheet, white = _sheet(name, cache), np.full(3, 255)
+    cells = [_whitened(_cell(sheet, row, column), white) for row in range(4) for column in (10, 11, 12)]
+    for cell in cells:
+        cell[:135, :110] = cell[:135, -110:] = 255
+    return [fit(cell[10:-10, 10:-10], 200, 300) for cell in cells]
+
+
 def _font(path: Path) -> dict[str, Image]:
     font, masks = ImageFont.truetype(path, 110), {}
     for glyph in GLYPHS:
@@ -169,4 +181,5 @@ def load_art(cache: Path, *, held_out: bool = False) -> Art:
     wallpapers = [fit(np.asarray(cv2.imread(str(path))), 1280, 900) for path in sorted(WALLPAPERS.glob("*.jpg"))]
     if not wallpapers:
         raise ArtMissing("mate-backgrounds")
-    return Art([_deck(name, language, cache) for name, language in decks.items()], fonts, wallpapers)
+    figures = [figure for name in FULL_LENGTH_DECKS for figure in _figures(name, cache)]
+    return Art([_deck(name, language, cache) for name, language in decks.items()], fonts, wallpapers, figures)

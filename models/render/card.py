@@ -7,10 +7,12 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from models.render.ink import Colour, Rng, fit, pick, stamp, write
+from models.render.ink import Colour, Rng, cloud, fit, pick, stamp, write
 from vision.crops import FOREIGN, RANKS, Floats, Image
 
 HEIGHT = 288
+_DARK_PAPER = 100
+"""Grey levels below which paper takes foil, since ink would not show."""
 
 _FOUR = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]
 _SIX = [*_FOUR, (-1, 0), (1, 0)]
@@ -28,6 +30,23 @@ LAYOUTS: dict[str, Sequence[tuple[float, float]]] = {
     "10": [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
 }
 LETTERS = {"english": {}, "french": {"A": "1", "J": "V", "Q": "D", "K": "R"}, "german": {"J": "B", "Q": "D"}}
+
+
+@dataclass(frozen=True)
+class Giants:
+    """A studio card: at each end a giant rank beside its suit, and between the ends a code for a scanner."""
+
+    rank: tuple[float, float]
+    suit: tuple[float, float]
+    """The width and height of each."""
+    inset: tuple[float, float]
+    """From the card's side and end to the centre of each."""
+    bars: tuple[float, float]
+    """The width and height of the bar code."""
+    bars_at_sides: bool
+    suit_first: bool
+    underlined: bool
+    """Whether 6 and 9 have a line beneath."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +83,15 @@ class Style:
     red: Colour = (40, 30, 205)
     black: Colour = (28, 24, 24)
     edge: float = 0.8
+    radius: int = 12
+    """Of the card's corners."""
+    pips_turn: bool = True
+    """Whether the pips of the lower half are upside down."""
+    stencil: float = 0
+    """How far a pip may stray from its place, as those brushed through a stencil do."""
+    studio: "Giants | None" = None
+    wear: float = 0
+    """How deep the stains of age are, or the shine of foil, as a share of the light."""
 
 
 @dataclass(frozen=True)
@@ -83,11 +111,13 @@ class Printed:
     pixels: Image
     """BGRA."""
     kind: str
-    """One of `vision.crops.FACES`."""
+    """One of `vision.crops.FACES`, or `stop`."""
     suit: str = ""
     glyph: str = ""
     indices: Sequence[Index] = field(default=())
     is_card: bool = True
+    plain: bool = False
+    """Whether it is one colour all over, so that only its colour tells a back from the stop card."""
 
     @property
     def code(self) -> str:
@@ -142,7 +172,8 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
     height = style.ornate_ace if ornate else style.pip_height
     pip = fit(style.pips[suit], height * style.pip_aspect * (0.92 if suit == "D" else 1), height)
     for across, down in _EIGHT if rank == "8" and style.eight_in_columns else LAYOUTS[rank]:
-        stamp(paper, pip[::-1] if down > 0 else pip, x + across * style.spread[0], y + down * style.spread[1], ink)
+        place = np.multiply((across, down), style.spread) + (rng.normal(0, style.stencil, 2) if style.stencil else 0)
+        stamp(paper, pip[::-1] if down > 0 and style.pips_turn else pip, x + place[0], y + place[1], ink)
     if ornate and rng.random() < 0.6:
         _engrave(paper, pip, style, ink, rng)
     elif ornate:
@@ -215,10 +246,57 @@ def _print_indices(paper: Image, style: Style, glyph: str, suit: str, ink: Colou
     return indices
 
 
+def _print_giants(paper: Image, style: Style, giants: Giants, glyph: str, suit: str, ink: Colour, rng: Rng) -> None:
+    shape, eight = style.glyphs[glyph].shape, style.glyphs["8"].shape
+    wide = min(giants.rank[0] * shape[1] / shape[0] / (eight[1] / eight[0]), 0.47 * style.width)
+    letter, sign = fit(style.glyphs[glyph], wide, giants.rank[1]), fit(style.pips[suit], *giants.suit)
+    left, y = giants.inset
+    rank_x, suit_x = max(left, wide / 2 + 6), style.width - left
+    if giants.suit_first:
+        rank_x, suit_x = style.width - rank_x, left
+    bars = np.repeat(rng.integers(0, 2, (int(rng.integers(16, 50)), 1), np.uint8) * 255, 2, axis=1)
+    code = fit(bars if rng.random() < 0.7 else bars.T, *giants.bars)
+    for _ in range(2):
+        stamp(paper, letter, rank_x, y, ink)
+        stamp(paper, sign, suit_x, y, ink)
+        if giants.underlined and glyph in "69":
+            stamp(paper, np.full((5, letter.shape[1]), 255, np.uint8), rank_x, y + giants.rank[1] / 2 + 6, ink)
+        if giants.bars_at_sides:
+            stamp(paper, code[:, :22], 15, HEIGHT / 2, style.black)
+        else:
+            write(paper, rng, 16, HEIGHT / 2, rng.uniform(2, 9), style.black, str(rng.integers(10)))
+        paper[:] = cv2.flip(paper, -1)
+    if not giants.bars_at_sides:
+        stamp(paper, code, style.width / 2, HEIGHT / 2, style.black)
+
+
+def _print_foil(paper: Image, picture: Image, width: float, height: float, ink: Colour, rng: Rng) -> None:
+    """A picture drawn on white, in pale foil on dark paper."""
+    picture = fit(picture, min(width, paper.shape[1]), min(height, paper.shape[0]))
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    figure = cv2.morphologyEx((grey < 235).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    centre = paper.shape[1] / 2, HEIGHT / 2
+    if rng.random() < 0.6:
+        stamp(paper, figure * np.uint8(rng.uniform(150, 255)), *centre, pick(rng, (ink, (225, 225, 225))))
+        stamp(paper, 255 - grey, *centre, pick(rng, (ink, (225, 225, 225), (60, 120, 170), (30, 30, 30))))
+    else:
+        stamp(paper, pick(rng, (255 - grey, grey * figure)), *centre, ink)
+
+
+def _worn(paper: Image, depth: float, rng: Rng) -> Image:
+    high, wide = paper.shape[:2]
+    stains = cloud(rng, 3, 4, wide, high) + 0.4 * cloud(rng, 22, 30, wide, high)
+    return cv2.multiply(paper, cv2.merge([1 + stains * depth * share for share in (1.3, 1, 0.85)]), dtype=cv2.CV_8U)
+
+
 def print_card(style: Style, code: str, rng: Rng) -> Printed:
     rank, suit = code[:-1], code[-1]
     ink = style.red if suit in "HD" else style.black
     paper = blank(style.width, style.paper)
+    glyph = LETTERS[style.language].get(rank, rank)
+    if style.studio:
+        _print_giants(paper, style, style.studio, glyph, suit, ink, rng)
+        return Printed(cut(paper, style.edge, style.radius), rank, suit, glyph)
     court = rank not in LAYOUTS
     reach = np.array(style.court_scale) * (style.width, HEIGHT)
     near, far = (((np.array([style.width, HEIGHT]) + side * reach) / 2).astype(int).tolist() for side in (-1, 1))
@@ -227,10 +305,14 @@ def print_card(style: Style, code: str, rng: Rng) -> Printed:
     if style.frame and (court or style.court_scale[0] < 0.6):
         cv2.rectangle(paper, near, far, style.frame, 1)
     if court:
-        overprint(paper, style.courts[suit][RANKS.index(rank) - 10], *reach)
+        figure = style.courts[suit][RANKS.index(rank) - 10]
+        if max(style.paper) < _DARK_PAPER:
+            _print_foil(paper, figure, reach[0], reach[1], ink, rng)
+        else:
+            overprint(paper, figure, *reach)
         _print_court_marks(paper, style, suit, ink)
     else:
         _print_pips(paper, style, rank, suit, ink, rng)
-    glyph = LETTERS[style.language].get(rank, rank)
     indices = _print_indices(paper, style, glyph, suit, ink)
-    return Printed(cut(paper, style.edge), "court" if court else rank, suit, glyph, indices)
+    paper = _worn(paper, style.wear, rng) if style.wear else paper
+    return Printed(cut(paper, style.edge, style.radius), "court" if court else rank, suit, glyph, indices)

@@ -6,7 +6,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from vision.crops import Image
+from vision.crops import Floats, Image
 
 Rng = np.random.Generator
 Colour = tuple[float, float, float]
@@ -24,6 +24,11 @@ def log_uniform(rng: Rng, low: float, high: float) -> float:
 def any_colour(rng: Rng, low: float = 0, high: float = 255) -> Colour:
     blue, green, red = rng.uniform(low, high, 3)
     return blue, green, red
+
+
+def cloud(rng: Rng, across: int, down: int, width: int, height: int) -> Floats:
+    """Smooth noise with `across` by `down` bumps."""
+    return cv2.resize(rng.standard_normal((down, across), np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
 
 
 def trim(mask: Image) -> Image:

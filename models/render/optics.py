@@ -5,8 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from models.render.ink import Rng, log_uniform
-from models.render.props import cloud
+from models.render.ink import Rng, cloud, log_uniform
 from vision.crops import Floats, Image
 
 
@@ -37,8 +36,33 @@ def _light(rng: Rng, height: int, width: int) -> Floats:
     return light
 
 
-def photograph(scene: Image, rng: Rng, blur: float) -> Image:
-    """`blur` is the worst defocus to apply, in pixels: the caller knows how fine the detail is that must survive."""
+def seamed(picture: Image, rng: Rng) -> Image:
+    """As if stitched from strips that do not quite meet."""
+    picture = picture.copy()
+    strips = picture if rng.random() < 0.5 else picture.swapaxes(0, 1)
+    for start in rng.integers(1, len(strips) - 1, rng.integers(1, 4)):
+        moved = np.roll(strips, rng.integers(-1, 2, 2), axis=(0, 1))[start:-1, 1:-1]
+        strips[start:-1, 1:-1] = np.minimum(moved * rng.uniform(0.92, 1.08), 255)
+    return picture
+
+
+def _sensor(rng: Rng, monochrome: float) -> Floats:
+    """The matrix that mixes the colours of the light into those of the picture."""
+    if rng.random() < monochrome:
+        # A sensor with no infrared filter sees mostly red, so that red ink is pale.
+        red = rng.uniform(0.25, 0.4) if rng.random() < 0.6 else rng.uniform(0.4, 0.8)
+        return np.tile([0.25 * (1 - red), 0.75 * (1 - red), red], (3, 1))
+    colour, warmth = rng.uniform(0.6, 1.25), rng.normal(0, 0.09 if rng.random() < 0.85 else 0.3)
+    balance = np.exp(np.array([-warmth, rng.normal(0, 0.025), warmth]) - max(0, abs(warmth) - 0.15))
+    mixing: Floats = (np.eye(3) * colour + (1 - colour) / 3) * balance[:, None]
+    return mixing
+
+
+def photograph(scene: Image, rng: Rng, blur: float, monochrome: float = 0.03) -> Image:
+    """`blur` is the worst defocus to apply, in pixels: the caller knows how fine the detail is that must survive.
+
+    `monochrome` is the chance that the camera sees no colour.
+    """
     height, width = scene.shape[:2]
     picture: Image = scene.astype(np.float32)
     veiled = rng.random() < 0.22
@@ -55,14 +79,12 @@ def photograph(scene: Image, rng: Rng, blur: float) -> Image:
     exposure = rng.choice((rng.uniform(0.65, 1.1), rng.uniform(1.1, 1.7), rng.uniform(0.2, 0.65)), p=(0.7, 0.16, 0.14))
     # Glare on top of over-exposure would leave no ink to learn from.
     exposure = min(exposure, 1.1) if veiled else exposure
-    colour = 0.0 if rng.random() < 0.03 else rng.uniform(0.6, 1.25)
-    warmth = rng.normal(0, 0.09)
-    balance = np.exp(np.array([-warmth, rng.normal(0, 0.025), warmth]) * bool(colour)) * exposure
-    picture = cv2.transform(picture, (np.eye(3) * colour + (1 - colour) / 3) * balance[:, None])
+    sensor = _sensor(rng, monochrome)
+    picture = cv2.transform(picture, sensor * exposure)
     picture = cv2.scaleAdd(noise(rng, height, width), log_uniform(rng, 0.5, 8) * min(1, exposure + 0.2), picture)
     curve = (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.45)).astype(np.uint8)
     taken = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0)), curve)
     if rng.random() < 0.7:
         _, data = cv2.imencode(".jpg", taken, (cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(35, 95))))
         taken = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
-    return taken
+    return cv2.merge([cv2.extractChannel(taken, 1)] * 3) if (sensor == sensor[0]).all() else taken

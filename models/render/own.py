@@ -73,4 +73,4 @@ def lattice_back(colour: Colour = _BLUE, pitch: int = 12, border: int = 11, widt
 
 
 def stop_card(colour: Colour = (30, 200, 240), width: int = 206) -> Printed:
-    return Printed(cut(blank(width, colour)), "stop")
+    return Printed(cut(blank(width, colour)), "stop", plain=True)

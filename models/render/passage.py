@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 
 from models.render.card import HEIGHT, Printed, blank, cut
-from models.render.ink import Rng
+from models.render.ink import Rng, cloud
 from models.render.optics import noise, streak
-from models.render.props import cloud
 from models.render.scene import Scene, motion
 from vision.crops import Image
 

@@ -5,16 +5,11 @@ import numpy as np
 
 from models.render.card import Printed, blank, cut
 from models.render.glyphs import draw_pips
-from models.render.ink import Colour, Rng, any_colour, fit, log_uniform, pick, stamp, write
-from vision.crops import SUITS, Floats, Image
+from models.render.ink import Colour, Rng, any_colour, cloud, fit, log_uniform, pick, stamp, write
+from vision.crops import SUITS, Image
 
 _SIDE = 320
 _SURFACES = ((60, 110, 25), (35, 55, 20), (120, 70, 25), (35, 30, 120), (40, 80, 140), (160, 200, 225), (25, 25, 25))
-
-
-def cloud(rng: Rng, across: int, down: int, width: int, height: int) -> Floats:
-    """Smooth noise with `across` by `down` bumps."""
-    return cv2.resize(rng.standard_normal((down, across), np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
 
 
 def detail(picture: Image, rng: Rng) -> Image:
@@ -36,9 +31,17 @@ def leaflet(rng: Rng) -> Image:
     return page
 
 
+def _linen(rng: Rng) -> Image:
+    """A tablecloth as white as a card."""
+    folds = cloud(rng, 5, 5, _SIDE, _SIDE) * rng.uniform(0, 5) + cloud(rng, 160, 160, _SIDE, _SIDE) * rng.uniform(0, 4)
+    return np.clip(folds[..., None] + rng.uniform(205, 250) + rng.normal(0, 4, 3), 0, 255).astype(np.uint8)
+
+
 def backdrop(rng: Rng) -> Image:
     """Felt, wood, stone, weave or a cluttered desk."""
     grey = rng.uniform(20, 245)
+    if rng.random() < 0.12:
+        return _linen(rng)
     base = np.array(pick(rng, (*_SURFACES, (grey,) * 3, (grey,) * 3, (grey,) * 3, any_colour(rng))), np.float32)
     grain = np.ones((_SIDE, _SIDE), np.float32)
     for _ in range(rng.integers(1, 5)):
@@ -100,6 +103,66 @@ def plaque(rng: Rng) -> Printed:
         write(face, rng, wide / 2, rng.uniform(15, high - 15), rng.uniform(9, 24), ink)
     face = face if high > wide else cv2.rotate(face, cv2.ROTATE_90_CLOCKWISE)
     return Printed(cut(face, radius=int(rng.integers(2, 30))), "other", is_card=False)
+
+
+def marking(rng: Rng) -> Printed:
+    """What is printed on a gaming cloth: a box for a card to lie in, a word, or suit signs."""
+    wide, high = int(rng.uniform(190, 260)), int(rng.uniform(280, 350))
+    ink = blank(wide, (0, 0, 0), high)
+    white, chance = (255, 255, 255), rng.random()
+    if chance < 0.65:
+        line = int(rng.integers(2, 12))
+        ink[:] = cut(blank(wide, white, high), 1, radius := int(rng.integers(1, 24)))[..., 3:]
+        ink[line:-line, line:-line] &= ~cut(blank(wide - 2 * line, white, high - 2 * line), 1, radius)[..., 3:]
+    if chance > 0.85 or chance < 0.12:
+        stamp(
+            ink, fit(draw_pips(rng)[pick(rng, SUITS)], *rng.uniform(50, 170) * np.array([0.9, 1])), wide / 2, 150, white
+        )
+    elif chance > 0.4:
+        ink = cv2.rotate(ink, cv2.ROTATE_90_CLOCKWISE)
+        write(ink, rng, high / 2, wide / 2, log_uniform(rng, 25, 110), white)
+    colour = pick(rng, ((235, 235, 235), (60, 200, 235), (30, 30, 30), any_colour(rng)))
+    return Printed(cv2.merge([blank(ink.shape[1], colour, len(ink)), ink[..., 0].copy()]), "other", is_card=False)
+
+
+def tile(rng: Rng) -> Printed:
+    """A domino or a die: white, with spots that could be counted as pips."""
+    halves, side = pick(rng, (1, 2, 2)), int(rng.uniform(80, 130))
+    face = blank(side, any_colour(rng, 215, 250), side * halves)
+    for half in range(halves):
+        for place in rng.permutation(9)[: rng.integers(0, 7)].tolist():
+            centre = (place % 3 + 1) * side // 4, (place // 3 + 1 + 4 * half) * side // 4
+            cv2.circle(face, centre, side // 11, (25, 25, 25), -1, cv2.LINE_AA)
+    cv2.line(face, (8, side), (side - 8, side), (25, 25, 25), 3)
+    return Printed(cut(face, 0.6, 9), "other", is_card=False)
+
+
+def sleeve(rng: Rng) -> Printed:
+    """A hand, a white cuff as large as a card, and a jacket's sleeve."""
+    wide, cuff = int(rng.uniform(190, 290)), int(rng.uniform(60, 220))
+    arm = np.zeros((900, wide, 4), np.uint8)
+    tone = rng.uniform(0.35, 1.05)
+    skin = (150 * tone, 175 * tone, 230 * tone, 255)
+    cv2.ellipse(arm, (wide // 2, 330), (int(wide * 0.47), 190), 0, 0, 360, skin, -1)
+    for x in np.linspace(0.14, 0.86, 4) * wide:
+        cv2.line(arm, (int(x), 260), (int(x + rng.normal(0, 8)), int(rng.uniform(30, 110))), skin, wide // 5)
+    arm[450:, 10:-10] = (*any_colour(rng, 225, 250), 255)
+    arm[450 + cuff :] = (*pick(rng, ((25, 22, 22), any_colour(rng), (235, 235, 235))), 255)
+    arm[..., :3] = arm[..., :3] * (1 - rng.uniform(0, 0.35) * np.linspace(-1, 1, wide)[:, None] ** 2)
+    return Printed(arm, "other", is_card=False)
+
+
+def furniture(rng: Rng) -> Printed:
+    """A sabot, a palette's blade or a discard tray: wood or plastic, and longer than a card."""
+    wide, high = int(rng.uniform(200, 400)), int(rng.uniform(620, 900))
+    colour = pick(rng, ((30, 50, 95), (25, 25, 25), (110, 160, 205), (30, 30, 130), any_colour(rng)))
+    grain = 1 + cloud(rng, 40, 3, wide, high)[..., None] * rng.uniform(0, 0.12)
+    body = np.clip(grain * colour, 0, 255).astype(np.uint8)
+    if rng.random() < 0.5:
+        cv2.rectangle(
+            body, (20, 20), (wide - 20, int(rng.uniform(400, high))), any_colour(rng, 0, 120), pick(rng, (-1, 5))
+        )
+    return Printed(cut(body, 0.6, int(rng.uniform(3, 90))), "other", is_card=False)
 
 
 def finger(rng: Rng) -> Printed:

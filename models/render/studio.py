@@ -1,6 +1,6 @@
 """Arranges random tables round one subject: piles, fans, rows, chips and fingers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import cv2
 import numpy as np
@@ -13,6 +13,9 @@ from models.render.scene import Laid, Scene, motion
 from models.render.styles import Designer
 from vision.crops import Floats, Image
 
+_VARIED = ("face", "back", "other game", "joker", "plaque")
+"""The kinds of thing of which a reader must meet very many."""
+
 
 def _flat(picture: Image) -> Printed:
     return Printed(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), "other", is_card=False)
@@ -21,11 +24,25 @@ def _flat(picture: Image) -> Printed:
 class Studio:
     """Printing a card costs far more than laying it, so a subject is printed afresh only with chance `turnover`."""
 
-    def __init__(self, art: Art, rng: Rng, no_index: float, turnover: float) -> None:
+    def __init__(
+        self, art: Art, rng: Rng, no_index: float, turnover: float, unusual: Mapping[str, float] | None = None
+    ) -> None:
+        """`unusual` gives the share of faces that come from each family of unusual decks."""
         self.rng, self._art, self._turnover = rng, art, turnover
         designer = Designer(art, rng)
+        families, shares = list(unusual or {}), np.cumsum(list((unusual or {}).values()))
+
+        def face() -> Printed:
+            chosen = families[np.searchsorted(shares, rng.random()) :]
+            return designer.any_card(designer.unusual(chosen[0])) if chosen else designer.face(no_index=no_index)
+
         self._makers: dict[str, Callable[[], Printed]] = {
-            "face": lambda: designer.face(no_index=no_index),
+            "face": face,
+            "other game": designer.other_game,
+            "marking": lambda: props.marking(rng),
+            "tile": lambda: props.tile(rng),
+            "sleeve": lambda: props.sleeve(rng),
+            "furniture": lambda: props.furniture(rng),
             "back": designer.back,
             "stop": designer.stop,
             "joker": designer.joker,
@@ -50,14 +67,14 @@ class Studio:
         kind = pick(self.rng, kinds)
         stock = self._stock[kind]
         place = int(self.rng.integers(len(stock)))
-        if self.rng.random() < (self._turnover if subject and kind == "face" else 0.03):
+        if self.rng.random() < (self._turnover if subject and kind in _VARIED else 0.03):
             stock[place] = self._makers[kind]()
         return stock[place]
 
     def view(self, about: Floats, tilt: float = 1.0) -> Floats:
         """A camera looking aslant at a point, which it moves to the origin."""
         rng = self.rng
-        squash = 1 - tilt * (rng.uniform(0, 0.12) if rng.random() < 0.7 else rng.uniform(0.1, 0.5))
+        squash = 1 - tilt * (rng.uniform(0, 0.12) if rng.random() < 0.62 else rng.uniform(0.1, 0.5))
         slant = np.array([[1, 0, 0], [0, squash, 0], [0, (1 - squash) * rng.uniform(0, 0.8) / HEIGHT, 1]])
         matrix: Floats = motion(angle=rng.uniform(0, 7)) @ slant @ motion(angle=rng.uniform(0, 7)) @ motion(*-about)
         return matrix

@@ -5,8 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from models.render import backs, other_games
 from models.render.art import Art
 from models.render.card import HEIGHT, LETTERS, Printed, Style, blank, cut, overprint, print_card
+from models.render.families import FAMILIES
 from models.render.glyphs import draw_glyphs, draw_pips
 from models.render.ink import Rng, any_colour, fit, pick, stamp, trim, write
 from models.render.own import lattice_back, own_style, stop_card
@@ -84,8 +86,15 @@ class Designer:
             edge=between(0.45, 0.97),
         )
 
+    def unusual(self, family: str) -> Style:
+        """A deck of one of `FAMILIES`."""
+        return FAMILIES[family](self.style(), self._art, self._rng)
+
     def face(self, *, no_index: float = 0.0) -> Printed:
-        rng, style = self._rng, self.style(no_index=no_index)
+        return self.any_card(self.style(no_index=no_index))
+
+    def any_card(self, style: Style) -> Printed:
+        rng = self._rng
         ranks = RANKS if style.language == "english" or not style.corners else (*RANKS, *"JQJQK")
         # No card differs more from maker to maker than the ace of spades.
         code = "AS" if rng.random() < 0.04 else pick(rng, ranks) + pick(rng, SUITS)
@@ -103,10 +112,21 @@ class Designer:
 
     def back(self) -> Printed:
         rng, width = self._rng, int(self._rng.uniform(182, 212))
-        if rng.random() < 0.45:
+        chance = rng.random()
+        if chance < 0.27:
+            return backs.plain(rng, width)
+        if chance < 0.4:
+            return backs.patterned(rng, width)
+        if chance < 0.53:
+            return backs.pictorial(rng, width, pick(rng, self._art.wallpapers))
+        if chance < 0.72:
             return lattice_back(any_colour(rng, 10, 210), int(rng.integers(5, 22)), int(rng.integers(0, 16)), width)
-        picture = fit(pick(rng, self._art.decks).back[..., rng.permutation(3)], width, HEIGHT)
-        return Printed(cut(picture), "back")
+        border = pick(rng, (0, 0, 22))
+        picture = pick(rng, self._art.decks).back[border : 300 - border, border : 200 - border, rng.permutation(3)]
+        return Printed(cut(fit(picture, width, HEIGHT)), "back")
+
+    def other_game(self) -> Printed:
+        return other_games.card(self._rng, self.style(), pick(self._rng, self._art.wallpapers))
 
     def stop(self) -> Printed:
         colour = np.array(
@@ -129,4 +149,4 @@ class Designer:
                 for line, letter in enumerate("OKER", 1):
                     write(paper, rng, 17, 14 + high / 2 + line * high * 1.15, high, ink, letter)
                 paper = cv2.flip(paper, -1)
-        return Printed(cut(paper, style.edge), "other")
+        return Printed(cut(paper, style.edge), "strange")

@@ -8,7 +8,7 @@ import numpy as np
 
 from models.render import props
 from models.render.card import HEIGHT, Printed, blank, cut
-from models.render.ink import Colour, Rng, any_colour, pick, write
+from models.render.ink import Colour, Rng, any_colour, cloud, pick, write
 from models.render.optics import noise
 from models.render.own import lattice_back
 from models.render.passage import RATE
@@ -41,7 +41,7 @@ class TableFilm:
         self._arm = Printed(cut(blank(84, pick(rng, _SKINS), 1300), radius=41), "other", is_card=False)
         self._palette = Printed(cut(blank(230, (70, 110, 160), 1300), radius=90), "other", is_card=False)
         self._light = rng.uniform(0.55, 1.05)
-        shading = 1 + 0.07 * props.cloud(rng, 3, 2, width, height) + 0.025 * props.cloud(rng, 200, 120, width, height)
+        shading = 1 + 0.07 * cloud(rng, 3, 2, width, height) + 0.025 * cloud(rng, 200, 120, width, height)
         cloth = np.clip(shading[..., None] * pick(rng, _CLOTHS), 0, 255).astype(np.uint8)
         ink = any_colour(rng, 150, 240)
         for x, word in ((0.25, "PONTE"), (0.75, "BANQUE")):

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import numpy as np
 
 from models.measure.__main__ import COUNTS, recalibrate
 from models.render.art import ArtMissing, load_art
-from models.render.studio import Studio
 from vision.read.weights import NETWORKS
 
 
@@ -19,8 +19,10 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=NETWORKS, default=NETWORKS)
     parser.add_argument("--work", type=Path, default=Path("training"), help="where checkpoints are kept")
     parser.add_argument("--out", type=Path, default=Path("models/weights"), help="where the .onnx files go")
+    parser.add_argument("--start", type=Path, help="a folder of .onnx files to begin from, instead of from nothing")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--steps", type=int, help="instead of each recipe's own")
+    parser.add_argument("--rate", type=float, help="the peak learning rate, instead of each recipe's own")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     if not all(map(find_spec, ("ultralytics", "onnx", "resvg_py"))):
@@ -40,8 +42,10 @@ def main() -> int:
     torch.set_num_threads(options.threads)
     for name in options.only:
         recipe = RECIPES[name]
-        network = train(recipe, art, options.work / f"{name}.pt", options.seed, options.steps or recipe.steps)
-        example, _ = recipe.sample(Studio(art, np.random.default_rng(options.seed), recipe.no_index, 0))
+        recipe = replace(recipe, steps=options.steps or recipe.steps, rate=options.rate or recipe.rate)
+        start = options.start and options.start / f"{name}.onnx"
+        network = train(recipe, art, options.work / f"{name}.pt", options.seed, start)
+        example, _ = recipe.sample(recipe.studio(art, np.random.default_rng(options.seed)))
         export(network, example, options.out / f"{name}.onnx")
     if set(options.only) == set(NETWORKS):
         held_out = load_art(options.work / "art", held_out=True)

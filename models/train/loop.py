@@ -15,17 +15,17 @@ from models.render.art import Art
 from models.render.studio import Studio
 from models.train.networks import Finder, Network
 from models.train.recipes import Recipe
+from models.train.restore import restore
 
 CHECKPOINT_FORMAT = 1
-_RATE = 0.003
 _RECENT = 3000
 """Batches are drawn from the pictures rendered in this many steps."""
 _SAVE_EVERY = 250
 
 
-def _rate(step: int, steps: int) -> float:
+def _rate(step: int, steps: int, peak: float) -> float:
     """Warm up, hold, then fall: a run can be made longer without starting again."""
-    return _RATE * min((step + 1) / 150, 1, 0.01 + (steps - step) / (0.5 * steps))
+    return peak * min((step + 1) / 150, 1, 0.01 + (steps - step) / (0.5 * steps))
 
 
 def _save(state: dict[str, object], path: Path) -> None:
@@ -34,8 +34,10 @@ def _save(state: dict[str, object], path: Path) -> None:
     part.replace(path)
 
 
-def train(recipe: Recipe, art: Art, checkpoint: Path, seed: int, steps: int) -> Network:
+def train(recipe: Recipe, art: Art, checkpoint: Path, seed: int, start: Path | None = None) -> Network:
+    """With no checkpoint to resume, training begins from the exported network `start`, if there is one."""
     torch.manual_seed(seed)
+    steps = recipe.steps
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = recipe.network().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     groups = [
@@ -51,14 +53,10 @@ def train(recipe: Recipe, art: Art, checkpoint: Path, seed: int, steps: int) -> 
         first = saved["step"]
         print(f"{checkpoint.stem}: resuming at step {first}", flush=True)
     if first < steps:
-        _run(
-            network,
-            optimiser,
-            recipe,
-            Studio(art, np.random.default_rng((seed, first)), recipe.no_index, recipe.turnover),
-            checkpoint,
-            range(first, steps),
-        )
+        studio = recipe.studio(art, np.random.default_rng((seed, first)))
+        if start and not first:
+            restore(network, start, [recipe.sample(studio) for _ in range(recipe.batch * min(steps, 30))], recipe.batch)
+        _run(network, optimiser, recipe, studio, checkpoint, range(first, steps))
     trained: Network = network.cpu().eval()
     return trained
 
@@ -79,7 +77,7 @@ def _run(
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10, foreach=True)
         for group in optimiser.param_groups:
-            group["lr"] = _rate(step, steps.stop)
+            group["lr"] = _rate(step, steps.stop, recipe.rate)
         optimiser.step()
         totals.update({name: loss.item() for name, loss in losses.items()})
         count += 1
