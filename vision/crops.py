@@ -23,7 +23,11 @@ INDEX_ENDS = np.array([[20.0, 8.0], [20.0, 48.0]])
 ENDS_UNIT = 8.0
 """Crop pixels in one unit of the index reader's correction to those two points."""
 
-FACES = (*RANKS[:10], "court", "back", "stop", "other")
+FACES = (*RANKS[:10], "court", "back", "plain", "other", "strange", *RANKS[10:])
+"""What a whole card may look like. `plain` is one colour all over, which a back or the stop card may be. `strange` is a
+card with no value, such as a joker, and `other` is no card at all. Only a studio card shows which court it is."""
+UNSEEN = 128
+"""The grey that stands for any part of a face that the camera did not see."""
 FACE_SIZE = (56, 80)
 FACE_CORNERS = np.array([[3.0, 4.0], [53.0, 4.0], [53.0, 76.0], [3.0, 76.0]])
 

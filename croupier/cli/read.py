@@ -11,7 +11,7 @@ from croupier.cli.model import Model, load_reader
 from croupier.cli.options import JsonFlag
 
 if TYPE_CHECKING:
-    from vision.read.reader import CardSeen
+    from vision.read.detector import CardSeen
 
 
 def _report(name: str, seen: "list[CardSeen]", as_json: bool) -> str:

@@ -80,3 +80,21 @@ def test_small_and_large_cards(height):
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (300, 300)])
 def test_noise_of_any_shape_has_no_cards(shape):
     assert faces(np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)) == []
+
+
+def corners_of(x, y, height=190):
+    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (height * 103 / 288, height / 2) + (x, y)
+
+
+def test_a_known_length_finds_the_same_cards():
+    seen = reader().read(photo(("4D", 100, 90, 0.3), (lattice_back(), 220, 90), size=(320, 180), height=110), 120)
+    assert [(card.card, card.side) for card in seen] == [("4D", "face"), ("??", "back")]
+    assert np.abs(seen[1].corners.mean(axis=0) - (220, 90)).max() < 4
+
+
+def test_a_card_is_named_from_the_end_that_was_seen():
+    picture, shown = photo(("9C", 120, 120), size=(240, 240)), np.zeros((240, 240), np.uint8)
+    shown[:95] = 1
+    assert reader().name(picture, corners_of(120, 120), shown).card == "9C"
+    assert reader().name(picture[:95], corners_of(120, 120)).card == "9C"
+    assert reader().name(picture, corners_of(120, 120), 0 * shown).card == "??"

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.crops import Image
+from vision.read.detector import CardSeen
 from vision.read.pyramid import Pyramid
-from vision.read.reader import CardSeen
 from vision.read.witnesses import Outline, cut_card
 from vision.sighting import UNREAD
 

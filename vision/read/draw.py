@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.crops import Image
-from vision.read.reader import CardSeen
+from vision.read.detector import CardSeen
 from vision.sighting import UNREAD
 
 _READ, _DOUBT, _OTHER, _INK = (90, 220, 90), (40, 190, 255), (230, 200, 160), (20, 20, 20)

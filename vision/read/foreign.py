@@ -10,8 +10,9 @@ import numpy as np
 from vision.crops import RANKS, SUITS, Floats, Image
 from vision.errors import VisionError
 from vision.read import weights
+from vision.read.detector import CardSeen
 from vision.read.pyramid import Pyramid
-from vision.read.reader import CardSeen, Reader
+from vision.read.reader import Reader
 from vision.read.witnesses import IndexSeen, Outline, length
 from vision.sighting import UNREAD
 
@@ -97,7 +98,7 @@ class ForeignReader(Reader):
             if outline.holds(box.mean(axis=0))
         ]
 
-    def read(self, picture: Image) -> list[CardSeen]:
+    def read(self, picture: Image, card_length: float | None = None) -> list[CardSeen]:
         outlines = [outline for outline in self.outlines(Pyramid(picture)) if outline.found > 0.6]
         cards: list[tuple[str, float, list[Floats]]] = []
         for code, score, corners in self._boxes(picture):
@@ -109,7 +110,7 @@ class ForeignReader(Reader):
             else:
                 mate.append(corners)
         return [
-            CardSeen(*((code, score) if score >= _STATED else (UNREAD, 0.0)), np.concatenate(boxes))
+            CardSeen(*((code, score) if score >= _STATED else (UNREAD, 0.0)), None, indices=np.array(boxes)[:, ::2])
             for code, score, boxes in cards
         ]
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from vision.crops import Floats
 from vision.read.corners import agreement, fit, on_card, same_corner, strain
-from vision.read.verdict import FACE_OF_RANK
 from vision.read.witnesses import FaceSeen, IndexSeen, Outline
 
 _SOUND = 0.7
@@ -55,7 +54,7 @@ class Group:
 
 
 def _backing(face: FaceSeen, index: IndexSeen) -> float:
-    return float(face.kinds[FACE_OF_RANK] @ index.ranks)
+    return float(face.ranks @ index.ranks)
 
 
 def _from_centre(outline: Outline, index: IndexSeen) -> float:

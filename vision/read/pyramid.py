@@ -32,13 +32,19 @@ class Pyramid:
             self._levels.append(cv2.resize(last[: 2 * high, : 2 * wide], (wide, high), interpolation=cv2.INTER_AREA))
         return self._levels[times]
 
-    def crop(self, matrix: Floats, size: tuple[int, int], scale: float) -> Image:
+    def holds(self, points: Floats) -> bool:
+        """For a mask: whether all the points are in it."""
+        x, y = points.round().astype(int).T
+        inside = (x >= 0) & (y >= 0) & (x < self.width) & (y < self.height)
+        return bool(inside.all() and self._levels[0][y, x].all())
+
+    def crop(self, matrix: Floats, size: tuple[int, int], scale: float, border: int = cv2.BORDER_REPLICATE) -> Image:
         """The picture through `matrix`, which enlarges by about `scale`."""
         times = int(min(10, max(0, 0.25 - math.log2(scale))))
         matrix = matrix @ _zoom(2**times)
         if matrix[2, 0] or matrix[2, 1]:
-            return cv2.warpPerspective(self.halved(times), matrix, size, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.warpAffine(self.halved(times), matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
+            return cv2.warpPerspective(self.halved(times), matrix, size, borderMode=border)
+        return cv2.warpAffine(self.halved(times), matrix[:2], size, borderMode=border)
 
     def window(self, scale: float, around: Floats | None, multiple: int) -> tuple[Image, Floats]:
         """The part that holds some points (by default, all), scaled and padded; and the matrix that leads back."""

@@ -9,7 +9,6 @@ from vision.read.witnesses import FaceSeen, IndexSeen, softmax
 from vision.sighting import UNREAD
 
 _VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
-FACE_OF_RANK = [*range(10), 10, 10, 10]
 _INDEX_DOUBT, _FACE_DOUBT = 1e-4, 1e-3
 """No witness is believed beyond these odds: real cards hold surprises that rendered ones do not."""
 _SURE = 0.99
@@ -31,7 +30,7 @@ def weigh(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> tuple[Floa
         suits += _pooled([i.suits for i in indices], _INDEX_DOUBT)
     if faces:
         ranks += _pooled(
-            [f.kinds[FACE_OF_RANK] + (1 - f.face_up) / len(RANKS) for f in faces],
+            [f.ranks + (1 - f.face_up) / len(RANKS) for f in faces],
             _FACE_DOUBT / (1 if indices else 5),
         )
         suits += _pooled([f.face_up * f.suits + (1 - f.face_up) / len(SUITS) for f in faces], 0.02, 1)

@@ -1,7 +1,7 @@
 """The two witnesses to a card: its corner indices, and its whole face. Each is found, cut out upright, and read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources.abc import Traversable
 from itertools import product
@@ -23,6 +23,9 @@ _CUT = 0.9
 _MOST = 400
 """Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
 _RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
+_RANKS_OF_FACE = np.array(
+    [[kind == rank or (kind == "court" and rank in "JQK") for rank in crops.RANKS] for kind in crops.FACES], float
+)
 UNIT_CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 _GRID = np.array(list(product(np.linspace(0.05, 0.95, 10), repeat=2)))
 INDEX_ANSWERS = (len(crops.GLYPHS) + 1, 4, 2, 4)
@@ -60,6 +63,12 @@ class IndexSeen:
         """Unit vectors to its right and down it."""
         x, y = (self.ends[1] - self.ends[0]) / self.height
         return np.array([[y, -x], [x, y]])
+
+    @property
+    def rank_span(self) -> Floats:
+        """The top corners of its rank, and the foot of its suit."""
+        reach = 0.22 * self.height * self.axes[0]
+        return np.array([self.ends[0] - reach, self.ends[0] + reach, self.ends[1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,13 +111,27 @@ class FaceSeen:
     kinds: Floats
     """Chances, in the order of `crops.FACES`."""
     suits: Floats
+    colour: Floats = field(default_factory=lambda: np.zeros(3))
+    """Its median blue, green and red."""
 
     def chance(self, kind: str) -> float:
         return float(self.kinds[crops.FACES.index(kind)])
 
-    @property
+    @cached_property
+    def ranks(self) -> Floats:
+        """How well it suits each rank. A court with no giant letter suits all three."""
+        ranks: Floats = self.kinds @ _RANKS_OF_FACE
+        return ranks
+
+    @cached_property
     def face_up(self) -> float:
-        return float(self.kinds[: crops.FACES.index("back")].sum())
+        """The chance that it is the face of one of the 52 cards."""
+        return float(self.kinds @ _RANKS_OF_FACE.max(axis=1))
+
+    @property
+    def face_down(self) -> float:
+        """The chance that it is a back, or the stop card."""
+        return self.chance("back") + self.chance("plain")
 
 
 def cut_index(picture: Pyramid, ends: Floats) -> Image:
@@ -116,14 +139,29 @@ def cut_index(picture: Pyramid, ends: Floats) -> Image:
     return picture.crop(matrix, crops.INDEX_SIZE, length(matrix[0, :2]))
 
 
-def cut_face(picture: Pyramid, outline: Outline) -> Image:
+def cut_face(picture: Pyramid, outline: Outline, border: int = cv2.BORDER_REPLICATE) -> Image:
     tall = crops.FACE_CORNERS[3, 1] - crops.FACE_CORNERS[0, 1]
-    return picture.crop(homography(outline.corners, crops.FACE_CORNERS), crops.FACE_SIZE, tall / outline.height)
+    return picture.crop(homography(outline.corners, crops.FACE_CORNERS), crops.FACE_SIZE, tall / outline.height, border)
+
+
+def cut_seen_face(picture: Pyramid, shown: Pyramid, outline: Outline) -> tuple[Image, float]:
+    """The face, grey wherever the mask `shown` does not hold it; and the share of it that is held."""
+    (left, top), (right, bottom) = crops.FACE_CORNERS[::2].astype(int) + [[1], [0]]
+    held = cut_face(shown, outline, cv2.BORDER_CONSTANT)[top:bottom, left:right] > 127
+    cutting = cut_face(picture, outline)
+    cutting[~np.pad(held, ((top, len(cutting) - bottom), (left, cutting.shape[1] - right)), "edge")] = crops.UNSEEN
+    return cutting, float(held.mean())
 
 
 def cut_card(picture: Pyramid, outline: Outline) -> Image:
     """For people to look at."""
     return picture.crop(homography(outline.corners, crops.FACE_CORNERS * 3), (168, 240), 216 / outline.height)
+
+
+def _colour(cutting: Image) -> Floats:
+    pixels = cutting[8:-8:4, 6:-6:4].reshape(-1, 3)
+    seen = pixels[(pixels != crops.UNSEEN).any(axis=1)]
+    return np.median(seen if len(seen) else pixels, axis=0)
 
 
 def _brightened(picture: Image) -> Image:
@@ -243,14 +281,17 @@ class Witnesses:
         return distinct
 
     def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
+        return self._faces([cut_face(picture, outline) for outline in outlines], outlines) if outlines else []
+
+    def face(self, cutting: Image, outline: Outline) -> FaceSeen:
+        return self._faces([cutting], [outline])[0]
+
+    def _faces(self, cuttings: list[Image], outlines: list[Outline]) -> list[FaceSeen]:
         """Each face is read both ways up."""
-        if not outlines:
-            return []
-        cuttings = [cut_face(picture, outline) for outline in outlines]
         answers, _ = self.read("face_reader", cuttings + [cutting[::-1, ::-1] for cutting in cuttings])
         answers = answers.reshape(2, len(outlines), -1).mean(axis=0)
         kinds, suits = map(softmax, np.split(answers / self._calibration.face_temperature, FACE_ANSWERS[:1], axis=1))
-        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, strict=True)]
+        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, map(_colour, cuttings), strict=True)]
 
 
 def is_whole(ends: Floats, picture: Pyramid) -> bool:

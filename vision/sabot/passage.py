@@ -126,5 +126,5 @@ class Passage:
         recognised = len(self.indices) + sum(face.face_up + face.chance("back") > 0.5 for face in self.faces)
         # A hand is a plain coloured thing too, so a stop card must be beyond doubt.
         return recognised >= (1 if crossed else 2) or (
-            crossed and (self.palest > _PALE_AS_A_CARD or self.looks_like("stop"))
+            crossed and (self.palest > _PALE_AS_A_CARD or self.looks_like("plain"))
         )

@@ -247,7 +247,7 @@ class SabotWatcher:
             self._way_out = way
         if returned and same:
             return None
-        return "face up" if passage.looks_like("back") else "stop card" if passage.looks_like("stop") else "card"
+        return "face up" if passage.looks_like("back") else "stop card" if passage.looks_like("plain") else "card"
 
 
 def _is_part(outline: Outline, others: list[Outline], cover: Cover, picture: Pyramid) -> bool:
