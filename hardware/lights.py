@@ -1,6 +1,6 @@
 """The table's lights and buttons: any number of real boards, and a virtual one that is always there.
 
-    lights = Lights(["/dev/ttyUSB0"], Settings(), on_press=store, on_health=print)
+    lights = Lights(["/dev/ttyUSB0"], LampSettings(), on_press=store, on_health=print)
     lights.start()
     lights.show(LampState(player=Meaning.CARD_DUE))
     lights.stop()
@@ -22,7 +22,7 @@ from hardware.link import Link, LinkHealth, Status
 from hardware.mirror import Mirror
 from hardware.ports import likely_ports
 from hardware.search import Search
-from hardware.settings import Settings
+from hardware.settings import LampSettings
 
 __all__ = ["AUTO", "Lights", "LinkHealth", "Status"]
 
@@ -47,11 +47,11 @@ class Lights:
     def __init__(
         self,
         ports: Iterable[str] = (),
-        settings: Settings | None = None,
+        settings: LampSettings | None = None,
         on_press: Callable[[Press], object] = lambda press: None,
         on_health: Callable[[LinkHealth], object] = lambda health: None,
     ) -> None:
-        self._settings = settings or Settings()
+        self._settings = settings or LampSettings()
         self._on_press, self._on_health = on_press, on_health
         self._names = list(
             dict.fromkeys(AUTO if name.lower() == AUTO else name for name in (*ports, *self._settings.boards))

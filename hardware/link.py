@@ -18,7 +18,7 @@ from hardware.lamps import LampState, Press
 from hardware.ports import PORT_ERRORS, close_port, is_url, open_port, why_not_open
 from hardware.protocol import MAX_PRESSES, VERSION
 from hardware.session import Phase, Session
-from hardware.settings import Settings
+from hardware.settings import LampSettings
 
 REOPEN_S = 0.5
 BRIDGE_PATIENCE_MS = 3000
@@ -60,7 +60,7 @@ class Link:
     def __init__(
         self,
         name: str,
-        settings: Settings,
+        settings: LampSettings,
         state: LampState,
         on_press: Callable[["Link", Press], None],
         on_health: Callable[["Link"], None],

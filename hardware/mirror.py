@@ -5,14 +5,14 @@ from typing import Any
 from hardware.lamps import BEAT_MS, LANGUAGE, Lamp, LampState, Meaning
 from hardware.protocol import Look
 from hardware.session import Session
-from hardware.settings import Settings
+from hardware.settings import LampSettings
 from hardware.virtual import VirtualBoard
 
 
 class Mirror:
     """Its clock stands still, so it needs no heartbeat and no thread, and is never behind the table."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: LampSettings) -> None:
         self._wiring = settings.wiring
         self._board = VirtualBoard()
         self._session = Session(settings, settings.wiring, LampState())

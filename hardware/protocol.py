@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hardware.lamps import BEATS, LANGUAGE, Colour, Lamp, LampState, Meaning
-from hardware.settings import Settings, Wiring
+from hardware.settings import LampSettings, Wiring
 
 VERSION = 1
 BAUD = 115_200
@@ -109,14 +109,14 @@ def is_older(sequence: int, than: int) -> bool:
     return (sequence - than) % 0x10000 >= 0x8000
 
 
-def look_of(meaning: Meaning, settings: Settings) -> Look:
+def look_of(meaning: Meaning, settings: LampSettings) -> Look:
     if meaning is Meaning.OFF:
         return Look()
     red, green, blue = (round(level * settings.brightness / 100) for level in settings.colours[meaning])
     return Look((red, green, blue), LANGUAGE[meaning].rhythm)
 
 
-def looks_of(state: LampState, settings: Settings) -> tuple[Look, ...]:
+def looks_of(state: LampState, settings: LampSettings) -> tuple[Look, ...]:
     return tuple(look_of(state[lamp], settings) for lamp in Lamp)
 
 

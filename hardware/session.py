@@ -19,7 +19,7 @@ from hardware.protocol import (
     pack_layout,
     pack_looks,
 )
-from hardware.settings import Settings, Wiring
+from hardware.settings import LampSettings, Wiring
 
 RETRY_MS = 60
 REPEAT_MS = 200
@@ -34,7 +34,7 @@ class Phase(Enum):
 
 
 class Session:
-    def __init__(self, settings: Settings, wiring: Wiring, state: LampState) -> None:
+    def __init__(self, settings: LampSettings, wiring: Wiring, state: LampState) -> None:
         self.phase = Phase.GREETING
         self.board_version: int | None = None
         self.lost_presses = 0

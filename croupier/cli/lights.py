@@ -14,7 +14,7 @@ from croupier.cli.options import DataOption, SettingsOption, table_settings
 from hardware.flash import Board, FlashError, build, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
-from hardware.settings import Settings
+from hardware.settings import LampSettings
 
 if TYPE_CHECKING:
     from hardware.lights import Lights
@@ -77,7 +77,7 @@ def walk(
     print(f"Done. Not pressed: {', '.join(unheard)}." if unheard else "Done. Every input was heard.")
 
 
-def _signals(settings: Settings) -> Iterator[tuple[LampState, str]]:
+def _signals(settings: LampSettings) -> Iterator[tuple[LampState, str]]:
     def line(where: str, meaning: Meaning) -> str:
         colour, signal = settings.colours[meaning], LANGUAGE[meaning]
         name = next((name for name, known in COLOURS.items() if known == colour), f"#{bytes(colour).hex()}")

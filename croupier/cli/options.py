@@ -45,8 +45,12 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_house(name: str) -> "House":
-    from croupier.config.files import read_house
+    from croupier.game.house import HOUSES
     from croupier.game.text import Refused
+
+    if name in HOUSES:  # Reading a file needs pydantic, which is slow to load.
+        return HOUSES[name]
+    from croupier.config.house import read_house
 
     try:
         return read_house(name)
@@ -63,7 +67,7 @@ def table_data(given: Path | None) -> Path:
 def table_settings(data: Path | None, given: Path | None = None) -> "Settings":
     """The settings of the table that keeps its record there. What is wrong with them is in their `problems`."""
     from croupier.config.files import FILE_NAME
-    from croupier.config.settings import load_settings
+    from croupier.config.loading import load_settings
 
     settings = load_settings(given or table_data(data) / FILE_NAME)
     missing = given and not settings.problems and not given.exists()

@@ -10,7 +10,7 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
 
     Example: croupier rules --house france
     """
-    from croupier.game.house_file import settings_of
+    from croupier.game.house import settings_of
     from croupier.game.irregularities import IRREGULARITIES
 
     chosen = load_house(house)

@@ -1,41 +1,26 @@
 """Settings files on the disk: read however they were saved, and rewritten with their owner's comments and order."""
 
-import json
 import os
 import tempfile
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from croupier.game.house import HOUSES, House
-from croupier.game.house_file import parse_house
-from croupier.game.text import Refused, nearest
-from croupier.game.typed_toml import Document, parse_toml, word
+from croupier.config.decoding import decode
+from croupier.config.schema import FORMAT, check_format, word
+from croupier.config.typed_toml import Document, parse_toml
+from croupier.game.text import Refused
 
-FORMAT = 1
 FILE_NAME = "settings.toml"
 MAX_BYTES = 100_000
 
 
 def read_document(path: Path) -> Document:
     """A file that is not there is empty."""
-    return parse_toml(_read_text(path) if path.exists() else "")
+    return parse_toml(read_text(path) if path.exists() else "")
 
 
-def read_house(name: str, folder: Path = Path()) -> House:
-    """One that ships, or a file."""
-    if (known := word(name).replace("_", "-")) in HOUSES:
-        return HOUSES[known]
-    path = folder / os.path.expanduser(name)  # noqa: PTH111, since Path's own raises for an unknown user.
-    if known.replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110, likewise for a long name.
-        raise Refused(f"{name}: no such house or file. Did you mean '{nearest(name, HOUSES)}'?")
-    try:
-        return parse_house(_read_text(path), path.stem)
-    except Refused as refusal:
-        raise Refused(f"{path}: {refusal}") from None
-
-
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -43,10 +28,7 @@ def _read_text(path: Path) -> str:
         raise Refused(f"cannot be read: {error.strerror}. Check the path and its permissions") from None
     if len(data) > MAX_BYTES:
         raise Refused(f"larger than {MAX_BYTES:,} bytes. Is it the right file?")
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        return data.decode("cp1252", "replace")
+    return decode(data)
 
 
 def save(path: Path, changes: Mapping[str, object]) -> None:
@@ -55,10 +37,9 @@ def save(path: Path, changes: Mapping[str, object]) -> None:
 
     found = read_document(path)
     if found.ignored:
-        raise Refused(f"line {found.ignored[0]} is not understood, and saving would lose it. Mend it first")
+        raise Refused(f"line {min(found.ignored)} is not understood, and saving would lose it. Mend it first")
     document = tomlkit.parse(found.text)
-    if str(document.setdefault(_as_typed(document, "format"), FORMAT)) != str(FORMAT):
-        raise Refused("it is of another format. Upgrade croupier")
+    check_format(document.setdefault(_as_typed(document, "format"), FORMAT))
     for name, value in changes.items():
         table: Any = document
         *sections, key = name.split(".")

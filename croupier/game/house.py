@@ -1,6 +1,6 @@
 """The rules that differ from room to room."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from typing import Literal
 
@@ -76,3 +76,10 @@ HOUSES = {
     "france": House("france", first_bank="seat"),
     "punto-banco": House("punto-banco", choices="draw"),
 }
+SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies"))
+"""The rules that a coup log can change with `set:`."""
+
+
+def settings_of(house: House) -> dict[str, str]:
+    """Each setting as `set:` writes it."""
+    return {key: str(getattr(house, key)).lower() for key in SETTINGS}

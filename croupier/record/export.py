@@ -4,8 +4,7 @@ import csv
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from croupier.game.house import STANDARD
-from croupier.game.house_file import settings_of
+from croupier.game.house import STANDARD, settings_of
 from croupier.record.journal import Journal, Row
 
 COLUMNS = (

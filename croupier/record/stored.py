@@ -13,8 +13,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from croupier.game.cards import CARDS, Card
-from croupier.game.house import STANDARD, House
-from croupier.game.house_file import settings_of
+from croupier.game.house import STANDARD, House, settings_of
 from croupier.game.log import amount_text, as_json, log_line
 from croupier.game.state import Verdict
 

@@ -16,7 +16,7 @@ from croupier.table import cues
 from croupier.table.table import Table
 from hardware.lamps import Press
 from hardware.lights import Lights, LinkHealth
-from hardware.settings import Settings
+from hardware.settings import LampSettings
 from vision.errors import VisionError
 from vision.overhead.events import ClothEvent
 from vision.sighting import Sighting
@@ -51,7 +51,7 @@ class Options:
     sabot: CameraFactory | None = None
     overhead: OverheadFactory | None = None
     lights: tuple[str, ...] = ()
-    lamp_settings: Settings = field(default_factory=Settings)
+    lamp_settings: LampSettings = field(default_factory=LampSettings)
     warn: Callable[[str], object] = lambda line: None
     """Takes one line about a camera, a board or the disk. It must not block."""
     keeping: Keeping = field(default_factory=Keeping)

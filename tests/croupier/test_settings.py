@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from croupier.config.files import save
-from croupier.config.settings import Settings, load_settings
+from croupier.config.loading import load_settings
+from croupier.config.settings import Settings
 from croupier.game.text import Refused
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "table.md").read_text(encoding="utf-8")

@@ -2,7 +2,7 @@
 
 from hardware.lamps import LampState
 from hardware.session import Session
-from hardware.settings import parse_settings
+from tests.hardware.settings import parse_settings
 
 NO_LINK = bytes([24, 24, 24])
 

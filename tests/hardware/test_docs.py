@@ -7,9 +7,10 @@ from pathlib import Path
 from hardware.lamps import LANGUAGE, LampState, Meaning
 from hardware.protocol import Decoder, Kind
 from hardware.session import Session
-from hardware.settings import Settings, parse_settings
+from hardware.settings import LampSettings
 from hardware.virtual import VirtualBoard
 from tests.hardware.rig import Rig, plain
+from tests.hardware.settings import parse_settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE, PROTOCOL = ((DOCS / name).read_text(encoding="utf-8") for name in ("lights.md", "lights-protocol.md"))
@@ -41,7 +42,7 @@ def power_rows():
 
 
 def handshake():
-    settings, board, lines = Settings(), VirtualBoard(), []
+    settings, board, lines = LampSettings(), VirtualBoard(), []
     host = Session(settings, settings.wiring, LampState(player=Meaning.CARD_DUE))
     board.advance()
     while sent := host.poll(0):
@@ -61,7 +62,7 @@ def test_the_power_budget_is_what_the_board_reckons():
 
 def test_the_sample_settings_are_valid_and_show_the_defaults():
     settings = parse_settings(tomllib.loads(re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1])["lights"])
-    assert (settings.brightness, settings.wiring) == (Settings().brightness, Settings().wiring)
+    assert (settings.brightness, settings.wiring) == (LampSettings().brightness, LampSettings().wiring)
     assert [wiring.palettes for wiring in settings.boards.values()] == [1]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hardware.lamps import LampState, Meaning
 from hardware.protocol import FIELDS, Decoder, Frame, Kind, frame, seal
 from hardware.session import Phase, Session
-from hardware.settings import Settings, Wiring
+from hardware.settings import LampSettings, Wiring
 
 awkward = st.sampled_from(b"\xc0\xdb\xdc\xdd\x00\x01") | st.integers(0, 255)
 noise = st.lists(awkward, max_size=200).map(bytes)
@@ -19,7 +19,7 @@ states = st.builds(LampState, *[st.sampled_from(Meaning)] * 4)
 
 
 def session(state=None):
-    return Session(Settings(), Wiring(), state or LampState())
+    return Session(LampSettings(), Wiring(), state or LampState())
 
 
 @given(st.lists(st.tuples(noise, frames), max_size=6), st.integers(1, 40))

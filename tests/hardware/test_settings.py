@@ -4,9 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from croupier.config.lights import Board
+from croupier.config.loading import load_settings
+from croupier.game.text import Refused
 from hardware.lamps import Lamp, Meaning
 from hardware.lights import Lights
-from hardware.settings import WIRING_KEYS, Settings, SettingsError, parse_settings
+from hardware.settings import LampSettings
+from tests.hardware.settings import parse_settings
 
 
 def read(text):
@@ -15,7 +19,7 @@ def read(text):
 
 
 def test_an_empty_table_gives_the_defaults():
-    assert read("[lights]") == Settings()
+    assert read("[lights]") == LampSettings()
 
 
 def test_a_board_takes_the_house_wiring_and_changes_what_it_names():
@@ -71,13 +75,12 @@ def test_settings_as_people_type_them_read_like_clean_ones():
         ("boards.COM3.brightness = 9", "lights.boards.\"COM3\": unknown key 'brightness'"),
     ],
 )
-def test_a_mistake_is_named_with_its_place(line, message):
-    with pytest.raises(SettingsError) as caught:
-        read(f"[lights]\n{line}")
-    assert message in str(caught.value)
+def test_a_mistake_is_named_with_its_place(line, message, tmp_path):
+    (tmp_path / "settings.toml").write_text(f"[lights]\n{line}")
+    assert message in "".join(load_settings(tmp_path / "settings.toml").problems)
 
 
-keys = st.sampled_from([*WIRING_KEYS, "brightness", "colours", "boards", *Lamp, "wins"]) | st.text(max_size=4)
+keys = st.sampled_from([*Board.model_fields, "brightness", "colours", "boards", *Lamp, "wins"]) | st.text(max_size=4)
 values = st.recursive(
     st.integers(-1, 500) | st.floats() | st.booleans() | st.text(max_size=8) | st.sampled_from(["red", "RGBW"]),
     lambda inner: st.dictionaries(keys, inner, max_size=2) | st.lists(inner, max_size=2),
@@ -89,7 +92,7 @@ values = st.recursive(
 def test_any_table_is_refused_in_one_line_or_accepted_by_a_board(table):
     try:
         settings = parse_settings(table)
-    except SettingsError as error:
+    except Refused as error:
         assert len(str(error).splitlines()) == 1
     else:
         assert Lights([], settings).view()["lamps"]["player"]["meaning"] == "off"

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx
 import numpy as np
 
-from croupier.config.settings import load_settings
+from croupier.config.loading import load_settings
 from croupier.table.setup import Setup
 from croupier.web.table.app import live_table
 from vision.errors import VisionError

@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.config.settings import load_settings
+from croupier.config.loading import load_settings
 from croupier.record.journal import Journal
 from croupier.table.setup import is_same_source
 from tests.croupier.game.stories import four

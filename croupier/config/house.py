@@ -1,0 +1,156 @@
+"""House rules as a house writes them: TOML in, and a `House` or the nearest valid spelling out."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, PlainValidator
+
+from croupier.config.files import read_text
+from croupier.config.schema import (
+    FORMAT,
+    Mistake,
+    Section,
+    Switch,
+    check_format,
+    first_mistake,
+    one_of,
+    tidy_table,
+    word,
+)
+from croupier.config.typed_toml import parse_toml
+from croupier.game.house import CENT, HOUSES, SETTINGS, STANDARD, House
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.text import Refused, Text, nearest, quoted
+
+_LONGEST_NAME = 80
+_LEAST_PER_CENT = Decimal("0.2")
+"""A commission below this was surely meant as a share: 0.05 for five per cent."""
+
+
+def _number(least: Decimal | int, most: int, or_word: str | None = None) -> BeforeValidator:
+    """A whole number if `least` is one, else an amount with two decimals."""
+    is_whole = isinstance(least, int)
+    takes = f"{'a whole number' if is_whole else 'a number with at most two decimals'} from {least} to {most}"
+    takes += f", or '{or_word}'" if or_word else ""
+
+    def read(value: object) -> object:
+        if (text := str(value).strip().lower()) == or_word:
+            return text
+        try:
+            number = Decimal(0 if text == "none" else text.removesuffix("%").replace(",", ".").strip())
+            closest = Decimal(min(max(number, least), most)).quantize(1 if is_whole else CENT)
+        except InvalidOperation:
+            raise Refused(f"cannot be {quoted(text)}. It takes {takes}") from None
+        if closest != number or re.search(r"[1-9][.,]\d{3}$", text):  # 1,000 may mean one or a thousand.
+            raise Refused(f"cannot be {quoted(text)}. The nearest valid value is {closest}: it takes {takes}")
+        return int(closest) if is_whole else closest
+
+    return BeforeValidator(read)
+
+
+def _not_a_share(value: object) -> object:
+    text = str(value).strip().replace(",", ".")
+    if re.fullmatch(r"0*\.\d+", text) and 0 < (share := Decimal(text)) < _LEAST_PER_CENT:
+        raise Refused(f'is in per cent: write {(share * 100).normalize():f}, or "{share}%" if that is meant')
+    return value
+
+
+def _remedies(table: object) -> tuple[tuple[str, Text], ...]:
+    remedies = []
+    for code, given in tidy_table(table).items():
+        if code in SETTINGS:
+            raise Refused(f"the setting {code} stands under [remedies]. Move it above that line")
+        if code not in IRREGULARITIES:
+            raise Refused(f"unknown irregularity {quoted(code)}. Did you mean '{nearest(code, IRREGULARITIES)}'?")
+        words = tidy_table(given) if isinstance(given, dict) else {"en": given}
+        if not words or set(words) - {"en", "fr"} or not all(isinstance(w, str) and w.strip() for w in words.values()):
+            raise Refused(f'the remedy for {code} is a text in quotes, or {{ en = "...", fr = "..." }}')
+        first = next(iter(words.values()))
+        remedies.append((code, Text(str(words.get("en", first)), str(words.get("fr", first)))))
+    return tuple(remedies)
+
+
+class HouseRules(Section):
+    """What a house may write. Only what it does write is used, on top of its `base`; `House` says what each means."""
+
+    base: Annotated[str, one_of(*HOUSES)] = STANDARD.name
+    name: Annotated[str, BeforeValidator(lambda value: str(value or "")[:_LONGEST_NAME])] = ""
+    decks: Annotated[int, _number(1, 8)] = STANDARD.decks
+    seats: Annotated[int, _number(2, 14)] = STANDARD.seats
+    banker_5_after_stand: Annotated[str, one_of("draws", "chooses")] = STANDARD.banker_5_after_stand
+    choices: Annotated[str, one_of("free", "draw")] = STANDARD.choices
+    tableau_binding: Annotated[str, one_of("always", "not-head-to-head")] = STANDARD.tableau_binding
+    first_bank: Annotated[str, one_of("bid", "seat")] = STANDARD.first_bank
+    opening_burn: Annotated[int | Literal["turn"], _number(0, 20, "turn")] = STANDARD.opening_burn
+    stop_card: Annotated[int, _number(0, 208)] = STANDARD.stop_card
+    after_stop_card: Annotated[str, one_of("finish", "one-more")] = STANDARD.after_stop_card
+    commission: Annotated[Decimal, _number(Decimal(0), 50), BeforeValidator(_not_a_share)] = STANDARD.commission
+    commission_step: Annotated[Decimal, _number(CENT, 1000)] = STANDARD.commission_step
+    commission_halves: Annotated[str, one_of("up", "down", "even")] = STANDARD.commission_halves
+    garage: Switch = STANDARD.garage
+    close_bets: Switch = STANDARD.close_bets
+    overdraw_passes_sabot: Switch = STANDARD.overdraw_passes_sabot
+    extra_card_starts_next: Switch = STANDARD.extra_card_starts_next
+    stuck_cards_play_on: Switch = STANDARD.stuck_cards_play_on
+    remedies: Annotated[object, PlainValidator(_remedies)] = ()
+
+
+def read_house(name: str, folder: Path = Path()) -> House:
+    """One that ships, or a file."""
+    if (known := word(name).replace("_", "-")) in HOUSES:
+        return HOUSES[known]
+    path = folder / os.path.expanduser(name)  # noqa: PTH111, since Path's own raises for an unknown user.
+    if known.replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110, likewise for a long name.
+        raise Refused(f"{name}: no such house or file. Did you mean '{nearest(name, HOUSES)}'?")
+    try:
+        return parse_house(read_text(path), path.stem)
+    except Refused as refusal:
+        raise Refused(f"{path}: {refusal}") from None
+
+
+def parse_house(text: str, name: str) -> House:
+    """`name` is used unless the text gives its own."""
+    document = parse_toml(text)
+    for number in document.ignored:
+        raise Refused(f"line {number}: not understood, or set twice. Write one setting a line, such as: decks = 6")
+    if not document.tables:
+        raise Refused("it holds no setting. Write one a line, such as: decks = 6")
+    try:
+        return house_from(document.tables, name)
+    except Mistake as mistake:
+        key = mistake.place[0]
+        lines = (n for n, line in enumerate(text.splitlines(), 1) if re.match(rf"[\W_]*{re.escape(key)}", word(line)))
+        raise Refused(f"line {next(lines, 1)}: {_explained(mistake)}") from None
+
+
+def house_from(table: Mapping[str, object], name: str) -> House:
+    rules = tidy_table(table)
+    check_format(rules.pop("format", FORMAT))
+    given = _validated(rules, tuple(HouseRules.model_fields)).given()
+    given["name"] = given.get("name") or name[:_LONGEST_NAME]
+    return replace(HOUSES[given.pop("base", STANDARD.name)], **given)
+
+
+def with_setting(house: House, key: str, value: object) -> House:
+    try:
+        return replace(house, **_validated({key: value}, SETTINGS).given())
+    except Mistake as mistake:
+        raise Refused(_explained(mistake)) from None
+
+
+def _validated(rules: Mapping[str, object], known: tuple[str, ...]) -> HouseRules:
+    for key in rules:
+        if key not in known:
+            raise Mistake(f"unknown setting {quoted(key)}. Did you mean '{nearest(key, known)}'?", (key,))
+    with first_mistake():
+        return HouseRules.model_validate(rules)
+
+
+def _explained(mistake: Mistake) -> str:
+    key = mistake.place[0]
+    return f"{key}: {mistake}" if key in HouseRules.model_fields else str(mistake)
