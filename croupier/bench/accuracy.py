@@ -6,11 +6,11 @@ from itertools import chain, count
 
 import numpy as np
 
+from croupier.app import Replay
 from croupier.bench.coups import FAULTS, MANNERS, Script, act, invent
 from croupier.game.cards import Card, Hand
 from croupier.game.house import STANDARD
 from croupier.game.state import Verdict
-from croupier.table.rehearsal import Rehearsal
 from models.render.ink import pick
 from models.render.own import own_card
 from models.render.passage import RATE, SMALL, SabotFilm
@@ -44,7 +44,7 @@ def _outcome(script: Script, verdicts: list[Verdict], alarmed: bool) -> str:
 def one_table(reader: Reader, seed: int) -> Iterator[str]:
     """The outcome of each coup at one invented table. One is misdealt, and every fourth table has both cameras."""
     rng, clock, sabot_clock = np.random.default_rng(seed), count(0, 1 / RATE), count(0, 1 / RATE)
-    film, watcher, table = TableFilm(rng, _SIZE), OverheadWatcher(reader), Rehearsal(STANDARD)
+    film, watcher, table = TableFilm(rng, _SIZE), OverheadWatcher(reader), Replay(STANDARD)
     sabot, lip = SabotWatcher(reader), SabotFilm(SMALL, rng)
     manner, misdealt = MANNERS[seed % len(MANNERS)], rng.integers(_COUPS_A_TABLE)
     for number in range(_COUPS_A_TABLE):
@@ -59,7 +59,7 @@ def one_table(reader: Reader, seed: int) -> Iterator[str]:
             elif seed % 4 == 0:
                 for frame in chain(lip.idle(0.1), lip.pull(own_card(str(step)), "fast"), lip.idle(0.15)):
                     for sighting in sabot.feed(frame, next(sabot_clock)):
-                        table.sighted(sighting)
+                        table.inputs.sighted(sighting)
         yield _outcome(script, verdicts, alarmed)
 
 

@@ -24,6 +24,7 @@ from croupier.record.ledger import ledger
 from croupier.record.review import Review
 from croupier.record.stored import plain
 from croupier.table import fold
+from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
 
 _SHOE = 50
@@ -76,10 +77,11 @@ def _play_shoe(folder: Path, shoes_before: int) -> None:
         state = fold.State(Game(open=False, number=shoes_before * _SHOE + 1))
         journal.append([Fact("checkpoint", state.game.number, {"state": plain(state)})], now.isoformat())
         table = Table(journal, STANDARD, open_play=False, clock=lambda: now)
+        inputs = Inputs(table)
 
         def enter(*entries: str) -> None:
             for entry in entries:
-                table.submit(entry, "api", id=None if entry[0].isupper() else f"{shoes_before}:{rng.random()}")
+                inputs.submit(entry, "api", id=None if entry[0].isupper() else f"{shoes_before}:{rng.random()}")
 
         enter("session", "shoe")
         for number in range(_SHOE):

@@ -12,11 +12,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Generic
 
+from croupier.app import live_table
 from croupier.bench.memory import peak_mb
 from croupier.table import cues
 from croupier.table.station import Options
 from croupier.table.view import PublicView
-from croupier.web.table.app import live_table
 from hardware.lamps import LampState
 from hardware.virtual import VirtualBoard
 from vision.crops import Image

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from croupier.app import Replay
 from croupier.game.house import STANDARD
-from croupier.table.rehearsal import Rehearsal
 from models import stock
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
@@ -31,7 +31,7 @@ class Speed:
 def _ours(video: str, view: str, reader: Reader) -> Iterable[object]:
     if view == "sabot":
         return watched(Source(video), SabotWatcher(reader))
-    table = Rehearsal(STANDARD)
+    table = Replay(STANDARD)
     return (list(table.saw(events, stamp)) for stamp, events in watched(Source(video), OverheadWatcher(reader)))
 
 

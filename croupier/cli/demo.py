@@ -6,7 +6,6 @@ import tempfile
 import threading
 import webbrowser
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -29,23 +28,23 @@ def demo(
     Example: croupier demo
     """
     reader = load_reader(None)
+    from croupier.app import live_table
+    from croupier.config.settings import Settings
     from croupier.demo.dealer import Dealer
     from croupier.record.journal import JournalError
-    from croupier.table.station import Options
+    from croupier.table.setup import Setup
     from croupier.web.common.server import CannotListen
-    from croupier.web.table.app import live_table
-    from vision.sources.camera import SabotCamera
 
     stop_like_ctrl_c()
     dealer = Dealer()
     with tempfile.TemporaryDirectory() as data, closing(Printer(sys.stdout)) as out, suppress(KeyboardInterrupt):
-        camera = partial(SabotCamera, "rendered sabot", reader=lambda: reader, open_source=lambda _: dealer)
-        options = Options(Path(data), open_play=True, language=language.value, sabot=camera, warn=out.say)
+        settings = Settings(language=language.value, play="open", sabot="rendered sabot")
+        options = Setup(settings, lambda: reader, lambda source: dealer).options(Path(data), out.say)
         try:
             with live_table(options, port) as (station, url):
                 out.say(f"The demo is at {url} until Ctrl-C stops it.")
                 station.table.listen(caller(out))
-                dealer.sit_at(station.table)
+                dealer.sit_at(station.inputs)
                 if browser and sys.stdout.isatty() and _has_a_screen():
                     threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
                 wait_for_ctrl_c()

@@ -1,8 +1,7 @@
 """`croupier school`: serves a class of trainees."""
 
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,8 +12,7 @@ from croupier.cli.options import DataOption, HouseOption, checked, load_house, t
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
-    from croupier.table.station import CameraFactory, OverheadFactory
-    from croupier.web.school.app import OpenSchool
+    from croupier.app import OpenSchool
 
 
 def school(
@@ -37,11 +35,12 @@ def school(
 
     Example: croupier school --host 0.0.0.0
     """
-    from croupier.config.settings import is_pin
+    from croupier.app import open_school
+    from croupier.config.settings import Settings, is_pin
     from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
+    from croupier.table.setup import Setup
     from croupier.web.common.server import CannotListen, host_problem
-    from croupier.web.school.app import open_school
 
     if pin is not None and not is_pin(pin):
         fail("--pin: give 4 to 12 digits")
@@ -49,7 +48,8 @@ def school(
     if problem := host_problem(host):
         fail(f"--host: {problem}")
     folder, rules = data or table_data(None).with_name("school"), load_house(house)
-    below, above = _cameras(sabot, overhead, model) if sabot or overhead else (None, None)
+    setup = Setup(Settings(), cache(partial(load_reader, model)))
+    below, above = setup.camera("sabot", sabot), setup.camera("overhead", overhead)
     stop_like_ctrl_c()
     opening = open_school(folder, port, host=host, house=rules, pin=pin, sabot=below, overhead=above, warn=warn)
     try:
@@ -58,16 +58,6 @@ def school(
             wait_for_ctrl_c()
     except (StoreError, JournalError, CannotListen) as error:
         fail(str(error))
-
-
-def _cameras(
-    sabot: str | None, overhead: str | None, model: Path | None
-) -> "tuple[CameraFactory | None, OverheadFactory | None]":
-    reader = load_reader(model)
-    from vision.sources.camera import OverheadCamera, SabotCamera
-
-    below = partial(SabotCamera, sabot, reader=lambda: reader) if sabot else None
-    return below, partial(OverheadCamera, overhead, reader=lambda: reader) if overhead else None
 
 
 def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:

@@ -25,8 +25,9 @@ from croupier.cli.terminal import Printer, stop_like_ctrl_c, typed_lines, wait_f
 
 if TYPE_CHECKING:
     from croupier.config.settings import Settings
+    from croupier.table.inputs.intake import Inputs
     from croupier.table.setup import Setup
-    from croupier.table.table import Listener, Table
+    from croupier.table.table import Listener
     from croupier.table.view import PublicView
     from vision.read.reader import Reader
 
@@ -130,9 +131,9 @@ def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":
 
 
 def _run(setup: "Setup", data: Path, as_json: bool) -> None:
+    from croupier.app import live_table
     from croupier.record.journal import JournalError
     from croupier.web.common.server import CannotListen
-    from croupier.web.table.app import live_table
 
     stop_like_ctrl_c()
     with closing(Printer(sys.stdout)) as out, closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
@@ -143,7 +144,7 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
             with live_table(options, setup.settings.port, setup) as (station, url):
                 (err if as_json else out).say(_welcome(setup.settings, url))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
-                _take_typing(station.table, err, may_unseal=not setup.settings.supervisor_pin)
+                _take_typing(station.inputs, err, may_unseal=not setup.settings.supervisor_pin)
                 wait_for_ctrl_c()
         except (JournalError, CannotListen) as error:
             fail(str(error))
@@ -179,7 +180,7 @@ def caller(out: Printer) -> "Listener":
     return call
 
 
-def _take_typing(table: "Table", err: Printer, may_unseal: bool) -> None:
+def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
     from croupier.game.entries import Unseal
     from croupier.game.notation import MAX_LINE, parse_line
     from croupier.game.text import Refused
@@ -187,9 +188,9 @@ def _take_typing(table: "Table", err: Printer, may_unseal: bool) -> None:
 
     for line in typed_lines(MAX_LINE):
         try:
-            for entry in ["next"] if line.strip().lower() == "next" else parse_line(line):
+            for entry in parse_line(line):
                 if isinstance(entry, Unseal) and not may_unseal:
                     raise Refused("an unsealing needs the supervisor's PIN. Make it on the review page")
-                table.submit(str(entry), "keyboard")
+                inputs.submit(str(entry), "keyboard")
         except (Refused, JournalError) as error:
             err.say(f"croupier: not entered: {error}")

@@ -12,7 +12,7 @@ from croupier.cli.model import Model, load_reader
 from croupier.cli.options import HouseOption, JsonFlag, LanguageName, LanguageOption, load_house
 
 if TYPE_CHECKING:
-    from croupier.table.rehearsal import Rehearsal
+    from croupier.app import Replay
     from vision.read.reader import Reader
     from vision.sources.frames import Source
 
@@ -37,7 +37,7 @@ def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
         yield from (_card(_SIGHTINGS[seen.kind], seen.time, seen.card, None, seen.confidence) for seen in sightings)
 
 
-def _table(source: "Source", reader: "Reader", table: "Rehearsal") -> Iterator[Event]:
+def _table(source: "Source", reader: "Reader", table: "Replay") -> Iterator[Event]:
     from croupier.game.log import as_json
     from vision.overhead.events import Cleared, FaceShown
     from vision.overhead.watcher import OverheadWatcher
@@ -95,9 +95,9 @@ def watch(
         if view is View.sabot:
             events = _sabot(source, reader)
         else:
-            from croupier.table.rehearsal import Rehearsal
+            from croupier.app import Replay
 
-            events = _table(source, reader, Rehearsal(rules, language.value))
+            events = _table(source, reader, Replay(rules, language.value))
         for event in events:
             print(json.dumps(event) if as_json else _for_people(event), flush=True)
     except VisionError as error:

@@ -11,6 +11,7 @@ import numpy as np
 from croupier.demo.script import Action, coups
 from croupier.game.cards import Card
 from croupier.game.text import Refused
+from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
@@ -28,10 +29,11 @@ class Dealer:
         self._seed, self._rng = seed, random.Random(seed)
         self._film = SabotFilm(Rig(size=(480, 360), card_height=230), np.random.default_rng(seed))
         self._seated = threading.Event()
+        self._inputs: Inputs
         self._table: Table
 
-    def sit_at(self, table: Table) -> None:
-        self._table = table
+    def sit_at(self, inputs: Inputs) -> None:
+        self._inputs, self._table = inputs, inputs.table
         self._seated.set()
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
@@ -75,4 +77,4 @@ class Dealer:
         unplaced = self._table.view().unplaced
         # A visitor may press too, and so make one of the dealer's own presses pointless.
         with suppress(Refused):
-            self._table.submit(entry.replace("last", str(unplaced[-1].id)) if unplaced else entry, "demo")
+            self._inputs.submit(entry.replace("last", str(unplaced[-1].id)) if unplaced else entry, "demo")

@@ -114,6 +114,13 @@ def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool =
     return Settlement(next_bank, staked, cognette, paid, takes, sabot_passes=True)
 
 
+def gains(staked: Decimal, winner: Winner | None, house: House) -> tuple[Decimal, Decimal, Decimal]:
+    """What the cognette, the Banker and the bettors each gain when a coup for this stake is settled."""
+    money = settle(Bank(staked, bets=(Stake(None, staked),)), winner, house)
+    cognette, banker = money.cognette or NOTHING, (money.banker_takes or money.bank.amount or NOTHING) - staked
+    return cognette, banker, NOTHING - cognette - banker
+
+
 def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
     seat, amount = entry.seat, entry.amount
     if seat is not None and seat > house.seats:

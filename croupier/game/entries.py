@@ -17,7 +17,10 @@ CardRef = int | tuple[Hand, int]
 STANDING = 0
 """The seat number of guests who have none."""
 
-Word = Literal["carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session"]
+Word = Literal[
+    "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next"
+]
+"""`next` is the pedal. A live table turns it into the entry that is due."""
 
 
 def _ref(ref: CardRef) -> str:

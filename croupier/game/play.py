@@ -74,6 +74,11 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
             return game._replace(cognette_paid=verdict(game).settlement.bank.cognette, paid_coup=game.number)
         case Say("undo"):
             raise Refused("there is nothing to undo", "il n'y a rien à défaire")
+        case Say("next"):
+            raise Refused(
+                "next is a live table's pedal. Write show:B, show:P or end",
+                "next est la pédale d'une table en jeu. Écrivez show:B, show:P ou end",
+            )
         case Unseal(by=""):
             raise Refused('an unsealing needs a name: unseal("name", "reason")', "une levée des scellés demande un nom")
         case Unseal():

@@ -2,23 +2,20 @@
 
 import hashlib
 import json
-import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from filelock import FileLock, Timeout
+from croupier.record import database
 
 FORMAT = 1
 FILE_NAME = "journal.sqlite"
-_APPLICATION = int.from_bytes(b"CRPR")
 
 # `head` repeats the last row's number and hash, so that rows cut off the end are missed too.
-_SCHEMA = f"""
-BEGIN;
+_SCHEMA = """
 CREATE TABLE journal (
     seq INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, coup INTEGER NOT NULL,
     source TEXT NOT NULL, id TEXT, body TEXT NOT NULL, hash TEXT NOT NULL
@@ -30,10 +27,11 @@ CREATE TABLE head (seq INTEGER NOT NULL, hash TEXT NOT NULL);
 INSERT INTO head VALUES (0, '');
 CREATE TRIGGER no_update BEFORE UPDATE ON journal BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 CREATE TRIGGER no_delete BEFORE DELETE ON journal BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+# Without fullfsync, macOS reports data as stored while it is still in the drive's cache.
+_LAYOUT = database.Layout(
+    "a croupier journal", b"CRPR", FORMAT, _SCHEMA, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+)
 _INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
     OR kind = 'note' AND body LIKE '%"touched":true%')"""
 
@@ -75,21 +73,18 @@ class Row(NamedTuple):
 class Journal:
     """One writer at a time, and any number of readers. A writer's caller serialises its calls."""
 
-    def __init__(self, folder: Path, *, write: bool) -> None:
-        self.path = folder / FILE_NAME
-        self._lock = FileLock(folder / "journal.lock", timeout=0, mode=0o600, thread_local=False)
-        with self._reported("cannot be opened"):
-            if write:
-                self._claim(folder)
-            elif not self.path.is_file():
+    def __init__(self, folder: Path | None, *, write: bool) -> None:
+        """With no folder it is kept in memory."""
+        self.path = (folder or Path()) / FILE_NAME
+        with self._reported("cannot be opened"), ExitStack() as held:
+            if not write and not self.path.is_file():
                 raise JournalError(f"{self.path}: there is no journal here. Give the table's folder with --data")
-            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False, timeout=2)
-        try:
-            with self._reported("cannot be opened"):
-                self._prepare(write)
-        except JournalError:
-            self.close()
-            raise
+            if write and folder:
+                held.callback(database.claim(self.path, "table").release)
+            self._db = held.enter_context(closing(database.connect(folder and self.path, _LAYOUT, write=write)))
+            if write:
+                self._db.execute(f"CREATE INDEX IF NOT EXISTS journal_incidents ON journal (coup) WHERE {_INCIDENT}")
+            self._held = held.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -98,8 +93,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
-        self._lock.release()
+        self._held.close()
 
     def append(self, facts: Iterable[Fact], time: str) -> list[str]:
         """Gives each row's hash. All of the facts are on the disk when this returns, or none is."""
@@ -180,40 +174,5 @@ class Journal:
         with self._reported("cannot be read"):
             yield from map(Row._make, self._db.execute(f"SELECT * FROM journal {where}", values))
 
-    def _claim(self, folder: Path) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise JournalError(f"{folder}: in use by another table. Stop that one, or give another --data") from None
-        # SQLite gives its side files the mode of this one. It holds face-down cards.
-        self.path.touch(mode=0o600)
-        self.path.chmod(0o600)
-
-    def _prepare(self, write: bool) -> None:
-        application, version = (
-            self._db.execute(f"PRAGMA {n}").fetchone()[0] for n in ("application_id", "user_version")
-        )
-        empty = self._db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-        if application != _APPLICATION and not (empty and write):
-            raise JournalError(f"{self.path}: this is not a croupier journal. Give another folder with --data")
-        if version > FORMAT:
-            raise JournalError(f"{self.path}: format {version} is newer than this version reads. Upgrade croupier")
-        if not write:
-            self._db.execute("PRAGMA query_only = ON")
-            return
-        # Without fullfsync, macOS reports data as stored while it is still in the drive's cache.
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
-        if empty:
-            self._db.executescript(_SCHEMA)
-        self._db.execute(f"CREATE INDEX IF NOT EXISTS journal_incidents ON journal (coup) WHERE {_INCIDENT}")
-
-    @contextmanager
-    def _reported(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            broken = type(error) is sqlite3.DatabaseError
-            advice = "Keep the file, and give another --data" if broken else "Check the folder and its free space"
-            raise JournalError(f"{self.path}: {what}: {cause}. {advice}") from None
+    def _reported(self, what: str) -> AbstractContextManager[None]:
+        return database.reported(self.path, what, JournalError)

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from croupier.record import database
+
 FORMAT = 1
 FILE_NAME = "pictures.sqlite"
 _BATCH = 20
@@ -15,17 +17,15 @@ _BATCH = 20
 _LOG_BYTES = 3_000_000
 """Left free under the cap for SQLite's write-ahead log."""
 
-_SCHEMA = f"""
-PRAGMA auto_vacuum = FULL;
-BEGIN;
-CREATE TABLE pictures (row TEXT NOT NULL UNIQUE, taken REAL NOT NULL, jpeg BLOB NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
-_TUNING = f"""
-PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
-PRAGMA wal_autocheckpoint = 100; PRAGMA journal_size_limit = {_LOG_BYTES // 3};
-"""
+_LAYOUT = database.Layout(
+    "a file of pictures",
+    b"",
+    FORMAT,
+    "CREATE TABLE pictures (row TEXT NOT NULL UNIQUE, taken REAL NOT NULL, jpeg BLOB NOT NULL);",
+    f"""PRAGMA auto_vacuum = FULL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+    PRAGMA wal_autocheckpoint = 100; PRAGMA journal_size_limit = {_LOG_BYTES // 3}""",
+    patience_s=0.1,
+)
 
 
 @dataclass(frozen=True)
@@ -84,18 +84,7 @@ class Pictures:
         return self._clock() - self.keeping.days * 86_400
 
     def _open(self) -> sqlite3.Connection:
-        if self._db is None:
-            self.path.touch(mode=0o600)
-            db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False, timeout=0.1)
-            try:
-                (version,) = db.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT:
-                    raise sqlite3.DatabaseError(f"format {version} is newer than this version reads")
-                db.executescript(_TUNING if version else _SCHEMA + _TUNING)
-            except sqlite3.Error:
-                db.close()
-                raise
-            self._db = db
+        self._db = self._db or database.connect(self.path, _LAYOUT)
         return self._db
 
     @contextmanager

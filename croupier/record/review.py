@@ -6,10 +6,11 @@ from functools import cache, reduce
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
+from croupier.config.house import with_setting
+from croupier.game import bank
 from croupier.game.cards import CARDS, HIDDEN, total, winner_of
 from croupier.game.entries import Deal, Face, Ruling
 from croupier.game.house import STANDARD, House
-from croupier.game.house_file import with_setting
 from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.notation import parse_entry
 from croupier.game.rulings import late_outcomes
@@ -204,10 +205,7 @@ def _on_record(body: dict[str, Any]) -> tuple[Action, ...]:
 def _reckoning(hands: dict[str, Any], staked: str, house: House) -> Reckoning:
     player, banker = ([CARDS[code] for code in hands[hand]] for hand in ("player", "banker"))
     winner = winner_of(total(player), total(banker)) if min(len(player), len(banker)) > 1 else None
-    won = Decimal(staked) * {"banker": 1, "player": -1}.get(winner or "", 0)
-    cognette = house.cognette(won) if won > 0 else 0
-    # Adding 0 turns a negative zero into a plain one.
-    gains = [f"{amount + 0:.2f}" if winner else None for amount in (cognette, won - cognette, -won)]
+    gains = [f"{amount:.2f}" if winner else None for amount in bank.gains(Decimal(staked), winner, house)]
     return Reckoning(
         player=hands["player"],
         banker=hands["banker"],

@@ -241,7 +241,7 @@ class Practical:
 
     def _submit(self, entry: str, id: str | None = None) -> None:
         try:
-            self._station.table.submit(entry, "school", id=id)
+            self._station.inputs.submit(entry, "school", id=id)
         except Refused as refusal:
             raise BadInput.of(refusal) from None
         except JournalError as error:

@@ -4,20 +4,17 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from croupier.record import database
 from croupier.school.errors import StoreError
 
 FORMAT = 1
 FILE_NAME = "school.sqlite"
-_APPLICATION = int.from_bytes(b"CRPS")
 
 # Ids are never given twice, so a page that was left open cannot answer for a deleted trainee's successor.
-_SCHEMA = f"""
-BEGIN;
+_SCHEMA = """
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE trainees (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
@@ -50,10 +47,9 @@ CREATE TABLE practicals (
     id INTEGER PRIMARY KEY AUTOINCREMENT, trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE,
     finished INTEGER NOT NULL DEFAULT 0, record TEXT NOT NULL
 );
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+_PRAGMAS = "PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
+_LAYOUT = database.Layout("a school's record", b"CRPS", FORMAT, _SCHEMA, _PRAGMAS, patience_s=5)
 
 Db = sqlite3.Connection
 
@@ -67,11 +63,10 @@ class Store:
         """Tells this start of the server from the last."""
         self._mutex, self._surveying = threading.Lock(), threading.Lock()
         with self._reported("cannot be opened"), ExitStack() as held:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            held.enter_context(FileLock(folder / "school.lock", timeout=0, mode=0o600, thread_local=False))
-            self.path.touch(mode=0o600)
-            self._db, self._surveyor = (held.enter_context(closing(self._connect())) for _ in range(2))
-            self._prepare()
+            held.callback(database.claim(self.path, "school").release)
+            self._db = held.enter_context(closing(database.connect(self.path, _LAYOUT)))
+            self._surveyor = held.enter_context(closing(database.connect(self.path, _LAYOUT, write=False)))
+            self._db.row_factory = self._surveyor.row_factory = sqlite3.Row
             self._held = held.pop_all()
 
     def close(self) -> None:
@@ -104,35 +99,9 @@ class Store:
             db.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", (key, first))
             return str(db.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()[0])
 
-    def _connect(self) -> Db:
-        db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        db.row_factory = sqlite3.Row
-        return db
+    def _reported(self, what: str) -> AbstractContextManager[None]:
+        return database.reported(self.path, what, _store_error)
 
-    def _prepare(self) -> None:
-        db = self._db
-        empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-        if not empty and db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-            raise self._error("this is not a school's record. Give another folder with --data")
-        if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-            raise self._error(f"format {version} is newer than this version reads. Upgrade croupier")
-        for pragma in ("journal_mode = WAL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
-            db.execute(f"PRAGMA {pragma}")
-        if empty:
-            db.executescript(_SCHEMA)
 
-    def _error(self, line: str) -> StoreError:
-        return StoreError(f"{self.path}: {line}", "Rien n'a été enregistré. Prévenez le formateur, puis réessayez.")
-
-    @contextmanager
-    def _reported(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except Timeout:
-            raise self._error("in use by another school. Stop that one, or give another --data") from None
-        except OSError as error:
-            raise self._error(f"{what}: {error.strerror}. Check the folder given with --data") from None
-        except sqlite3.OperationalError as error:
-            raise self._error(f"{what}: {error}. Check the folder and its free space") from None
-        except sqlite3.Error as error:
-            raise self._error(f"{what}: {error}. Keep the file, and give another --data") from None
+def _store_error(line: str) -> StoreError:
+    return StoreError(line, "Rien n'a été enregistré. Prévenez le formateur, puis réessayez.")

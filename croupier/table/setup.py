@@ -61,8 +61,8 @@ class Setup:
             now.open_play,
             now.house,
             now.language,
-            sabot=self._camera("sabot", now.sabot),
-            overhead=self._camera("overhead", now.overhead),
+            sabot=self.camera("sabot", now.sabot),
+            overhead=self.camera("overhead", now.overhead),
             lights=now.lights,
             lamp_settings=now.lamps,
             warn=warn,
@@ -81,7 +81,7 @@ class Setup:
                     "the overhead camera cannot be changed during a discreet shoe. Wait for its end",
                     "la caméra de dessus ne se change pas pendant une taille en jeu discret. Attendez sa fin",
                 )
-            camera = self._camera(view, source)
+            camera = self.camera(view, source)
             if view == "sabot" and source and not before.play:
                 station.table.set_play(False)
             self.settings = replace(before, sabot=source) if view == "sabot" else replace(before, overhead=source)
@@ -125,7 +125,7 @@ class Setup:
             found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
             return None if self.why_unseen(station, view) else found
 
-    def _camera(self, view: View, source: str | None) -> Callable[..., Any] | None:
+    def camera(self, view: View, source: str | None) -> Callable[..., Any] | None:
         if source is None:
             return None
         reader = self._reader()

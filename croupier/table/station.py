@@ -1,8 +1,7 @@
-"""A table with its camera and its lights."""
+"""A table with its cameras and its lights, and what passes between them. `app.open_station` starts one."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,10 +9,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
-from croupier.record.journal import Journal
 from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
-from croupier.table.table import Table
+from croupier.table.inputs.intake import Inputs
 from hardware.lamps import Press
 from hardware.lights import Lights, LinkHealth
 from hardware.settings import LampSettings
@@ -58,27 +56,28 @@ class Options:
 
 
 class Station:
-    def __init__(self, table: Table, options: Options, pictures: Pictures | None = None) -> None:
-        self.table, self.data, self.pictures, self._warn = table, options.data, pictures, options.warn
+    def __init__(self, inputs: Inputs, options: Options, pictures: Pictures | None = None) -> None:
+        self.inputs, self.table = inputs, inputs.table
+        self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
             if factory:
                 self.cameras[name] = self._camera(name, factory)
-        table.listen(lambda view: self.lights.show(cues.lamps(view)))
+        self.table.listen(lambda view: self.lights.show(cues.lamps(view)))
 
     def change_camera(self, view: str, factory: CameraFactory | OverheadFactory | None) -> None:
         # Other threads read `cameras`, so it is replaced and never changed.
         old, self.cameras = self.cameras.get(view), {v: camera for v, camera in self.cameras.items() if v != view}
         if old:
             old.stop()
-        self.table.camera_changed(
+        self.inputs.camera_changed(
             view, "the source was changed" if factory else "the camera was removed", "changed", False
         )
         if factory:
             self.cameras = self.cameras | {view: self._camera(view, factory)}
             self.cameras[view].start()
-            self.table.set_play(self.table.game.open, _model_version())
+            self.table.set_play(self.table.game.open, model_version())
 
     def stop_cameras(self) -> None:
         for camera in self.cameras.values():
@@ -90,28 +89,28 @@ class Station:
             {"view": view, "id": now.source, "state": now.state, "problem": now.problem, "age": {"time": now.age}}
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
-        return {"cameras": cameras, "lights": self.lights.health(), "journal": self.table.health()}
+        return {"cameras": cameras, "lights": self.lights.health(), "journal": self.inputs.health()}
 
     def watch_journal(self, stopping: threading.Event) -> None:
         """Stores the cards that were held up, and reports each change in the journal's health once."""
         told = None
         while True:
-            self.table.retry()
+            self.inputs.retry()
             if self.pictures:
                 self.pictures.prune()
-            if (problem := self.table.health()["problem"]) != told:
+            if (problem := self.inputs.health()["problem"]) != told:
                 self._warn(problem or "The journal can be written again.")
                 told = problem
             if stopping.wait(_WATCH_S):
                 return
 
     def _camera(self, view: str, factory: CameraFactory | OverheadFactory) -> Camera:
-        on_event: Callable[[Any], None] = self.table.sighted if view == "sabot" else self.table.saw
+        on_event: Callable[[Any], None] = self.inputs.sighted if view == "sabot" else self.inputs.saw
         return factory(on_event, partial(self._camera_changed, view))
 
     def _camera_changed(self, view: str, health: "CameraHealth") -> None:
         text = health.problem or f"{health.source}: {health.state}"
-        self.table.camera_changed(view, text, health.state, failing=health.problem is not None)
+        self.inputs.camera_changed(view, text, health.state, failing=health.problem is not None)
         if health.problem:
             self._warn(health.problem)
 
@@ -124,7 +123,7 @@ class Station:
         """A JournalError is left to the board's link, which keeps the press and brings it again."""
         id, entry = f"button:{press.id}", cues.BUTTONS[press.button]
         try:
-            self.table.submit(entry, "button", id=id, age=press.age - _CLOCK_SLACK_S)
+            self.inputs.submit(entry, "button", id=id, age=press.age - _CLOCK_SLACK_S)
         except Refused as refusal:
             line = Text(f"The {press.button} button did nothing:", f"Le bouton {press.button} est resté sans effet :")
             line += refusal.text
@@ -132,36 +131,7 @@ class Station:
             self._warn(line.en)
 
 
-@contextmanager
-def open_station(options: Options) -> Iterator[Station]:
-    """Raises JournalError if the record cannot be kept. An absent camera or board only warns."""
-    with ExitStack() as stack:
-        journal = stack.enter_context(Journal(options.data, write=True))
-        model = _model_version() if options.sabot or options.overhead else None
-        pictures = stack.enter_context(closing(Pictures(options.data, options.keeping)))
-        table = Table(
-            journal,
-            options.house,
-            open_play=options.open_play,
-            language=options.language,
-            model=model,
-            keep_picture=pictures.keep,
-        )
-        station = Station(table, options, pictures)
-        stopping = threading.Event()
-        watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
-        watcher.start()
-        stack.callback(watcher.join)
-        stack.callback(stopping.set)
-        station.lights.start()
-        stack.callback(station.lights.stop)
-        stack.callback(station.stop_cameras)
-        for camera in station.cameras.values():
-            camera.start()
-        yield station
-
-
-def _model_version() -> str | None:
+def model_version() -> str | None:
     from vision.read.weights import version
 
     try:

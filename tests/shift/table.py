@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from croupier.app import live_table
 from croupier.table.station import Options
-from croupier.web.table.app import live_table
 from vision.errors import VisionError
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader

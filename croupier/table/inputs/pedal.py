@@ -7,6 +7,7 @@ from croupier.game.state import Game, judgement
 from croupier.game.tableau import Duty
 from croupier.game.text import Text
 
+NEXT = Say("next")
 WHICH_CALL = Question(
     "call",
     Text("What did the Player say?", "Qu'a dit la ponte ?"),

@@ -1,9 +1,6 @@
 """The school, assembled and served."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -12,18 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from croupier import __version__
-from croupier.config.settings import LOOPBACK, new_pin
-from croupier.game.house import STANDARD, House
+from croupier.config.settings import LOOPBACK
 from croupier.school.errors import BadInput, SchoolError
-from croupier.school.practical import Practical, table_rules
-from croupier.school.school import School
-from croupier.school.store import Store
-from croupier.table.station import CameraFactory, Options, OverheadFactory, open_station
 from croupier.web.common.guard import Guard, names_for
-from croupier.web.common.pins import Pins
-from croupier.web.common.server import listen, reachable_at, serving
 from croupier.web.school import class_routes, drill_routes, exam_routes
-from croupier.web.school.access import INSTRUCTOR, Classroom
+from croupier.web.school.access import Classroom
 
 PAGES = Path(__file__).parent / "static"
 SHARED = Path(__file__).parent.parent / "table" / "static"
@@ -32,40 +22,6 @@ SHARED = Path(__file__).parent.parent / "table" / "static"
 class Refusal(BaseModel):
     detail: str
     fr: str
-
-
-class OpenSchool(NamedTuple):
-    room: Classroom
-    url: str
-    """For this machine's own browser."""
-    pin: str
-
-
-@contextmanager
-def open_school(
-    data: Path,
-    port: int,
-    *,
-    host: str = LOOPBACK,
-    house: House = STANDARD,
-    pin: str | None = None,
-    sabot: CameraFactory | None = None,
-    overhead: OverheadFactory | None = None,
-    warn: Callable[[str], object] = lambda line: None,
-) -> Iterator[OpenSchool]:
-    """Raises StoreError, JournalError or CannotListen, each with one clear line."""
-    with ExitStack() as stack:
-        listener = stack.enter_context(listen(port, host))
-        bound, port = listener.getsockname()[:2]
-        store = stack.enter_context(closing(Store(data)))
-        school, pin = School(store, house), pin or store.setting("pin", new_pin())
-        options = Options(
-            data / "table", open_play=True, house=table_rules(house), sabot=sabot, overhead=overhead, warn=warn
-        )
-        station = stack.enter_context(open_station(options)) if sabot or overhead else None
-        invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
-        room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
-        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin)
 
 
 def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:

@@ -1,9 +1,7 @@
 """The table's application: its routes, its pages, and one line for whatever goes wrong."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,15 +9,15 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from croupier import __version__
-from croupier.config.settings import Settings, network_refusal
+from croupier.config.settings import Settings
 from croupier.game.text import Language, Refused, Text
 from croupier.record.journal import JournalError
 from croupier.table.setup import Setup
-from croupier.table.station import Options, Station, open_station
+from croupier.table.station import Station
 from croupier.voice.engines import engines
 from croupier.voice.speaker import Speaker
 from croupier.web.common.guard import Guard, names_for
-from croupier.web.common.server import CannotListen, Tls, listen, reachable_at, serving
+from croupier.web.common.server import reachable_at
 from croupier.web.table import access_routes, play_routes, review_routes, setup_routes
 from croupier.web.table.access import Access
 from croupier.web.table.desk import Denied, Desk, problems
@@ -28,27 +26,6 @@ STATIC = Path(__file__).parent / "static"
 SCHOOL = Path(__file__).parent.parent / "school" / "static"
 """The drawn cards are the school's."""
 PAGES = ("/", "/display", "/review", "/setup")
-
-
-class LiveTable(NamedTuple):
-    station: Station
-    url: str
-
-
-@contextmanager
-def live_table(options: Options, port: int, setup: Setup | None = None) -> Iterator[LiveTable]:
-    """The whole table, on loopback unless the set-up says otherwise. Raises JournalError or CannotListen."""
-    settings = setup.settings if setup else Settings()
-    if why := network_refusal(settings):
-        raise CannotListen(why)
-    tls = Tls(settings.certificate, settings.key) if settings.certificate else None
-    with ExitStack() as stack:
-        listener = stack.enter_context(listen(port, settings.host))
-        station = stack.enter_context(open_station(options))
-        app = table_app(station, setup, addresses(settings, listener.getsockname()[1]))
-        for speaker in app.state.desk.speakers.values():
-            stack.callback(speaker.close)
-        yield LiveTable(station, stack.enter_context(serving(app, listener, tls)))
 
 
 def addresses(settings: Settings, port: int) -> tuple[str, ...]:

@@ -48,12 +48,12 @@ class About(BaseModel):
 @router.post("/entries", dependencies=only("croupier"), responses=problems(507))
 def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> EntryReply:
     """Answers once the entry is on the disk. A misdeal is an accepted entry."""
-    if given.entry.strip().lower() != "next" and isinstance(parse_entry(given.entry), Unseal):
+    if isinstance(parse_entry(given.entry), Unseal):
         require(desk, request, "supervisor")
-    table, source = desk.station.table, desk.access.role(request) if desk.access.has_pins else None
+    inputs, source = desk.station.inputs, desk.access.role(request) if desk.access.has_pins else None
     id = None if given.id is None else f"api:{given.id}"
-    stored = table.submit(given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age)
-    return EntryReply(repeated=not stored, table=table.view(language))
+    stored = inputs.submit(given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age)
+    return EntryReply(repeated=not stored, table=inputs.table.view(language))
 
 
 @router.get("/table", dependencies=only("display"))

@@ -1,7 +1,8 @@
 import os
 
+from croupier.app import open_station
 from croupier.record.pictures import FILE_NAME, Keeping, Pictures
-from croupier.table.station import Options, open_station
+from croupier.table.station import Options
 from tests.croupier.table.tables import ScriptedCamera
 
 

@@ -3,12 +3,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from croupier.app import open_station
 from croupier.game.cards import CARDS
 from croupier.record.export import coups
 from croupier.record.journal import Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review
-from croupier.table.station import Options, open_station
+from croupier.table.station import Options
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import ScriptedCamera, enter, opened
 from vision.sources.camera import CameraHealth
@@ -30,7 +31,7 @@ def review(station):
 
 def play(station, text):
     for word in text.split():
-        station.cameras["sabot"].see(word) if word in CARDS else enter(station.table, word)
+        station.cameras["sabot"].see(word) if word in CARDS else enter(station.inputs, word)
 
 
 def cards(coup):
@@ -91,10 +92,10 @@ def test_every_coup_that_a_camera_failure_touched_is_marked_and_no_other(station
 
 
 def test_a_ruling_on_an_old_coup_stands_in_its_record_until_it_is_undone(station, review):
-    enter(station.table, BANKER_WINS * 3 + 'rule:void@1("pit","claim")')
+    enter(station.inputs, BANKER_WINS * 3 + 'rule:void@1("pit","claim")')
     coup = review().coup(1)
     assert (coup.decisions, coup.ruling, coup.moves_money) == (["Ruling: Void (pit — claim)"], "void", False)
-    enter(station.table, "undo")
+    enter(station.inputs, "undo")
     assert review().coup(1).decisions == []
 
 
@@ -111,8 +112,8 @@ def test_coups_are_found_by_page_and_by_time(tmp_path):
 
 
 def test_the_ledger_is_the_sessions_and_keeps_names_as_text(station):
-    enter(station.table, "bank:50 banco:3 " + BANKER_WINS + "session bank:1000 " + ("banco:3 " + BANKER_WINS) * 2)
-    enter(station.table, "session undo banco:3 " + BANKER_WINS + 'flag:dropped_card rule:stand("=1+1","a;b")')
+    enter(station.inputs, "bank:50 banco:3 " + BANKER_WINS + "session bank:1000 " + ("banco:3 " + BANKER_WINS) * 2)
+    enter(station.inputs, "session undo banco:3 " + BANKER_WINS + 'flag:dropped_card rule:stand("=1+1","a;b")')
     with Journal(station.data, write=False) as journal:
         english = list(csv.reader(ledger(journal, 4, "en")))
         french = list(csv.reader(ledger(journal, 4, "fr"), delimiter=";"))

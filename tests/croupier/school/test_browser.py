@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from croupier.app import open_school
 from croupier.game.house import STANDARD
 from croupier.school import exams
-from croupier.web.school.app import open_school
 from tests.croupier.school.cameras import HandCamera
 
 PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}

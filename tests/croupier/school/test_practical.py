@@ -9,13 +9,13 @@ from itertools import count
 import numpy as np
 import pytest
 
+from croupier.app import open_school, open_station
 from croupier.game.house import STANDARD
 from croupier.school import roster
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical
 from croupier.school.stack import Order, stack
-from croupier.table.station import Options, open_station
-from croupier.web.school.app import open_school
+from croupier.table.station import Options
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
 from tests.croupier.school.cameras import HandCamera

@@ -7,13 +7,14 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
+from croupier.app import open_school
 from croupier.bench.school import measure_school
 from croupier.game.odds import odds
 from croupier.school.practical import Practical
 from croupier.web.common import server
 from croupier.web.common.pins import MISSES_EACH, Pins
-from croupier.web.school import app as school_app
 from croupier.web.school.access import Classroom
+from croupier.web.school.app import school_app
 
 PUBLIC = {"/api/drills", "/api/class/join", "/api/class/sign-in"}
 TRAINEES_OWN = ("/api/drills", "/api/class/me", "/api/exams/{exam}/next", "/api/exams/{exam}/result")
@@ -23,7 +24,7 @@ TRAINEES_OWN = ("/api/drills", "/api/class/me", "/api/exams/{exam}/next", "/api/
 def phone(room):
     """A device on the network, in process: no socket is opened."""
     classroom = Classroom(room.school, Practical(room.school, None), Pins({"instructor": "2468"}), ("http://x/",))
-    app = school_app.school_app(classroom, server.EVERYWHERE)
+    app = school_app(classroom, server.EVERYWHERE)
     with TestClient(app, base_url="http://127.0.0.1:8500", client=("phone", 1)) as client:
         yield client
 
@@ -125,7 +126,7 @@ def test_phones_are_sent_to_the_likeliest_address(monkeypatch):
 def test_the_class_code_and_the_pin_outlive_a_restart(tmp_path):
     seen = []
     for _ in range(2):
-        with school_app.open_school(tmp_path, 0) as school, closing(httpx.Client(trust_env=False)) as client:
+        with open_school(tmp_path, 0) as school, closing(httpx.Client(trust_env=False)) as client:
             assert client.post(f"{school.url}/api/class/sign-in", json={"pin": school.pin}).status_code == 200
             seen.append((school.pin, school.room.school.code))
     assert seen[0] == seen[1]

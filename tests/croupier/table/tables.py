@@ -5,21 +5,29 @@ from contextlib import contextmanager, suppress
 from croupier.game.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.journal import Journal
+from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
 from vision.sighting import Sighting
 from vision.sources.camera import CameraHealth
 
 
+class Driven(Inputs):
+    """A table and its inputs as one thing, for a test to feed and to question."""
+
+    def __getattr__(self, name):
+        return getattr(self.table, name)
+
+
 @contextmanager
 def opened(folder, house=STANDARD, open_play=True, **more):
     with Journal(folder, write=True) as journal:
-        yield Table(journal, house, open_play=open_play, **more)
+        yield Driven(Table(journal, house, open_play=open_play, **more))
 
 
-def enter(table, text):
+def enter(inputs, text):
     for entry in text.split():
-        table.submit(entry, "test")
-    return table.view()
+        inputs.submit(entry, "test")
+    return inputs.table.view()
 
 
 def try_all(table, entries):

@@ -16,6 +16,7 @@ from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croupier.app import open_station
 from croupier.cli.table import caller
 from croupier.config.settings import Settings
 from croupier.game.cards import CARDS
@@ -25,7 +26,7 @@ from croupier.game.state import Game, verdict
 from croupier.table import fold
 from croupier.table.public import public
 from croupier.table.setup import Setup
-from croupier.table.station import Options, open_station
+from croupier.table.station import Options
 from croupier.voice.engines import Engine, Sound
 from croupier.web.table.app import table_app
 from hardware.lamps import Button, Press

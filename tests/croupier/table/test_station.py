@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from croupier.app import open_station
 from croupier.record.journal import Journal
-from croupier.table.station import Options, Station, open_station
+from croupier.table.station import Options, Station
 from hardware.lamps import Button, Press
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import ScriptedCamera, enter, opened
@@ -35,7 +36,7 @@ def test_a_clean_coup_takes_four_presses(station):
         (Button.NEXT, "Banker wins, nine to two. 50 for the cognette.", {"cognette": "commission_due"}),
         (Button.DROP, "Banker wins, nine to two. 50 for the cognette.", {}),
     ]
-    enter(station.table, "bank:1000 banco:3")
+    enter(station.inputs, "bank:1000 banco:3")
     for number, (event, call, lamps) in enumerate(story):
         if isinstance(event, Button):
             station.pressed(press := Press(event, str(number)))
@@ -59,18 +60,18 @@ def test_a_clean_coup_takes_four_presses(station):
     ],
 )
 def test_lamps(station, entries, lamps):
-    enter(station.table, entries)
+    enter(station.inputs, entries)
     assert lit(station) == lamps
 
 
 def test_a_misdeal_stays_up_until_it_is_ruled_and_play_goes_on_meanwhile(station):
-    view = enter(station.table, four(6, 7) + " non show:B B:2C show:P end " + four(1, 1))
+    view = enter(station.inputs, four(6, 7) + " non show:B B:2C show:P end " + four(1, 1))
     assert (view.fault, view.misdeal.coup, view.call_kind) == ("banker_drew_must_stand", 1, "call")
-    assert enter(station.table, view.misdeal.rulings[0].entry).fault is None
+    assert enter(station.inputs, view.misdeal.rulings[0].entry).fault is None
 
 
 def test_with_no_call_the_pedal_asks_and_shows_nothing(station):
-    enter(station.table, four(9, 7))
+    enter(station.inputs, four(9, 7))
     station.pressed(Press(Button.NEXT, "1"))
     assert (station.table.view().question.kind, station.table.view().banker.shown) == ("call", False)
     station.pressed(Press(Button.ABATTAGE, "2"))
@@ -97,5 +98,5 @@ def test_a_lost_camera_is_journalled(station, tmp_path):
 
 
 def test_undo_takes_back_entries_one_by_one_and_never_reuses_an_id(station):
-    view = enter(station.table, "4H KS undo undo AD")
+    view = enter(station.inputs, "4H KS undo undo AD")
     assert ([card.id for card in view.player.cards], view.banker.cards, view.undo) == ([3], [], "XX")

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import httpx
 import numpy as np
 
+from croupier.app import live_table
 from croupier.config.loading import load_settings
 from croupier.table.setup import Setup
-from croupier.web.table.app import live_table
 from vision.errors import VisionError
 from vision.read.reader import Reader
 from vision.sources.frames import safe_name
@@ -48,7 +48,13 @@ def room(folder, settings=None, port=0):
         httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
     ):
         yield SimpleNamespace(
-            station=station, table=station.table, url=url, client=client, unplugged=unplugged, warnings=warnings
+            station=station,
+            table=station.table,
+            inputs=station.inputs,
+            url=url,
+            client=client,
+            unplugged=unplugged,
+            warnings=warnings,
         )
 
 

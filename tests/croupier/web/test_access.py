@@ -9,12 +9,12 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from croupier.app import live_table
 from croupier.config.settings import Settings
 from croupier.table.setup import Setup
 from croupier.table.station import Options
 from croupier.web.common.server import CannotListen
 from croupier.web.table.access import LASTS_S, Access
-from croupier.web.table.app import live_table
 from tests.croupier.web.rooms import PINS, reader, room
 from tests.programs import need
 

@@ -99,7 +99,7 @@ def test_with_a_sabot_camera_a_coup_is_four_presses_and_a_bouncing_pedal_counts_
     with room(tmp_path, 'play = "discreet"') as it:
         page = visit(it.url)
         for card in ("4H", "KS", "AD", "7C"):
-            it.table.sighted(Sighting(card, 0.99, 0))
+            it.inputs.sighted(Sighting(card, 0.99, 0))
         expect(page.locator(".presses .lit")).to_have_count(3)
         page.keyboard.press("n")
         page.evaluate("for (const key of '  ') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
@@ -122,7 +122,7 @@ def test_bets_a_question_and_a_misdeal_through_to_its_ruling_while_the_guests_wa
         assert barriers(page) == []
         tap(page, "Close")
         expect(wall.locator(".sums")).to_have_text(re.compile("1,000Banco · Seat 3.*Seat 5"))
-        enter(it.table, "P:6H B:3S P:KD B:??")
+        enter(it.inputs, "P:6H B:3S P:KD B:??")
         expect(page.locator("#call")).to_have_text("What is the Banker's second card?")
         assert barriers(page) == []
         tap(page, "K", "Clubs", "Player", "5", "Spades")
@@ -179,7 +179,7 @@ def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, vi
     need("espeak-ng")
     monkeypatch.setattr("croupier.voice.speaker.common_sentences", lambda language: [])
     with room(tmp_path) as it:
-        enter(it.table, four(6, 3))
+        enter(it.inputs, four(6, 3))
         page = visit(it.url, script=EARS)
 
         def hears(count):
@@ -192,11 +192,11 @@ def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, vi
         page.click("#sound")
         expect(page.locator("#sound")).to_have_text("Room · espeak-ng")
         assert hears(1) == ["start"]
-        enter(it.table, "P:5S")
+        enter(it.inputs, "P:5S")
         assert hears(2) == ["start", "stop"] and it.client.get("/api/voice").status_code == 204
         page.click("#sound")
         assert hears(3)[2:] == ["start"]
-        enter(it.table, "rule:restore")
+        enter(it.inputs, "rule:restore")
         assert hears(5)[3:] == ["stop", "start"]
 
 

@@ -35,7 +35,7 @@ def test_refusals_come_in_the_tables_language_unless_another_is_asked_for(tmp_pa
 
 def test_a_button_that_did_nothing_is_reviewed_in_french(tmp_path):
     with room(tmp_path, 'language = "fr"') as it:
-        it.table.submit("4H", "api")
+        it.inputs.submit("4H", "api")
         it.station.pressed(Press(button=Button.NEXT, id="1", age=0))
         step = it.client.get("/api/review/coups/1").json()["steps"][-1]
     assert step["text"] == "Le bouton next est resté sans effet : il n'y a rien à montrer ni à terminer. Donnez d'abord"
@@ -43,7 +43,7 @@ def test_a_button_that_did_nothing_is_reviewed_in_french(tmp_path):
 
 def test_a_french_console_explains_a_board_and_the_journal_in_french(tmp_path, visit):
     with room(tmp_path, f"language = 'fr'\n[lights]\nports = ['{tmp_path / 'gone'}']") as it:
-        it.table._journal._db.execute("PRAGMA query_only = ON")
+        it.table.journal._db.execute("PRAGMA query_only = ON")
         assert it.client.post("/api/entries", json={"entry": "4H"}).status_code == 507
         page = visit(it.url)
         expect(page.locator("#health")).to_contain_text("Journal en panne")

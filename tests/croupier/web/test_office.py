@@ -25,10 +25,10 @@ def sign(page, name, reason, choice):
 
 def test_a_dispute_from_finding_the_coup_to_its_sheet_and_the_ledger(tmp_path, visit, barriers):
     with room(tmp_path, 'play = "discreet"\n[access]\nsupervisor_pin = "5678"') as it:
-        enter(it.table, "bank:1000 " + "bet:3=1 " * 50 + "banco:3")
+        enter(it.inputs, "bank:1000 " + "bet:3=1 " * 50 + "banco:3")
         for width, card in enumerate(("7H", "3S", "KD", "KC", "3D"), 101):
-            it.table.sighted(Sighting(card, 0.99, 0, jpeg(np.zeros((80, width, 3), np.uint8))))
-        enter(it.table, f"carte show:B show:P end {four(9, 1)} show:P show:B")
+            it.inputs.sighted(Sighting(card, 0.99, 0, jpeg(np.zeros((80, width, 3), np.uint8))))
+        enter(it.inputs, f"carte show:B show:P end {four(9, 1)} show:P show:B")
         page = visit(it.url + "/review")
         page.get_by_label("Supervisor's PIN").fill("5678")
         press(page, "OK")

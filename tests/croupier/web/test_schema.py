@@ -18,7 +18,7 @@ def test_no_request_that_the_schema_suggests_gets_a_5xx(tmp_path, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr(Station, "change_camera", lambda *given: None)  # Starting cameras is slow, and tested apart.
     with room(tmp_path, '[voice]\nengine = "browser"') as it:
-        enter(it.table, f"bank:1000 banco:3 {four(6, 3)} P:5S rule:restore end {four(9, 1)} end 4H")
+        enter(it.inputs, f"bank:1000 banco:3 {four(6, 3)} P:5S rule:restore end {four(9, 1)} end 4H")
         statuses = []
         for operation in schemathesis.openapi.from_url(f"{it.url}/openapi.json").get_all_operations():
             for mode in schemathesis.GenerationMode:

@@ -38,14 +38,14 @@ def test_choices_take_effect_at_once_and_start_the_next_evening(tmp_path):
 def test_a_discreet_shoe_shows_no_sabot_picture_however_the_sources_are_swapped(tmp_path):
     with room(tmp_path, BOTH) as it:
         assert seen(it) == [403, 403, 200]
-        enter(it.table, "shoe 4H")
+        enter(it.inputs, "shoe 4H")
         assert seen(it) == [403, 403, 403]
-        enter(it.table, "undo")
+        enter(it.inputs, "undo")
         assert put(it, "play", play="open").status_code == 422
         assert put(it, "sources/sabot", source="above").status_code == 422
         assert put(it, "sources/sabot", source="").status_code == 200
         assert put(it, "sources/overhead", source="lip").status_code == 422
-        enter(it.table, four(9, 1) + " show:P show:B stop end")
+        enter(it.inputs, four(9, 1) + " show:P show:B stop end")
         assert put(it, "sources/overhead", source="lip").status_code == 200
         assert seen(it) == [403, 403, 403]
         assert put(it, "play", play="open").status_code == 200
@@ -67,7 +67,7 @@ def test_a_streams_password_reaches_only_the_settings_file(tmp_path):
         sources = ("admin:hunter2@absent.invalid/1", "rtsp://admin:hunter2@absent.invalid/1?key=hunter2")
         told = [put(it, "sources/overhead", source=source).text for source in sources]
         eventually(lambda: it.warnings)
-        enter(it.table, "4H")
+        enter(it.inputs, "4H")
         paths = ("setup", "health", "about", "review/coups/1", "setup/pictures/overhead")
         told += [it.client.get(f"/api/{path}").text for path in paths] + it.warnings
     assert "absent.invalid" in told[3] and "hunter2" not in "".join(told)

@@ -6,9 +6,10 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from croupier.app import live_table
 from croupier.table.station import Options
 from croupier.web.common.server import listen, serving
-from croupier.web.table.app import live_table, table_app
+from croupier.web.table.app import table_app
 from tests.croupier.table.tables import ScriptedCamera, enter
 
 
@@ -71,7 +72,7 @@ def test_a_stalled_browser_holds_up_nobody_and_then_catches_up(live):
         connect(socket_url(url), proxy=None) as awake,
     ):
         for _ in range(150):
-            revision = enter(live.station.table, "paid").revision
+            revision = enter(live.station.inputs, "paid").revision
             while json.loads(awake.recv(30))["table"]["revision"] < revision:
                 pass
         received = 1

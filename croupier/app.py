@@ -1,0 +1,162 @@
+"""The one place where cameras, table, lamps, voice and pages are put together.
+
+    Replay         inputs and table, with the record in memory and a recording's clock: `watch` and `bench`
+    open_station   the same with a journal on the disk, cameras and lamps
+    live_table     a station with its voice and pages: `table` and `demo`
+    open_school    a class with its pages, and a station if it has a camera: `school`
+
+The pages are imported only where they are served, since FastAPI takes longer to load than a short recording to watch.
+"""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from croupier.config.settings import LOOPBACK, Settings, network_refusal, new_pin
+from croupier.game.coup import Fault
+from croupier.game.house import STANDARD, House
+from croupier.game.state import Verdict, judgement, verdict
+from croupier.game.text import Language
+from croupier.record.journal import Journal
+from croupier.record.pictures import Pictures
+from croupier.table.inputs.intake import Inputs
+from croupier.table.setup import Setup
+from croupier.table.station import CameraFactory, Options, OverheadFactory, Station, model_version
+from croupier.table.table import Table
+from vision.overhead.events import ClothEvent
+
+if TYPE_CHECKING:
+    from croupier.web.school.access import Classroom
+
+
+class Replay:
+    """A table that follows a recording as fast as it is fed, and keeps nothing."""
+
+    def __init__(self, house: House, language: Language = "en") -> None:
+        self._time = 0.0
+        self.table = Table(Journal(None, write=True), house, open_play=False, language=language, clock=self._clock)
+        self.inputs = Inputs(self.table)
+        self._call, self._coups_told = self.table.view().call, 0
+
+    @property
+    def fault(self) -> Fault | None:
+        return judgement(self.table.game).fault
+
+    def saw(self, events: Iterable[ClothEvent], time: float) -> Iterator[str | Verdict]:
+        """Each new call, and the verdict when a coup ends. To be asked at every frame, since time frees held events."""
+        self._time = time
+        self.inputs.retry()
+        yield from self._news()
+        for event in events:
+            self.inputs.saw(event)
+            yield from self._news()
+
+    def _clock(self) -> datetime:
+        return datetime.fromtimestamp(self._time, UTC)
+
+    def _news(self) -> Iterator[str | Verdict]:
+        if (call := self.table.view().call) != self._call:
+            self._call = call
+            yield call
+        game = self.table.game
+        told, self._coups_told = self._coups_told, game.number - (not game.coup.ended)
+        if self._coups_told > told:
+            yield from (past for past in game.history if past.number > told)
+            yield from [verdict(game)] if game.coup.ended else []
+
+
+@contextmanager
+def open_station(options: Options) -> Iterator[Station]:
+    """Raises JournalError if the record cannot be kept. An absent camera or board only warns."""
+    with ExitStack() as stack:
+        journal = stack.enter_context(Journal(options.data, write=True))
+        pictures = stack.enter_context(closing(Pictures(options.data, options.keeping)))
+        table = Table(
+            journal,
+            options.house,
+            open_play=options.open_play,
+            language=options.language,
+            model=model_version() if options.sabot or options.overhead else None,
+            keep_picture=pictures.keep,
+        )
+        station = Station(Inputs(table), options, pictures)
+        stopping = threading.Event()
+        watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
+        watcher.start()
+        stack.callback(watcher.join)
+        stack.callback(stopping.set)
+        station.lights.start()
+        stack.callback(station.lights.stop)
+        stack.callback(station.stop_cameras)
+        for camera in station.cameras.values():
+            camera.start()
+        yield station
+
+
+class LiveTable(NamedTuple):
+    station: Station
+    url: str
+
+
+@contextmanager
+def live_table(options: Options, port: int, setup: Setup | None = None) -> Iterator[LiveTable]:
+    """The whole table, on loopback unless the set-up says otherwise. Raises JournalError or CannotListen."""
+    from croupier.web.common.server import CannotListen, Tls, listen, serving
+    from croupier.web.table.app import addresses, table_app
+
+    settings = setup.settings if setup else Settings()
+    if why := network_refusal(settings):
+        raise CannotListen(why)
+    tls = Tls(settings.certificate, settings.key) if settings.certificate else None
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(port, settings.host))
+        station = stack.enter_context(open_station(options))
+        app = table_app(station, setup, addresses(settings, listener.getsockname()[1]))
+        for speaker in app.state.desk.speakers.values():
+            stack.callback(speaker.close)
+        yield LiveTable(station, stack.enter_context(serving(app, listener, tls)))
+
+
+class OpenSchool(NamedTuple):
+    room: "Classroom"
+    url: str
+    """For this machine's own browser."""
+    pin: str
+
+
+@contextmanager
+def open_school(
+    data: Path,
+    port: int,
+    *,
+    host: str = LOOPBACK,
+    house: House = STANDARD,
+    pin: str | None = None,
+    sabot: CameraFactory | None = None,
+    overhead: OverheadFactory | None = None,
+    warn: Callable[[str], object] = lambda line: None,
+) -> Iterator[OpenSchool]:
+    """Raises StoreError, JournalError or CannotListen, each with one clear line."""
+    from croupier.school.practical import Practical, table_rules
+    from croupier.school.school import School
+    from croupier.school.store import Store
+    from croupier.web.common.pins import Pins
+    from croupier.web.common.server import listen, reachable_at, serving
+    from croupier.web.school.access import INSTRUCTOR, Classroom
+    from croupier.web.school.app import school_app
+
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(port, host))
+        bound, port = listener.getsockname()[:2]
+        store = stack.enter_context(closing(Store(data)))
+        school, pin = School(store, house), pin or store.setting("pin", new_pin())
+        options = Options(
+            data / "table", open_play=True, house=table_rules(house), sabot=sabot, overhead=overhead, warn=warn
+        )
+        station = stack.enter_context(open_station(options)) if sabot or overhead else None
+        invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
+        room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
+        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin)

@@ -1,0 +1,70 @@
+"""What the cameras saw and is not stored yet, and which coups a camera's failure touched."""
+
+from collections import deque
+from typing import Any
+
+from croupier.game.cards import HIDDEN
+from croupier.game.entries import Deal, Entry, Face
+from croupier.game.state import Game
+from croupier.table.inputs.overhead import Overhead
+from croupier.table.inputs.sabot import entries_for
+from croupier.table.table import Submission, Table
+from vision.overhead.events import ClothEvent, FaceShown
+from vision.sighting import Sighting
+
+
+class CameraQueue:
+    """A camera cannot say a thing twice, so what the disk cannot take now is kept, in order, until it can."""
+
+    def __init__(self) -> None:
+        self.overhead = Overhead()
+        self.waiting: deque[Submission | Sighting] = deque()
+
+    def first(self, game: Game, time: float) -> Submission | None:
+        """The next entry, which stays in `waiting` until the caller has stored it and takes it off."""
+        # What was seen becomes entries only at its turn, since its meaning depends on the entries before it.
+        while True:
+            if not self.waiting:
+                if not (ready := self.overhead.next_entries(game, time)):
+                    return None
+                self.waiting.extend(_submissions("overhead", ready[1], ready[0]))
+            elif isinstance(first := self.waiting[0], Sighting):
+                self.waiting.popleft()
+                self.waiting.extendleft(reversed(_submissions("sabot", entries_for(first, game), first)))
+            else:
+                return first
+
+
+def _submissions(camera: str, entries: list[Entry], seen: Sighting | ClothEvent) -> list[Submission]:
+    return [
+        Submission(entry, camera, "read", confidence=seen.confidence, picture=seen.picture)
+        if isinstance(seen, Sighting | FaceShown) and isinstance(entry, Deal | Face) and entry.card is not HIDDEN
+        else Submission(entry, camera, "read")
+        for entry in entries
+    ]
+
+
+class Outages:
+    """Journals each change in a camera's health, and marks for review each coup that is in play while one fails."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._failing: dict[str, dict[str, Any]] = {}
+        self._last_marked: dict[str, int] = {}
+
+    def changed(self, view: str, text: str, state: str, failing: bool) -> None:
+        note, game = {"text": text, "camera": state}, self._table.game
+        self._failing.pop(view, None)
+        if failing:
+            self._failing[view] = note
+        self._note(view, note, touched=failing and not game.cloth_is_clear)
+
+    def mark_coup(self) -> None:
+        game = self._table.game
+        for view, note in sorted(self._failing.items()):
+            if not game.cloth_is_clear and self._last_marked.get(view) != game.number:
+                self._note(view, note, touched=True)
+
+    def _note(self, view: str, note: dict[str, Any], touched: bool) -> None:
+        if self._table.note(note | {"touched": touched}, view) and touched:
+            self._last_marked[view] = self._table.game.number

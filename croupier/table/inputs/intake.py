@@ -1,0 +1,109 @@
+"""The one way in to a table. It keeps people's entries and the cameras' in the order in which they happened."""
+
+from contextlib import suppress
+from typing import Any
+
+from croupier.game.entries import Entry
+from croupier.game.notation import parse_entry, signed
+from croupier.game.text import Refused, Text
+from croupier.record.journal import JournalError
+from croupier.table.fold import without_card
+from croupier.table.inputs.cameras import CameraQueue, Outages
+from croupier.table.inputs.pedal import NEXT, pedal
+from croupier.table.inputs.presses import LatePresses
+from croupier.table.table import Submission, Table
+from vision.overhead.events import ClothEvent
+from vision.sighting import Sighting
+
+
+class Inputs:
+    """Safe to call from any thread."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._cameras, self._outages, self._presses = CameraQueue(), Outages(table), LatePresses(table)
+
+    def submit(
+        self, text: str, source: str, *, id: str | None = None, by: str = "", reason: str = "", age: float | None = None
+    ) -> bool:
+        """Stores one entry from a person. False if this id was stored before. `age` is for a press that may be late.
+
+        Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
+        """
+        entry = parse_entry(text)
+        if (by or reason) and entry != NEXT:
+            entry = signed(entry, by, reason)
+        with self.table.lock:
+            if id is not None and self._is_repeat(entry, id):
+                return False
+            self._catch_up()
+            if age is not None:
+                self._presses.refuse_if_overtaken(entry, age)
+            self._write(Submission(self._pedal() if entry == NEXT else entry, source, id=id))
+            return True
+
+    def sighted(self, sighting: Sighting) -> None:
+        """From the sabot camera."""
+        with self.table.lock:
+            self._cameras.waiting.append(sighting)
+            self.retry()
+
+    def saw(self, event: ClothEvent) -> None:
+        """From the overhead camera."""
+        with self.table.lock:
+            self._cameras.overhead.saw(event, self.table.clock().timestamp())
+            self.retry()
+
+    def camera_changed(self, view: str, text: str, state: str, failing: bool) -> None:
+        with self.table.lock:
+            self._cameras.overhead.interrupt(self.table.secret_game)
+            self._outages.changed(view, text, state, failing)
+
+    def retry(self) -> None:
+        """Stores what the cameras saw and was held back, for a moment or by a full disk."""
+        with self.table.lock, suppress(JournalError):
+            self._catch_up()
+
+    def health(self) -> dict[str, Any]:
+        return self.table.health() | {"waiting": len(self._cameras.waiting)}
+
+    def _is_repeat(self, entry: Entry, id: str) -> bool:
+        row = self.table.journal.with_id(id)
+        stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and entry != NEXT else entry
+        # Cards are left out of the comparison, or a refusal could confirm a guess at a sealed one.
+        if without_card(entry) != without_card(stored):
+            raise Refused(
+                "this id was used for another entry. Give each entry its own",
+                "cet identifiant a servi à une autre saisie. Donnez à chacune le sien",
+            )
+        return row is not None
+
+    def _pedal(self) -> Entry:
+        """The journal keeps what the pedal meant, so that a later change in its rules cannot rewrite the past."""
+        game = self.table.game
+        if entry := pedal(game):
+            return entry
+        if game.coup.ended or len(game.coup.cards) < 4:
+            raise Refused(
+                "there is nothing to show or to end. Deal first",
+                "il n'y a rien à montrer ni à terminer. Donnez d'abord",
+            )
+        self.table.ask_for_call()
+        raise Refused(
+            "the Player's call comes first: carte, non, or show:P for a natural",
+            "la ponte parle d'abord : carte, non ou abattage",
+        )
+
+    def _catch_up(self) -> None:
+        while sent := self._cameras.first(self.table.secret_game, self.table.clock().timestamp()):
+            try:
+                self._write(sent)
+            except Refused as refusal:
+                if not self.table.note(Text("card not taken:", "carte refusée :") + refusal.text, sent.source):
+                    raise JournalError(self.table.health()["problem"]) from None
+            self._cameras.waiting.popleft()
+
+    def _write(self, sent: Submission) -> None:
+        self.table.write(sent)
+        self._presses.stored(sent)
+        self._outages.mark_coup()

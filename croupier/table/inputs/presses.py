@@ -1,0 +1,33 @@
+"""A press that was kept through an outage must not turn up cards that it was never meant for."""
+
+from datetime import datetime, timedelta
+
+from croupier.game.cards import Hand
+from croupier.game.entries import Deal, Entry, Show
+from croupier.game.text import Refused
+from croupier.table.inputs.pedal import NEXT
+from croupier.table.table import Submission, Table
+
+
+class LatePresses:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        # After a restart, all that is known of either moment is that it was no later than the last entry.
+        last = table.journal.last_entry()
+        self._coup_began = self._moved_on = datetime.fromisoformat(last.time) if last else None
+
+    def stored(self, sent: Submission) -> None:
+        """To be told of every entry."""
+        if isinstance(sent.entry, Deal) and len(self._table.game.coup.cards) == 1:
+            self._coup_began = self._table.clock()
+        if sent.source != "button":  # A board's presses come in order, so one never overtakes another.
+            self._moved_on = self._table.clock()
+
+    def refuse_if_overtaken(self, entry: Entry, age: float) -> None:
+        """`age` is the seconds since the press."""
+        pressed = self._table.clock() - timedelta(seconds=age)
+        if self._coup_began and pressed < self._coup_began:
+            raise Refused("it was pressed before this coup began", "cet appui date d'avant le début de ce coup")
+        # These turn cards up, and which cards depends on how far the coup has come.
+        if entry in (NEXT, Show(Hand.PLAYER)) and self._moved_on and pressed < self._moved_on:
+            raise Refused("the coup has moved on since it was pressed", "le coup a avancé depuis cet appui")
