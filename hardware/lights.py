@@ -18,22 +18,25 @@ from queue import SimpleQueue
 from typing import Any
 
 from hardware.lamps import LampState, Press
-from hardware.link import Link, LinkHealth, Status
-from hardware.mirror import Mirror
+from hardware.output import Output, OutputHealth, Status
 from hardware.ports import likely_ports
 from hardware.search import Search
+from hardware.serial_output import SerialOutput
 from hardware.settings import LampSettings
+from hardware.virtual_output import VirtualOutput
 
-__all__ = ["AUTO", "Lights", "LinkHealth", "Status"]
+__all__ = ["AUTO", "Lights", "OutputHealth", "Status"]
 
 AUTO = "auto"
 SCAN_S = 0.5
+OUTPUTS: dict[str, type[Output]] = {"virtual": VirtualOutput}
+"""By the scheme of a port's name. Any other is pyserial's: a device, `socket://` and the like."""
 
 log = logging.getLogger(__name__)
 
 
 class Lights:
-    """`ports` are device names, pyserial URLs or "auto"; boards named in the settings are added. There may be none.
+    """`ports` are device names, URLs or "auto"; boards named in the settings are added. There may be none.
 
     The callbacks run one at a time on a thread of ours. They may block, and may call any method here.
 
@@ -49,7 +52,7 @@ class Lights:
         ports: Iterable[str] = (),
         settings: LampSettings | None = None,
         on_press: Callable[[Press], object] = lambda press: None,
-        on_health: Callable[[LinkHealth], object] = lambda health: None,
+        on_health: Callable[[OutputHealth], object] = lambda health: None,
     ) -> None:
         self._settings = settings or LampSettings()
         self._on_press, self._on_health = on_press, on_health
@@ -58,15 +61,15 @@ class Lights:
         )
         self._lock = threading.RLock()
         self._state = LampState()
-        self._links: dict[str, Link] = {}
+        self._outputs: dict[str, Output] = {}
         self._in_hand: set[str] = set()
-        self._last_taken: dict[Link, str] = {}
+        self._last_taken: dict[Output, str] = {}
         self._last_failed = ""
         self._calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._stopping = threading.Event()
         self._caller = threading.Thread(target=self._call_back, name="lights callbacks", daemon=True)
-        self._mirror = Mirror(self._settings)
-        self._not_found = LinkHealth(AUTO, Status.ABSENT, "no board found yet; plug one in, or name its port")
+        self._mirror = VirtualOutput("virtual://", self._settings)
+        self._not_found = OutputHealth(AUTO, Status.ABSENT, "no board found yet; plug one in, or name its port")
 
     def start(self) -> None:
         self._caller.start()
@@ -80,12 +83,12 @@ class Lights:
         """Close the ports. A second later the boards show "no link"."""
         with self._lock:
             self._stopping.set()
-            links = list(self._links.values())
-        for link in links:
-            link.stop()
+            outputs = list(self._outputs.values())
+        for output in outputs:
+            output.stop()
         self._calls.put(None)
-        for link in links:
-            link.join(3)
+        for output in outputs:
+            output.join(3)
         if self._caller.is_alive() and self._caller is not threading.current_thread():
             self._caller.join(3)
 
@@ -95,8 +98,8 @@ class Lights:
             if state == self._state:
                 return
             self._state = state
-            for link in self._links.values():
-                link.show(state)
+            for output in self._outputs.values():
+                output.show(state)
             self._mirror.show(state)
 
     def health(self) -> dict[str, Any]:
@@ -105,7 +108,7 @@ class Lights:
         {"ok": false, "boards": [{"id": "COM3", "status": "absent", "detail": "no such port; plug the board in..."}]}
         """
         with self._lock:
-            boards = [link.health for link in self._links.values() if self._is_ours(link)]
+            boards = [output.health for output in self._outputs.values() if self._is_ours(output)]
             if AUTO in self._names and not any(board.port not in self._names for board in boards):
                 boards.append(self._not_found)
         return {
@@ -124,28 +127,33 @@ class Lights:
         with self._lock:
             return self._mirror.view()
 
-    def _is_ours(self, link: Link) -> bool:
-        return link.answered or link.health.port in self._names
+    def _is_ours(self, output: Output) -> bool:
+        return output.answered or output.health.port in self._names
 
     def _open(self, name: str) -> None:
         with self._lock:
             if not self._stopping.is_set():
-                self._links[name] = link = Link(name, self._settings, self._state, self._pressed, self._changed)
-                link.start()
+                scheme, is_url, _ = name.lower().partition("://")
+                kind = OUTPUTS.get(scheme, SerialOutput) if is_url else SerialOutput
+                self._outputs[name] = output = kind(name, self._settings, self._pressed, self._changed)
+                output.show(self._state)
+                output.start()
 
     def _close(self, name: str) -> None:
         with self._lock:
-            link = self._links.pop(name)
-            self._last_taken.pop(link, None)
-            if not link.answered:
-                self._not_found = LinkHealth(AUTO, Status.ABSENT, f"no board found yet ({name}: {link.health.detail})")
-        link.stop()
+            output = self._outputs.pop(name)
+            self._last_taken.pop(output, None)
+            if not output.answered:
+                self._not_found = OutputHealth(
+                    AUTO, Status.ABSENT, f"no board found yet ({name}: {output.health.detail})"
+                )
+        output.stop()
 
     def _scan(self) -> None:
         search, told = Search(self._open, self._close), set()
         while not self._stopping.is_set():
             with self._lock:
-                answered = [name for name, link in self._links.items() if link.answered]
+                answered = [name for name, output in self._outputs.items() if output.answered]
             named = {os.path.realpath(name) for name in self._names}
             listed = [name for name in likely_ports() if os.path.realpath(name) not in named]
             search.step(listed, answered, time.monotonic())
@@ -154,19 +162,19 @@ class Lights:
                 self._calls.put(partial(self._on_health, self._not_found))
             self._stopping.wait(SCAN_S)
 
-    def _changed(self, link: Link) -> None:
-        if self._is_ours(link):
-            self._calls.put(partial(self._on_health, link.health))
+    def _changed(self, output: Output) -> None:
+        if self._is_ours(output):
+            self._calls.put(partial(self._on_health, output.health))
 
-    def _pressed(self, link: Link, press: Press) -> None:
+    def _pressed(self, output: Output, press: Press) -> None:
         with self._lock:
-            if self._last_taken.get(link) == press.id:
-                link.taken(press)
+            if self._last_taken.get(output) == press.id:
+                output.taken(press)
             elif press.id not in self._in_hand:
                 self._in_hand.add(press.id)
-                self._calls.put(partial(self._deliver, link, press))
+                self._calls.put(partial(self._deliver, output, press))
 
-    def _deliver(self, link: Link, press: Press) -> None:
+    def _deliver(self, output: Output, press: Press) -> None:
         try:
             self._on_press(press)
         except Exception as error:
@@ -174,8 +182,8 @@ class Lights:
                 log.warning("The %s button's press was not stored, and is being retried: %s", press.button, error)
             self._last_failed = press.id
         else:
-            self._last_taken[link] = press.id
-            link.taken(press)
+            self._last_taken[output] = press.id
+            output.taken(press)
         with self._lock:
             self._in_hand.discard(press.id)
 

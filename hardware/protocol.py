@@ -18,7 +18,7 @@ BAUD = 115_200
 SILENCE_MS = 1000
 """After this long without a valid frame, either side takes the link to be lost."""
 MAX_FRAME = 64
-"""Kind, fields and CRC, before escaping."""
+"""FrameKind, fields and CRC, before escaping."""
 MAX_PRESSES = 64
 """How many presses a board keeps for an absent host."""
 
@@ -28,7 +28,7 @@ LAYOUT = struct.Struct("<H4s4s4s")
 """Current cap, colour order, each lamp's output, each lamp's number of LEDs."""
 
 
-class Kind(IntEnum):
+class FrameKind(IntEnum):
     HELLO = 0x01
     SETUP = 0x02
     SHOW = 0x03
@@ -40,22 +40,22 @@ class Kind(IntEnum):
 
 
 FIELDS = {
-    Kind.HELLO: struct.Struct("<B"),  # version
-    Kind.SETUP: struct.Struct(f"<H{LAYOUT.size}s"),  # sequence, layout
-    Kind.SHOW: struct.Struct(f"<H{LOOK.size * len(Lamp)}s"),  # sequence, looks
-    Kind.TAKEN: struct.Struct("<7s"),  # press id
-    Kind.WELCOME: struct.Struct("<B"),  # version
-    Kind.ACK: struct.Struct("<H"),  # sequence
-    Kind.UNLINKED: struct.Struct("<"),
-    Kind.PRESS: struct.Struct("<7sBIB"),  # press id, button, age in ms, presses lost to a full queue
+    FrameKind.HELLO: struct.Struct("<B"),  # version
+    FrameKind.SETUP: struct.Struct(f"<H{LAYOUT.size}s"),  # sequence, layout
+    FrameKind.SHOW: struct.Struct(f"<H{LOOK.size * len(Lamp)}s"),  # sequence, looks
+    FrameKind.TAKEN: struct.Struct("<7s"),  # press id
+    FrameKind.WELCOME: struct.Struct("<B"),  # version
+    FrameKind.ACK: struct.Struct("<H"),  # sequence
+    FrameKind.UNLINKED: struct.Struct("<"),
+    FrameKind.PRESS: struct.Struct("<7sBIB"),  # press id, button, age in ms, presses lost to a full queue
 }
-OPEN_ENDED = (Kind.HELLO, Kind.WELCOME)
+OPEN_ENDED = (FrameKind.HELLO, FrameKind.WELCOME)
 """Any version must be able to read another's greeting, so these two may carry more than their fields."""
 
 
 @dataclass(frozen=True)
 class Frame:
-    kind: Kind
+    kind: FrameKind
     body: bytes = b""
 
     def __bytes__(self) -> bytes:
@@ -70,7 +70,7 @@ class Look:
     rhythm: str = "." * BEATS
 
 
-def frame(kind: Kind, *fields: int | bytes) -> Frame:
+def frame(kind: FrameKind, *fields: int | bytes) -> Frame:
     return Frame(kind, FIELDS[kind].pack(*fields))
 
 
@@ -99,7 +99,7 @@ def _open(piece: bytes) -> Frame | None:
         return None
     if raw[0] not in FIELDS:
         return None
-    kind, body = Kind(raw[0]), raw[1:-4]
+    kind, body = FrameKind(raw[0]), raw[1:-4]
     spare = len(body) - FIELDS[kind].size
     return Frame(kind, body) if spare == 0 or (spare > 0 and kind in OPEN_ENDED) else None
 

@@ -12,7 +12,7 @@ from hardware.protocol import (
     VERSION,
     Decoder,
     Frame,
-    Kind,
+    FrameKind,
     Look,
     frame,
     is_older,
@@ -50,7 +50,7 @@ class VirtualBoard:
         self._sequence: int | None = None
         self.looks: tuple[Look, ...] | None = None
         """What each lamp was told, or None while the board shows "no link"."""
-        self._reply(Kind.UNLINKED)
+        self._reply(FrameKind.UNLINKED)
 
     def write(self, data: bytes) -> None:
         for found in self._decoder.feed(data):
@@ -63,7 +63,7 @@ class VirtualBoard:
             self._unlink(greeted=False)
         if self.looks and self._presses and self._now >= self._press_due:
             identity, button, at = self._presses[0]
-            self._reply(Kind.PRESS, identity, list(Button).index(button), (self._now - at) % 2**32, self._lost)
+            self._reply(FrameKind.PRESS, identity, list(Button).index(button), (self._now - at) % 2**32, self._lost)
             self._press_due = self._now + PRESS_REPEAT_MS
         data = bytes(self._outbox)
         self._outbox.clear()
@@ -100,30 +100,30 @@ class VirtualBoard:
     def _handle(self, found: Frame) -> None:
         fields = FIELDS[found.kind].unpack_from(found.body)
         match found.kind:
-            case Kind.HELLO:
+            case FrameKind.HELLO:
                 self._unlink(greeted=fields[0] == VERSION)
                 self._heard = self._now
-                self._reply(Kind.WELCOME, VERSION)
-            case Kind.SETUP | Kind.SHOW:
+                self._reply(FrameKind.WELCOME, VERSION)
+            case FrameKind.SETUP | FrameKind.SHOW:
                 self._command(found.kind, *fields)
-            case Kind.TAKEN if self._presses and self._presses[0][0] == fields[0]:
+            case FrameKind.TAKEN if self._presses and self._presses[0][0] == fields[0]:
                 self._presses.popleft()
                 self._press_due = self._now
                 if not self._presses:
                     self._lost = 0
 
-    def _command(self, kind: Kind, sequence: int, content: bytes) -> None:
-        if not self._greeted or (kind is Kind.SHOW and self._sequence is None):
-            self._reply(Kind.UNLINKED)
+    def _command(self, kind: FrameKind, sequence: int, content: bytes) -> None:
+        if not self._greeted or (kind is FrameKind.SHOW and self._sequence is None):
+            self._reply(FrameKind.UNLINKED)
             return
         if self._sequence is not None and is_older(sequence, self._sequence):
             return
-        if kind is Kind.SHOW:
+        if kind is FrameKind.SHOW:
             self._show(unpack_looks(content))
         elif not self._set_up(content):
             return
         self._sequence, self._heard = sequence, self._now
-        self._reply(Kind.ACK, sequence)
+        self._reply(FrameKind.ACK, sequence)
 
     def _set_up(self, layout: bytes) -> bool:
         cap, letters, outputs, leds = LAYOUT.unpack(layout)
@@ -145,5 +145,5 @@ class VirtualBoard:
             self._dark_since = self._now
         self._greeted, self._sequence, self.looks = greeted, None, None
 
-    def _reply(self, kind: Kind, *fields: int | bytes) -> None:
+    def _reply(self, kind: FrameKind, *fields: int | bytes) -> None:
         self._outbox += bytes(frame(kind, *fields))

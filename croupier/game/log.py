@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from croupier.game import cloth
+from croupier.game import dealing
 from croupier.game.cards import Card, Hand
 from croupier.game.coup import Coup, Dealt
 from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
@@ -56,7 +56,7 @@ def _play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
             raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
     if not game.coup.cards:
         return game, closing
-    game = cloth.end(game)
+    game = dealing.end(game)
     closing = verdict(game)
     return next_coup(game, closing), closing
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from croupier.game import cloth
+from croupier.game import dealing
 from croupier.game.bank import NOTHING, decline, enter_money, pass_bank, stakes, to_garage
 from croupier.game.entries import (
     Deal,
@@ -51,21 +51,21 @@ def play_all(game: Game, entries: Iterable[Entry]) -> Game:
 def _apply(game: Game, entry: Entry, how: How) -> Game:
     match entry:
         case Deal():
-            return cloth.deal(game, entry, how)
+            return dealing.deal(game, entry, how)
         case Say("carte" | "non" as word):
-            return cloth.call(game, word)
+            return dealing.call(game, word)
         case Say("end"):
-            return cloth.end(game)
+            return dealing.end(game)
         case Show(hand):
-            return cloth.show(game, hand)
+            return dealing.show(game, hand)
         case Face():
-            return cloth.face(game, entry, how)
+            return dealing.face(game, entry, how)
         case Place():
-            return cloth.place(game, entry, how)
+            return dealing.place(game, entry, how)
         case Missed():
-            return cloth.missed(game, entry)
+            return dealing.missed(game, entry)
         case Flag():
-            return cloth.flag(game, entry)
+            return dealing.flag(game, entry)
         case Ruling():
             return rule(game if game.live else _ready_for(game, entry), entry)
         case Result():
@@ -148,7 +148,7 @@ def _ready_for(game: Game, ruling: Ruling) -> Game:
     if ruling.coup not in (None, game.number):
         return game
     game = game._replace(coup=place_logged(game.coup, game.tableau))
-    return game if judgement(game).fault else cloth.end(game)
+    return game if judgement(game).fault else dealing.end(game)
 
 
 def _declare(game: Game, entry: Result) -> Game:

@@ -35,7 +35,7 @@ _LAYOUT = database.Layout(
 _INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
     OR kind = 'note' AND body LIKE '%"touched":true%')"""
 
-Kind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
+RowKind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
 
 
 class JournalError(Exception):
@@ -45,7 +45,7 @@ class JournalError(Exception):
 class Fact(NamedTuple):
     """What is to be stored."""
 
-    kind: Kind
+    kind: RowKind
     coup: int
     body: dict[str, Any] | None
     source: str = "table"
@@ -55,7 +55,7 @@ class Fact(NamedTuple):
 class Row(NamedTuple):
     seq: int
     time: str
-    kind: Kind
+    kind: RowKind
     coup: int
     source: str
     id: str | None

@@ -13,7 +13,7 @@ from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
 from croupier.table.inputs.intake import Inputs
 from hardware.lamps import Press
-from hardware.lights import Lights, LinkHealth
+from hardware.lights import Lights, OutputHealth
 from hardware.settings import LampSettings
 from vision.errors import VisionError
 from vision.overhead.events import ClothEvent
@@ -114,7 +114,7 @@ class Station:
         if health.problem:
             self._warn(health.problem)
 
-    def _lights_changed(self, health: LinkHealth) -> None:
+    def _lights_changed(self, health: OutputHealth) -> None:
         french = f"Lampes sur {health.port} : {'en liaison' if health.ok else 'pas de liaison'}"
         self.table.note(Text(str(health), french), "lights")
         self._warn(str(health))

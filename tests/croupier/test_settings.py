@@ -145,3 +145,13 @@ def test_a_file_that_is_not_understood_is_not_overwritten(load, text):
     with pytest.raises(Refused):
         save(path, {"cameras.sabot": "0"})
     assert path.read_text() == text
+
+
+def test_a_value_over_several_lines_survives_the_mending_of_another(load):
+    found = load('language = “fr”\n[lights]\nports\xa0= [\n  "auto",  # [any]\n  "COM3",\n]\nbrightness = 40 %')
+    assert (found.problems, found.language, found.lights, found.lamps.brightness) == ((), "fr", ("auto", "COM3"), 40)
+
+
+def test_what_a_slip_costs_depends_on_its_place_and_not_on_its_words(load):
+    found = load(EXAMPLE.replace('"auto"  ', '"under [access]"  '))
+    assert (len(found.problems), found.host, found.supervisor_pin) == (1, "0.0.0.0", "583920")

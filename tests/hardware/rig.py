@@ -1,7 +1,7 @@
 """A host session wired to a board, in the board's time."""
 
+from hardware.conversation import Conversation
 from hardware.lamps import LampState
-from hardware.session import Session
 from tests.hardware.settings import parse_settings
 
 NO_LINK = bytes([24, 24, 24])
@@ -21,7 +21,7 @@ class Rig:
         self.restart_host()
 
     def restart_host(self):
-        self.session = Session(self.settings, self.settings.wiring, self.state)
+        self.session = Conversation(self.settings, self.settings.wiring, self.state)
 
     def want(self, state):
         self.state = state

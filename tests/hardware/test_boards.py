@@ -5,24 +5,24 @@ import itertools
 import pytest
 
 from hardware.lamps import BEAT_MS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning
-from hardware.protocol import LAYOUT, MAX_PRESSES, Decoder, Frame, Kind, Look, frame, pack_looks, seal
+from hardware.protocol import LAYOUT, MAX_PRESSES, Decoder, Frame, FrameKind, Look, frame, pack_looks, seal
 from tests.hardware.rig import NO_LINK, Rig, plain
 
 STANDS = LampState(*[Meaning.STANDS] * 4)
-HELLO = frame(Kind.HELLO, 1)
-WELCOME, UNLINKED = frame(Kind.WELCOME, 1), frame(Kind.UNLINKED)
+HELLO = frame(FrameKind.HELLO, 1)
+WELCOME, UNLINKED = frame(FrameKind.WELCOME, 1), frame(FrameKind.UNLINKED)
 
 
 def setup(sequence, order=b"RGB", outputs=(0, 1, 2, 3), leds=(1, 1, 1, 1)):
-    return frame(Kind.SETUP, sequence, LAYOUT.pack(1000, order, bytes(outputs), bytes(leds)))
+    return frame(FrameKind.SETUP, sequence, LAYOUT.pack(1000, order, bytes(outputs), bytes(leds)))
 
 
 def show(sequence, colour):
-    return frame(Kind.SHOW, sequence, pack_looks([Look(colour, "#" * 12)] * 4))
+    return frame(FrameKind.SHOW, sequence, pack_looks([Look(colour, "#" * 12)] * 4))
 
 
 def ack(sequence):
-    return frame(Kind.ACK, sequence)
+    return frame(FrameKind.ACK, sequence)
 
 
 def ask(board, *messages):
@@ -50,7 +50,7 @@ def test_nothing_is_shown_without_the_whole_handshake(board):
 
 
 def test_a_host_of_another_version_is_told_ours_and_not_obeyed(board):
-    assert ask(board, Frame(Kind.HELLO, b"\2more"), setup(1)) == [WELCOME, UNLINKED]
+    assert ask(board, Frame(FrameKind.HELLO, b"\2more"), setup(1)) == [WELCOME, UNLINKED]
 
 
 def test_an_older_state_never_replaces_a_newer_even_across_the_wrap(board):

@@ -4,9 +4,9 @@ import re
 import tomllib
 from pathlib import Path
 
+from hardware.conversation import Conversation
 from hardware.lamps import LANGUAGE, LampState, Meaning
-from hardware.protocol import Decoder, Kind
-from hardware.session import Session
+from hardware.protocol import Decoder, FrameKind
 from hardware.settings import LampSettings
 from hardware.virtual import VirtualBoard
 from tests.hardware.rig import Rig, plain
@@ -43,7 +43,7 @@ def power_rows():
 
 def handshake():
     settings, board, lines = LampSettings(), VirtualBoard(), []
-    host = Session(settings, settings.wiring, LampState(player=Meaning.CARD_DUE))
+    host = Conversation(settings, settings.wiring, LampState(player=Meaning.CARD_DUE))
     board.advance()
     while sent := host.poll(0):
         board.write(sent)
@@ -67,5 +67,5 @@ def test_the_sample_settings_are_valid_and_show_the_defaults():
 
 
 def test_the_protocol_page_has_every_kind_and_the_true_bytes():
-    assert re.findall(r"^\| `(\w+)` \| `(\w\w)`", PROTOCOL, re.M) == [(kind.name, f"{kind:02X}") for kind in Kind]
+    assert re.findall(r"^\| `(\w+)` \| `(\w\w)`", PROTOCOL, re.M) == [(kind.name, f"{kind:02X}") for kind in FrameKind]
     assert handshake() in PROTOCOL, handshake()

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardware.lamps import Button, Lamp, LampState, Meaning
-from hardware.protocol import BAUD, LAYOUT, Decoder, Kind, frame, seal
+from hardware.protocol import BAUD, LAYOUT, Decoder, FrameKind, frame, seal
 from tests.hardware.emulator import EmulatedBoard, WatchedVirtualBoard, with_bootloader
 from tests.hardware.rig import NO_LINK, Rig, plain
 
@@ -69,8 +69,8 @@ def test_no_byte_is_lost_while_the_longest_strips_are_written(chip):
     chip.advance(50)
     for first in range(100, 300, 20):
         burst = range(first, first + 20)
-        chip.write(b"".join(bytes(frame(Kind.SHOW, n, random.Random(n).randbytes(20))) for n in burst))
-        assert Decoder().feed(chip.advance(150)) == [frame(Kind.ACK, n) for n in burst]
+        chip.write(b"".join(bytes(frame(FrameKind.SHOW, n, random.Random(n).randbytes(20))) for n in burst))
+        assert Decoder().feed(chip.advance(150)) == [frame(FrameKind.ACK, n) for n in burst]
     assert chip.overruns == 0
 
 
@@ -114,9 +114,9 @@ layouts = st.builds(
     st.lists(st.integers(0, 50), min_size=4, max_size=4).map(bytes),
 )
 messages = st.one_of(
-    st.builds(frame, st.just(Kind.HELLO), st.integers(1, 2)).map(bytes),
-    st.builds(frame, st.just(Kind.SETUP), sequences, layouts).map(bytes),
-    st.builds(frame, st.just(Kind.SHOW), sequences, st.binary(min_size=20, max_size=20)).map(bytes),
+    st.builds(frame, st.just(FrameKind.HELLO), st.integers(1, 2)).map(bytes),
+    st.builds(frame, st.just(FrameKind.SETUP), sequences, layouts).map(bytes),
+    st.builds(frame, st.just(FrameKind.SHOW), sequences, st.binary(min_size=20, max_size=20)).map(bytes),
     st.binary(max_size=70).map(seal),
     st.binary(max_size=70),
 )
@@ -125,7 +125,7 @@ messages = st.one_of(
 @settings(max_examples=150)
 @given(layouts, st.lists(messages, max_size=3))
 def test_the_firmware_and_the_virtual_board_answer_and_light_alike(layout, script):
-    opening = [bytes(frame(Kind.HELLO, 1)), bytes(frame(Kind.SETUP, 0, layout))]
+    opening = [bytes(frame(FrameKind.HELLO, 1)), bytes(frame(FrameKind.SETUP, 0, layout))]
     records = []
     for board in (EmulatedBoard(), WatchedVirtualBoard()):
         # Over before the first beat ends, where the two clocks may differ by a few milliseconds.

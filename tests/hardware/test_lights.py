@@ -9,10 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from hardware import link, ports, search
+from hardware import ports, search, serial_output
 from hardware.lamps import Button, LampState, Meaning
-from hardware.lights import Lights, Status
-from hardware.protocol import Decoder, Kind, frame, unpack_looks
+from hardware.lights import OUTPUTS, Lights, Status
+from hardware.protocol import Decoder, FrameKind, frame, unpack_looks
+from hardware.virtual_output import VirtualOutput
 from tests.hardware.emulator import EmulatedBoard, WatchedVirtualBoard
 from tests.hardware.plugs import BridgePlug, PtyPlug, until
 from tests.hardware.rig import NO_LINK, plain
@@ -136,7 +137,7 @@ def test_a_slow_store_holds_back_the_acknowledgement_but_not_the_lamps(plug, sta
     lights.show(PLAYER_STANDS)
     later = plug.now + 500
     until(lambda: plug.shows(0, WHITE) and plug.now > later)
-    assert Kind.TAKEN not in {sent.kind for sent in Decoder().feed(bytes(plug.heard))}
+    assert FrameKind.TAKEN not in {sent.kind for sent in Decoder().feed(bytes(plug.heard))}
     stored.set()
     plug.tap(Button.CARTE)
     until(lambda: len(calls) > 1)
@@ -144,7 +145,7 @@ def test_a_slow_store_holds_back_the_acknowledgement_but_not_the_lamps(plug, sta
 
 
 def test_a_cordless_palette_shares_the_lamps_and_survives_its_bridge_losing_power(plug, stack, start, monkeypatch):
-    monkeypatch.setattr(link, "BRIDGE_PATIENCE_MS", 1000)
+    monkeypatch.setattr(serial_output, "BRIDGE_PATIENCE_MS", 1000)
     bridge = stack.enter_context(BridgePlug(EmulatedBoard()))
     own = {bridge.port: {"leds": {"player": 2, "third": 0, "banker": 0, "cognette": 0}}}
     lights = start(plug.port, settings=plain(boards=own))
@@ -158,8 +159,8 @@ def test_a_cordless_palette_shares_the_lamps_and_survives_its_bridge_losing_powe
 
 def test_an_absent_port_gets_one_line_and_is_used_once_it_appears(start, stack, tmp_path, monkeypatch):
     tries = []
-    monkeypatch.setattr(link, "REOPEN_S", 0.01)
-    monkeypatch.setattr(link, "open_port", lambda name: tries.append(name) or ports.open_port(name))
+    monkeypatch.setattr(serial_output, "REOPEN_S", 0.01)
+    monkeypatch.setattr(serial_output, "open_port", lambda name: tries.append(name) or ports.open_port(name))
     lights = start(str(tmp_path / "later"))
     lights.show(PLAYER_STANDS)
     until(lambda: len(tries) > 5 and lights.news)
@@ -223,7 +224,7 @@ def test_a_port_that_takes_no_more_bytes_never_holds_the_caller(bare, start):
 def test_other_firmware_is_named_with_the_way_out(bare, start):
     lights = start(bare.port)
     until(lambda: lights.news)
-    os.write(bare.far, bytes(frame(Kind.WELCOME, 2)))
+    os.write(bare.far, bytes(frame(FrameKind.WELCOME, 2)))
     until(lambda: Status.WRONG_VERSION in statuses(lights))
     assert lights.news[-1].detail == "the board speaks protocol 2 and this program 1; run `croupier lights flash`"
 
@@ -258,3 +259,19 @@ def test_auto_hands_back_a_port_that_stays_silent_and_says_what_it_tried(bare, s
         return False
 
     until(free)
+
+
+def test_a_ports_scheme_chooses_its_output_which_is_given_the_state_wanted_before_it_started(monkeypatch):
+    shown = []
+
+    class Recorded(VirtualOutput):
+        def show(self, state):
+            shown.append(state)
+
+    monkeypatch.setitem(OUTPUTS, "recorded", Recorded)
+    lights, won = Lights(["Recorded://palette", "virtual://"]), LampState(player=Meaning.WINS)
+    lights.show(won)
+    lights.start()
+    lights.stop()
+    assert shown[-1] == won
+    assert [board["status"] for board in lights.health()["boards"]] == ["connected", "connected"]

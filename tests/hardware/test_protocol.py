@@ -3,14 +3,14 @@ import tracemalloc
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hardware.conversation import Conversation, Phase
 from hardware.lamps import LampState, Meaning
-from hardware.protocol import FIELDS, Decoder, Frame, Kind, frame, seal
-from hardware.session import Phase, Session
+from hardware.protocol import FIELDS, Decoder, Frame, FrameKind, frame, seal
 from hardware.settings import LampSettings, Wiring
 
 awkward = st.sampled_from(b"\xc0\xdb\xdc\xdd\x00\x01") | st.integers(0, 255)
 noise = st.lists(awkward, max_size=200).map(bytes)
-frames = st.sampled_from(Kind).flatmap(
+frames = st.sampled_from(FrameKind).flatmap(
     lambda kind: st.lists(awkward, min_size=FIELDS[kind].size, max_size=FIELDS[kind].size).map(
         lambda body: Frame(kind, bytes(body))
     )
@@ -19,7 +19,7 @@ states = st.builds(LampState, *[st.sampled_from(Meaning)] * 4)
 
 
 def session(state=None):
-    return Session(LampSettings(), Wiring(), state or LampState())
+    return Conversation(LampSettings(), Wiring(), state or LampState())
 
 
 @given(st.lists(st.tuples(noise, frames), max_size=6), st.integers(1, 40))
@@ -45,22 +45,22 @@ def test_a_device_that_never_ends_a_frame_costs_no_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200_000
-    assert decoder.feed(bytes(frame(Kind.ACK, 7))) == [frame(Kind.ACK, 7)]
+    assert decoder.feed(bytes(frame(FrameKind.ACK, 7))) == [frame(FrameKind.ACK, 7)]
 
 
 @given(st.lists(noise | noise.map(seal) | frames.map(bytes), max_size=12), st.booleans())
 def test_whatever_a_peer_sends_the_host_answers_in_sound_frames_and_can_still_link(replies, linked_first):
     host = session()
-    opening = [bytes(frame(Kind.WELCOME, 1)), bytes(frame(Kind.ACK, 1))] if linked_first else []
+    opening = [bytes(frame(FrameKind.WELCOME, 1)), bytes(frame(FrameKind.ACK, 1))] if linked_first else []
     for now, reply in enumerate(opening + replies):
         for press in host.receive(reply, now):
             host.taken(press)
         sent = host.poll(now)
         assert b"".join(map(bytes, Decoder().feed(sent))) == sent
-    assert Decoder().feed(host.poll(2000))[0].kind is Kind.HELLO
-    host.receive(bytes(frame(Kind.WELCOME, 1)), 2000)
+    assert Decoder().feed(host.poll(2000))[0].kind is FrameKind.HELLO
+    host.receive(bytes(frame(FrameKind.WELCOME, 1)), 2000)
     (setup,) = Decoder().feed(host.poll(2000))
-    host.receive(bytes(Frame(Kind.ACK, setup.body[:2])), 2000)
+    host.receive(bytes(Frame(FrameKind.ACK, setup.body[:2])), 2000)
     assert host.phase is Phase.LINKED
 
 
@@ -69,12 +69,12 @@ def test_the_clock_decides_only_how_often_a_frame_is_repeated(wanted, start, pac
     def distinct_frames(now, pace):
         host, sent = session(), []
         sent += Decoder().feed(host.poll(now))
-        host.receive(bytes(frame(Kind.WELCOME, 1)) + bytes(frame(Kind.ACK, 1)), now)
+        host.receive(bytes(frame(FrameKind.WELCOME, 1)) + bytes(frame(FrameKind.ACK, 1)), now)
         for state in wanted:
             host.want(state, now)
             for _ in range(2):
                 sent += Decoder().feed(host.poll(now))
-                host.receive(bytes(Frame(Kind.ACK, sent[-1].body[:2])), now)
+                host.receive(bytes(Frame(FrameKind.ACK, sent[-1].body[:2])), now)
                 now += pace
         sent += Decoder().feed(host.poll(now))
         return list(dict.fromkeys(sent))
@@ -96,6 +96,6 @@ def test_the_host_is_not_fooled_by_its_own_echo():
 
 def test_a_board_of_another_version_gets_greetings_only():
     host = session()
-    host.receive(bytes(Frame(Kind.WELCOME, b"\x02with more to say")), 0)
+    host.receive(bytes(Frame(FrameKind.WELCOME, b"\x02with more to say")), 0)
     assert host.board_version == 2
-    assert {sent.kind for sent in Decoder().feed(host.poll(0))} == {Kind.HELLO}
+    assert {sent.kind for sent in Decoder().feed(host.poll(0))} == {FrameKind.HELLO}

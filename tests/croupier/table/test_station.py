@@ -3,6 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from croupier.app import open_station
+from croupier.game.log import check_coup
+from croupier.game.text import Refused
 from croupier.record.journal import Journal
 from croupier.table.station import Options, Station
 from hardware.lamps import Button, Press
@@ -100,3 +102,11 @@ def test_a_lost_camera_is_journalled(station, tmp_path):
 def test_undo_takes_back_entries_one_by_one_and_never_reuses_an_id(station):
     view = enter(station.inputs, "4H KS undo undo AD")
     assert ([card.id for card in view.player.cards], view.banker.cards, view.undo) == ([3], [], "XX")
+
+
+def test_next_is_an_entry_that_is_stored_as_what_it_meant_and_that_a_log_refuses(station, tmp_path):
+    enter(station.inputs, four(6, 7) + " non NEXT")
+    with Journal(tmp_path, write=False) as journal:
+        assert journal.last_entry().data["entry"] == "show:B"
+    with pytest.raises(Refused, match="pedal"):
+        check_coup(four(6, 7) + " non next")

@@ -13,7 +13,7 @@ from hardware.protocol import (
     VERSION,
     Decoder,
     Frame,
-    Kind,
+    FrameKind,
     frame,
     looks_of,
     pack_layout,
@@ -33,7 +33,7 @@ class Phase(Enum):
     LINKED = auto()
 
 
-class Session:
+class Conversation:
     def __init__(self, settings: LampSettings, wiring: Wiring, state: LampState) -> None:
         self.phase = Phase.GREETING
         self.board_version: int | None = None
@@ -62,7 +62,7 @@ class Session:
         return [press for found in self._decoder.feed(data) if (press := self._handle(found, now))]
 
     def taken(self, press: Press) -> None:
-        self._outbox += bytes(frame(Kind.TAKEN, bytes.fromhex(press.id.removeprefix(ID_PREFIX))))
+        self._outbox += bytes(frame(FrameKind.TAKEN, bytes.fromhex(press.id.removeprefix(ID_PREFIX))))
 
     def poll(self, now: int) -> bytes:
         """The bytes to send now."""
@@ -77,22 +77,22 @@ class Session:
     def _handle(self, found: Frame, now: int) -> Press | None:
         fields = FIELDS[found.kind].unpack_from(found.body)
         match found.kind, self.phase:
-            case Kind.WELCOME, Phase.GREETING:
+            case FrameKind.WELCOME, Phase.GREETING:
                 self.board_version = fields[0]
                 if self.board_version == VERSION:
                     self._heard = now
                     self._enter(Phase.SETTING_UP, now)
-            case Kind.ACK, Phase.SETTING_UP if fields[0] == self._sequence:
+            case FrameKind.ACK, Phase.SETTING_UP if fields[0] == self._sequence:
                 self._heard = now
                 self._enter(Phase.LINKED, now)
-            case Kind.ACK, Phase.LINKED:
+            case FrameKind.ACK, Phase.LINKED:
                 self._heard = now
                 if fields[0] == self._sequence:
                     self.settled = True
                     self.due = now + REPEAT_MS
-            case Kind.UNLINKED, Phase.SETTING_UP | Phase.LINKED:
+            case FrameKind.UNLINKED, Phase.SETTING_UP | Phase.LINKED:
                 self._enter(Phase.GREETING, now)
-            case Kind.PRESS, Phase.LINKED if fields[1] < len(Button):
+            case FrameKind.PRESS, Phase.LINKED if fields[1] < len(Button):
                 identity, button, age, self.lost_presses = fields
                 return Press(list(Button)[button], ID_PREFIX + identity.hex(), age / 1000)
         return None
@@ -107,10 +107,10 @@ class Session:
     def _send(self, now: int) -> None:
         if self.phase is Phase.GREETING:
             # The board ignores the looks here. They let a capture of a line with no board show what was wanted.
-            message = Frame(Kind.HELLO, bytes([VERSION]) + self._looks)
+            message = Frame(FrameKind.HELLO, bytes([VERSION]) + self._looks)
         elif self.phase is Phase.SETTING_UP:
-            message = frame(Kind.SETUP, self._sequence, self._layout)
+            message = frame(FrameKind.SETUP, self._sequence, self._layout)
         else:
-            message = frame(Kind.SHOW, self._sequence, self._looks)
+            message = frame(FrameKind.SHOW, self._sequence, self._looks)
         self._outbox += bytes(message)
         self.due = now + (REPEAT_MS if self.phase is Phase.GREETING else RETRY_MS)
