@@ -4,7 +4,6 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -13,13 +12,20 @@ from croupier.voice.engines import voice_in_use
 from hardware.lights import Lights
 from hardware.search import PROBE_S
 from vision.errors import VisionError
+from vision.sources.controls import Controls
 
 if TYPE_CHECKING:
+    from vision.crops import Image
     from vision.read.reader import Reader
+    from vision.sources.frames import Source
 
 _SPARE_MB = 200
 """For the journal, beside the pictures' cap: more than a year's play."""
-_FRAMES = 30
+_SETTLING_S = 1.0
+"""A live camera is not timed at first: what a stream buffered as it opened comes all at once."""
+_TIMING_S = 1.5
+_LEAST_SHARE_OF_RATE = 0.8
+"""Of the rate that a camera says it gives. In dim light it may give half of that, and still say it."""
 _MENDS = {
     "small": "the cards are too small; move the camera nearer",
     "blurred": "the picture is blurred; focus the lens",
@@ -34,18 +40,21 @@ class Finding(NamedTuple):
     detail: str
 
 
-def check_up(settings: Settings, data: Path, load_reader: "Callable[[], Reader]") -> Iterator[Finding]:
+def check_up(
+    settings: Settings, data: Path, load_reader: "Callable[[], Reader]", say: Callable[[str], object]
+) -> Iterator[Finding]:
+    """`say` takes a line about a part that is taking long."""
     yield from (Finding("settings", "failed", problem) for problem in settings.problems)
     if not settings.problems:
         there = settings.path is not None and settings.path.exists()
         yield Finding("settings", "ok" if there else "unused", f"{settings.path}{'' if there else ' is not there yet'}")
-    yield from _seeing(settings, load_reader)
+    yield from _seeing(settings, load_reader, say)
     yield _lights(settings)
     yield _voice(settings)
     yield _disk(settings, data)
 
 
-def _seeing(settings: Settings, load_reader: "Callable[[], Reader]") -> Iterator[Finding]:
+def _seeing(settings: Settings, load_reader: "Callable[[], Reader]", say: Callable[[str], object]) -> Iterator[Finding]:
     try:
         import cv2
     except ImportError as error:
@@ -62,7 +71,7 @@ def _seeing(settings: Settings, load_reader: "Callable[[], Reader]") -> Iterator
         if source is None:
             yield Finding(f"{view} camera", "unused", f"to use one, give --{view} or choose it on the set-up page")
         else:
-            yield _camera(f"{view} camera", source, reader)
+            yield _camera(view, source, settings.controls(view), reader, say)
 
 
 def _model(reader: "Reader", file: Path | None) -> Finding:
@@ -78,22 +87,35 @@ def _model(reader: "Reader", file: Path | None) -> Finding:
     return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")
 
 
-def _camera(part: str, source: str, reader: "Reader") -> Finding:
+def _camera(view: str, source: str, controls: Controls, reader: "Reader", say: Callable[[str], object]) -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
     from vision.read.advice import advise
-    from vision.sources.camera import LEAST_RATE
     from vision.sources.frames import Source
+    from vision.sources.health import LEAST_RATE, LOSING
 
     try:
-        frames = list(islice(camera := Source(source), _FRAMES))
+        picture, rate = _sample(camera := Source(source, controls, say))
     except VisionError as error:
-        return Finding(part, "failed", str(error))
-    (picture, last), first = frames[-1], frames[0][1]
-    rate = (len(frames) - 1) / max(last - first, 1e-3)
-    mends = [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
-    mends += ["it is too slow; add light or lower the resolution"] * (rate < LEAST_RATE)
+        return Finding(f"{view} camera", "failed", str(error))
+    mends = [camera.refusal] if camera.refusal else []
+    mends += [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
+    if rate < max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate):
+        mends.append("it is too slow; add light, shorten the shutter or lower the resolution")
+    elif camera.lost and view == "sabot":
+        mends.append(LOSING)
     seen = f"{camera.name}: {picture.shape[1]}x{picture.shape[0]}, {rate:.0f} frames a second"
-    return Finding(part, "failed" if mends else "ok", ". But ".join([seen, *mends]))
+    return Finding(f"{view} camera", "failed" if mends else "ok", ". But ".join([seen, *mends]))
+
+
+def _sample(camera: "Source") -> "tuple[Image, float]":
+    """The last of a few seconds' pictures, and how many came each second."""
+    times, settling = [], 0 if camera.is_recording else _SETTLING_S
+    for picture, taken in camera:  # noqa: B007
+        times.append(taken)
+        if taken - times[0] > settling + _TIMING_S:
+            break
+    timed = [taken for taken in times if taken - times[0] >= settling]
+    return picture, (len(timed) - 1) / (timed[-1] - timed[0]) if len(timed) > 1 else 0
 
 
 def _lights(settings: Settings) -> Finding:

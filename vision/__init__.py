@@ -1,1 +1,6 @@
 """Pixels in, cards seen out. Knows no rules: it must be able to see a wrong draw."""
+
+import os
+
+# With these transforms on, Windows can take a minute to open a webcam. OpenCV reads this only as it is imported.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.cli.failure import fail
+from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, open_reader
 from croupier.cli.options import DataOption, JsonFlag, SettingsOption, table_data, table_settings
 
@@ -35,7 +35,7 @@ def doctor(
         model=model or saved.model,
     )
     failed = []
-    for finding in check_up(tried, table_data(data), lambda: open_reader(tried.model)):
+    for finding in check_up(tried, table_data(data), lambda: open_reader(tried.model), warn):
         line = f"{finding.state:7} {finding.part:16} {finding.detail}"
         print(json.dumps(finding._asdict()) if as_json else line, flush=True)
         failed += [finding.part] * (finding.state == "failed")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from croupier.cli.failure import fail
+from croupier.cli.failure import fail, warn
 
 if TYPE_CHECKING:
     from croupier.config.settings import Settings
@@ -72,3 +72,11 @@ def table_settings(data: Path | None, given: Path | None = None) -> "Settings":
     settings = load_settings(given or table_data(data) / FILE_NAME)
     missing = given and not settings.problems and not given.exists()
     return settings.with_problem("there is no such file yet. Check --settings") if missing else settings
+
+
+def camera_settings(data: Path | None, given: Path | None = None) -> "Settings":
+    """For a command that takes only the cameras' controls from them. It warns of what is wrong with the file."""
+    settings = table_settings(data, given)
+    for problem in settings.problems:
+        warn(problem)
+    return settings

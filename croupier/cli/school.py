@@ -8,7 +8,7 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
-from croupier.cli.options import DataOption, HouseOption, checked, load_house, table_data
+from croupier.cli.options import DataOption, HouseOption, camera_settings, checked, load_house, table_data
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def school(
     Example: croupier school --host 0.0.0.0
     """
     from croupier.app import open_school
-    from croupier.config.settings import Settings, is_pin
+    from croupier.config.settings import is_pin
     from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
     from croupier.table.setup import Setup
@@ -48,7 +48,7 @@ def school(
     if problem := host_problem(host):
         fail(f"--host: {problem}")
     folder, rules = data or table_data(None).with_name("school"), load_house(house)
-    setup = Setup(Settings(), cache(partial(load_reader, model)))
+    setup = Setup(camera_settings(folder), cache(partial(load_reader, model)))
     below, above = setup.camera("sabot", sabot), setup.camera("overhead", overhead)
     stop_like_ctrl_c()
     opening = open_school(folder, port, host=host, house=rules, pin=pin, sabot=below, overhead=above, warn=warn)

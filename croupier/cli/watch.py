@@ -9,7 +9,16 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
-from croupier.cli.options import HouseOption, JsonFlag, LanguageName, LanguageOption, load_house
+from croupier.cli.options import (
+    DataOption,
+    HouseOption,
+    JsonFlag,
+    LanguageName,
+    LanguageOption,
+    SettingsOption,
+    camera_settings,
+    load_house,
+)
 
 if TYPE_CHECKING:
     from croupier.app import Replay
@@ -33,7 +42,7 @@ def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
     from vision.sabot.watcher import SabotWatcher
     from vision.sources.frames import watched
 
-    for _, sightings in watched(source, SabotWatcher(reader)):
+    for _, sightings in watched(source.patiently(), SabotWatcher(reader)):
         yield from (_card(_SIGHTINGS[seen.kind], seen.time, seen.card, None, seen.confidence) for seen in sightings)
 
 
@@ -45,7 +54,7 @@ def _table(source: "Source", reader: "Reader", table: "Replay") -> Iterator[Even
     from vision.sources.frames import watched
 
     unread: dict[int, FaceShown] = {}
-    for time, events in watched(source, OverheadWatcher(reader)):
+    for time, events in watched(source.patiently(), OverheadWatcher(reader)):
         for event in events:
             # One event a card, so a card that may yet be read is told of only when it has gone unread.
             if isinstance(event, FaceShown) and event.card == UNREAD:
@@ -81,17 +90,26 @@ def watch(
     language: LanguageOption = LanguageName.en,
     as_json: JsonFlag = False,
     model: Model = None,
+    data: DataOption = None,
+    settings: SettingsOption = None,
 ) -> None:
     """Follow the cards in a recording. Every card is shown; nothing is lit or recorded.
+
+    A USB camera is set as the table's settings say.
 
     Example: croupier watch shoe.mp4 --view sabot
     """
     rules, reader = load_house(house), load_reader(model)
     from vision.errors import VisionError
+    from vision.sources.address import is_camera
+    from vision.sources.controls import AS_IT_IS
     from vision.sources.frames import Source
 
+    camera = "sabot" if view is View.sabot else "overhead"
     try:
-        source = Source(video)
+        source = Source(video, camera_settings(data, settings).controls(camera) if is_camera(video) else AS_IT_IS, warn)
+        if source.refusal:
+            warn(source.refusal)
         if view is View.sabot:
             events = _sabot(source, reader)
         else:

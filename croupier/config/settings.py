@@ -2,13 +2,14 @@
 
 import re
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasPath, BeforeValidator, Field, GetPydanticSchema, ValidationInfo
 from pydantic_core import core_schema
 
+from croupier.config.cameras import Focus, Gain, Rate, Shutter, Size
 from croupier.config.house import house_from, read_house
 from croupier.config.lights import parse_lights
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
@@ -16,6 +17,7 @@ from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused
 from hardware.settings import LampSettings
 from vision.overhead.events import Box, Zones
+from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 LOOPBACK = "127.0.0.1"
 LEAST_ZONE = 0.05
@@ -106,6 +108,16 @@ class Settings:
     sabot: Annotated[Source, at("cameras.sabot")] = field(default=None, repr=False)
     overhead: Annotated[Source, at("cameras.overhead")] = field(default=None, repr=False)
     model: Annotated[FilePath, at("cameras.model")] = None
+    sabot_size: Annotated[Size, at("sabot_camera.size")] = SABOT.size
+    sabot_rate: Annotated[Rate, at("sabot_camera.rate")] = SABOT.rate
+    sabot_shutter: Annotated[Shutter, at("sabot_camera.shutter")] = SABOT.shutter
+    sabot_gain: Annotated[Gain, at("sabot_camera.gain")] = SABOT.gain
+    sabot_focus: Annotated[Focus, at("sabot_camera.focus")] = SABOT.focus
+    overhead_size: Annotated[Size, at("overhead_camera.size")] = OVERHEAD.size
+    overhead_rate: Annotated[Rate, at("overhead_camera.rate")] = OVERHEAD.rate
+    overhead_shutter: Annotated[Shutter, at("overhead_camera.shutter")] = OVERHEAD.shutter
+    overhead_gain: Annotated[Gain, at("overhead_camera.gain")] = OVERHEAD.gain
+    overhead_focus: Annotated[Focus, at("overhead_camera.focus")] = OVERHEAD.focus
     player_zone: Annotated[Zone, at("zones.player")] = Zones().player
     banker_zone: Annotated[Zone, at("zones.banker")] = Zones().banker
     lights: Annotated[tuple[str, ...], at("lights"), _PORTS] = ()
@@ -130,6 +142,10 @@ class Settings:
     @property
     def zones(self) -> Zones:
         return Zones(self.player_zone, self.banker_zone)
+
+    def controls(self, view: str) -> Controls:
+        """What is asked of the `sabot` or the `overhead` camera."""
+        return Controls(**{control.name: getattr(self, f"{view}_{control.name}") for control in fields(Controls)})
 
     def with_problem(self, problem: str, **instead: Any) -> "Settings":
         return replace(self, problems=(*self.problems, f"{self.path}: {problem}"), **instead)

@@ -131,7 +131,7 @@ class Setup:
         reader = self._reader()
         from vision.sources.camera import OverheadCamera, SabotCamera
 
-        given: dict[str, Any] = {"open_source": self._open_source} if self._open_source else {}
+        given: dict[str, Any] = {"open_source": self._open_source, "controls": self.settings.controls(view)}
         if view == "sabot":
             return partial(SabotCamera, source, reader=lambda: reader, **given)
         return partial(OverheadCamera, source, zones=lambda: self.settings.zones, reader=lambda: reader, **given)

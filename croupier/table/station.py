@@ -61,6 +61,7 @@ class Station:
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
+        self._told: dict[str, CameraHealth] = {}
         for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
             if factory:
                 self.cameras[name] = self._camera(name, factory)
@@ -87,6 +88,7 @@ class Station:
         """Clock readings stand under `time` and names under `id`, so that two runs can be compared without them."""
         cameras = [
             {"view": view, "id": now.source, "state": now.state, "problem": now.problem, "age": {"time": now.age}}
+            | {"dropped": now.dropped, "warnings": list(now.warnings)}
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
         return {"cameras": cameras, "lights": self.lights.health(), "journal": self.inputs.health()}
@@ -106,9 +108,16 @@ class Station:
 
     def _camera(self, view: str, factory: CameraFactory | OverheadFactory) -> Camera:
         on_event: Callable[[Any], None] = self.inputs.sighted if view == "sabot" else self.inputs.saw
+        self._told.pop(view, None)
         return factory(on_event, partial(self._camera_changed, view))
 
     def _camera_changed(self, view: str, health: "CameraHealth") -> None:
+        before, self._told[view] = self._told.get(view), health
+        for line in health.warnings:
+            if not before or line not in before.warnings:
+                self._warn(line)
+        if before and (before.state, before.problem) == (health.state, health.problem):
+            return
         text = health.problem or f"{health.source}: {health.state}"
         self.inputs.camera_changed(view, text, health.state, failing=health.problem is not None)
         if health.problem:

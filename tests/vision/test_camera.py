@@ -1,14 +1,18 @@
-import subprocess
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import islice
 
+import numpy as np
 import pytest
 
 from tests.hardware.plugs import until
-from tests.programs import need
-from tests.vision.scenes import dealt, faces, photo, reader, save
+from tests.vision.scenes import dealt, reader, save
 from tests.vision.streams import Mjpeg, Rtsp
+from vision.errors import VisionError
 from vision.sources.camera import SabotCamera
-from vision.sources.frames import Source, safe_name
+from vision.sources.controls import SABOT
+from vision.sources.frames import Source
 
 
 @contextmanager
@@ -74,24 +78,26 @@ def test_a_recording_is_played_once(tmp_path):
     assert cards == ["2S", "KD"]
 
 
-def test_a_phones_recording_is_turned_upright_and_keeps_its_own_times(tmp_path):
-    ffmpeg = [need("ffmpeg"), "-v", "error", "-nostdin"]
-    plain = save([photo(("6S", 120, 150), ("9C", 330, 150), size=(480, 320))] * 20, tmp_path / "plain.mp4")
-    slowed = ["-vf", "transpose=1,setpts='PTS+gte(N,10)*2/TB'", "-vsync", "vfr"]
-    subprocess.run([*ffmpeg, "-i", plain, *slowed, tmp_path / "side.mp4"], check=True)
-    version = subprocess.run([ffmpeg[0], "-h", "full"], capture_output=True, check=True).stdout
-    source = ["-i", tmp_path / "side.mp4", "-c", "copy"]
-    turn = (
-        ["-display_rotation", "90", *source]
-        if b"-display_rotation" in version
-        else [*source, "-metadata:s:v", "rotate=90"]
-    )
-    subprocess.run([*ffmpeg, *turn, tmp_path / "phone.mp4"], check=True)
-    frames = list(Source(str(tmp_path / "phone.mp4")))
-    assert faces(frames[0][0]) == ["6S", "9C"]
-    assert frames[10][1] - frames[9][1] == pytest.approx(2 + 1 / 30, abs=0.02)
+def test_a_streams_frames_are_spaced_by_its_own_stamps_though_they_come_in_a_burst(tmp_path):
+    stream = Rtsp(tmp_path)
+    try:
+        stream.start()
+        frames = iter(until(lambda: opened(stream.url), "the stream"))
+        list(islice(frames, 5))
+        time.sleep(0.4)
+        times = [taken for _, taken in islice(frames, 12)]
+    finally:
+        stream.kill()
+    assert np.median(np.diff(times)) == pytest.approx(1 / 30, rel=0.05)
 
 
-@pytest.mark.parametrize("source", ["rtsp://me:p@ss/w?rd@cam/live", "http://cam/live?user=me&password=ss"])
-def test_no_part_of_a_password_is_in_a_streams_name(source):
-    assert safe_name(source).endswith("://cam/live")
+def opened(url):
+    with suppress(VisionError):
+        return Source(url)
+
+
+def test_a_stream_says_that_it_takes_no_controls(stream):
+    stream.start()
+    assert Source(stream.url, SABOT).refusal is None
+    refusal = Source(stream.url, replace(SABOT, gain=9)).refusal
+    assert refusal.startswith(f"http://127.0.0.1:{stream.port}: a stream takes no size")

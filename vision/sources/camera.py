@@ -1,15 +1,10 @@
 """Live cameras. Each reads on threads of its own, says within two seconds when it fails, and keeps trying."""
 
-import queue
+import math
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Generic, Literal, Protocol
-
-import numpy as np
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, Protocol
 
 from vision.crops import Image
 from vision.errors import VisionError
@@ -18,47 +13,36 @@ from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
 from vision.sabot.watcher import SabotWatcher
 from vision.sighting import Sighting
-from vision.sources.frames import Event, Source, Watcher, safe_name
+from vision.sources.address import safe_name
+from vision.sources.backlog import LONGEST_WAIT_S, Backlog
+from vision.sources.controls import AS_IT_IS, OVERHEAD, SABOT, Controls
+from vision.sources.frames import Event, Source, Watcher
+from vision.sources.health import LOSING, STALE_S, TROUBLE, Pulse, State
+from vision.sources.health import CameraHealth as CameraHealth
 from vision.sources.photos import jpeg
+from vision.sources.systems import ask_permission
 
-State = Literal["starting", "live", "absent", "frozen", "covered", "slow", "ended"]
-
-_STALE = 1.4
-"""Seconds without a fresh, or a bright, picture before that is reported."""
-_RTSP_REPEATS = 10.0
+_RTSP_REPEATS_S = 10.0
 """H.264 may rightly repeat a still picture exactly, until its next key frame."""
-_RETRY = 1.0
-LEAST_RATE = 10
-"""Frames a second below which a quick pull could pass between two."""
-_BLACK = 24
-_BACKLOG = 30
-_TROUBLE: dict[State, str] = {
-    "absent": "the camera was lost; check its cable",
-    "frozen": "the picture has stopped; check the camera",
-    "covered": "the picture is black; uncover the lens or add light",
-    "slow": f"fewer than {LEAST_RATE} frames a second; add light or lower the resolution",
-    "ended": "the recording has ended",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class CameraHealth:
-    source: str
-    """Safe to show: a stream's password is left out."""
-    state: State
-    age: float | None
-    """Seconds since the newest frame; None before the first."""
-    problem: str | None
-    """One line with the cause and the next step, when the state is not `live`."""
+_RETRY_S = 1.0
+_CHECK_S = 0.15
+_LOSS_SHOWN_S = 60.0
+"""How long lost frames stay in the warnings, and so the least time between two such lines in the terminal."""
 
 
 class Frames(Iterable[tuple[Image, float]], Protocol):
+    """Each frame with the time at which it was taken, in seconds from about the first."""
+
     is_recording: bool
     """A recording is played at its own pace, once, and no frame of it is dropped."""
 
 
 class Camera(Generic[Event]):
-    """Calls `on_event` for what its watcher sees and `on_health` at each change of state, from its own threads."""
+    """Calls `on_event` for what its watcher sees and `on_health` at each change of health, from its own threads."""
+
+    backlog_s = 1.0
+    """How far the watcher may fall behind before the oldest frames are dropped."""
+    needs_every_frame = False
 
     def __init__(
         self,
@@ -66,22 +50,25 @@ class Camera(Generic[Event]):
         on_event: Callable[[Event], None],
         on_health: Callable[[CameraHealth], None],
         watcher: Callable[[], Watcher[Event]],
-        open_source: Callable[[str], Frames],
+        open_source: Callable[[str], Frames] | None = None,
+        controls: Controls = AS_IT_IS,
     ) -> None:
         self._source, self._name = source, safe_name(source)
-        self._on_event, self._on_health, self._watcher, self._open = on_event, on_health, watcher, open_source
-        self._newest: Image | None = None
-        self._arrivals: deque[float] = deque(maxlen=round(LEAST_RATE * _STALE))
-        self._changed_at = self._bright_at = 0.0
-        self._paced = False
+        self._on_event, self._on_health, self._watcher = on_event, on_health, watcher
+        self._open = open_source or (lambda _: Source(source, controls, self._slow_to_open))
+        self._pulse: Pulse | None = None
+        self._connected = False
         self.dropped = 0
-        self._status: tuple[State, str | None] = ("starting", None)
+        self._dropped_at = self._last_time = -math.inf
+        self._refusal: str | None = None
+        self._status: tuple[State, str | None, tuple[str, ...]] = ("starting", None, ())
         self._changing = threading.RLock()
         self._stopping = threading.Event()
         # A stalled stream blocks the reading thread for seconds, so its age is watched from another.
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._run, self._watch_age)]
 
     def start(self) -> None:
+        ask_permission(self._source)
         for thread in self._threads:
             thread.start()
 
@@ -92,49 +79,48 @@ class Camera(Generic[Event]):
                 thread.join(timeout=6)
 
     def health(self) -> CameraHealth:
-        state, problem = self._status
-        return CameraHealth(
-            self._name, state, None if self._newest is None else time.monotonic() - self._changed_at, problem
-        )
+        state, problem, warnings = self._status
+        age = self._pulse.age(state, time.monotonic()) if self._pulse else None
+        return CameraHealth(self._name, state, age, problem, self.dropped, warnings)
 
     def frame(self) -> Image | None:
         """The newest frame, or None when it is stale. A sabot camera's shows face-down cards."""
-        return self._newest if self._status[0] in ("live", "slow", "covered") else None
+        return self._pulse.newest if self._pulse and self._status[0] in ("live", "slow", "covered") else None
 
     def picture(self) -> bytes | None:
         return None if (frame := self.frame()) is None else jpeg(frame)
 
     def _become(self, state: State, problem: str | None = None) -> None:
+        if state in TROUBLE and not problem:
+            problem = f"{self._name}: {TROUBLE[state]}. Meanwhile, enter cards by hand"
         with self._changing:
-            if state != self._status[0] and not self._stopping.is_set():
-                if state in _TROUBLE and not problem:
-                    problem = f"{self._name}: {_TROUBLE[state]}. Meanwhile, enter cards by hand"
-                self._status = state, problem
+            status = state, problem, self._warnings()
+            if status != self._status and not self._stopping.is_set():
+                self._status = status
                 self._on_health(self.health())
+
+    def _warnings(self) -> tuple[str, ...]:
+        losing = self.needs_every_frame and time.monotonic() - self._dropped_at < _LOSS_SHOWN_S
+        lines = self._refusal, f"{self._name}: {LOSING}" if losing else None
+        return tuple(line for line in lines if line and self._connected)
+
+    def _slow_to_open(self, line: str) -> None:
+        with self._changing:
+            if self._status[0] == "starting":
+                self._become("starting", line)
 
     def _diagnose(self) -> None:
         with self._changing:
-            if not self._arrivals:
-                return
-            now, repeats = time.monotonic(), _RTSP_REPEATS if self._source.startswith("rtsp") else _STALE
-            if now - self._arrivals[-1] > _STALE:
-                self._become("frozen")
-            elif now - self._bright_at > _STALE:
-                self._become("covered")
-            elif now - self._changed_at > repeats:
-                self._become("frozen")
-            else:
-                # It must be clearly quick again before it is called well, or a camera on the line would flap.
-                allowed = _STALE * (0.8 if self._status[0] == "slow" else 1)
-                self._become("slow" if now - self._arrivals[0] > allowed and not self._paced else "live")
+            if self._pulse and self._connected:
+                self._become(self._pulse.diagnose(self._status[0], time.monotonic()))
 
     def _watch_age(self) -> None:
-        while not self._stopping.wait(0.15):
+        while not self._stopping.wait(_CHECK_S):
             self._diagnose()
 
     def _lose(self, state: State, problem: str | None = None) -> None:
         with self._changing:
-            self._arrivals.clear()
+            self._connected = False
             self._become(state, problem)
 
     def _run(self) -> None:
@@ -143,8 +129,8 @@ class Camera(Generic[Event]):
             try:
                 watcher = watcher or self._watcher()
                 frames = self._open(self._source)
-                self._paced = frames.is_recording
-                self._play(self._in_time(frames) if frames.is_recording else self._as_they_come(frames), watcher)
+                self._refusal = frames.refusal if isinstance(frames, Source) else None
+                self._play(self._arriving(frames) if frames.is_recording else self._as_they_come(frames), watcher)
                 self._lose("ended" if frames.is_recording else "absent")
                 if frames.is_recording:
                     return
@@ -154,68 +140,55 @@ class Camera(Generic[Event]):
                 # The game must go on. Only the kind of error is told: its text could describe a hidden card.
                 watcher = None
                 self._lose("absent", f"{self._name}: reading failed ({type(error).__name__}); enter cards by hand")
-            self._stopping.wait(_RETRY)
+            self._stopping.wait(_RETRY_S)
 
     def _play(self, frames: Iterable[tuple[Image, float]], watcher: Watcher[Event]) -> None:
         try:
-            for frame, stamp in frames:
+            for number, (frame, stamp) in enumerate(frames):
+                if number == 0:
+                    # The table hears that the camera is back before it hears of any card.
+                    self._diagnose()
                 for event in watcher.feed(frame, stamp):
                     self._on_event(event)
         finally:
             for event in watcher.finish():
                 self._on_event(event)
 
-    def _arrived(self, frame: Image) -> float:
-        now, first = time.monotonic(), not self._arrivals
-        # A sensor never gives the same picture twice, but an unplugged camera's driver may.
-        if first or self._paced or self._newest is None or not np.array_equal(frame[::8], self._newest[::8]):
-            self._changed_at = now
-        if first or frame[::16, ::16].max() > _BLACK:
-            self._bright_at = now
-        self._newest = frame
-        self._arrivals.append(now)
-        if first:
-            self._diagnose()
-        return now
-
-    def _in_time(self, frames: Frames) -> Iterable[tuple[Image, float]]:
-        started = time.monotonic()
+    def _arriving(self, frames: Frames) -> Iterator[tuple[Image, float]]:
+        """Takes the camera's pulse. Live frames' times start from the monotonic clock, and never go back."""
+        pulse, origin = None, time.monotonic()
         for frame, stamp in frames:
-            if self._stopping.wait(max(0, started + stamp - time.monotonic())):
+            early = origin + stamp - time.monotonic() if frames.is_recording else 0
+            if self._stopping.wait(max(0, early)):
                 return
-            self._arrived(frame)
-            yield frame, stamp
+            now = time.monotonic()
+            if pulse:
+                pulse.beat(frame, now)
+            else:
+                origin = max(now, self._last_time + _RETRY_S) - stamp
+                repeats = _RTSP_REPEATS_S if self._source.startswith("rtsp") else STALE_S
+                pulse = Pulse(frame, now, may_repeat_s=repeats, is_recording=frames.is_recording)
+                self._pulse, self._connected = pulse, True
+            self._last_time = origin + stamp
+            yield frame, stamp if frames.is_recording else self._last_time
 
-    def _as_they_come(self, frames: Frames) -> Iterable[tuple[Image, float]]:
-        """Streams queue what is not read at once, so reading never waits for the watcher: old frames are dropped."""
-        backlog: queue.Queue[tuple[Image, float] | Exception | None] = queue.Queue()
-        unwanted = threading.Event()
-
-        def read() -> None:
-            try:
-                for frame, _ in frames:
-                    if self._stopping.is_set() or unwanted.is_set():
-                        break
-                    if backlog.qsize() >= _BACKLOG:
-                        self.dropped += 1
-                        with suppress(queue.Empty):
-                            backlog.get_nowait()
-                    backlog.put((frame, self._arrived(frame)))
-            except Exception as error:
-                backlog.put(error)
-            backlog.put(None)
-
-        threading.Thread(target=read, daemon=True).start()
-        try:
-            while (item := backlog.get()) is not None:
-                if isinstance(item, Exception):
-                    raise item
-                yield item
-        finally:
-            unwanted.set()
+    def _as_they_come(self, frames: Frames) -> Iterator[tuple[Image, float]]:
+        backlog, earlier = Backlog(self._arriving(frames), self.backlog_s), self.dropped
+        for item in backlog:
+            if self._stopping.is_set():
+                return
+            if (
+                dropped := earlier + backlog.dropped + (frames.lost if isinstance(frames, Source) else 0)
+            ) > self.dropped:
+                self.dropped, self._dropped_at = dropped, time.monotonic()
+            yield item
 
 
 class SabotCamera(Camera[Sighting]):
+    # Its watcher measures a card's travel from each frame to the next, so it is better late than short of one.
+    backlog_s = LONGEST_WAIT_S
+    needs_every_frame = True
+
     def __init__(
         self,
         source: str,
@@ -223,9 +196,10 @@ class SabotCamera(Camera[Sighting]):
         on_health: Callable[[CameraHealth], None],
         *,
         reader: Callable[[], Reader] = Reader,
-        open_source: Callable[[str], Frames] = Source,
+        open_source: Callable[[str], Frames] | None = None,
+        controls: Controls = SABOT,
     ) -> None:
-        super().__init__(source, on_sighting, on_health, lambda: SabotWatcher(reader()), open_source)
+        super().__init__(source, on_sighting, on_health, lambda: SabotWatcher(reader()), open_source, controls)
 
 
 class OverheadCamera(Camera[ClothEvent]):
@@ -237,6 +211,7 @@ class OverheadCamera(Camera[ClothEvent]):
         *,
         zones: Callable[[], Zones] = Zones,
         reader: Callable[[], Reader] = Reader,
-        open_source: Callable[[str], Frames] = Source,
+        open_source: Callable[[str], Frames] | None = None,
+        controls: Controls = OVERHEAD,
     ) -> None:
-        super().__init__(source, on_event, on_health, lambda: OverheadWatcher(reader(), zones), open_source)
+        super().__init__(source, on_event, on_health, lambda: OverheadWatcher(reader(), zones), open_source, controls)

@@ -1,98 +1,105 @@
 """Frames from a camera, a stream or a video file."""
 
-import os
-import re
-import sys
+import threading
 import time
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import cv2
 
 from vision.crops import Image
 from vision.errors import VisionError
+from vision.sources.address import is_camera, is_stream, safe_name
+from vision.sources.backlog import LONGEST_WAIT_S, Backlog
+from vision.sources.clock import CaptureClock
+from vision.sources.controls import AS_IT_IS, OVERHEAD, SABOT, Controls
+from vision.sources.video import Video
 
-_PATIENCE_MS = 4000
+if TYPE_CHECKING:
+    from vision.sources.usb import UsbCamera
+
+_SLOW_TO_OPEN_S = 4.0
 Event = TypeVar("Event")
 
 
-def is_stream(source: str) -> bool:
-    return "://" in source
-
-
-def is_camera(source: str) -> bool:
-    return bool(re.fullmatch(r"[0-9]{1,3}", source)) or source.startswith(("/dev/video", "/dev/v4l/"))
-
-
-def safe_name(source: str) -> str:
-    """The source as it may be shown or logged. A stream's password may be before its host or in its query."""
-    return re.sub(r"(?<=://).*@", "", source).split("?")[0] if is_stream(source) else source
-
-
-def _quieten() -> None:
-    """OpenCV and FFmpeg would write their own complaints, stream passwords included, to standard error."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
-
-def _open(source: str) -> cv2.VideoCapture:
-    _quieten()
-    if is_camera(source):
-        backend = cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY
-        capture = cv2.VideoCapture(int(source) if source.isdigit() else source, backend)
-        # Uncompressed, most USB cameras cannot keep their full rate.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        problem = f"camera {source}: not found or in use; plug it in, or try another number"
-    elif is_stream(source):
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _PATIENCE_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _PATIENCE_MS]
-        capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, limits)
-        problem = f"{safe_name(source)}: no stream there; check the address, the password and the camera's power"
-    else:
-        path = Path(source)
-        if not path.exists():
-            raise VisionError(f"{source}: no such file or camera; check the name")
-        if path.is_file() and not path.stat().st_size:
-            raise VisionError(f"{source}: the video is empty; record or copy it again")
-        # One thread decodes for the least processor time; the full path keeps a colon from reading as a protocol.
-        capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-        problem = f"{source}: not a video that can be read, or cut short; give a whole MP4, MOV, MKV or AVI file"
-    if not capture.isOpened():
-        raise VisionError(problem)
-    return capture
-
-
 class Source:
-    """Iterate for each frame with its time in seconds. Raises `VisionError` if there is not even one."""
+    """Iterate for each frame with its time in seconds. Raises `VisionError` if there is not even one.
 
-    def __init__(self, source: str) -> None:
+    `on_slow` is given one line, from another thread, if a USB camera takes long to open.
+    """
+
+    def __init__(
+        self, source: str, controls: Controls = AS_IT_IS, on_slow: Callable[[str], object] = lambda line: None
+    ) -> None:
+        _quieten()
         self.name = safe_name(source)
         self.is_recording = not (is_stream(source) or is_camera(source))
-        self._capture = _open(source)
-        self.promised = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))) if self.is_recording else 0
+        self.promised = 0
         """Frames that a recording says it holds; 0 if unknown."""
+        self.promised_rate = 0.0
+        """Frames a second that a USB camera says it gives; 0 if unknown."""
+        self.refusal: str | None = None
+        """One line on the controls that could not be set."""
         self.delivered = 0
+        self._clock = CaptureClock()
+        # An MJPEG stream has no stamps, and FFmpeg invents them at 25 a second.
+        self._has_stamps = not is_stream(source) or source.lower().startswith("rtsp")
+        self._frames: UsbCamera | Video
+        if is_camera(source):
+            self._frames = camera = _open_camera(source, controls, on_slow)
+            self.promised_rate, self.refusal = camera.rate, camera.refusal
+        else:
+            self._frames = video = Video(source)
+            self.promised = video.promised
+            if is_stream(source) and controls not in (AS_IT_IS, SABOT, OVERHEAD):
+                self.refusal = f"{self.name}: a stream takes no size, rate, shutter, gain or focus from the settings"
+                self.refusal += "; set them on the camera's own page"
 
     @property
     def cut_short(self) -> bool:
         """Some containers only estimate their length, so a small shortfall means nothing."""
         return self.delivered < 0.9 * self.promised - 2
 
+    @property
+    def lost(self) -> int:
+        """Frames that a live camera took and that never came."""
+        return self._clock.lost
+
+    def patiently(self) -> Iterable[tuple[Image, float]]:
+        """The frames, for a reader that pauses. A recording waits by itself, and a camera's frames are kept."""
+        return self if self.is_recording else Backlog(self, LONGEST_WAIT_S)
+
     def __iter__(self) -> Iterator[tuple[Image, float]]:
-        started, last = time.monotonic(), -1.0
-        try:
-            while (read := self._capture.read())[0]:
-                # A phone's recording varies its rate, so the frame's own stamp is used and not its number.
-                stamp = (
-                    self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if self.is_recording else time.monotonic() - started
-                )
+        last = -1.0
+        for frame, stamp in self._frames:
+            if self.is_recording:
                 last = stamp if stamp > last else last + 1 / 30
-                self.delivered += 1
-                yield read[1], last
-        finally:
-            self._capture.release()
+            else:
+                # On Windows, monotonic() may tick only 64 times a second.
+                last = self._clock.taken(stamp if self._has_stamps else 0, time.perf_counter())
+            self.delivered += 1
+            yield frame, last
         if not self.delivered:
             raise VisionError(f"{self.name}: no frames came from it; check the camera, or record the video again")
+
+
+def _quieten() -> None:
+    """OpenCV would write its own complaints, stream passwords included, to standard error."""
+    # The function has moved: up to OpenCV 4.12 it is cv2.setLogLevel.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+
+
+def _open_camera(source: str, controls: Controls, on_slow: Callable[[str], object]) -> "UsbCamera":
+    from vision.sources.usb import UsbCamera  # PyAV is slow to load, and a recording seldom needs it.
+
+    line = f"camera {source}: still opening, which can take a minute; if it takes longer, plug it in again"
+    telling = threading.Timer(_SLOW_TO_OPEN_S, on_slow, [line])
+    telling.daemon = True
+    telling.start()
+    try:
+        return UsbCamera(source, controls)
+    finally:
+        telling.cancel()
 
 
 class Watcher(Protocol[Event]):

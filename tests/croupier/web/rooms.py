@@ -13,7 +13,7 @@ from croupier.config.loading import load_settings
 from croupier.table.setup import Setup
 from vision.errors import VisionError
 from vision.read.reader import Reader
-from vision.sources.frames import safe_name
+from vision.sources.address import safe_name
 
 PINS = '[access]\ncroupier_pin = "1234"\nsupervisor_pin = "5678"\n'
 reader = cache(Reader)

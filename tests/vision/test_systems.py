@@ -1,0 +1,74 @@
+"""Windows and macOS, with a stand-in for OpenCV's capture that keeps what it is told."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections import defaultdict
+
+import cv2
+import pytest
+
+from vision.errors import VisionError
+from vision.sources import systems
+from vision.sources.camera import SabotCamera
+from vision.sources.controls import OVERHEAD, SABOT
+from vision.sources.frames import Source
+
+
+@pytest.fixture
+def captures(request, monkeypatch):
+    made = []
+
+    class Capture:
+        def __init__(self, number, backend):
+            self.number, self.thread, self.values = number, threading.current_thread(), defaultdict(float)
+            self.get = self.values.__getitem__
+            made.append(self)
+
+        def set(self, control, value):
+            self.values[control] = value
+            return True
+
+        def grab(self):
+            return self.number == 0
+
+        def release(self):
+            pass
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    monkeypatch.setitem(systems._SYSTEMS, sys.platform, systems._SYSTEMS[request.param])
+    return made
+
+
+@pytest.mark.parametrize("captures", ["win32"], indirect=True)
+def test_windows_counts_a_shutter_in_powers_of_two(captures):
+    assert Source("0", SABOT).refusal is None
+    assert captures[0].values[cv2.CAP_PROP_EXPOSURE] == -10
+
+
+@pytest.mark.parametrize("captures", ["darwin"], indirect=True)
+def test_macos_sets_no_shutter_and_names_the_tool_that_can(captures):
+    assert Source("0", OVERHEAD).refusal is None
+    assert Source("0", SABOT).refusal.startswith(
+        "camera 0 refused shutter 1/1000. See and set what it offers with uvc-"
+    )
+
+
+@pytest.mark.parametrize("captures", ["darwin"], indirect=True)
+def test_macos_is_asked_for_the_camera_from_the_main_thread(captures):
+    camera = SabotCamera("1", print, lambda health: None)
+    camera.start()
+    camera.stop()
+    assert captures[0].thread is threading.main_thread()
+    with pytest.raises(VisionError, match="Privacy & Security > Camera"):
+        Source("1")
+
+
+def test_windows_is_told_to_open_cameras_quickly_before_opencv_is_imported(tmp_path):
+    name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+    (tmp_path / "cv2.py").write_text(f"import os; print(os.environ.get('{name}'), flush=True); os._exit(0)")
+    env = {key: value for key, value in os.environ.items() if key != name} | {"PYTHONPATH": str(tmp_path)}
+    for command in ("doctor", "table --port 0 --sabot 999", "watch 999 --view sabot"):
+        arguments = [sys.executable, "-m", "croupier", *command.split(), "--data", tmp_path]
+        assert subprocess.run(arguments, env=env, capture_output=True, text=True, timeout=60).stdout.endswith("0\n")

@@ -1,0 +1,44 @@
+"""What kind of source a user has named, and how much of the name may be shown."""
+
+import re
+
+HIDDEN = "..."
+_ADDRESS = re.compile(r"(?P<scheme>[a-z][a-z0-9]*)://(?P<login>[^/?#]*@)?(?P<place>[^/?#]*)(?P<rest>.*)", re.I | re.S)
+_PLACE = re.compile(r"(?P<host>(?P<number>\d+(\.\d+){3}|\[[0-9a-f:.]+\])|[\w.-]+)(:\d{1,5})?", re.I)
+_MISTYPED = re.compile(
+    r"(rtsps?|https?)[:;/\\]"  # rtsp:/camera
+    r"|(?![a-z]:[/\\])[^/\\]*:.*@"  # user:password@camera, but not C:\film@home.mp4
+    r"|[\w-]+(\.[\w-]+)+(:\d+)?[/?].*=",  # 192.0.2.7/password=secret
+    re.I | re.S,
+)
+
+
+def is_stream(source: str) -> bool:
+    return "://" in source
+
+
+def is_camera(source: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]{1,3}", source)) or source.startswith(("/dev/video", "/dev/v4l/"))
+
+
+def is_mistyped_stream(source: str) -> bool:
+    return not is_stream(source) and bool(_MISTYPED.match(source))
+
+
+def safe_name(source: str) -> str:
+    """The source as it may be shown or logged.
+
+    Cameras take a password before the host, in the path or in the query, so only scheme, host and port are kept.
+    """
+    if not is_stream(source):
+        return HIDDEN if is_mistyped_stream(source) else source
+    if not (address := _ADDRESS.fullmatch(source.strip())):
+        return HIDDEN
+    if not (place := _PLACE.fullmatch(address["place"])):
+        shown = HIDDEN
+    elif "@" in address["rest"] and not place["number"]:
+        # This may be a login whose password holds a slash. Whatever follows the first colon could then be part of it.
+        shown = HIDDEN if address["login"] else place["host"]
+    else:
+        shown = place[0]
+    return f"{address['scheme']}://{shown}"
