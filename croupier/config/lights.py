@@ -64,7 +64,7 @@ class Board(Section):
 
     def wiring(self, base: Wiring, *place: str) -> Wiring:
         given = {key: value for key, value in self.given().items() if key in Board.model_fields}
-        wiring = replace(base, **given | {"leds": {**base.leds, **self.leds}})
+        wiring = replace(replace(base, **given), leds={**base.leds, **self.leds})
         if wiring.palettes == 1 and (total := sum(wiring.leds[lamp] for lamp in PALETTES)) > MAX_LEDS:
             raise Mistake(f"one palette holds at most {MAX_LEDS} LEDs, and these add up to {total}", (*place, "leds"))
         if wiring.max_milliamps < (least := _LEAST_MILLIAMPS_AN_LED * sum(wiring.leds.values())):

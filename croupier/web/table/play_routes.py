@@ -11,7 +11,8 @@ from croupier.game.entries import Unseal
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
 from croupier.game.text import Language, Text
-from croupier.table.view import Choice, PublicView
+from croupier.parts import Choice
+from croupier.table.view import PublicView
 from croupier.voice.engines import Name, voice_in_use
 from croupier.voice.script import Listener, speech
 from croupier.web.table.desk import At, Denied, Desk, Spoken, only, problems, require
