@@ -5,8 +5,10 @@
     live_table     a station with its voice and pages: `table` and `demo`
     open_school    a class with its pages, and a station if it has a camera: `school`
 
-The pages are imported only where they are served, since FastAPI takes longer to load than a short recording to watch.
+Each imports its own parts, so that `watch` does not wait for pages, settings and lamps that it never uses.
 """
+
+from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -15,20 +17,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from croupier.config.settings import LOOPBACK, Settings, network_refusal, new_pin
 from croupier.game.coup import Fault
 from croupier.game.house import STANDARD, House
 from croupier.game.state import Verdict, judgement, verdict
 from croupier.game.text import Language
 from croupier.record.journal import Journal
-from croupier.record.pictures import Pictures
 from croupier.table.inputs.intake import Inputs
-from croupier.table.setup import Setup
-from croupier.table.station import CameraFactory, Options, OverheadFactory, Station, model_version
 from croupier.table.table import Table
 from vision.overhead.events import ClothEvent
 
 if TYPE_CHECKING:
+    from croupier.table.setup import Setup
+    from croupier.table.station import CameraFactory, Options, OverheadFactory, Station
     from croupier.web.school.access import Classroom
 
 
@@ -71,6 +71,9 @@ class Replay:
 @contextmanager
 def open_station(options: Options) -> Iterator[Station]:
     """Raises JournalError if the record cannot be kept. An absent camera or board only warns."""
+    from croupier.record.pictures import Pictures
+    from croupier.table.station import Station, model_version
+
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(options.data, write=True))
         pictures = stack.enter_context(closing(Pictures(options.data, options.keeping)))
@@ -104,6 +107,7 @@ class LiveTable(NamedTuple):
 @contextmanager
 def live_table(options: Options, port: int, setup: Setup | None = None) -> Iterator[LiveTable]:
     """The whole table, on loopback unless the set-up says otherwise. Raises JournalError or CannotListen."""
+    from croupier.config.settings import Settings, network_refusal
     from croupier.web.common.server import CannotListen, Tls, listen, serving
     from croupier.web.table.app import addresses, table_app
 
@@ -121,7 +125,7 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
 
 
 class OpenSchool(NamedTuple):
-    room: "Classroom"
+    room: Classroom
     url: str
     """For this machine's own browser."""
     pin: str
@@ -132,7 +136,7 @@ def open_school(
     data: Path,
     port: int,
     *,
-    host: str = LOOPBACK,
+    host: str = "127.0.0.1",
     house: House = STANDARD,
     pin: str | None = None,
     sabot: CameraFactory | None = None,
@@ -140,9 +144,11 @@ def open_school(
     warn: Callable[[str], object] = lambda line: None,
 ) -> Iterator[OpenSchool]:
     """Raises StoreError, JournalError or CannotListen, each with one clear line."""
+    from croupier.config.settings import new_pin
     from croupier.school.practical import Practical, table_rules
     from croupier.school.school import School
     from croupier.school.store import Store
+    from croupier.table.station import Options
     from croupier.web.common.pins import Pins
     from croupier.web.common.server import listen, reachable_at, serving
     from croupier.web.school.access import INSTRUCTOR, Classroom
