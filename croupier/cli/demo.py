@@ -13,14 +13,14 @@ import typer
 
 from croupier.cli.failure import fail
 from croupier.cli.model import load_reader
-from croupier.cli.options import LanguageName, LanguageOption
+from croupier.cli.options import ENGLISH, LanguageOption
 from croupier.cli.table import caller
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, wait_for_ctrl_c
 
 
 def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The page's port, on loopback.")] = 8400,
-    language: LanguageOption = LanguageName.en,
+    language: LanguageOption = ENGLISH,
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
 ) -> None:
     """Watch a table play by itself. It needs no hardware, and keeps nothing.

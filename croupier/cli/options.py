@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from croupier.cli.failure import fail, warn
+from croupier.locales import languages
 
 if TYPE_CHECKING:
     from croupier.config.settings import Settings
     from croupier.game.house import House
 
 
-class LanguageName(StrEnum):
-    en = "en"
-    fr = "fr"
-
+LanguageName = StrEnum("LanguageName", {language: language for language in languages()})  # type: ignore[misc]
+ENGLISH = LanguageName("en")
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 HouseOption = Annotated[

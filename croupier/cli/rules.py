@@ -6,12 +6,14 @@ from croupier.cli.options import HouseOption, JsonFlag, load_house
 
 
 def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
-    """Print the tableau, the settings and the remedies of a house.
+    """Print the tableau, the settings, the remedies and the calls of a house.
 
     Example: croupier rules --house france
     """
     from croupier.game.house import settings_of
     from croupier.game.irregularities import IRREGULARITIES
+    from croupier.game.text import Text
+    from croupier.locales.source import calls
 
     chosen = load_house(house)
     thirds = {"stood": None} | {str(value): value for value in range(10)}
@@ -22,9 +24,10 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
         for code in IRREGULARITIES
     }
     settings = settings_of(chosen)
+    said = {call: Text(call).reworded(chosen.calls).en for call in calls()}
     if as_json:
         whole = {"house": chosen.name, "settings": settings, "player": player, "banker": banker, "remedies": remedies}
-        print(json.dumps(whole))
+        print(json.dumps(whole | {"calls": said}))
         return
     print(f"House: {chosen.name}\n\nWith 8 or 9 on two cards in either hand, nobody draws.\n")
     print(_row("Player has", *player) + "\n" + _row("", *player.values()))
@@ -37,6 +40,9 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     print("\nRemedies")
     for code, words in remedies.items():
         print(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}")
+    print("\nCalls, which a house may reword")
+    for call, own in said.items():
+        print(f"  {call}" + (f"  ->  {own}" if own != call else ""))
 
 
 def _row(title: object, *cells: object) -> str:

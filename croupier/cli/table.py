@@ -22,6 +22,7 @@ from croupier.cli.options import (
     table_settings,
 )
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, typed_lines, wait_for_ctrl_c
+from croupier.game.text import Text
 
 if TYPE_CHECKING:
     from croupier.config.settings import Settings
@@ -108,10 +109,7 @@ def _reader(model: Path | None) -> "Reader":
     try:
         return load_reader(model)
     except SystemExit:  # It has printed its cause.
-        raise Refused(
-            "the reader cannot be loaded, so cards are entered by hand. Run croupier doctor",
-            "le lecteur ne se charge pas : les cartes se saisissent à la main. Lancez croupier doctor",
-        ) from None
+        raise Refused(Text("the reader cannot be loaded, so cards are entered by hand. Run croupier doctor")) from None
 
 
 def _reachable(settings: "Settings", host_was_given: bool) -> "Settings":

@@ -10,10 +10,10 @@ import typer
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
 from croupier.cli.options import (
+    ENGLISH,
     DataOption,
     HouseOption,
     JsonFlag,
-    LanguageName,
     LanguageOption,
     SettingsOption,
     camera_settings,
@@ -87,7 +87,7 @@ def watch(
     video: Annotated[str, typer.Argument(metavar="VIDEO", help="A recording, a camera number or a stream URL.")],
     view: Annotated[View, typer.Option(help="Up through the sabot's lip, or down on the table.")],
     house: HouseOption = "standard",
-    language: LanguageOption = LanguageName.en,
+    language: LanguageOption = ENGLISH,
     as_json: JsonFlag = False,
     model: Model = None,
     data: DataOption = None,

@@ -16,6 +16,7 @@ from croupier.config.schema import (
     Mistake,
     Section,
     Switch,
+    as_table,
     check_format,
     first_mistake,
     one_of,
@@ -25,7 +26,9 @@ from croupier.config.schema import (
 from croupier.config.typed_toml import parse_toml
 from croupier.game.house import CENT, HOUSES, SETTINGS, STANDARD, House
 from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.text import Refused, Text, nearest, quoted
+from croupier.game.text import PLACEHOLDER, Refused, Text, nearest, quoted
+from croupier.locales import languages, translate
+from croupier.locales.source import calls
 
 _LONGEST_NAME = 80
 _LEAST_PER_CENT = Decimal("0.2")
@@ -67,12 +70,39 @@ def _remedies(table: object) -> tuple[tuple[str, Text], ...]:
             raise Refused(f"the setting {code} stands under [remedies]. Move it above that line")
         if code not in IRREGULARITIES:
             raise Refused(f"unknown irregularity {quoted(code)}. Did you mean '{nearest(code, IRREGULARITIES)}'?")
-        words = tidy_table(given) if isinstance(given, dict) else {"en": given}
-        if not words or set(words) - {"en", "fr"} or not all(isinstance(w, str) and w.strip() for w in words.values()):
-            raise Refused(f'the remedy for {code} is a text in quotes, or {{ en = "...", fr = "..." }}')
-        first = next(iter(words.values()))
-        remedies.append((code, Text(str(words.get("en", first)), str(words.get("fr", first)))))
+        remedies.append((code, Text(_wordings(given, f"the remedy for {code}"))))
     return tuple(remedies)
+
+
+def _calls(table: object) -> tuple[tuple[str, Text], ...]:
+    """A call is named by its usual words in any language, with or without its full stop."""
+    known = calls()
+    by_words = {word(translate(call, language)): call for language in reversed(languages()) for call in known}
+    reworded: dict[str, Text] = {}
+    for typed, given in as_table(table).items():
+        if word(typed) in SETTINGS:
+            raise Refused(f"the setting {word(typed)} stands under [calls]. Move it above that line")
+        if not (call := by_words.get(word(typed)) or by_words.get(word(f"{typed}."))):
+            closest = by_words[nearest(word(typed), by_words)]
+            raise Refused(f'no call reads {quoted(typed)}. Did you mean "{closest}"? croupier rules lists them')
+        if call in reworded:
+            raise Refused(f"{quoted(call)} is reworded twice. Remove one")
+        own = _wordings(given, f"the wording of {quoted(typed)}")
+        for name in PLACEHOLDER.findall(" ".join(own.values())):
+            if name not in PLACEHOLDER.findall(call):
+                raise Refused(f'"{call}" has no {{{name}}}. Use only the names in braces that it has')
+        usual = Text(call).wordings() if isinstance(given, dict) else {}
+        reworded[call] = Text(usual | own)
+    return tuple(reworded.items())
+
+
+def _wordings(given: object, what: str) -> dict[str, str]:
+    """By language. A plain text is filed under English, and so serves for all."""
+    codes = {word(language): language for language in languages()}
+    typed = tidy_table(given) if isinstance(given, dict) else {"en": given}
+    if not typed or set(typed) - set(codes) or not all(isinstance(it, str) and it.strip() for it in typed.values()):
+        raise Refused(f'{what} is a text in quotes, or {{ en = "...", fr = "..." }}')
+    return {codes[code]: str(words) for code, words in typed.items()}
 
 
 class HouseRules(Section):
@@ -98,6 +128,7 @@ class HouseRules(Section):
     extra_card_starts_next: Switch = STANDARD.extra_card_starts_next
     stuck_cards_play_on: Switch = STANDARD.stuck_cards_play_on
     remedies: Annotated[object, PlainValidator(_remedies)] = ()
+    calls: Annotated[object, PlainValidator(_calls)] = ()
 
 
 def read_house(name: str, folder: Path = Path()) -> House:

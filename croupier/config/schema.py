@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
 
-from croupier.game.text import Refused, nearest, quoted
+from croupier.game.text import Refused, Text, nearest, quoted
 
 FORMAT = 1
 _LONGEST_TEXT = 2000
@@ -93,9 +93,9 @@ def check_format(version: object) -> None:
 
 def short_text(value: object) -> str:
     if type(value) not in (str, int) or len(text := str(value).strip()) > _LONGEST_TEXT:
-        raise Refused("expected a short text in quotes", "un texte court est attendu")
+        raise Refused(Text("expected a short text in quotes"))
     if not text.isprintable():
-        raise Refused("it holds a control character. Put a Windows path in 'single quotes'", "caractère interdit")
+        raise Refused(Text("it holds a control character. Put a Windows path in 'single quotes'"))
     return text
 
 

@@ -14,7 +14,8 @@ from croupier.config.house import house_from, read_house
 from croupier.config.lights import parse_lights
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
 from croupier.game.house import STANDARD, House
-from croupier.game.text import Language, Refused
+from croupier.game.text import Language, Refused, Text
+from croupier.locales import languages
 from hardware.settings import LampSettings
 from vision.overhead.events import Box, Zones
 from vision.sources.controls import OVERHEAD, SABOT, Controls
@@ -35,7 +36,7 @@ def is_pin(text: str) -> bool:
 def check_source(value: object) -> str | None:
     source = short_text(value)
     if "://" not in source and re.search(r":.*@", source) and not Path(source).anchor:
-        raise Refused("a stream's address begins with rtsp:// or http://", "un flux commence par rtsp:// ou http://")
+        raise Refused(Text("a stream's address begins with rtsp:// or http://"))
     return source or None
 
 
@@ -47,16 +48,13 @@ def check_box(value: object) -> Box:
     if not all(
         start >= 0 and end <= 1 and round(end - start, 6) >= LEAST_ZONE for start, end in ((left, right), (top, bottom))
     ):
-        raise Refused(
-            "a zone is [left, top, right, bottom] in shares of the picture, such as [0, 0, 0.5, 1]",
-            "une zone s'écrit [gauche, haut, droite, bas] en parts de l'image, comme [0, 0, 0.5, 1]",
-        )
+        raise Refused(Text("a zone is [left, top, right, bottom] in shares of the picture, such as [0, 0, 0.5, 1]"))
     return left, top, right, bottom
 
 
 def check_zones(player: Box, banker: Box) -> None:
     if all(max(player[at], banker[at]) < min(player[at + 2], banker[at + 2]) for at in (0, 1)):
-        raise Refused("the two zones overlap. Move them apart", "les deux zones se chevauchent. Écartez-les")
+        raise Refused(Text("the two zones overlap. Move them apart"))
 
 
 def check_host(value: object) -> str:
@@ -92,7 +90,7 @@ _AS_MADE = GetPydanticSchema(lambda kind, handler: core_schema.any_schema())
 """For a value that its own validator has built whole."""
 _PORTS = BeforeValidator(lambda table: parse_lights(table)[0])
 _LAMPS = BeforeValidator(lambda table: parse_lights(table)[1])
-_LANGUAGES = one_of("en", "fr", english="en", anglais="en", french="fr", français="fr")
+_LANGUAGES = one_of(*languages(), english="en", anglais="en", french="fr", français="fr")
 _ENGINES = one_of("auto", "espeak", "browser", piper="auto", espeak_ng="espeak")
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from croupier.game.cards import Winner
 from croupier.game.entries import STANDING, Money
 from croupier.game.house import CENT, House
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 
 NOTHING = Decimal("0.00")
 
@@ -125,28 +125,23 @@ def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
     seat, amount = entry.seat, entry.amount
     if seat is not None and seat > house.seats:
         raise Refused(
-            f"there is no seat {seat}: this house has {house.seats}. A standing guest is seat {STANDING}",
-            f"il n'y a pas de place {seat} : la table en a {house.seats}. Un joueur debout a la place {STANDING}",
+            Text(
+                "there is no seat {seat}: this house has {seats}. A standing guest is seat {standing}",
+                seat=seat,
+                seats=house.seats,
+                standing=STANDING,
+            )
         )
     if entry.kind in ("bet", "banco", "avec"):
         return _fade(bank, entry)
     if seat == STANDING:
-        raise Refused(
-            "only a seated guest can hold the bank. Give his seat",
-            "seul un joueur assis peut tenir la banque. Donnez sa place",
-        )
+        raise Refused(Text("only a seated guest can hold the bank. Give his seat"))
     if entry.kind == "take":
         if bank.suite is None:
-            raise Refused(
-                "no passed bank is on offer. Enter pass first, or a new bank such as bank:1000",
-                "aucune suite n'est proposée. Passez d'abord la main, ou saisissez une nouvelle banque",
-            )
+            raise Refused(Text("no passed bank is on offer. Enter pass first, or a new bank such as bank:1000"))
         amount = bank.suite
     if not amount:
-        raise Refused(
-            "a bank cannot be empty. Give its size, such as bank:1000",
-            "une banque ne peut être vide. Donnez son montant",
-        )
+        raise Refused(Text("a bank cannot be empty. Give its size, such as bank:1000"))
     if entry.kind == "bid":
         return _bid(bank, seat, amount)
     # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
@@ -163,10 +158,7 @@ def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
 def pass_bank(bank: Bank, house: House) -> Bank:
     """The Banker keeps his money, and la suite goes round."""
     if bank.amount is None:
-        raise Refused(
-            "nobody holds a bank to pass. Enter one first, such as bank:3=1000",
-            "personne n'a de main à passer. Saisissez d'abord une banque",
-        )
+        raise Refused(Text("nobody holds a bank to pass. Enter one first, such as bank:3=1000"))
     passed_by = bank.passed_by or bank.banker
     return Bank(offered_to=right_of(bank.banker, house), suite=bank.amount, passed_by=passed_by, cognette=bank.cognette)
 
@@ -174,25 +166,16 @@ def pass_bank(bank: Bank, house: House) -> Bank:
 def decline(bank: Bank, house: House) -> Bank:
     seat = offered_to(bank, house)
     if seat is None:
-        raise Refused(
-            "the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000",
-            "la main n'est proposée à aucune place. Saisissez une enchère ou une banque",
-        )
+        raise Refused(Text("the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000"))
     auction = bank.suite is not None and bank.declined + 1 >= house.seats - 1
     return bank._replace(offered_to=None if auction else right_of(seat, house), declined=bank.declined + 1)
 
 
 def to_garage(bank: Bank, house: House) -> Bank:
     if not house.garage:
-        raise Refused(
-            "this house has no garage: the Banker risks the whole bank, or passes",
-            "la maison n'admet pas le garage : le banquier risque toute sa banque, ou passe la main",
-        )
+        raise Refused(Text("this house has no garage: the Banker risks the whole bank, or passes"))
     if bank.amount is None or not (staked := covered(bank, house)):
-        raise Refused(
-            "only the uncovered part of a bank goes to the garage. Enter the bets first",
-            "seule la part non couverte va au garage. Saisissez d'abord les mises",
-        )
+        raise Refused(Text("only the uncovered part of a bank goes to the garage. Enter the bets first"))
     # The stakes are fixed as they stand, since half of the smaller bank would be less than was called.
     return bank._replace(amount=staked, garage=bank.garage + bank.amount - staked, bets=stakes(bank, house), halves=())
 
@@ -205,11 +188,10 @@ def _distance(seat: int | None, bank: Bank, house: House) -> int:
 
 def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
     if seat is None:
-        raise Refused("a bid needs its seat, such as bid:3=1000", "une enchère demande une place. Donnez-la")
+        raise Refused(Text("a bid needs its seat, such as bid:3=1000"))
     if bank.amount is not None and not bank.bidding:
         raise Refused(
-            "the bank is held, so there is no auction. Enter pass first, or a new bank such as bank:3=1000",
-            "la banque est tenue : pas d'enchères. Passez d'abord la main, ou saisissez une nouvelle banque",
+            Text("the bank is held, so there is no auction. Enter pass first, or a new bank such as bank:3=1000")
         )
     if bank.amount is not None and amount <= bank.amount:
         return bank
@@ -219,16 +201,10 @@ def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
 def _fade(bank: Bank, entry: Money) -> Bank:
     seat = entry.seat
     if bank.amount is None:
-        raise Refused(
-            "there is no bank to bet against. Enter it first, such as bank:1000",
-            "il n'y a pas de banque contre laquelle miser. Saisissez-la d'abord",
-        )
+        raise Refused(Text("there is no bank to bet against. Enter it first, such as bank:1000"))
     if seat is not None and seat == bank.banker:
         if not bank.banker_inferred:
-            raise Refused(
-                f"seat {seat} holds the bank and cannot bet against it. Check the seat",
-                f"la place {seat} tient la banque et ne peut miser contre elle. Vérifiez la place",
-            )
+            raise Refused(Text("seat {seat} holds the bank and cannot bet against it. Check the seat", seat=seat))
         bank = bank._replace(banker=None)
     if entry.kind == "banco" and seat is not None:
         return bank._replace(bancos=tuple(dict.fromkeys((*bank.bancos, seat))))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from croupier.game.text import Text
+
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 
@@ -18,6 +20,9 @@ class Hand(StrEnum):
     @property
     def letter(self) -> str:
         return self.name[0]
+
+
+HAND_NAMES = {Hand.PLAYER: Text("in a sentence|Player"), Hand.BANKER: Text("in a sentence|Banker")}
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from croupier.game.cards import HIDDEN, Card, Hand, Winner
+from croupier.game.cards import HAND_NAMES, HIDDEN, Card, Hand, Winner
 from croupier.game.entries import CardRef, How, Ruling
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 
 Call = Literal["carte", "non"]
 
@@ -68,14 +68,12 @@ class Coup(NamedTuple):
                 if dealt.id == ref:
                     return dealt
             raise Refused(
-                f"card {ref} is not in this coup. Name a card by its number or its place, such as P1",
-                f"la carte {ref} n'est pas de ce coup. Donnez son numéro ou sa position, comme P1",
+                Text("card {card} is not in this coup. Name a card by its number or its place, such as P1", card=ref)
             )
         held = self.held(ref[0])
         if ref[1] > len(held):
             raise Refused(
-                f"the {ref[0].title()} has no card {ref[1]}. Enter the card first",
-                f"cette main n'a pas de carte {ref[1]}. Saisissez-la d'abord",
+                Text("the {hand} has no card {place}. Enter the card first", hand=HAND_NAMES[ref[0]], place=ref[1])
             )
         return held[ref[1] - 1]
 

@@ -1,13 +1,13 @@
 """Entries about the cards on the cloth: dealing, calling, showing, correcting and clearing them."""
 
-from croupier.game.cards import HIDDEN, UNREAD, Hand
+from croupier.game.cards import HAND_NAMES, HIDDEN, UNREAD, Hand
 from croupier.game.coup import DEAL_ORDER, Call, Dealt, Fault
 from croupier.game.entries import Deal, Face, Flag, How, Missed, Place
 from croupier.game.placing import lands_face_up, place_live, place_logged
 from croupier.game.referee import Step
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, judgement, next_coup
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 
 MAX_CARDS = 500
 """More than eight decks: a camera is never refused because a question was left unanswered."""
@@ -19,10 +19,7 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
     game = _with_false_call_refused(game) if entry.to is Hand.BANKER else game
     coup, to = game.coup, entry.to
     if len(coup.cards) + len(coup.burnt) >= MAX_CARDS:
-        raise Refused(
-            f"a coup cannot hold more than {MAX_CARDS} cards. Enter end",
-            f"un coup ne peut avoir plus de {MAX_CARDS} cartes. Terminez-le",
-        )
+        raise Refused(Text("a coup cannot hold more than {most} cards. Enter end", most=MAX_CARDS))
     # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
     card = UNREAD if game.live and entry.card is HIDDEN else entry.card
     # A back that a camera saw is face down even in open play, and is not to be asked about.
@@ -45,8 +42,10 @@ def call(game: Game, word: Call) -> Game:
     game = _pressed(game)
     if game.coup.call not in (None, word) and len(game.coup.cards) > 4:
         raise Refused(
-            f"the Player said {game.coup.call} and a card has left since. Undo, or say where the card went",
-            f"la ponte a dit {game.coup.call} et une carte est sortie depuis. Défaites, ou dites où elle est allée",
+            Text(
+                "the Player said {call} and a card has left since. Undo, or say where the card went",
+                call=game.coup.call,
+            )
         )
     return game._replace(coup=game.coup._replace(call=word))
 
@@ -55,10 +54,7 @@ def show(game: Game, hand: Hand) -> Game:
     game = _pressed(game)
     coup = game.coup
     if game.live and len(coup.held(hand)) < 2 and not coup.miscounted:
-        raise Refused(
-            f"the {hand.title()} has not two cards to show. Enter them first",
-            "cette main n'a pas deux cartes à montrer. Saisissez-les d'abord",
-        )
+        raise Refused(Text("the {hand} has not two cards to show. Enter them first", hand=HAND_NAMES[hand]))
     stood = hand is Hand.PLAYER and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER) and not coup.held(None)
     shown = tuple(dict.fromkeys((*coup.shown, hand)))
     return game._replace(coup=coup._replace(shown=shown, banker_stood=coup.banker_stood or stood))
@@ -86,10 +82,7 @@ def face(game: Game, entry: Face, how: How) -> Game:
     if card is None:
         cards, burnt = (tuple(other for other in group if other.id != dealt.id) for group in (coup.cards, coup.burnt))
         if coup.ended or (game.ruled and not cards):
-            raise Refused(
-                "the coup has been ended or ruled on. Undo that before taking a card back",
-                "le coup est terminé ou tranché. Défaites cela avant de retirer une carte",
-            )
+            raise Refused(Text("the coup has been ended or ruled on. Undo that before taking a card back"))
         coup = coup._replace(burnt=burnt)
         return game._replace(coup=coup.with_cards(cards) if cards != coup.cards else coup)
     if entry.kind == "fix":
@@ -110,15 +103,11 @@ def place(game: Game, entry: Place, how: How) -> Game:
     dealt = coup.find(entry.ref)
     if dealt not in coup.cards:
         raise Refused(
-            f"card {dealt.id} was burnt, and a card never goes back. Undo, if that was a slip",
-            f"la carte {dealt.id} est brûlée, et une carte ne revient jamais. Défaites si c'est une erreur",
+            Text("card {card} was burnt, and a card never goes back. Undo, if that was a slip", card=dealt.id)
         )
     at = coup.cards.index(dealt)
     if entry.to in ("new", "burn") and (at == 0 if entry.to == "new" else len(coup.cards) == 1 and coup.ended):
-        raise Refused(
-            f"card {dealt.id} began this coup. Undo, or rule on the coup",
-            f"la carte {dealt.id} a ouvert ce coup. Défaites, ou tranchez le coup",
-        )
+        raise Refused(Text("card {card} began this coup. Undo, or rule on the coup", card=dealt.id))
     if entry.to == "new":
         if not game.live:
             raise Refused("a log has one coup a line. Begin a new line with that card")
@@ -133,15 +122,15 @@ def missed(game: Game, entry: Missed) -> Game:
     coup = game.coup
     if entry.place is None:
         if not coup.cards:
-            raise Refused(
-                "no card is out yet. Enter ?? for the one that was missed",
-                "aucune carte n'est sortie. Saisissez ?? pour celle qui a échappé",
-            )
+            raise Refused(Text("no card is out yet. Enter ?? for the one that was missed"))
         return game._replace(coup=coup._replace(miscounted=True))
     if entry.place > len(coup.cards) + 1:
         raise Refused(
-            f"only {len(coup.cards)} cards are out. Give a place from 1 to {len(coup.cards) + 1}",
-            f"il n'y a que {len(coup.cards)} cartes. Donnez un rang de 1 à {len(coup.cards) + 1}",
+            Text(
+                "only {count} cards are out. Give a place from 1 to {last}",
+                count=len(coup.cards),
+                last=len(coup.cards) + 1,
+            )
         )
     at = entry.place - 1
     cards = (*coup.cards[:at], Dealt(game.next_id, UNREAD, None, game.open, "entered", "inferred"), *coup.cards[at:])
@@ -152,10 +141,7 @@ def missed(game: Game, entry: Missed) -> Game:
 def flag(game: Game, entry: Flag) -> Game:
     coup = game.coup
     if coup.voided:
-        raise Refused(
-            "this coup is void already. Undo that, or deal the next",
-            "ce coup est déjà annulé. Défaites cela, ou donnez le suivant",
-        )
+        raise Refused(Text("this coup is void already. Undo that, or deal the next"))
     dealt = coup.find(entry.ref) if entry.ref else None
     if dealt and entry.code in ("exposed_card", "face_up_in_sabot"):
         coup = coup.with_card(dealt._replace(public=True, exposed=entry.code == "exposed_card"))
@@ -169,10 +155,7 @@ def _pressed(game: Game) -> Game:
     if game.coup.ended or not game.coup.cards:
         if game.coup.ended and not game.live:
             return game
-        raise Refused(
-            "no cards are out. Deal first, or undo the end of the last coup",
-            "aucune carte n'est sortie. Donnez d'abord, ou défaites la fin du dernier coup",
-        )
+        raise Refused(Text("no cards are out. Deal first, or undo the end of the last coup"))
     game = _with_strays_settled(game)
     cards = game.coup.cards
     if len(cards) < 4 and any(dealt.placed == "inferred" for dealt in cards):
@@ -200,10 +183,7 @@ def _place_stray(game: Game, entry: Place, how: How) -> Game:
     at = [stray.id for stray in game.strays].index(entry.ref)  # type: ignore[arg-type]
     if isinstance(entry.to, Hand):
         if not game.coup.ended:
-            raise Refused(
-                "the last coup's cards have gone. This card began the new coup, or is burnt",
-                "les cartes du dernier coup sont ramassées. Celle-ci ouvre le nouveau coup, ou elle est brûlée",
-            )
+            raise Refused(Text("the last coup's cards have gone. This card began the new coup, or is burnt"))
         coup = game.coup._replace(cards=game.coup.cards + game.strays[: at + 1])
         return place(game._replace(coup=coup, strays=game.strays[at + 1 :]), entry, how)
     if entry.to == "burn":

@@ -13,14 +13,14 @@ _HALVES = {"up": ROUND_HALF_UP, "down": ROUND_HALF_DOWN, "even": ROUND_HALF_EVEN
 
 # The house option that adds to a remedy, and the words that it adds.
 _OPTIONS = {
-    "banker_drew_must_stand": ("overdraw_passes_sabot", Text("The sabot then passes.", "Ensuite la main passe.")),
+    "banker_drew_must_stand": ("overdraw_passes_sabot", Text("The sabot then passes.")),
     "extra_card": (
         "extra_card_starts_next",
-        Text("If nobody saw it, it starts the next coup instead.", "Si nul ne l'a vue, elle ouvre le coup suivant."),
+        Text("If nobody saw it, it starts the next coup instead."),
     ),
     "stuck_cards": (
         "stuck_cards_play_on",
-        Text("If their order is certain, play on instead.", "Si leur ordre est certain, continuer le coup."),
+        Text("If their order is certain, play on instead."),
     ),
 }
 
@@ -48,6 +48,8 @@ class House:
     extra_card_starts_next: bool = False
     stuck_cards_play_on: bool = False
     remedies: tuple[tuple[str, Text], ...] = ()
+    calls: tuple[tuple[str, Text], ...] = ()
+    """The house's own words for a call, by its English message."""
 
     @property
     def tableau(self) -> Tableau:
@@ -76,7 +78,7 @@ HOUSES = {
     "france": House("france", first_bank="seat"),
     "punto-banco": House("punto-banco", choices="draw"),
 }
-SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies"))
+SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies", "calls"))
 """The rules that a coup log can change with `set:`."""
 
 

@@ -30,7 +30,7 @@ from croupier.game.entries import (
 )
 from croupier.game.house import CENT
 from croupier.game.irregularities import ACTIONS, IRREGULARITIES
-from croupier.game.text import Refused, nearest, quoted
+from croupier.game.text import Refused, Text, nearest, quoted
 
 T = TypeVar("T")
 
@@ -58,10 +58,7 @@ _TOKEN = re.compile(
 def parse_line(line: str) -> list[Entry]:
     """The entries on one line of a coup log."""
     if len(line) > MAX_LINE:
-        raise Refused(
-            f"the line is longer than {MAX_LINE:,} characters. Write one coup a line",
-            f"la ligne dépasse {MAX_LINE} caractères. Écrivez un coup par ligne",
-        )
+        raise Refused(Text("the line is longer than {most} characters. Write one coup a line", most=Decimal(MAX_LINE)))
     try:
         return [_entry(token) for token in line.partition("#")[0].split()]
     except Refused:
@@ -75,10 +72,7 @@ def parse_line(line: str) -> list[Entry]:
             try:
                 names = json.loads(f"[{mark[1]}]")
             except ValueError:
-                raise Refused(
-                    f"{quoted(mark[0])} has a stray backslash. Write it twice",
-                    f"{quoted(mark[0])} a une barre oblique inverse isolée. Doublez-la",
-                ) from None
+                raise Refused(Text("{typed} has a stray backslash. Write it twice", typed=quoted(mark[0]))) from None
             entries.append(signed(entries.pop() if entries else None, *names))
     return entries + _tidy_entries(line[start:])
 
@@ -86,25 +80,16 @@ def parse_line(line: str) -> list[Entry]:
 def parse_entry(text: str) -> Entry:
     entries = parse_line(text)
     if len(entries) != 1:
-        raise Refused(
-            f"expected one entry, such as P:4H or carte, and found {len(entries)}",
-            f"une seule saisie est attendue, comme P:4H ou carte, et il y en a {len(entries)}",
-        )
+        raise Refused(Text("expected one entry, such as P:4H or carte, and found {count}", count=len(entries)))
     return entries[0]
 
 
 def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
     """The ruling, unsealing or relief, with who made it and why."""
     if not isinstance(entry, Ruling | Unseal | Relief):
-        raise Refused(
-            "only a ruling, an unsealing or a relief takes a name and a reason",
-            "seuls une décision, une levée des scellés et une relève portent un nom et un motif",
-        )
+        raise Refused(Text("only a ruling, an unsealing or a relief takes a name and a reason"))
     if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
-        raise Refused(
-            "a name is text of at most 100 characters, and a reason of at most 500",
-            "un nom a au plus 100 caractères, et un motif au plus 500",
-        )
+        raise Refused(Text("a name is text of at most 100 characters, and a reason of at most 500"))
     return replace(entry, by=by, reason=reason)
 
 
@@ -113,8 +98,10 @@ def parse_card(text: str) -> Card:
     card = CARDS.get(_RANKS.get(code[:-1], code[:-1]) + code[-1:])
     if card is None:
         raise Refused(
-            f"{quoted(text)} is not a card. Write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), or ??",
-            f"{quoted(text)} n'est pas une carte. Écrivez un rang (1-10, V, D, R) et une couleur (S, H, D, C), ou ??",
+            Text(
+                "{typed} is not a card. Write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), or ??",
+                typed=quoted(text),
+            )
         )
     return card
 
@@ -122,20 +109,23 @@ def parse_card(text: str) -> Card:
 def parse_amount(text: str) -> Decimal:
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise Refused(
-            f"{quoted(text)} may mean thousands or decimals. Write {re.sub('[.,]', '', text)}, or two decimals",
-            f"{quoted(text)} : milliers ou décimales ? Écrivez {re.sub('[.,]', '', text)}, ou deux décimales",
+            Text(
+                "{typed} may mean thousands or decimals. Write {digits}, or two decimals",
+                typed=quoted(text),
+                digits=re.sub("[.,]", "", text),
+            )
         )
     parts = re.fullmatch(r"(\d+|[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d{1,2}))?", text, re.ASCII)
     if not parts:
-        raise Refused(
-            f"{quoted(text)} is not an amount. Write it as 1000 or 1000.50",
-            f"{quoted(text)} n'est pas un montant. Écrivez 1000 ou 1000,50",
-        )
+        raise Refused(Text("{typed} is not an amount. Write it as 1000 or 1000.50", typed=quoted(text)))
     amount = Decimal(re.sub(r"\D", "", parts[1]) + "." + (parts[3] or "0"))
     if amount > MAX_AMOUNT:
         raise Refused(
-            f"{quoted(text)} is more than {MAX_AMOUNT:,}, the largest amount. Check the figure",
-            f"{quoted(text)} dépasse {MAX_AMOUNT}, le plus grand montant. Vérifiez le chiffre",
+            Text(
+                "{typed} is more than {most}, the largest amount. Check the figure",
+                typed=quoted(text),
+                most=Decimal(MAX_AMOUNT),
+            )
         )
     return amount.quantize(CENT)
 
@@ -154,38 +144,35 @@ def _entry(token: str) -> Entry:
         try:
             return _READERS[head](rest)
         except Refused as refusal:
-            raise Refused(f"in {quoted(token)}, {refusal}", f"dans {quoted(token)}, {refusal.say('fr')}") from None
+            raise Refused(Text("in {typed}, {cause}", typed=quoted(token), cause=refusal.text)) from None
     if not colon and head in _WORDS:
         return _WORDS[head]
     if not colon and (len(token) <= 2 or token[0].isdigit()):
         return Deal(parse_card(token))
     hint = nearest(head, [*_WORDS, *(f"{word}:" for word in _READERS)])
     raise Refused(
-        f"{quoted(token)} is not an entry. Did you mean '{hint}'? A remark needs # before it",
-        f"{quoted(token)} n'est pas une saisie. Vouliez-vous dire '{hint}' ? Une remarque commence par #",
+        Text(
+            "{typed} is not an entry. Did you mean '{hint}'? A remark needs # before it", typed=quoted(token), hint=hint
+        )
     )
 
 
 def _one_of(word: str, valid: Mapping[str, T]) -> T:
     if word not in valid:
         raise Refused(
-            f"{quoted(word)} is not known. Did you mean '{nearest(word, valid)}'?",
-            f"{quoted(word)} est inconnu. Vouliez-vous dire '{nearest(word, valid)}' ?",
+            Text("{typed} is not known. Did you mean '{hint}'?", typed=quoted(word), hint=nearest(word, valid))
         )
     return valid[word]
 
 
-def _number(text: str, what: str, lowest: int = 1) -> int:
+def _number(text: str, what: Text, lowest: int = 1) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) < lowest:
-        raise Refused(
-            f"{quoted(text)} is not {what}",
-            f"{quoted(text)} n'est pas un numéro valable. Écrivez un entier à partir de {lowest}",
-        )
+        raise Refused(Text("{typed} is not {what}", typed=quoted(text), what=what))
     return int(text)
 
 
 def _ref(text: str) -> CardRef:
-    what = "a card's number, or a place such as P1 or B3"
+    what = Text("a card's number, or a place such as P1 or B3")
     return (_HANDS[text[0]], _number(text[1:], what)) if text[:1] in _HANDS else _number(text, what)
 
 
@@ -210,16 +197,16 @@ def _flag(rest: str) -> Entry:
 
 def _ruling(rest: str) -> Entry:
     action, at, coup = rest.partition("@")
-    return Ruling(_one_of(action, {a: a for a in ACTIONS}), _number(coup, "a coup's number") if at else None)
+    return Ruling(_one_of(action, {a: a for a in ACTIONS}), _number(coup, Text("a coup's number")) if at else None)
 
 
 def _seat(kind: Any, rest: str) -> Entry:
-    return Money(kind, _number(rest, "a seat's number", 0))
+    return Money(kind, _number(rest, Text("a seat's number"), 0))
 
 
 def _stake(kind: Any, rest: str) -> Entry:
     seat, equals, amount = rest.rpartition("=")
-    return Money(kind, _number(seat, "a seat's number", 0) if equals else None, parse_amount(amount))
+    return Money(kind, _number(seat, Text("a seat's number"), 0) if equals else None, parse_amount(amount))
 
 
 _READERS: dict[str, Callable[[str], Entry]] = {
@@ -229,7 +216,7 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     **{kind: partial(_stake, kind) for kind in ("bank", "bid", "bet")},
     "show": lambda rest: Show(_one_of(rest, _HANDS)),
     "to": _place,
-    "missed": lambda rest: Missed(_number(rest, "a place in the coup, from 1")),
+    "missed": lambda rest: Missed(_number(rest, Text("a place in the coup, from 1"))),
     "flag": _flag,
     "rule": _ruling,
     "result": lambda rest: Result(_one_of(rest, _WINNERS)),

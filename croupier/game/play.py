@@ -26,7 +26,7 @@ from croupier.game.placing import place_live, place_logged, turned_up
 from croupier.game.rulings import rule
 from croupier.game.shoe import Shoe, reconcile
 from croupier.game.state import Game, judgement, next_coup, verdict
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text, detailed
 
 MAX_TRAIL = 1000
 _CHANGES = (Face, Place, Missed, Flag)
@@ -73,26 +73,20 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
         case Say("paid"):
             return game._replace(cognette_paid=verdict(game).settlement.bank.cognette, paid_coup=game.number)
         case Say("undo"):
-            raise Refused("there is nothing to undo", "il n'y a rien à défaire")
+            raise Refused(Text("there is nothing to undo"))
         case Say("next"):
-            raise Refused(
-                "next is a live table's pedal. Write show:B, show:P or end",
-                "next est la pédale d'une table en jeu. Écrivez show:B, show:P ou end",
-            )
+            raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
         case Unseal(by=""):
-            raise Refused('an unsealing needs a name: unseal("name", "reason")', "une levée des scellés demande un nom")
+            raise Refused(Text('an unsealing needs a name: unseal("name", "reason")'))
         case Unseal():
             return game
         case Relief(by=""):
-            raise Refused('a relief needs a name: relief("name")', "une relève demande un nom")
+            raise Refused(Text('a relief needs a name: relief("name")'))
         case Relief(by):
             return game._replace(croupier=by)
     game = _between_coups(next_coup(game), entry)
     if len(game.trail) >= MAX_TRAIL:
-        raise Refused(
-            f"a coup cannot hold more than {MAX_TRAIL} entries about money. Deal it",
-            f"un coup ne peut avoir plus de {MAX_TRAIL} saisies d'argent. Donnez-le",
-        )
+        raise Refused(Text("a coup cannot hold more than {most} entries about money. Deal it", most=MAX_TRAIL))
     return game._replace(trail=(*game.trail, (len(game.coup.cards), str(entry))))
 
 
@@ -112,14 +106,10 @@ def _between_coups(game: Game, entry: Money | Say | Setting) -> Game:
             last = game.number - (not game.coup.cards) + (house.after_stop_card == "one-more")
             return game if game.shoe.last_coup is not None else game._replace(shoe=game.shoe._replace(last_coup=last))
         case Setting() if game.live:
-            raise Refused(
-                "a live table takes its rules from --house",
-                "une table en jeu tient ses règles des réglages ou de --house",
-            )
+            raise Refused(Text("a live table takes its rules from --house"))
         case _ if game.coup.cards:
             raise Refused(
-                f"{entry} comes between coups. Enter end first",
-                "cela se fait entre deux coups. Terminez d'abord celui-ci",
+                Text("{entry} comes between coups. Enter end first", entry=detailed(str(entry), Text("that")))
             )
         case Setting(key, value):
             return game._replace(house=with_setting(house, key, value))
@@ -154,14 +144,16 @@ def _ready_for(game: Game, ruling: Ruling) -> Game:
 def _declare(game: Game, entry: Result) -> Game:
     now = judgement(game)
     if not game.coup.cards or game.coup.voided:
-        raise Refused("there is no coup to give a result for", "il n'y a pas de coup dont donner le résultat")
+        raise Refused(Text("there is no coup to give a result for"))
     if not game.ruled and now.fault:
-        raise Refused("rule on the misdeal first, such as rule:restore", "tranchez d'abord la maldonne")
+        raise Refused(Text("rule on the misdeal first, such as rule:restore"))
     if not game.ruled and now.winner and not game.coup.declared:
         if now.winner != entry.winner:
             raise Refused(
-                f"by the cards the result is {now.winner}. Correct the card that is wrong, such as fix:P1=4H",
-                "les cartes donnent un autre résultat. Corrigez celle qui est fausse",
+                Text(
+                    "by the cards the result is {winner}. Correct the card that is wrong, such as fix:P1=4H",
+                    winner=detailed(now.winner, Text("another result")),
+                )
             )
         return game
     return game._replace(coup=game.coup._replace(declared=entry.winner))

@@ -22,17 +22,17 @@ class Question(NamedTuple):
     answers: tuple[Answer, ...] = ()
 
 
-_PLAYER, _BANKER = Text("Player", "Ponte"), Text("Banker", "Banque")
+_PLAYER, _BANKER = Text("Player"), Text("Banker")
 _RESULTS = (
-    Answer(Result("player"), Text("Player won", "La ponte gagne")),
-    Answer(Result("banker"), Text("Banker won", "La banque gagne")),
-    Answer(Result("tie"), Text("Tie", "Égalité")),
+    Answer(Result("player"), Text("Player won")),
+    Answer(Result("banker"), Text("Banker won")),
+    Answer(Result("tie"), Text("Tie")),
 )
 _ORDINALS = (
-    Text("first", "première"),
-    Text("second", "deuxième"),
-    Text("third", "troisième"),
-    Text("fourth", "quatrième"),
+    Text("first"),
+    Text("second"),
+    Text("third"),
+    Text("fourth"),
 )
 
 
@@ -47,7 +47,7 @@ def question(game: Game) -> Question | None:
         places = [Answer(Missed(n), _ordinal_card(n)) for n in range(1, min(4, len(coup.cards) + 1) + 1)]
         return Question(
             "missed",
-            Text("A card went unseen. Which one?", "Une carte a échappé. Laquelle ?"),
+            Text("A card went unseen. Which one?"),
             None,
             (*places, *_RESULTS),
         )
@@ -58,42 +58,41 @@ def question(game: Game) -> Question | None:
         if dealt.card is UNREAD and place < len(_ORDINALS):
             return Question("unread", _which_card(dealt.hand, _ORDINALS[place]), dealt.id)
     if burn_due(game.shoe, coup, game.house) is None:
-        return Question("unread", Text("Which card was turned?", "Quelle carte a été retournée ?"), coup.burnt[0].id)
+        return Question("unread", Text("Which card was turned?"), coup.burnt[0].id)
     if coup.ended and any(dealt.card is HIDDEN for dealt in coup.cards):
-        void = Answer(Ruling("void", game.number), Text("Void", "Coup annulé"))
+        void = Answer(Ruling("void", game.number), Text("result of a coup|Void"))
         return Question(
             "result",
-            Text("A hand was not shown. Who won?", "Une main n'a pas été montrée. Qui a gagné ?"),
+            Text("A hand was not shown. Who won?"),
             None,
             (*_RESULTS, void),
         )
     if game.shoe_in_doubt and coup.cards:
         answers = (
-            Answer(Say("shoe"), Text("New shoe", "Nouvelle taille")),
-            Answer(Say("stop"), Text("Last coup", "Dernier coup")),
+            Answer(Say("shoe"), Text("New shoe")),
+            Answer(Say("stop"), Text("Last coup")),
         )
-        return Question("shoe", Text("Is this a new shoe?", "Est-ce une nouvelle taille ?"), None, answers)
+        return Question("shoe", Text("Is this a new shoe?"), None, answers)
     return None
 
 
 def _destination(card: int, *, hands: bool) -> Question:
-    new = Answer(Place(card, "new"), Text("New coup", "Nouveau coup"))
-    burn = Answer(Place(card, "burn"), Text("Burn", "Brûlée"))
+    new = Answer(Place(card, "new"), Text("New coup"))
+    burn = Answer(Place(card, "burn"), Text("where a card went|Burn"))
     if not hands:
-        text = Text(
-            "The card before this deal: new coup or burn?", "La carte d'avant cette donne : nouveau coup ou brûlée ?"
-        )
+        text = Text("The card before this deal: new coup or burn?")
         return Question("destination", text, card, (new, burn))
-    text = Text("That card: new coup, Player, Banker or burn?", "Cette carte : nouveau coup, ponte, banque ou brûlée ?")
+    text = Text("That card: new coup, Player, Banker or burn?")
     to_hands = Answer(Place(card, Hand.PLAYER), _PLAYER), Answer(Place(card, Hand.BANKER), _BANKER)
     return Question("destination", text, card, (new, *to_hands, burn))
 
 
 def _ordinal_card(place: int) -> Text:
     ordinal = _ORDINALS[place - 1]
-    return Text(f"The {ordinal.en}", f"La {ordinal.fr}")
+    return Text("The {ordinal}", ordinal=ordinal)
 
 
 def _which_card(hand: Hand, ordinal: Text) -> Text:
-    whose = "de la ponte" if hand is Hand.PLAYER else "du banquier"
-    return Text(f"What is the {hand.title()}'s {ordinal.en} card?", f"Quelle est la {ordinal.fr} carte {whose} ?")
+    if hand is Hand.PLAYER:
+        return Text("What is the Player's {ordinal} card?", ordinal=ordinal)
+    return Text("What is the Banker's {ordinal} card?", ordinal=ordinal)

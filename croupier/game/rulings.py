@@ -10,7 +10,7 @@ from croupier.game.irregularities import ACTIONS, IRREGULARITIES, Action
 from croupier.game.restore import redeal
 from croupier.game.state import Game, Verdict, judgement
 from croupier.game.tableau import Tableau
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text, detailed, listed
 
 _WHOLE_DEAL = ("short_deal", "early_card")
 
@@ -43,20 +43,20 @@ def rule(game: Game, ruling: Ruling) -> Game:
     number = ruling.coup or (past.number if past and game.live and not fault else game.number)
     if number > game.number:
         raise Refused(
-            f"coup {number} has not been dealt. This is coup {game.number}",
-            f"le coup {number} n'a pas été donné. Nous en sommes au coup {game.number}",
+            Text("coup {number} has not been dealt. This is coup {current}", number=number, current=game.number)
         )
     if number < game.number:
         return _rule_late(game, number, ruling)
     if fault is None and (ruling.action != "void" or not game.coup.cards or game.coup.voided):
-        raise Refused(
-            "there is no misdeal to rule on. Enter it first, such as flag:dropped_card",
-            "il n'y a pas de maldonne à trancher. Signalez d'abord l'incident",
-        )
+        raise Refused(Text("there is no misdeal to rule on. Enter it first, such as flag:dropped_card"))
     if fault and ruling.action not in (actions := game.house.irregularity(fault.code).actions):
         raise Refused(
-            f"{ruling.action} does not mend {fault.code}. Rule one of: {', '.join(actions)}",
-            f"cette décision ne répare pas cette maldonne. Au choix : {_in_french(actions)}",
+            Text(
+                "{ruling} does not mend {fault}. Rule one of: {rulings}",
+                ruling=_named([ruling.action]),
+                fault=detailed(fault.code, Text("this misdeal")),
+                rulings=_named(actions),
+            )
         )
     ruled = Ruled(ruling, fault.code if fault else None, game.coup.masked())
     if fault is None or ruling.action == "void":
@@ -71,8 +71,9 @@ def rule(game: Game, ruling: Ruling) -> Game:
     return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
 
 
-def _in_french(actions: Iterable[Action]) -> str:
-    return ", ".join(ACTIONS[action].fr.lower() for action in actions)
+def _named(actions: Iterable[Action]) -> Text:
+    """In English the console's buttons and the typed entries have the same names."""
+    return detailed(", ".join(actions), listed(ACTIONS[action] for action in actions))
 
 
 def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
@@ -98,8 +99,7 @@ def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
 def _restore(coup: Coup, tableau: Tableau) -> Coup:
     if coup.miscounted:
         raise Refused(
-            "a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup",
-            "une carte a échappé, l'ordre est donc inconnu. Dites laquelle, ou annulez le coup",
+            Text("a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup")
         )
     again, spare, complete = redeal(coup.masked(), tableau)
     same_deal = again.cards[:4] == coup.masked().cards[:4]
@@ -127,8 +127,9 @@ def _rule_late(game: Game, number: int, ruling: Ruling) -> Game:
     outcomes = late_outcomes(past)
     if ruling.action not in outcomes:
         raise Refused(
-            f"the cards of coup {number} have gone. Rule one of: {', '.join(outcomes)}",
-            f"les cartes du coup {number} sont ramassées. Au choix : {_in_french(outcomes)}",
+            Text(
+                "the cards of coup {number} have gone. Rule one of: {rulings}", number=number, rulings=_named(outcomes)
+            )
         )
     ruled = past._replace(pending=None, winner=outcomes[ruling.action], rulings=(*past.rulings, ruling))
     money = settle(past.bank, ruled.winner, game.house)

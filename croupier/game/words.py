@@ -1,61 +1,66 @@
 """A judgement in a croupier's words: who acts, what he must do, and why."""
 
-from decimal import Decimal
-
 from croupier.game.cards import Card, Hand, Winner, is_natural, total
 from croupier.game.referee import Judgement, Step
 from croupier.game.tableau import Duty
 from croupier.game.text import SILENCE, Text
 
-_EN = ("baccarat", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_FR = ("baccara", "un", "deux", "trois", "quatre", "cinq", "six", "sept", "huit", "neuf")
-_NAMES = {Hand.PLAYER: Text("Player", "La ponte"), Hand.BANKER: Text("Banker", "La banque")}
+_POINTS = (
+    Text("baccarat"),
+    Text("one"),
+    Text("two"),
+    Text("three"),
+    Text("four"),
+    Text("five"),
+    Text("six"),
+    Text("seven"),
+    Text("eight"),
+    Text("nine"),
+)
 _DUTIES = {
-    Duty.DRAW: Text("must draw", "doit tirer"),
-    Duty.STAND: Text("stands", "reste"),
-    Duty.CHOOSE: Text("may choose", "a le choix"),
+    Duty.DRAW: Text("must draw"),
+    Duty.STAND: Text("stands"),
+    Duty.CHOOSE: Text("may choose"),
 }
 
-_PLAYER_SPEAKS = Text("Player to speak: carte or non?", "La parole est à la ponte : carte ou non ?")
-_BANKER_STANDS = Text("Banker stands.", "La banque reste.")
-_NATURALS = {8: Text("Eight, la petite.", "Huit, la petite."), 9: Text("Nine, la grande.", "Neuf, la grande.")}
+_PLAYER_SPEAKS = Text("Player to speak: carte or non?")
+_BANKER_STANDS = Text("Banker stands.")
+_NATURALS = {8: Text("Eight, la petite."), 9: Text("Nine, la grande.")}
 STOCK = (_PLAYER_SPEAKS, _BANKER_STANDS, *_NATURALS.values())
 """Said at nearly every coup, so a voice keeps them ready."""
 
 
 def shows(hand: Hand) -> Text:
-    return Text(f"{_NAMES[hand].en}, show your cards.", f"{_NAMES[hand].fr} montre ses cartes.")
+    return Text("Player, show your cards.") if hand is Hand.PLAYER else Text("Banker, show your cards.")
 
 
 def may_choose(hand: Hand) -> Text:
-    return Text(f"{_NAMES[hand].en} may choose.", f"{_NAMES[hand].fr} a le choix.")
+    return Text("Player may choose.") if hand is Hand.PLAYER else Text("Banker may choose.")
 
 
 def card_for(hand: Hand) -> Text:
-    return Text(f"Card for the {_NAMES[hand].en}.", f"Carte pour {_NAMES[hand].fr.lower()}.")
+    return Text("Card for the Player.") if hand is Hand.PLAYER else Text("Card for the Banker.")
 
 
 def has(hand: Hand, points: int) -> Text:
-    return Text(f"{_NAMES[hand].en} has {_EN[points]}.", f"{_NAMES[hand].fr} a {_FR[points]}.")
+    if hand is Hand.PLAYER:
+        return Text("Player has {points}.", points=_POINTS[points])
+    return Text("Banker has {points}.", points=_POINTS[points])
 
 
 def player_rule(points: int, duty: Duty) -> Text:
     """One cell of the tableau, in words."""
-    words = _DUTIES[duty]
-    return Text(f"On {points} the Player {words.en}.", f"À {points}, la ponte {words.fr}.")
+    return Text("On {points} the Player {duty}.", points=points, duty=_DUTIES[duty])
 
 
 def banker_rule(points: int, third: Card | None, duty: Duty) -> Text:
-    words = _DUTIES[duty]
     if third is None:
-        against = Text("after the Player stood", "quand la ponte est restée")
+        against = Text("after the Player stood")
     elif third.value is None:
-        against = Text("against any third card", "contre toute troisième carte")
+        against = Text("against any third card")
     else:
-        against = Text(f"against a third card of {third.value}", f"contre une troisième carte de {third.value}")
-    return Text(
-        f"On {points}, {against.en}, the Banker {words.en}.", f"À {points}, {against.fr}, la banque {words.fr}."
-    )
+        against = Text("against a third card of {value}", value=third.value)
+    return Text("On {points}, {against}, the Banker {duty}.", points=points, against=against, duty=_DUTIES[duty])
 
 
 def why(judgement: Judgement) -> Text:
@@ -68,7 +73,7 @@ def why(judgement: Judgement) -> Text:
     if judgement.player_duty and player is not None:
         return player_rule(player, judgement.player_duty)
     if is_natural(player) or is_natural(banker):
-        return Text("After an 8 or a 9 on two cards nobody draws.", "Après un abattage, personne ne tire.")
+        return Text("After an 8 or a 9 on two cards nobody draws.")
     return SILENCE
 
 
@@ -92,21 +97,19 @@ def announce(judgement: Judgement) -> Text:
         return has(hand, points) + card_for(hand)
     if step is Step.CHOOSE:
         return has(hand, points) + may_choose(hand)
-    return has(hand, points) + Text("No card: the call must be non.", "Pas de carte : il faut dire non.")
+    return has(hand, points) + Text("No card: the call must be non.")
 
 
 def result(winner: Winner | None, player: int | None = None, banker: int | None = None) -> Text:
     if winner is None:
         return SILENCE
     if winner == "tie":
-        return (
-            Text("Tie.", "Égalité.") if player is None else Text(f"Tie at {_EN[player]}.", f"Égalité à {_FR[player]}.")
-        )
-    name = _NAMES[Hand(winner)]
+        return Text("Tie.") if player is None else Text("Tie at {points}.", points=_POINTS[player])
     if player is None or banker is None or (player > banker) != (winner == "player"):
-        return Text(f"{name.en} wins.", f"{name.fr} gagne.")
-    high, low = max(player, banker), min(player, banker)
-    return Text(f"{name.en} wins, {_EN[high]} to {_EN[low]}.", f"{name.fr} gagne, {_FR[high]} contre {_FR[low]}.")
+        return Text("Player wins.") if winner == "player" else Text("Banker wins.")
+    if winner == "player":
+        return Text("Player wins, {high} to {low}.", high=_POINTS[player], low=_POINTS[banker])
+    return Text("Banker wins, {high} to {low}.", high=_POINTS[banker], low=_POINTS[player])
 
 
 def _naturals(judgement: Judgement) -> Text:
@@ -120,8 +123,3 @@ def _before_showing(judgement: Judgement, hand: Hand) -> Text:
         return natural
     stands = _BANKER_STANDS if len(judgement.banker) == 2 else SILENCE
     return has(Hand.BANKER, points) + stands
-
-
-def amount_in_words(amount: Decimal) -> Text:
-    english = f"{amount:,.2f}".removesuffix(".00")
-    return Text(english, english.replace(",", "\u202f").replace(".", ","))

@@ -6,27 +6,35 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import takewhile
 
+from croupier import locales
 from croupier.game.irregularities import ACTIONS
-from croupier.game.text import Language
+from croupier.game.text import Language, Text
 from croupier.record.export import as_text
 from croupier.record.journal import Journal
 
-_HEADS = {
-    "en": ("coup", "time", "won", "cognette", "session total", "bank", "ruling", "ruled by", "reason"),
-    "fr": ("coup", "heure", "gain", "cagnotte", "total de la séance", "banque", "décision", "par", "motif"),
-}
+_HEADS = (
+    Text("coup"),
+    Text("time"),
+    Text("won"),
+    Text("cognette"),
+    Text("session total"),
+    Text("bank"),
+    Text("ruling"),
+    Text("ruled by"),
+    Text("reason"),
+)
 
 
 def ledger(journal: Journal, last: int, language: Language) -> Iterator[str]:
     """Lines of CSV: the session that coup `last` belongs to, up to that coup."""
-    french = language == "fr"
+    signs = locales.signs(language)
 
     def line(*cells: object) -> str:
         out = io.StringIO()
-        csv.writer(out, delimiter=";" if french else ",").writerow(cells)
+        csv.writer(out, delimiter=signs.between_cells).writerow(cells)
         return out.getvalue()
 
-    yield "\ufeff" + line(*_HEADS[language])
+    yield "\ufeff" + line(*(head.say(language) for head in _HEADS))
     for row in takewhile(lambda row: row.coup <= last, journal.verdicts(_first_coup(journal, last))):
         coup = row.data
         if coup["cognette"]:
@@ -34,7 +42,7 @@ def ledger(journal: Journal, last: int, language: Language) -> Iterator[str]:
             ruling = coup["rulings"][-1] if coup["rulings"] else {}
             action = ACTIONS[ruling["action"]].say(language) if ruling else ""
             names = [as_text(ruling.get(key, "")) for key in ("by", "reason")]
-            yield line(row.coup, row.time, *(s.replace(".", ",") if french else s for s in sums), action, *names)
+            yield line(row.coup, row.time, *(s.replace(".", signs.decimal) for s in sums), action, *names)
 
 
 def _first_coup(journal: Journal, last: int) -> int:

@@ -15,7 +15,7 @@ from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.notation import parse_entry
 from croupier.game.rulings import late_outcomes
 from croupier.game.state import Game, judgement, verdict
-from croupier.game.text import Language, Text
+from croupier.game.text import Language, Text, detailed
 from croupier.parts import Choice
 from croupier.record.export import is_opened
 from croupier.record.journal import Journal, Row
@@ -27,7 +27,8 @@ from croupier.record.stored import verdict_body
 PAGE = 30
 _SEALED = str(HIDDEN)
 _MONEY = ("cognette", "to_banker", "to_bettors")
-_CAMERA_IN_FRENCH = {"live": "La caméra est en direct", "changed": "La caméra est changée"}
+_CAMERA = {"live": Text("The camera is live"), "changed": Text("The camera is changed")}
+_CAMERA_FAILED = Text("The camera has failed")
 
 
 class _Coup(NamedTuple):
@@ -133,8 +134,9 @@ class Review:
     def _step(self, coup: _Coup, row: Row) -> ReviewStep:
         data = row.data
         if "entry" not in data:
-            french = _CAMERA_IN_FRENCH.get(data["camera"], "La caméra est en panne") if "camera" in data else None
-            text = self._say(Text(data["text"], french or data.get("fr", data["text"])))
+            text = data.get(self._language, data["text"])
+            if "camera" in data:
+                text = self._say(detailed(data["text"], _CAMERA.get(data["camera"], _CAMERA_FAILED)))
             return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
         entry = parse_entry(data["entry"])
         step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))

@@ -16,6 +16,7 @@ from croupier.game.cards import CARDS, Card
 from croupier.game.house import STANDARD, House, settings_of
 from croupier.game.log import amount_text, as_json, log_line
 from croupier.game.state import Verdict
+from croupier.game.text import Text
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ def plain(value: object) -> Any:
         return {"$card": str(value)}
     if isinstance(value, Decimal):
         return str(value)
+    if isinstance(value, Text):
+        return value.wordings()
     if is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     if not isinstance(value, tuple):

@@ -10,19 +10,19 @@ from croupier.game.play import play_all
 from croupier.game.referee import Judgement
 from croupier.game.state import Game, judgement
 from croupier.game.tableau import Duty, Tableau
-from croupier.game.text import Text
+from croupier.game.text import Text, verbatim
 from croupier.school.exercise import Option, Prompt, Question
 from croupier.school.pack import Pack
 
 LIMIT_MS = 10_000
 THIRDS = (None, *range(10))
 CALLS = (
-    Option(value="draw", label=Text("Draws", "Tire")),
-    Option(value="stand", label=Text("Stands", "Reste")),
-    Option(value="choose", label=Text("May choose", "A le choix")),
-    Option(value="natural", label=Text("Natural", "Abattage")),
+    Option(value="draw", label=Text("Draws")),
+    Option(value="stand", label=Text("Stands")),
+    Option(value="choose", label=Text("May choose")),
+    Option(value="natural", label=Text("Natural")),
 )
-_TOTALS = tuple(Option(value=str(n), label=Text(str(n), str(n))) for n in range(10))
+_TOTALS = tuple(Option(value=str(n), label=verbatim(str(n))) for n in range(10))
 
 
 def banker_cell(points: int, third: int | None) -> str:
@@ -78,19 +78,19 @@ def _total(skill: str, cards: list[Card]) -> Question:
     points = total(cards)
     working = " + ".join(str(card.value) for card in cards) + f" = {sum(card.value or 0 for card in cards)}"
     prompt = Prompt(
-        ask=Text("What is this hand worth?", "Combien vaut cette main ?"),
+        ask=Text("What is this hand worth?"),
         hands={"hand": tuple(map(str, cards))},
         options=_TOTALS,
         limit_ms=LIMIT_MS,
     )
-    why = Text(f"{working}. Only the last digit counts: {points}.", f"{working}. Seule l'unité compte : {points}.")
+    why = Text("{working}. Only the last digit counts: {points}.", working=working, points=points)
     return Question(drill="draw", skill=skill, prompt=prompt, key=str(points), why=why)
 
 
 def _player(skill: str, house: House, player: tuple[Card, Card], banker: tuple[Card, Card]) -> Question:
     now, points = _judged(house, first_four(player, banker)), total(player)
     prompt = Prompt(
-        ask=Text("What does the Player do?", "Que fait la ponte ?"),
+        ask=Text("What does the Player do?"),
         hands={"player": tuple(map(str, player))},
         options=CALLS,
         limit_ms=LIMIT_MS,
@@ -105,8 +105,8 @@ def _banker(
     played: list[Entry] = [Say("carte"), Deal(third, Hand.PLAYER)] if third else [Say("non")]
     now = _judged(house, first_four(player, banker) + played)
     prompt = Prompt(
-        ask=Text("What does the Banker do?", "Que fait la banque ?"),
-        facts=() if third else (Text("The Player said “non”.", "La ponte a dit « non »."),),
+        ask=Text("What does the Banker do?"),
+        facts=() if third else (Text("The Player said “non”."),),
         hands={"player": ("XX", "XX", *([str(third)] if third else [])), "banker": tuple(map(str, banker))},
         options=CALLS,
         limit_ms=LIMIT_MS,

@@ -1,6 +1,6 @@
-"""Refusals, in both languages."""
+"""Refusals, in every language."""
 
-from croupier.game.text import Refused, Text
+from croupier.game.text import Refused, Text, detailed, listed, verbatim
 
 
 class SchoolError(Exception):
@@ -8,16 +8,16 @@ class SchoolError(Exception):
 
     status = 409
 
-    def __init__(self, en: str, fr: str) -> None:
-        super().__init__(en)
-        self.text = Text(en, fr)
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.en)
+        self.text = text
 
 
 class Unknown(SchoolError):
     status = 404
 
     def __init__(self) -> None:
-        super().__init__("This no longer exists. Reload the page.", "Cet élément n'existe plus. Rechargez la page.")
+        super().__init__(Text("This no longer exists. Reload the page."))
 
 
 class BadInput(SchoolError):
@@ -25,7 +25,7 @@ class BadInput(SchoolError):
 
     @classmethod
     def of(cls, refusal: Refused) -> "BadInput":
-        return cls(f"{refusal.say('en')}.", f"{refusal.say('fr')}.")
+        return cls(listed([refusal.text, verbatim(".")], ""))
 
 
 class NotLetIn(SchoolError):
@@ -34,3 +34,6 @@ class NotLetIn(SchoolError):
 
 class StoreError(SchoolError):
     status = 507
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(detailed(cause, Text("Nothing was stored. Tell the instructor, then try again.")))

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from croupier.game.house import House
+from croupier.game.text import Text
 from croupier.school import draw, items, money, roster, spot
 from croupier.school.errors import SchoolError, Unknown
 from croupier.school.exercise import Frozen, Indices, Question, Scene
@@ -106,10 +107,7 @@ def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
 
 def create(db: Db, terms: Terms, exercises: list[Question | Scene], house: House, now: int) -> Exam:
     if db.execute("SELECT count(*) FROM exams").fetchone()[0] >= MAX_EXAMS:
-        raise SchoolError(
-            f"This class has had {MAX_EXAMS} exams. Start a new one with another --data.",
-            f"Cette classe a déjà {MAX_EXAMS} examens. Créez-en une autre avec --data.",
-        )
+        raise SchoolError(Text("This class has had {most} exams. Start a new one with another --data.", most=MAX_EXAMS))
     stored = terms.model_copy(update={"title": roster.tidy(terms.title)}).model_dump_json()
     row = stored, house.name, terms.draw + terms.bank + terms.spot * SCENE_MARKS, now
     exam = db.execute("INSERT INTO exams (terms, house, out_of, time) VALUES (?, ?, ?, ?)", row).lastrowid or 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Literal
 
+from croupier import locales
 from croupier.game.text import Language
 from croupier.record.export import as_text
 from croupier.school import exams, reports
@@ -15,10 +16,10 @@ Sheet = Literal["trainees", "answers", "exams"]
 
 
 def sheet(db: Db, which: Sheet, language: Language) -> str:
-    """A French spreadsheet splits on semicolons. Without the first sign, Excel reads accents as Windows-1252."""
+    """Without the first sign, Excel reads accents as Windows-1252."""
     out = io.StringIO()
     out.write("\ufeff")
-    writer = csv.writer(out, delimiter=";" if language == "fr" else ",")
+    writer = csv.writer(out, delimiter=locales.signs(language).between_cells)
     for row in {"trainees": _trainees, "answers": _answers, "exams": _exams}[which](db):
         writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
     return out.getvalue()

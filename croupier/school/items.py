@@ -6,12 +6,11 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from croupier.game.text import Text
+from croupier.game.text import Text, amount
 from croupier.school import marking, roster
 from croupier.school.errors import Unknown
 from croupier.school.exercise import Beat, Drill, Exercise, Finding, Frozen, Option, Prompt, Question, Scene
 from croupier.school.marking import Attempt, Mark, Stage
-from croupier.school.money import amount
 from croupier.school.spot import FAULTS
 from croupier.school.store import Db
 

@@ -4,7 +4,7 @@ import unicodedata
 from typing import Literal
 
 from croupier.game.notation import parse_amount
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 from croupier.school.errors import BadInput
 from croupier.school.exercise import Frozen, Option, Question, Scene
 from croupier.school.spot import FAULTS
@@ -122,7 +122,7 @@ def _understood(value: str, exercise: Question | Scene, attempt: Attempt) -> str
         return value
     if offered := options(exercise, attempt):
         if value not in (option.value for option in offered):
-            raise BadInput("That is not one of the answers. Pick one.", "Cette réponse n'est pas proposée.")
+            raise BadInput(Text("That is not one of the answers. Pick one."))
         return value
     try:
         return f"{parse_amount(unicodedata.normalize('NFKC', value).strip(' €$£').replace('’', ' ')):.2f}"

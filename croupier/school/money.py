@@ -10,36 +10,24 @@ from croupier.game.house import House
 from croupier.game.notation import parse_line
 from croupier.game.play import play_all
 from croupier.game.state import Game, next_coup, verdict
-from croupier.game.text import SILENCE, Text
+from croupier.game.text import SILENCE, Text, amount
 from croupier.school.exercise import Option, Prompt, Question, Seat
 
 _COUPS = {
     "banker": "close P:KH B:9S P:7D B:QC end",
     "player": "close P:9H B:KS P:QD B:7C end",
 }
-_WINS = Text("The Banker wins.", "La banque gagne.")
+_WINS = Text("The Banker wins.")
 _HALVES = {
-    "up": Text("halves up", "la moitié vers le haut"),
-    "down": Text("halves down", "la moitié vers le bas"),
-    "even": Text("halves to even", "la moitié vers le pair"),
+    "up": Text("halves up"),
+    "down": Text("halves down"),
+    "even": Text("halves to even"),
 }
-_ORDER = Text(
-    "Priority runs from the Banker's right, which is the next seat number; standing guests come last.",
-    "La priorité part de la droite du banquier, soit la place suivante ; les joueurs debout passent en dernier.",
-)
-
-
-def amount(value: Decimal | int) -> Text:
-    english = f"{Decimal(value):,.2f}".removesuffix(".00")
-    return Text(english, english.replace(",", "\u202f").replace(".", ","))
-
-
-def _fill(en: str, fr: str, *values: Text) -> Text:
-    return Text(en.format(*(value.en for value in values)), fr.format(*(value.fr for value in values)))
+_ORDER = Text("Priority runs from the Banker's right, which is the next seat number; standing guests come last.")
 
 
 def _seat(seat: int | None) -> Text:
-    return Text(f"Seat {seat}", f"Place {seat}") if seat else Text("Standing guest", "Joueur debout")
+    return Text("Seat {seat}", seat=seat) if seat else Text("Standing guest")
 
 
 class _Story:
@@ -66,10 +54,10 @@ class _Story:
 
     def banco(self, seat: int, half: bool = False) -> None:
         self.enter(f"{'avec' if half else 'banco'}:{seat}")
-        self.guests[seat] = Text("Avec la table", "Avec la table") if half else Text("Banco", "Banco")
+        self.guests[seat] = Text("Avec la table") if half else Text("Banco")
 
     def ask(self, ask: Text, key: Decimal | int | None, why: Text, options: list[int] | None = None) -> Question:
-        bank = _fill("Bank {}", "Banque {}", amount(self.game.bank.amount or self.size))
+        bank = Text("Bank {size}", size=amount(self.game.bank.amount or self.size))
         guests = [Seat(seat=seat, label=label) for seat, label in sorted(self.guests.items())]
         prompt = Prompt(
             ask=ask,
@@ -91,17 +79,16 @@ def _win(story: _Story) -> Question:
             story.bet(seat, story.rng.randint(20, story.size * 6 // 10))
     story.enter(_COUPS["banker"])
     money, house = verdict(story.game).settlement, story.house
-    rate = Text(f"{house.commission.normalize():f}", f"{house.commission.normalize():f}".replace(".", ","))
-    terms = rate, amount(house.commission_step), _HALVES[house.commission_halves]
-    charged = _fill("Commission: {}%, to the nearest {}, {}.", "Prélèvement : {} %, arrondi à {}, {}.", *terms)
-    story.facts += [_WINS, charged if house.commission else Text("No commission.", "Pas de prélèvement.")]
+    rate, step, halves = house.commission.normalize(), amount(house.commission_step), _HALVES[house.commission_halves]
+    charged = Text("Commission: {rate}%, to the nearest {step}, {halves}.", rate=rate, step=step, halves=halves)
+    story.facts += [_WINS, charged if house.commission else Text("No commission.")]
     won, taken = amount(money.staked), amount(money.cognette or 0)
-    why = _fill("He wins {}, and the cognette takes {}.", "Il gagne {}, dont {} pour la cagnotte.", won, taken)
+    why = Text("He wins {won}, and the cognette takes {taken}.", won=won, taken=taken)
     if story.skill == "cognette":
-        return story.ask(Text("What goes into the cognette?", "Combien pour la cagnotte ?"), money.cognette, why)
-    figures = amount(story.size), won, taken, amount(money.bank.amount or 0)
-    why += _fill("{} + {} − {} = {}.", "{} + {} − {} = {}.", *figures)
-    return story.ask(Text("What is the new bank?", "Quelle est la nouvelle banque ?"), money.bank.amount, why)
+        return story.ask(Text("What goes into the cognette?"), money.cognette, why)
+    old, new = amount(story.size), amount(money.bank.amount or 0)
+    why += Text({"en": "{old} + {won} − {taken} = {new}."}, old=old, won=won, taken=taken, new=new)
+    return story.ask(Text("What is the new bank?"), money.bank.amount, why)
 
 
 def _spread(story: _Story, low: int, high: int) -> list[int]:
@@ -114,22 +101,22 @@ def _spread(story: _Story, low: int, high: int) -> list[int]:
 
 def _taken(story: _Story) -> Text:
     parts = [(_seat(seat), amount(size)) for seat, size in banking.stakes(story.game.bank, story.house)]
-    return sum((_fill("{} plays {}.", "{} : {} en jeu.", *part) for part in parts), SILENCE)
+    return sum((Text("{seat} plays {size}.", seat=seat, size=size) for seat, size in parts), SILENCE)
 
 
 def _fading(story: _Story) -> Question:
     seat = story.rng.choice(_spread(story, 4, 7))
     plays = sum((size for who, size in banking.stakes(story.game.bank, story.house) if who == seat), banking.NOTHING)
-    ask = _fill("{}: how much of that bet plays?", "{} : quelle part de sa mise joue ?", _seat(seat))
-    why = Text("Bets never exceed the bank.", "Les mises ne dépassent jamais la banque.") + _ORDER + _taken(story)
+    ask = Text("{seat}: how much of that bet plays?", seat=_seat(seat))
+    why = Text("Bets never exceed the bank.") + _ORDER + _taken(story)
     return story.ask(ask, plays, why)
 
 
 def _holds_cards(story: _Story) -> Question:
     seats = _spread(story, 2, 4)
-    why = Text("The largest stake in play takes the cards.", "La plus forte mise en jeu prend les cartes.")
+    why = Text("The largest stake in play takes the cards.")
     key = banking.holds_cards(story.game.bank, story.house)
-    ask = Text("Who plays the Player's hand?", "Qui tient les cartes de la ponte ?")
+    ask = Text("Who plays the Player's hand?")
     return story.ask(ask, key, why + _ORDER + _taken(story), seats)
 
 
@@ -138,40 +125,34 @@ def _banco(story: _Story) -> Question:
     if story.rng.random() < 0.4:
         loser = story.rng.choice(seats)
         story.enter(f"banco:{loser} {_COUPS['banker']}")
-        story.facts.append(_fill("{} lost the last banco.", "{} : vient de perdre le banco.", _seat(loser)))
+        story.facts.append(Text("{seat} lost the last banco.", seat=_seat(loser)))
     for seat in seats:
         story.banco(seat)
-    why = Text("Whoever has just lost a banco may follow it first.", "Celui qui vient de perdre le banco suit d'abord.")
+    why = Text("Whoever has just lost a banco may follow it first.")
     key = banking.banco_caller(story.game.bank, story.house)
-    return story.ask(Text("Whose banco is it?", "À qui va le banco ?"), key, why + _ORDER, seats)
+    return story.ask(Text("Whose banco is it?"), key, why + _ORDER, seats)
 
 
 def _next_sabot(story: _Story) -> Question:
     house, style = story.house, story.rng.random()
-    why = Text("The sabot goes to the Banker's right: the next seat.", "Le sabot va à la droite du banquier.")
+    why = Text("The sabot goes to the Banker's right: the next seat.")
     if style < 0.25:
         story.enter("pass")
-        story.facts.append(Text("The Banker passes his bank.", "Le banquier passe la main."))
-        why = Text("La suite is offered in seat order, from his right.", "La suite est proposée à partir de sa droite.")
+        story.facts.append(Text("The Banker passes his bank."))
+        why = Text("La suite is offered in seat order, from his right.")
     else:
         if style < 0.65:
             passer, story.banker = story.banker, story.others(2)[0]
             story.enter(f"pass take:{story.banker}")
-            story.guests[passer] = Text("Passed", "A passé")
+            story.guests[passer] = Text("Passed")
             story.facts.append(
-                Text(
-                    f"Seat {passer} passed, and seat {story.banker} took la suite.",
-                    f"La place {passer} a passé la main, et la place {story.banker} a pris la suite.",
-                )
+                Text("Seat {passer} passed, and seat {buyer} took la suite.", passer=passer, buyer=story.banker)
             )
-            why = Text(
-                "When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.",
-                "Quand l'acheteur de la suite perd, le sabot va à la place qui suit celle qui a passé.",
-            )
+            why = Text("When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.")
         story.enter(f"banco:{STANDING} {_COUPS['player']}")
-        story.facts.append(Text("The Banker loses.", "La banque perd."))
+        story.facts.append(Text("The Banker loses."))
     key = banking.offered_to(next_coup(story.game).bank, house)
-    ask = Text("Who is offered the sabot next?", "À qui propose-t-on le sabot ?")
+    ask = Text("Who is offered the sabot next?")
     return story.ask(ask, key, why, list(range(1, house.seats + 1)))
 
 

@@ -18,6 +18,12 @@ from croupier.school.draw import THIRDS, banker_weight
 from croupier.school.pack import Pack
 
 P, B = Hand.PLAYER, Hand.BANKER
+_RANKS = {
+    "A": Text("rank in a sentence|A"),
+    "J": Text("rank in a sentence|J"),
+    "Q": Text("rank in a sentence|Q"),
+    "K": Text("rank in a sentence|K"),
+}
 CHOICE = "choice"
 """The one skill with no faulty twin: whichever way a choice goes, it is legal."""
 _FEW = 5
@@ -156,11 +162,12 @@ def _foreign(it: Planner) -> Twins:
     spent, decks = it.pack.take_every_copy(), it.house.decks
     alike, other = it.pack.take(lambda card: card.rank == spent.rank), it.pack.take()
     name = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}[spent.suit]
-    rank = {"A": "as", "J": "valet", "Q": "dame", "K": "roi"}.get(spent.rank, spent.rank)
+    rank = _RANKS.get(spent.rank, spent.rank)
     note = Text(
-        f"A {decks}-deck shoe. The {spent.rank}{name} has already come {'once' if decks == 1 else f'{decks} times'}.",
-        f"Sabot de {decks} jeu{'x' * (decks > 1)}. La carte {rank} {name} est déjà sortie {decks} fois.",
+        "A {decks}-deck shoe. The {rank}{suit} has already come {decks} times.", decks=decks, rank=rank, suit=name
     )
+    if decks == 1:
+        note = Text("A 1-deck shoe. The {rank}{suit} has already come once.", rank=rank, suit=name)
     clean = it.lawful(it.rng.randrange(10), total((alike, other)) or 0)
     clean = replace(clean, banker=(alike, other), note=note, shoe=Shoe(1, decks, seen=(str(spent),) * decks))
     return clean, replace(clean, banker=(spent, other), fault="foreign_card")
@@ -169,7 +176,7 @@ def _foreign(it: Planner) -> Twins:
 def _after_stop_card(it: Planner) -> Twins:
     clean = replace(it.lawful(it.rng.randrange(10), it.rng.randrange(10)), stop_card=True, at=it.rng.randint(1, 3))
     if it.house.after_stop_card == "one-more":
-        note = Text("The stop card came in the coup before this.", "La carte d'arrêt est sortie au coup précédent.")
+        note = Text("The stop card came in the coup before this.")
         clean = replace(clean, at=0, note=note)
     return clean, replace(clean, fault="dealt_after_stop_card", spare=tuple(it.pack.take() for _ in range(4)))
 
@@ -184,7 +191,7 @@ def _exhausted(it: Planner) -> Twins:
     clean = replace(
         it.lawful(it.player_total("carte"), banker, stands, "carte"),
         shoe=Shoe(1, decks, sealed=(HIDDEN,) * (decks * len(DECK) - _FEW), last_coup=1),
-        note=Text("The last coup of the shoe.", "Dernier coup de la taille."),
+        note=Text("The last coup of the shoe."),
     )
     return clean, replace(clean, third=forcing, fault="shoe_exhausted")
 

@@ -15,7 +15,7 @@ from croupier.game.entries import Deal, Face, Missed, Place, Ruling, Say
 from croupier.game.house import House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.school import items, roster
 from croupier.school.debrief import Debriefed, Topic, debrief, in_order, own_fault
@@ -131,16 +131,14 @@ class Practical:
             self._catch_up()
             turn = self._open_turn()
             if turn is None or turn.trainee != trainee:
-                raise SchoolError(
-                    "The instructor has not called you to the table.", "Le formateur ne vous a pas appelé."
-                )
+                raise SchoolError(Text("The instructor has not called you to the table."))
             if coup <= turn.record.done:
                 return
             view = self._station.table.view()
             if kind == "entry":
                 self._submit(_allowed(value), id and f"school:{id}")
             elif view.coup <= turn.record.done or not in_order(view):
-                raise SchoolError("The camera has seen no card yet.", "La caméra n'a encore vu aucune carte.")
+                raise SchoolError(Text("The camera has seen no card yet."))
             elif kind in ("banker", "winner"):
                 _check(value in _CALLS[kind])
                 self._keep(turn, turn.record.model_copy(update={"calls": {kind: value} | turn.record.calls}))
@@ -151,10 +149,7 @@ class Practical:
     @property
     def _station(self) -> Station:
         if self._maybe_station is None:
-            raise SchoolError(
-                "No camera is on. Start the school with --sabot or --overhead.",
-                "Aucune caméra. Lancez l'école avec --sabot ou --overhead.",
-            )
+            raise SchoolError(Text("No camera is on. Start the school with --sabot or --overhead."))
         return self._maybe_station
 
     def _open_turn(self) -> _Open | None:
@@ -212,9 +207,9 @@ class Practical:
             self._submit(str(Ruling("void", before.coup)))
             return
         if self._unplaced(before):
-            raise SchoolError("First say where the last card went.", "Dites d'abord où est allée la carte.")
+            raise SchoolError(Text("First say where the last card went."))
         if len(turn.record.coups) >= MAX_COUPS:
-            raise SchoolError("That is enough for one turn. Finish it.", "C'est assez pour un passage. Terminez-le.")
+            raise SchoolError(Text("That is enough for one turn. Finish it."))
         self._submit(str(Say("end")))
         # Not the newest view, which a camera may already have taken into the next coup.
         after = next((view for _, view in self._endings.copy() if view.coup == before.coup), before)
@@ -245,12 +240,12 @@ class Practical:
         except Refused as refusal:
             raise BadInput.of(refusal) from None
         except JournalError as error:
-            raise StoreError(str(error), "Rien n'a été enregistré. Prévenez le formateur.") from None
+            raise StoreError(str(error)) from None
 
 
 def _check(valid: bool) -> None:
     if not valid:
-        raise BadInput("That is not one of the choices. Pick one.", "Ce choix n'est pas proposé.")
+        raise BadInput(Text("That is not one of the choices. Pick one."))
 
 
 def _allowed(text: str) -> str:

@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from typing import NamedTuple
 
+from croupier.game.text import Text
 from croupier.school.errors import BadInput, NotLetIn, SchoolError, Unknown
 from croupier.school.store import Db
 
@@ -37,23 +38,18 @@ def join(db: Db, typed: str, now: int) -> tuple[Trainee, str]:
     """The trainee and his token. A name that the instructor has released brings its record to the new phone."""
     name, token = tidy(typed), secrets.token_urlsafe(24)
     if not any(sign.isalpha() for sign in name) or len(name) > MAX_NAME:
-        raise BadInput(
-            f"Give a name of 1 to {MAX_NAME} characters, with a letter in it.",
-            f"Donnez un nom de 1 à {MAX_NAME} caractères, dont au moins une lettre.",
-        )
+        raise BadInput(Text("Give a name of 1 to {most} characters, with a letter in it.", most=MAX_NAME))
     known = db.execute("SELECT id, name, released FROM trainees WHERE folded = ?", (name.casefold(),)).fetchone()
     if known and not known["released"]:
         raise SchoolError(
-            "That name is taken. Add an initial or, if it is yours, ask the instructor to let you rejoin.",
-            "Ce nom est pris. Ajoutez une initiale ou, si c'est le vôtre, demandez au formateur de le libérer.",
+            Text("That name is taken. Add an initial or, if it is yours, ask the instructor to let you rejoin.")
         )
     if known:
         db.execute("UPDATE trainees SET token = ?, released = 0 WHERE id = ?", (_digest(token), known["id"]))
         return Trainee(known["id"], known["name"]), token
     if db.execute("SELECT count(*) FROM trainees").fetchone()[0] >= MAX_TRAINEES:
         raise SchoolError(
-            f"The class is full at {MAX_TRAINEES} trainees. Ask the instructor to delete some.",
-            f"La classe est complète ({MAX_TRAINEES} stagiaires). Demandez au formateur d'en supprimer.",
+            Text("The class is full at {most} trainees. Ask the instructor to delete some.", most=MAX_TRAINEES)
         )
     row = name, name.casefold(), _digest(token), now
     added = db.execute("INSERT INTO trainees (name, folded, token, seen) VALUES (?, ?, ?, ?)", row)
@@ -63,7 +59,7 @@ def join(db: Db, typed: str, now: int) -> tuple[Trainee, str]:
 def recognise(db: Db, token: str) -> Trainee:
     row = db.execute("SELECT id, name FROM trainees WHERE token = ?", (_digest(token),)).fetchone()
     if row is None:
-        raise NotLetIn("Join the class first.", "Rejoignez d'abord la classe.")
+        raise NotLetIn(Text("Join the class first."))
     return Trainee(*row)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from random import Random, SystemRandom
 
 from croupier.game.house import House
+from croupier.game.text import Text
 from croupier.school import draw, exams, items, marking, money, repetition, roster, spot
 from croupier.school.errors import SchoolError
 from croupier.school.exercise import Drill, Question, Scene
@@ -31,7 +32,7 @@ def _now() -> int:
 
 def refuse_help_in_an_exam(db: Db, trainee: int) -> None:
     if exams.is_sitting(db, trainee):
-        raise SchoolError("Finish your exam first.", "Terminez d'abord votre examen.")
+        raise SchoolError(Text("Finish your exam first."))
 
 
 class School:
@@ -109,7 +110,7 @@ class School:
             if item.exam is None:
                 refuse_help_in_an_exam(db, trainee)
             elif exams.find(db, item.exam).closed:
-                raise SchoolError("The instructor has closed this exam.", "Le formateur a clos cet examen.")
+                raise SchoolError(Text("The instructor has closed this exam."))
             item = items.save(db, item, step(item.exercise, self._on_our_clock(item, now, ms), now), self.store.run)
             if item.attempt.stage == "done":
                 _finish(db, item, now)

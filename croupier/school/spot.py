@@ -13,7 +13,7 @@ from croupier.game.play import play, play_all
 from croupier.game.referee import Judgement
 from croupier.game.state import Game, judgement
 from croupier.game.text import SILENCE, Text
-from croupier.school.exercise import Finding, Option, Scene
+from croupier.school.exercise import Beat, Finding, Option, Scene
 from croupier.school.plans import CHOICE, Plan, Planner
 from croupier.school.staging import Moment, act
 
@@ -25,10 +25,10 @@ DRAWING_FAULTS = (
     "draw_after_natural",
 )
 _GROUPS = {
-    Text("Third cards", "Le tirage"): (*DRAWING_FAULTS, "card_against_call", "extra_card"),
-    Text("The deal", "La donne"): ("wrong_order", "early_card", "short_deal", "stuck_cards"),
-    Text("One card", "Une carte"): ("exposed_card", "dropped_card", "card_returned", "card_switched"),
-    Text("The shoe", "Le sabot"): ("face_up_in_sabot", "foreign_card", "dealt_after_stop_card", "shoe_exhausted"),
+    Text("Third cards"): (*DRAWING_FAULTS, "card_against_call", "extra_card"),
+    Text("The deal"): ("wrong_order", "early_card", "short_deal", "stuck_cards"),
+    Text("One card"): ("exposed_card", "dropped_card", "card_returned", "card_switched"),
+    Text("The shoe"): ("face_up_in_sabot", "foreign_card", "dealt_after_stop_card", "shoe_exhausted"),
 }
 FAULTS = tuple(
     Option(value=code, label=IRREGULARITIES[code].what, heading=heading if code == codes[0] else None)
@@ -71,12 +71,16 @@ def scene(skill: str, plan: Plan, house: House, rng: Random) -> Scene:
     return Scene(
         skill=skill,
         note=plan.note,
-        beats=tuple(moment.beat for moment in moments),
+        beats=tuple(_in_the_houses_words(moment.beat, house) for moment in moments),
         fault=finding,
         rule=_rule(seen[at], fault.code if fault else None),
         remedies={code: it.remedy for code, it in known.items()},
         offers=offers,
     )
+
+
+def _in_the_houses_words(beat: Beat, house: House) -> Beat:
+    return beat.model_copy(update={"says": beat.says and beat.says.reworded(house.calls)})
 
 
 def _rule(now: Judgement, fault: str | None) -> Text:

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from croupier.game.cards import Card, Hand, is_natural, total
+from croupier.game.cards import HAND_NAMES, Card, Hand, is_natural, total
 from croupier.game.entries import Deal
 from croupier.game.house import House
-from croupier.game.text import Text
+from croupier.game.text import Text, listed
 from croupier.school import spot
 from croupier.school.errors import BadInput
 from croupier.school.exams import Seed
@@ -20,7 +20,6 @@ from croupier.school.staging import act
 
 _PLANTABLE = (*spot.DRAWING_FAULTS, CHOICE, "card_against_call", "extra_card", "wrong_order", "exposed_card")
 _TRIES = 50
-_WHO = {Hand.PLAYER: Text("Player", "ponte"), Hand.BANKER: Text("Banker", "banque")}
 
 
 class Order(Frozen):
@@ -58,30 +57,27 @@ def _plan(house: House, rng: Random, out: list[Card]) -> tuple[str, Plan]:
         skill = rng.choices(list(weights), list(weights.values()))[0]
         with suppress(OutOfCards):
             return skill, Planner(house, rng, Pack(rng, house.decks, out)).twins(skill)[rng.random() < 0.6]
-    raise BadInput(
-        "This house's shoe has too few cards for that many coups. Ask for fewer.",
-        "Le sabot n'a pas assez de cartes pour tant de coups. Demandez-en moins.",
-    )
+    raise BadInput(Text("This house's shoe has too few cards for that many coups. Ask for fewer."))
 
 
 def _script(plan: Plan) -> list[Text]:
-    order = [_WHO[hand] for hand in plan.order]
-    lines = [Text(f"Deal: {', '.join(w.en for w in order)}.", f"Donne : {', '.join(w.fr for w in order)}.")]
+    order = listed(HAND_NAMES[hand] for hand in plan.order)
+    lines = [Text("Deal: {order}.", order=order)]
     if plan.fault == "exposed_card":
-        lines.append(Text(f"Let card {plan.at + 1} turn over.", f"Laisser la carte {plan.at + 1} se retourner."))
+        lines.append(Text("Let card {place} turn over.", place=plan.at + 1))
     points = total(plan.player)
     if plan.call:
-        lines.append(Text(f"Player ({points}) says “{plan.call}”.", f"La ponte ({points}) dit « {plan.call} »."))
+        lines.append(Text("Player ({points}) says “{call}”.", points=points, call=plan.call))
     else:
-        lines.append(Text(f"Player shows his {points}.", f"La ponte abat {points}."))
+        lines.append(Text("Player shows his {points}.", points=points))
     points = total(plan.banker)
-    lines.append(Text(f"Banker shows {points}.", f"La banque montre {points}."))
+    lines.append(Text("Banker shows {points}.", points=points))
     for hand, card in ((Hand.PLAYER, plan.third), (Hand.BANKER, plan.drawn)):
-        who = _WHO[hand]
+        who = HAND_NAMES[hand]
         if card:
-            lines.append(Text(f"A card to the {who.en}.", f"Une carte à la {who.fr}."))
+            lines.append(Text("A card to the {who}.", who=who))
         if plan.extra_to is hand:
-            lines.append(Text(f"Another to the {who.en}.", f"Encore une à la {who.fr}."))
+            lines.append(Text("Another to the {who}.", who=who))
     if plan.call and not plan.drawn and not is_natural(points):
-        lines.append(Text("Banker stands.", "La banque reste."))
+        lines.append(Text("Banker stands."))
     return lines

@@ -13,9 +13,9 @@ from croupier.school.plans import Plan
 
 _STOP_CARD = 0
 _SPOTS: dict[Hand, Spot] = {Hand.PLAYER: "player", Hand.BANKER: "banker"}
-_BETS = (Text("Two hundred.", "Deux cents."), Text("And fifty.", "Et cinquante."))
-_CLOSED = Text("No more bets.", "Rien ne va plus.")
-_CALLS = {"carte": Text("Carte.", "Carte."), "non": Text("Non.", "Non.")}
+_BETS = (Text("Two hundred."), Text("And fifty."))
+_CLOSED = Text("No more bets.")
+_CALLS = {"carte": Text("Carte."), "non": Text("Non.")}
 
 
 class Moment(NamedTuple):
@@ -63,20 +63,20 @@ def act(plan: Plan) -> list[Moment]:
     stage = _Stage(plan)
     _open(stage)
     if not _first_four(stage):
-        stage.beat(Say("end"), who="banker", says=Text("No, I would rather pass.", "Non, finalement je passe la main."))
-        stage.beat(who="croupier", says=Text("The sabot passes.", "La main passe."))
+        stage.beat(Say("end"), who="banker", says=Text("No, I would rather pass."))
+        stage.beat(who="croupier", says=Text("The sabot passes."))
         stage.clear()
         return stage.moments
     _draws(stage)
     ended = () if plan.fault == "shoe_exhausted" else (Say("end"),)
-    stage.beat(*ended, who="croupier", says=Text("The bets are settled.", "On règle les mises."))
+    stage.beat(*ended, who="croupier", says=Text("The bets are settled."))
     stage.clear()
     if plan.fault == "dealt_after_stop_card":
         stage.close_bets(*stage.give(Hand.PLAYER, plan.spare[0]))
         for hand, card in zip(plan.order[1:], plan.spare[1:], strict=True):
             stage.beat(*stage.give(hand, card))
     elif plan.stop_card:
-        stage.beat(who="croupier", says=Text("The shoe is finished.", "La taille est finie."))
+        stage.beat(who="croupier", says=Text("The shoe is finished."))
     return stage.moments
 
 
@@ -87,7 +87,7 @@ def _but(move: Move, **changes: object) -> Move:
 def _open(stage: _Stage) -> None:
     plan = stage.plan
     already = (Move(card=_STOP_CARD, to="aside", face="stop"), Say("stop")) if plan.stop_card and not plan.at else ()
-    stage.beat(*already, who="croupier", says=Text("Place your bets.", "Faites vos jeux."))
+    stage.beat(*already, who="croupier", says=Text("Place your bets."))
     for words in _BETS[: plan.bets]:
         stage.beat(who="player", says=words)
     if plan.fault != "early_card":
@@ -140,7 +140,7 @@ def _draws(stage: _Stage) -> None:
     if plan.fault == "shoe_exhausted":
         stage.beat()
     elif plan.call and not plan.drawn and not is_natural(total(plan.banker)):
-        stage.beat(who="banker", says=Text("I stand.", "Je reste."), final=True)
+        stage.beat(who="banker", says=Text("I stand."), final=True)
     if plan.call:
         shown = stage.turned_up(Hand.PLAYER)
         if plan.fault == "card_switched":

@@ -104,4 +104,4 @@ class Store:
 
 
 def _store_error(line: str) -> StoreError:
-    return StoreError(line, "Rien n'a été enregistré. Prévenez le formateur, puis réessayez.")
+    return StoreError(line)

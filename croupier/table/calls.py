@@ -9,13 +9,12 @@ from croupier.game.questions import Question
 from croupier.game.referee import Judgement, Step
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict
-from croupier.game.text import SILENCE, Text
-from croupier.game.words import amount_in_words
+from croupier.game.text import SILENCE, Text, amount
 
-_BETS = Text("Place your bets.", "Faites vos jeux.")
-_NO_MORE_BETS = Text("No more bets.", "Rien ne va plus.")
-_SABOT_PASSES = Text("The sabot passes.", "La main passe.")
-_BANCO = Text("Banco.", "Banco fait.")
+_BETS = Text("Place your bets.")
+_NO_MORE_BETS = Text("No more bets.")
+_SABOT_PASSES = Text("The sabot passes.")
+_BANCO = Text("Banco.")
 STOCK = (_BETS, _NO_MORE_BETS, _SABOT_PASSES, _BANCO)
 
 
@@ -23,7 +22,7 @@ def current_call(
     game: Game, now: Judgement, closing: Verdict, asked: Question | None
 ) -> tuple[Literal["call", "question", "misdeal"], Text]:
     if now.fault:
-        return "misdeal", Text("Misdeal.", "Maldonne.") + game.house.irregularity(now.fault.code).what
+        return "misdeal", Text("Misdeal.") + game.house.irregularity(now.fault.code).what
     # A card that is unread but cannot change the next move does not hold up the call for that move.
     plain_move = now.turn.step in (Step.DEAL, Step.DRAW, Step.CHOOSE) and bool(game.coup.cards) and not game.coup.ended
     if asked and not (plain_move and asked.kind == "unread") and asked.kind != "shoe":
@@ -31,7 +30,7 @@ def current_call(
     if not game.coup.cards:
         return "call", _before_the_deal(game)
     if game.coup.voided:
-        return "call", Text("The coup is void.", "Le coup est annulé.") + _last_coup(game)
+        return "call", Text("The coup is void.") + _last_coup(game)
     if now.winner is None:
         return "call", words.announce(now)
     result = (
@@ -44,8 +43,8 @@ def _before_the_deal(game: Game) -> Text:
     bank = game.bank
     if count := burn_due(game.shoe, game.coup, game.house):
         if game.house.opening_burn == "turn" and not game.coup.burnt:
-            return Text("Turn a card for the burn.", "Retournez une carte pour le brûlage.")
-        return Text(f"Cards to burn: {count}.", f"Cartes à brûler : {count}.")
+            return Text("Turn a card for the burn.")
+        return Text("Cards to burn: {count}.", count=count)
     last = _last_coup(game, coming=True)
     if game.shoe.last_coup is not None and game.shoe.last_coup < game.number:
         return last
@@ -53,25 +52,25 @@ def _before_the_deal(game: Game) -> Text:
         return _NO_MORE_BETS
     offer = SILENCE
     if seat := offered_to(bank, game.house):
-        offer = Text(f"The bank is offered to seat {seat}.", f"La main est proposée à la place {seat}.")
+        offer = Text("The bank is offered to seat {seat}.", seat=seat)
     if bank.suite is not None:
-        size = amount_in_words(bank.suite)
-        auction = Text("Any bids?", "Aux enchères.")
-        return Text(f"La suite is {size.en}.", f"Il y a une suite de {size.fr}.") + (offer if seat else auction)
+        size = amount(bank.suite)
+        auction = Text("Any bids?")
+        return Text("La suite is {size}.", size=size) + (offer if seat else auction)
     if bank.amount is None:
         return last + (offer if seat else _BETS)
-    size = amount_in_words(bank.amount)
-    announced = last + Text(f"The bank is {size.en}.", f"Un banco de {size.fr}.")
+    size = amount(bank.amount)
+    announced = last + Text("The bank is {size}.", size=size)
     if banco_caller(bank, game.house) is None:
         return announced + _BETS
-    return announced + (_BANCO if bank.bancos else Text("Banco with the table.", "Banco avec la table."))
+    return announced + (_BANCO if bank.bancos else Text("Banco with the table."))
 
 
 def _money(closing: Verdict) -> Text:
     money, said = closing.settlement, SILENCE
     if money.cognette:
-        size = amount_in_words(money.cognette)
-        said = Text(f"{size.en} for the cognette.", f"{size.fr} pour la cagnotte.")
+        size = amount(money.cognette)
+        said = Text("{size} for the cognette.", size=size)
     return said + _SABOT_PASSES if money.sabot_passes else said
 
 
@@ -80,5 +79,5 @@ def _last_coup(game: Game, coming: bool = False) -> Text:
     if game.shoe.last_coup is None or game.shoe.last_coup > following:
         return SILENCE
     if game.shoe.last_coup == following:
-        return Text("One last coup.", "Un dernier coup.")
-    return Text("The shoe is finished.", "La taille est finie.")
+        return Text("One last coup.")
+    return Text("The shoe is finished.")

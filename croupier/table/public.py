@@ -1,6 +1,6 @@
 """Builds the public view. It is given the masked game only."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from croupier.game import bank as banking
@@ -37,11 +37,14 @@ def public(state: State, asks_call: bool = False) -> Public:
 
 
 def public_view(known: Public, language: Language) -> view.PublicView:
+    def say(text: Text) -> str:
+        return text.reworded(known.game.house.calls).say(language)
+
     game, coup = known.game, known.game.coup
     now, closing = judgement(game), verdict(game)
     asked = WHICH_CALL if known.asks_call else question(game)
     kind, call = current_call(game, now, closing, asked)
-    misdeal = _misdeal(game, now, closing, language)
+    misdeal = _misdeal(game, now, closing, say)
     return view.PublicView(
         revision=known.revision,
         open=game.open,
@@ -50,20 +53,18 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         seats=game.house.seats,
         croupier=game.croupier,
         coup=game.number,
-        call=call.say(language),
+        call=say(call),
         call_kind=kind,
         fault=misdeal.code if misdeal else None,
         misdeal=misdeal,
         question=asked
         and view.QuestionView(
             kind=asked.kind,
-            text=asked.text.say(language),
+            text=say(asked.text),
             id=asked.card,
-            answers=[Choice(entry=str(entry), label=label.say(language)) for entry, label in asked.answers],
+            answers=[Choice(entry=str(entry), label=say(label)) for entry, label in asked.answers],
         ),
-        turn=view.TurnView(
-            step=now.turn.step, hand=now.turn.hand, why=why(now).say(language), tableau=_tableau_row(game, now)
-        ),
+        turn=view.TurnView(step=now.turn.step, hand=now.turn.hand, why=say(why(now)), tableau=_tableau_row(game, now)),
         said=coup.call,
         player=_hand(game, now, Hand.PLAYER),
         banker=_hand(game, now, Hand.BANKER),
@@ -114,25 +115,25 @@ def _tableau_row(game: Game, now: Judgement) -> view.TableauRow | None:
     return None
 
 
-def _misdeal(game: Game, now: Judgement, closing: Verdict, language: Language) -> view.MisdealView | None:
+def _misdeal(game: Game, now: Judgement, closing: Verdict, say: Callable[[Text], str]) -> view.MisdealView | None:
     """This coup's, else the latest that play has left behind unruled."""
     past = closing if now.fault else unruled(game)
     if past is None or past.pending is None:
         return None
     what, coup = game.house.irregularity(past.pending), past.final
     actions = what.actions if now.fault else tuple(late_outcomes(past))
-    rulings = [Choice(entry=str(Ruling(a, past.number)), label=ACTIONS[a].say(language)) for a in actions]
+    rulings = [Choice(entry=str(Ruling(a, past.number)), label=say(ACTIONS[a])) for a in actions]
     if now.fault and now.fault.card and what.code == "extra_card" and game.house.extra_card_starts_next:
-        label = Text("Start the next coup with it", "Ouvrir le coup suivant avec elle")
-        rulings.insert(1, Choice(entry=str(Place(now.fault.card, "new")), label=label.say(language)))
+        label = Text("Start the next coup with it")
+        rulings.insert(1, Choice(entry=str(Place(now.fault.card, "new")), label=say(label)))
     again = restored(coup, game.tableau) if now.fault else past.restored
     played = Restored(coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER), winner_as_played(coup), ())
     return view.MisdealView(
         coup=past.number,
         code=what.code,
-        what=what.what.say(language),
-        remedy=what.remedy.say(language),
-        basis=what.basis_text.say(language),
+        what=say(what.what),
+        remedy=say(what.remedy),
+        basis=say(what.basis_text),
         played=_outcome(played, past, game),
         restored=again and _outcome(again, past, game),
         rulings=rulings,

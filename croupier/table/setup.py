@@ -24,18 +24,11 @@ if TYPE_CHECKING:
 
 View = Literal["sabot", "overhead"]
 
-ONE_CAMERA = Text(
-    "the sabot and the overhead view cannot share a camera. Give each its own",
-    "le sabot et la vue de dessus ne peuvent partager une caméra. Donnez à chacun la sienne",
-)
+ONE_CAMERA = Text("the sabot and the overhead view cannot share a camera. Give each its own")
 _NO_SABOT_PICTURE = Text(
-    "this picture could show face-down cards, so discreet play has none. Between shoes, change to open play",
-    "en jeu discret, cette image pourrait trahir des cartes cachées. Entre deux tailles, passez en jeu ouvert",
+    "this picture could show face-down cards, so discreet play has none. Between shoes, change to open play"
 )
-_NOT_DURING_A_COUP = Text(
-    "in discreet play this picture is shown only between coups",
-    "en jeu discret, cette image n'est montrée qu'entre deux coups",
-)
+_NOT_DURING_A_COUP = Text("in discreet play this picture is shown only between coups")
 
 
 class Look(NamedTuple):
@@ -74,13 +67,10 @@ class Setup:
         with self._changing:
             source, game, before = check_source(typed), station.table.game, self.settings
             if is_same_source(source, before.overhead if view == "sabot" else before.sabot):
-                raise Refused(ONE_CAMERA.en, ONE_CAMERA.fr)
+                raise Refused(ONE_CAMERA)
             if view == "overhead" and source and not (game.open or game.between_shoes):
                 # What that camera sees becomes public.
-                raise Refused(
-                    "the overhead camera cannot be changed during a discreet shoe. Wait for its end",
-                    "la caméra de dessus ne se change pas pendant une taille en jeu discret. Attendez sa fin",
-                )
+                raise Refused(Text("the overhead camera cannot be changed during a discreet shoe. Wait for its end"))
             camera = self.camera(view, source)
             if view == "sabot" and source and not before.play:
                 station.table.set_play(False)
@@ -98,7 +88,7 @@ class Setup:
     def choose_play(self, station: Station, play: Literal["open", "discreet"]) -> str | None:
         with self._changing:
             if play == "discreet" and is_same_source(self.settings.sabot, self.settings.overhead):
-                raise Refused(ONE_CAMERA.en, ONE_CAMERA.fr)
+                raise Refused(ONE_CAMERA)
             station.table.set_play(play == "open")
             self.settings = replace(self.settings, play=play)
             return self._save({"play": play})

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from croupier.game.house import STANDARD, House
-from croupier.game.text import Language, Refused, Text
+from croupier.game.text import Language, Refused, Text, detailed
 from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
 from croupier.table.inputs.intake import Inputs
@@ -124,8 +124,9 @@ class Station:
             self._warn(health.problem)
 
     def _lights_changed(self, health: OutputHealth) -> None:
-        french = f"Lampes sur {health.port} : {'en liaison' if health.ok else 'pas de liaison'}"
-        self.table.note(Text(str(health), french), "lights")
+        state = Text("connected") if health.ok else Text("not connected")
+        summary = Text("Lights on {port}: {state}", port=health.port, state=state)
+        self.table.note(detailed(str(health), summary), "lights")
         self._warn(str(health))
 
     def pressed(self, press: Press) -> None:
@@ -134,7 +135,7 @@ class Station:
         try:
             self.inputs.submit(entry, "button", id=id, age=press.age - _CLOCK_SLACK_S)
         except Refused as refusal:
-            line = Text(f"The {press.button} button did nothing:", f"Le bouton {press.button} est resté sans effet :")
+            line = Text("The {button} button did nothing:", button=press.button)
             line += refusal.text
             self.table.note(line, "button", id)
             self._warn(line.en)

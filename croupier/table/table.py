@@ -94,10 +94,11 @@ class Table:
 
     def note(self, what: Text | dict[str, Any], source: str, id: str | None = None) -> bool:
         """Records something that is not an entry, such as a lost camera. False if the disk could not take it."""
-        body = {"text": what.en, "fr": what.fr} if isinstance(what, Text) else what
+        if isinstance(what, Text):
+            what = {"text" if language == "en" else language: words for language, words in what.wordings().items()}
         with self.lock, suppress(JournalError):
             if id is None or not self.journal.with_id(id):
-                self._store(Fact("note", self._state.game.number, body, source, id))
+                self._store(Fact("note", self._state.game.number, what, source, id))
             return True
         return False
 
@@ -111,10 +112,7 @@ class Table:
         with self.lock:
             game = self._state.game
             if open_play and not game.open and not game.between_shoes:
-                raise Refused(
-                    "a discreet shoe is in play. Wait for its end",
-                    "une taille est en cours en jeu discret. Attendez sa fin",
-                )
+                raise Refused(Text("a discreet shoe is in play. Wait for its end"))
             self._model = model or self._model
             self._open(game.next_house or game.house, open_play)
 

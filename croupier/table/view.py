@@ -131,7 +131,7 @@ class PublicView(Part):
     revision: int
     """The number of entries stored."""
     open: bool
-    language: Literal["en", "fr"]
+    language: str
     house: str
     seats: int
     croupier: str

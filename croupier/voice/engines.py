@@ -52,7 +52,7 @@ def engines(settings: Settings, language: Language) -> list[Engine]:
 
 
 def _piper_model(settings: Settings, language: Language) -> Path | None:
-    return None if settings.voice != "auto" else settings.piper_fr if language == "fr" else settings.piper_en
+    return {"en": settings.piper_en, "fr": settings.piper_fr}.get(language) if settings.voice == "auto" else None
 
 
 def _piper_problem(model: Path) -> str | None:

@@ -3,8 +3,10 @@
 import re
 from typing import Literal
 
+from croupier import locales
 from croupier.game import words
 from croupier.game.cards import Hand
+from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Text
 from croupier.table import calls
 from croupier.table.view import PublicView
@@ -24,13 +26,17 @@ def speech(view: PublicView, misdeals_aloud: bool) -> dict[Listener, str | None]
 
 def sentences(text: str, language: Language) -> list[str]:
     """Each is spoken and kept by itself. Amounts lose their separators, which a voice would stop at."""
-    thousands, point, cents = ("\u202f", ",", "et {} centimes") if language == "fr" else (",", r"\.", "and {} cents")
+    thousands, point = map(re.escape, locales.signs(language))
     text = re.sub(rf"(?<=\d){thousands}(?=\d{{3}})", "", text)
-    text = re.sub(rf"(?<=\d){point}(\d\d)\b", lambda found: " " + cents.format(int(found[1])), text)
+    text = re.sub(
+        rf"(?<=\d){point}(\d\d)\b",
+        lambda found: " " + Text("and {cents} cents", cents=int(found[1])).say(language),
+        text,
+    )
     return re.split(r"(?<=[.?])\s+", text)
 
 
-def common_sentences(language: Language) -> list[str]:
+def common_sentences(language: Language, house: House = STANDARD) -> list[str]:
     """Nearly all that a clean coup needs but its amounts, the most urgent first."""
     said: list[Text] = [*map(words.card_for, Hand), *words.STOCK, *calls.STOCK]
     said += [phrase(hand) for phrase in (words.shows, words.may_choose) for hand in Hand]
@@ -39,4 +45,4 @@ def common_sentences(language: Language) -> list[str]:
     for high in range(9, 0, -1):
         for low in range(high):
             said += [words.result("player", high, low), words.result("banker", low, high)]
-    return [text.say(language) for text in said]
+    return [part for text in said for part in sentences(text.reworded(house.calls).say(language), language)]

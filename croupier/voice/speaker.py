@@ -6,6 +6,7 @@ import wave
 from collections import OrderedDict
 from collections.abc import Callable
 
+from croupier.game.house import STANDARD, House
 from croupier.game.text import Language
 from croupier.voice.engines import Engine, Name, Sound
 from croupier.voice.script import common_sentences, sentences
@@ -17,9 +18,9 @@ _PAUSE_S = 0.15
 class Speaker:
     """For one language. An engine that fails gives way to the next, and the last of them to the browser."""
 
-    def __init__(self, engines: list[Engine], language: Language) -> None:
+    def __init__(self, engines: list[Engine], language: Language, house: House = STANDARD) -> None:
         self._engines = list(engines)
-        self._language: Language = language
+        self._language, self._house = language, house
         self._ready: OrderedDict[str, Sound] = OrderedDict()
         self._speaking = threading.RLock()
         self._idle, self._closed = threading.Event(), threading.Event()
@@ -61,7 +62,7 @@ class Speaker:
         return out.getvalue()
 
     def _prepare(self) -> None:
-        for sentence in common_sentences(self._language):
+        for sentence in common_sentences(self._language, self._house):
             if not self._idle.wait() or self._closed.is_set():
                 return
             with self._speaking:

@@ -72,10 +72,7 @@ class Inputs:
         stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and entry != NEXT else entry
         # Cards are left out of the comparison, or a refusal could confirm a guess at a sealed one.
         if without_card(entry) != without_card(stored):
-            raise Refused(
-                "this id was used for another entry. Give each entry its own",
-                "cet identifiant a servi à une autre saisie. Donnez à chacune le sien",
-            )
+            raise Refused(Text("this id was used for another entry. Give each entry its own"))
         return row is not None
 
     def _pedal(self) -> Entry:
@@ -84,22 +81,16 @@ class Inputs:
         if entry := pedal(game):
             return entry
         if game.coup.ended or len(game.coup.cards) < 4:
-            raise Refused(
-                "there is nothing to show or to end. Deal first",
-                "il n'y a rien à montrer ni à terminer. Donnez d'abord",
-            )
+            raise Refused(Text("there is nothing to show or to end. Deal first"))
         self.table.ask_for_call()
-        raise Refused(
-            "the Player's call comes first: carte, non, or show:P for a natural",
-            "la ponte parle d'abord : carte, non ou abattage",
-        )
+        raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
 
     def _catch_up(self) -> None:
         while sent := self._cameras.first(self.table.secret_game, self.table.clock().timestamp()):
             try:
                 self._write(sent)
             except Refused as refusal:
-                if not self.table.note(Text("card not taken:", "carte refusée :") + refusal.text, sent.source):
+                if not self.table.note(Text("card not taken:") + refusal.text, sent.source):
                     raise JournalError(self.table.health()["problem"]) from None
             self._cameras.waiting.popleft()
 

@@ -10,11 +10,11 @@ from croupier.game.text import Text
 NEXT = Say("next")
 WHICH_CALL = Question(
     "call",
-    Text("What did the Player say?", "Qu'a dit la ponte ?"),
+    Text("What did the Player say?"),
     answers=(
-        Answer(Say("carte"), Text("Carte", "Carte")),
-        Answer(Say("non"), Text("Non", "Non")),
-        Answer(Show(Hand.PLAYER), Text("Natural", "Abattage")),
+        Answer(Say("carte"), Text("Carte")),
+        Answer(Say("non"), Text("Non")),
+        Answer(Show(Hand.PLAYER), Text("Natural")),
     ),
 )
 

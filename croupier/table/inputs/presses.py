@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from croupier.game.cards import Hand
 from croupier.game.entries import Deal, Entry, Show
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 from croupier.table.inputs.pedal import NEXT
 from croupier.table.table import Submission, Table
 
@@ -27,7 +27,7 @@ class LatePresses:
         """`age` is the seconds since the press."""
         pressed = self._table.clock() - timedelta(seconds=age)
         if self._coup_began and pressed < self._coup_began:
-            raise Refused("it was pressed before this coup began", "cet appui date d'avant le début de ce coup")
+            raise Refused(Text("it was pressed before this coup began"))
         # These turn cards up, and which cards depends on how far the coup has come.
         if entry in (NEXT, Show(Hand.PLAYER)) and self._moved_on and pressed < self._moved_on:
-            raise Refused("the coup has moved on since it was pressed", "le coup a avancé depuis cet appui")
+            raise Refused(Text("the coup has moved on since it was pressed"))

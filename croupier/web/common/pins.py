@@ -1,4 +1,4 @@
-"""PINs, with limited guessing. A right one is exchanged for a token, so that a lock-out stops nobody already in."""
+"""PINs, with limited guessing. A right one is exchanged for a pass, so that a lock-out stops nobody already in."""
 
 import hmac
 import math
@@ -8,56 +8,62 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 
+from croupier.game.text import Text
+from croupier.web.common.app import Denied
 from croupier.web.common.guard import is_loopback
+from croupier.web.common.passes import KEY_BYTES, Passes, stamp_of
 
 WINDOW_S = 300
 MISSES_EACH = 5
 MISSES_IN_ALL = 20
 """In one window. A guesser can change his address, so the network as a whole has a limit too."""
-MAX_TOKENS = 200
+LASTS_S = 7 * 86_400
+"""Longer than any course."""
 
 
-class WrongPin(Exception):
-    """One line for the person who typed it."""
+class WrongPin(Denied):
+    pass
 
 
 class TooManyGuesses(WrongPin):
     def __init__(self, wait: int) -> None:
-        super().__init__(f"too many wrong PINs. Try again in {wait} seconds")
+        super().__init__(429, Text("too many wrong PINs. Try again in {wait} seconds", wait=wait))
         self.wait = wait
 
 
 class Pins:
-    """Safe to call from any thread. Tokens last until the program stops."""
+    """Safe to call from any thread. Its own passes end when the program stops, since their key is not kept."""
 
     def __init__(self, pins: Mapping[str, str], clock: Callable[[], float] = time.monotonic) -> None:
         """`pins` gives each role's PIN."""
         self._pins, self._clock = dict(pins), clock
         self._misses: deque[tuple[float, str]] = deque()
-        self._tokens: dict[str, str] = {}
+        self._passes = Passes(secrets.token_bytes(KEY_BYTES), clock)
+        self._signed_out: set[str] = set()
         self._lock = threading.Lock()
 
-    def sign_in(self, pin: str, address: str) -> str:
-        """A token for the role that has this PIN. During a lock-out even the right PIN is refused."""
+    def check(self, pin: str, address: str) -> str:
+        """The role that has this PIN. During a lock-out even the right PIN is refused."""
         typed = "".join(pin.split()).encode(errors="replace")
         with self._lock:
             self._allow_a_guess(address)
             roles = [role for role, right in self._pins.items() if hmac.compare_digest(typed, right.encode())]
             if not roles:
                 self._misses.append((self._clock(), address))
-                raise WrongPin("that is not the PIN. Check it and try again")
-            if len(self._tokens) >= MAX_TOKENS:
-                del self._tokens[next(iter(self._tokens))]
-            token = secrets.token_urlsafe(24)
-            self._tokens[token] = roles[0]
-            return token
+                raise WrongPin(401, Text("that is not the PIN. Check it and try again"))
+            return roles[0]
+
+    def sign_in(self, pin: str, address: str) -> str:
+        role = self.check(pin, address)
+        return self._passes.issue(role, self._pins[role], LASTS_S)
 
     def role(self, token: str | None) -> str | None:
-        return self._tokens.get(token or "")
+        if not token or stamp_of(token) in self._signed_out:
+            return None
+        return next((role for role, pin in self._pins.items() if self._passes.is_good(role, pin, token)), None)
 
     def sign_out(self, token: str) -> None:
-        with self._lock:
-            self._tokens.pop(token, None)
+        self._signed_out.add(stamp_of(token))
 
     def _allow_a_guess(self, address: str) -> None:
         now = self._clock()

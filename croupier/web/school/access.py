@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from croupier.game.text import Text
 from croupier.school import roster
 from croupier.school.errors import NotLetIn
 from croupier.school.practical import Practical
@@ -45,12 +46,8 @@ def _trainee(room: Room, token: Token) -> roster.Trainee:
 
 async def _instructor(room: Room, token: Token) -> None:
     if room.pins.role(token) != INSTRUCTOR:
-        raise NotLetIn("Give the instructor's PIN first.", "Saisissez d'abord le code du formateur.")
+        raise NotLetIn(Text("Give the instructor's PIN first."))
 
 
 Me = Annotated[roster.Trainee, Depends(_trainee)]
 INSTRUCTOR_ONLY = [Depends(_instructor)]
-
-
-def address_of(request: Request) -> str:
-    return request.client.host if request.client else ""

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from croupier.game.text import Language
+from croupier.game.text import Text
 from croupier.school import exams, export, lesson, reports, roster
 from croupier.school.errors import NotLetIn, Unknown
 from croupier.school.practical import Status
 from croupier.school.stack import Order, Stack, stack
-from croupier.web.common.guard import is_loopback
-from croupier.web.common.pins import TooManyGuesses, WrongPin
+from croupier.web.common.app import Spoken
+from croupier.web.common.guard import address_of, is_loopback
 from croupier.web.common.qr import qr_svg
-from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token, address_of
+from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token
 
 router = APIRouter(prefix="/api/class", tags=["class"])
 instructor = APIRouter(prefix="/api/class", tags=["class"], dependencies=INSTRUCTOR_ONLY)
@@ -54,17 +54,10 @@ class Summons(BaseModel):
     stack: Order | None = None
 
 
-class _LockedOut(NotLetIn):
-    status = 429
-
-
 @router.post("/join")
 def join(room: Room, body: Joining, request: Request) -> Admitted:
     if not is_loopback(address_of(request)) and not roster.is_code(body.code, room.school.code):
-        raise NotLetIn(
-            "That is not the class code. Scan the instructor's QR code.",
-            "Ce n'est pas le code de la classe. Scannez le QR code du formateur.",
-        )
+        raise NotLetIn(Text("That is not the class code. Scan the instructor's QR code."))
     with room.school.store.work(durable=True) as db:
         return Admitted(token=roster.join(db, body.name, room.school.clock())[1])
 
@@ -77,18 +70,7 @@ def myself(room: Room, me: Me) -> Personal:
 
 @router.post("/sign-in")
 def sign_in(room: Room, body: SignIn, request: Request) -> Admitted:
-    try:
-        return Admitted(token=room.pins.sign_in(body.pin, address_of(request)))
-    except TooManyGuesses as error:
-        raise _LockedOut(
-            f"Too many wrong PINs. Try again in {error.wait} seconds.",
-            f"Trop de codes erronés. Réessayez dans {error.wait} secondes.",
-        ) from None
-    except WrongPin:
-        raise NotLetIn(
-            "That is not the PIN. The school printed it when it started.",
-            "Ce n'est pas le code. L'école l'a affiché à son démarrage.",
-        ) from None
+    return Admitted(token=room.pins.sign_in(body.pin, address_of(request)))
 
 
 @instructor.post("/sign-out")
@@ -119,7 +101,7 @@ def invitation(room: Room, number: Annotated[int, Query(ge=0)] = 0) -> Response:
 
 
 @instructor.get("/export.csv", response_class=Response)
-def spreadsheet(room: Room, sheet: export.Sheet = "trainees", language: Language = "en") -> Response:
+def spreadsheet(room: Room, language: Spoken, sheet: export.Sheet = "trainees") -> Response:
     with room.school.store.survey() as db:
         return Response(export.sheet(db, sheet, language), media_type="text/csv")
 

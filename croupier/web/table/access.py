@@ -15,6 +15,7 @@ from typing import Literal
 from starlette.requests import HTTPConnection
 
 from croupier.config.settings import Settings
+from croupier.web.common.passes import KEY_BYTES, Passes
 from croupier.web.common.pins import Pins
 
 Role = Literal["display", "croupier", "supervisor"]
@@ -28,9 +29,9 @@ class Access:
     def __init__(self, settings: Settings, data: Path, clock: Callable[[], float] = time.time) -> None:
         given = {"croupier": settings.croupier_pin, "supervisor": settings.supervisor_pin}
         self._pins = {role: pin for role, pin in given.items() if pin}
-        self._guesses, self._clock = Pins(self._pins), clock
-        self._key = _key(data / KEY_FILE) if self._pins else b""
-        self._cookie = "croupier-" + hmac.new(self._key, b"cookie", "sha256").hexdigest()[:8]
+        key = _key(data / KEY_FILE) if self._pins else b""
+        self._guesses, self._passes = Pins(self._pins), Passes(key, clock)
+        self._cookie = "croupier-" + hmac.new(key, b"cookie", "sha256").hexdigest()[:8]
 
     @property
     def has_pins(self) -> bool:
@@ -42,16 +43,16 @@ class Access:
 
     def sign_in(self, pin: str, address: str, at_most: Role) -> tuple[Role, str]:
         """Raises WrongPin. `at_most` keeps a screen from being left with more rights than it needs."""
-        token = self._guesses.sign_in(pin, address)
-        earned: Role = "supervisor" if self._guesses.role(token) == "supervisor" else "croupier"
-        self._guesses.sign_out(token)
+        earned: Role = "supervisor" if self._guesses.check(pin, address) == "supervisor" else "croupier"
         role = min(earned, at_most, key=ROLES.index)
-        return role, self._pass(role, str(int(self._clock()) + LASTS_S[role]))
+        return role, self._passes.issue(role, self._pin(role), LASTS_S[role])
 
     def role(self, connection: HTTPConnection) -> Role | None:
         passes = [connection.cookies.get(self.cookie(role), "") for role in ROLES]
         passes.append(connection.headers.get("authorization", "").rpartition(" ")[2])
-        held: list[Role] = [role for role in ROLES if any(self._is_good(role, shown) for shown in passes)]
+        held: list[Role] = [
+            role for role in ROLES if any(self._passes.is_good(role, self._pin(role), shown) for shown in passes)
+        ]
         if "croupier" not in self._pins:
             held.append("croupier")
         if "croupier" in held and "supervisor" not in self._pins:
@@ -61,20 +62,15 @@ class Access:
     def allows(self, connection: HTTPConnection, needed: Role) -> bool:
         return (role := self.role(connection)) is not None and ROLES.index(role) >= ROLES.index(needed)
 
-    def _pass(self, role: Role, until: str) -> str:
-        pin = self._pins.get(role) or self._pins.get("croupier", "")
-        return f"{until}.{hmac.new(self._key, f'{role} {until} {pin}'.encode(), 'sha256').hexdigest()}"
-
-    def _is_good(self, role: Role, shown: str) -> bool:
-        until = shown.partition(".")[0]
-        return shown.isascii() and hmac.compare_digest(shown, self._pass(role, until)) and int(until) > self._clock()
+    def _pin(self, role: Role) -> str:
+        return self._pins.get(role) or self._pins.get("croupier", "")
 
 
 def _key(path: Path) -> bytes:
     with suppress(OSError):
-        if len(key := path.read_bytes()) == 32:
+        if len(key := path.read_bytes()) == KEY_BYTES:
             return key
-    key = secrets.token_bytes(32)
+    key = secrets.token_bytes(KEY_BYTES)
     with suppress(OSError):  # Passes then last only until the table stops.
         path.touch(mode=0o600)
         path.write_bytes(key)

@@ -6,10 +6,11 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from croupier.game.text import Language, Text
-from croupier.web.common.pins import TooManyGuesses, WrongPin
+from croupier.web.common.app import Denied, problems
+from croupier.web.common.guard import address_of
 from croupier.web.common.qr import qr_svg
 from croupier.web.table.access import LASTS_S, ROLES, Role
-from croupier.web.table.desk import At, Denied, only, problems
+from croupier.web.table.desk import At, only
 
 router = APIRouter()
 
@@ -39,12 +40,7 @@ async def session(desk: At, request: Request) -> Session:
 
 @router.post("/session", responses=problems(429))
 async def sign_in(desk: At, given: SignIn, request: Request, response: Response) -> Pass:
-    try:
-        role, token = desk.access.sign_in(given.pin, request.client.host if request.client else "", given.role)
-    except TooManyGuesses as error:
-        raise Denied(429, Text(str(error), f"trop de codes faux. Réessayez dans {error.wait} secondes")) from None
-    except WrongPin as error:
-        raise Denied(401, Text(str(error), "ce n'est pas le code. Vérifiez-le et réessayez")) from None
+    role, token = desk.access.sign_in(given.pin, address_of(request), given.role)
     secure = request.url.scheme == "https"
     response.set_cookie(desk.access.cookie(role), token, LASTS_S[role], secure=secure, httponly=True, samesite="strict")
     return Pass(role=role, id=token)
@@ -61,5 +57,5 @@ async def sign_out(desk: At, response: Response, role: Role = "croupier") -> Non
 def qr(desk: At) -> Response:
     """The table's address, with no PIN in it."""
     if not desk.addresses:
-        raise Denied(404, Text("only this machine is served", "seule cette machine est servie"))
+        raise Denied(404, Text("only this machine is served"))
     return Response(qr_svg(desk.addresses[0]), media_type="image/svg+xml")

@@ -1,10 +1,9 @@
-"""What the table's routes share: the station, who may ask, and refusals in the asker's language."""
+"""What the table's routes share: the station, and who may ask."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends
-from pydantic import BaseModel
 from starlette.requests import HTTPConnection
 
 from croupier.config.settings import Settings
@@ -12,10 +11,11 @@ from croupier.game.text import Language, Text
 from croupier.table.setup import Setup
 from croupier.table.station import Station
 from croupier.voice.speaker import Speaker
+from croupier.web.common.app import Denied
 from croupier.web.table.access import Access, Role
 
-_PIN_FIRST = Text("give your PIN first", "saisissez d'abord votre code")
-_SUPERVISOR_ONLY = Text("this needs the supervisor's PIN", "il faut le code du chef de partie")
+_PIN_FIRST = Text("give your PIN first")
+_SUPERVISOR_ONLY = Text("this needs the supervisor's PIN")
 
 
 @dataclass(frozen=True)
@@ -30,32 +30,12 @@ class Desk:
     """Where another device finds the table. None while only this machine is served."""
 
 
-class Problem(BaseModel):
-    detail: str
-
-
-class Denied(Exception):
-    def __init__(self, status: int, text: Text) -> None:
-        self.status, self.text = status, text
-
-
-def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": Problem} for status in statuses}
-
-
 async def _desk(connection: HTTPConnection) -> Desk:
     desk: Desk = connection.app.state.desk
     return desk
 
 
 At = Annotated[Desk, Depends(_desk)]
-
-
-async def _language(desk: At, language: Language | None = None) -> Language:
-    return language or desk.station.table.language
-
-
-Spoken = Annotated[Language, Depends(_language)]
 
 
 def require(desk: Desk, connection: HTTPConnection, role: Role) -> None:

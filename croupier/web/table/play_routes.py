@@ -15,7 +15,8 @@ from croupier.parts import Choice
 from croupier.table.view import PublicView
 from croupier.voice.engines import Name, voice_in_use
 from croupier.voice.script import Listener, speech
-from croupier.web.table.desk import At, Denied, Desk, Spoken, only, problems, require
+from croupier.web.common.app import Denied, Spoken, problems
+from croupier.web.table.desk import At, Desk, only, require
 
 router = APIRouter()
 
@@ -96,13 +97,10 @@ def picture(desk: At) -> Response:
     if not desk.station.table.game.open:
         raise Denied(
             403,
-            Text(
-                "the sabot's picture shows face-down cards, so discreet play has none",
-                "l'image du sabot montre des cartes cachées : le jeu discret n'en a pas",
-            ),
+            Text("the sabot's picture shows face-down cards, so discreet play has none"),
         )
     if not jpeg:
-        raise Denied(404, Text("there is no live picture. See /api/health", "pas d'image en direct. Voir /api/health"))
+        raise Denied(404, Text("there is no live picture. See /api/health"))
     return Response(jpeg, media_type="image/jpeg")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import StreamingResponse
@@ -13,16 +14,14 @@ from croupier.record.journal import Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review
 from croupier.record.review_view import CoupList, CoupReview
-from croupier.web.table.desk import At, Denied, Desk, Spoken, only, problems
+from croupier.web.common.app import Denied, Spoken, problems
+from croupier.web.table.desk import At, Desk, only
 
 router = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))
 
 Number = Annotated[int, Path(ge=1, lt=2**53)]
 Last = Annotated[int | None, Query(ge=1, lt=2**53)]
-_DAMAGED = Text(
-    "this part of the journal is damaged. Run croupier journal verify",
-    "cette partie du journal est endommagée. Lancez croupier journal verify",
-)
+_DAMAGED = Text("this part of the journal is damaged. Run croupier journal verify")
 
 
 @contextmanager
@@ -50,7 +49,7 @@ def coup(desk: At, number: Number, language: Spoken) -> CoupReview:
     with _reviewing(desk, language) as review:
         found = review.coup(number)
     if found is None:
-        raise Denied(404, Text(f"coup {number} has not been dealt", f"le coup {number} n'a pas été donné"))
+        raise Denied(404, Text("coup {number} has not been dealt", number=number))
     return found
 
 
@@ -60,9 +59,7 @@ def picture(desk: At, number: Number, step: int, language: Spoken) -> Response:
     with _reviewing(desk, language) as review:
         jpeg = review.picture(number, step)
     if jpeg is None:
-        raise Denied(
-            404, Text("that picture is sealed, or is not kept", "cette image est scellée, ou n'est pas gardée")
-        )
+        raise Denied(404, Text("that picture is sealed, or is not kept"))
     return Response(jpeg, media_type="image/jpeg")
 
 
@@ -78,7 +75,7 @@ def cognette_ledger(desk: At, language: Spoken, last: Last = None) -> StreamingR
             except (ValueError, KeyError, TypeError, ArithmeticError):
                 yield _DAMAGED.say(language)
 
-    name = f"{Text('cognette', 'cagnotte').say(language)}-{through}.csv"
+    name = quote(Text("cognette").say(language)) + f"-{through}.csv"
     return StreamingResponse(
         lines(), headers={"content-disposition": f"attachment; filename={name}"}, media_type="text/csv"
     )

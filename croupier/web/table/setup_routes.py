@@ -9,32 +9,21 @@ from pydantic import BaseModel, Field
 from croupier.game.text import Language, Text
 from croupier.table.setup import Setup, View, likely_sources
 from croupier.table.station import Station
-from croupier.web.table.desk import At, Denied, Spoken, only, problems
+from croupier.web.common.app import Denied, Spoken, problems
+from croupier.web.table.desk import At, only
 from vision.overhead.events import Box
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
 
 ADVICE = {
-    "no_card": Text("No card is in view. Show one, face up.", "Aucune carte en vue. Présentez-en une, face visible."),
-    "small": Text(
-        "The cards are too small. Move the camera closer, or zoom in.",
-        "Les cartes sont trop petites. Rapprochez la caméra, ou zoomez.",
-    ),
-    "blurred": Text(
-        "The cards are blurred. Focus the camera, and wipe its lens.",
-        "Les cartes sont floues. Faites la mise au point, et essuyez l'objectif.",
-    ),
-    "dark": Text("The picture is too dark. Add light.", "L'image est trop sombre. Ajoutez de la lumière."),
-    "glare": Text(
-        "Glare hides the cards. Move the lamp aside, or soften it.",
-        "Un reflet masque les cartes. Décalez la lampe, ou adoucissez-la.",
-    ),
-    "unread": Text(
-        "A card is seen but not read. Teach this deck with croupier learn.",
-        "Une carte est vue, mais pas lue. Faites apprendre ce jeu avec croupier learn.",
-    ),
+    "no_card": Text("No card is in view. Show one, face up."),
+    "small": Text("The cards are too small. Move the camera closer, or zoom in."),
+    "blurred": Text("The cards are blurred. Focus the camera, and wipe its lens."),
+    "dark": Text("The picture is too dark. Add light."),
+    "glare": Text("Glare hides the cards. Move the lamp aside, or soften it."),
+    "unread": Text("A card is seen but not read. Teach this deck with croupier learn."),
 }
-_NOT_LIVE = Text("there is no live picture", "il n'y a pas d'image en direct")
+_NOT_LIVE = Text("there is no live picture")
 
 
 class ZoneChoice(BaseModel):
@@ -68,7 +57,7 @@ class Seen(BaseModel):
 
 async def _setup(desk: At) -> Setup:
     if desk.setup is None:
-        raise Denied(404, Text("this table has nothing to set up", "cette table n'a rien à régler"))
+        raise Denied(404, Text("this table has nothing to set up"))
     return desk.setup
 
 
@@ -76,7 +65,7 @@ Running = Annotated[Setup, Depends(_setup)]
 
 
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
-    preface = Text("Applied, but not saved:", "Appliqué, mais non enregistré :").say(language)
+    preface = Text("Applied, but not saved:").say(language)
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},

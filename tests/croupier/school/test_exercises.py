@@ -79,7 +79,7 @@ def test_both_sides_of_every_choice_come_up_as_clean_coups():
 
 
 def test_the_remedy_and_its_basis_are_the_houses_own():
-    wording = Text("Call the director.", "Appeler le directeur.")
+    wording = Text({"en": "Call the director.", "fr": "Appeler le directeur."})
     scene = spot.make("extra_card", replace(STANDARD, remedies=(("extra_card", wording),)), Random(1), True)
     assert (scene.fault.remedy, scene.fault.basis.en) == (wording, "house custom")
     offered = [scene.remedies[code] for code in scene.offers["extra_card"]]

@@ -177,7 +177,7 @@ for (const verb of ["start", "stop"]) {
 
 def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, visit, monkeypatch):
     need("espeak-ng")
-    monkeypatch.setattr("croupier.voice.speaker.common_sentences", lambda language: [])
+    monkeypatch.setattr("croupier.voice.speaker.common_sentences", lambda language, house: [])
     with room(tmp_path) as it:
         enter(it.inputs, four(6, 3))
         page = visit(it.url, script=EARS)

@@ -17,7 +17,8 @@ def test_every_refusal_that_a_console_can_meet_has_its_french():
         for path in [*root.glob("game/*.py"), *root.glob("table/*.py")]
         if path.name not in ONLY_FOR_FILES
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Refused" and len(node.args) < 2
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Refused"
+        if isinstance(node.args[0], ast.Constant | ast.JoinedStr)
     ]
     assert english_only == ["'a log has one coup a line. Begin a new line with that card'"]
 

@@ -1,5 +1,6 @@
 // Requests to the school. One that fails on the way is sent again until it is answered, so no answer is dropped.
 
+import { ask } from "/common/client.js";
 import { notice, pause, t } from "./page.js";
 
 const instructor = document.body.classList.contains("instructor");
@@ -12,24 +13,16 @@ export const keepToken = (token) => keeper.setItem(KEY, token);
 export async function request(method, path, body, { repeatable = true } = {}) {
   const headers = { authorization: `Bearer ${keeper.getItem(KEY)}` };
   for (let failed = false; ; failed = true) {
-    const giveUp = new AbortController();
-    const timer = setTimeout(() => giveUp.abort(), 15000);
-    let reply, data;
     try {
-      reply = await fetch(`/api/${path}`, { method, headers, body: body && JSON.stringify(body), signal: giveUp.signal });
-      data = await (reply.headers.get("content-type")?.includes("json") ? reply.json() : reply.blob());
-    } catch {
-      if (!repeatable) throw new Error(t("The school does not answer. Try again.", "L'école ne répond pas. Réessayez."));
-      notice(t("No connection. Keep this page open: it is trying again.", "Connexion perdue. Gardez cette page ouverte : elle réessaie."));
+      const data = await ask(`/api/${path}`, { method, body, headers, patience: 15000, silence: t("The school does not answer. Try again.") });
+      if (failed) notice();
+      return data;
+    } catch (error) {
+      if (failed) notice();
+      if (error.status || !repeatable) throw error;
+      notice(t("No connection. Keep this page open: it is trying again."));
       await pause(1000);
-      continue;
-    } finally {
-      clearTimeout(timer);
     }
-    if (failed) notice();
-    if (reply.ok) return data;
-    const detail = data.detail ?? reply.statusText;
-    throw Object.assign(new Error(t(detail, data.fr ?? detail)), { status: reply.status });
   }
 }
 

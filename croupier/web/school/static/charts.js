@@ -3,15 +3,15 @@
 import { DUTIES, NAMES, date, h, panel, percent, say, seconds, svg, t } from "./page.js";
 
 const THIRDS = ["stood", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
-const LETTERS = { draw: t("D", "T"), stand: t("S", "R"), choose: "?" };
+const LETTERS = { draw: t("initial of Draws|D"), stand: t("initial of Stands|S"), choose: "?" };
 
 function tableau(rules, cell) {
   const head = (corner, labels) => h("tr", h("th", corner), labels.map((label) => h("th", { scope: "col" }, label)));
   const row = (label, cells) => h("tr", h("th", { scope: "row" }, label), cells);
   return [
-    h("table.tableau", h("caption", t("The Player, by his total", "La ponte, selon son point")),
+    h("table.tableau", h("caption", t("The Player, by his total")),
       head("", [...rules.player.keys()]), row("", rules.player.map((duty, points) => cell(`player ${points}`, duty)))),
-    h("table.tableau", h("caption", t("The Banker: his total down, the Player's third card across", "La banque : son point en ligne, la troisième carte de la ponte en colonne")),
+    h("table.tableau", h("caption", t("The Banker: his total down, the Player's third card across")),
       head("", THIRDS.map((third) => (third === "stood" ? "non" : third))),
       rules.banker.map((duties, points) => row(points, duties.map((duty, n) => cell(`banker ${points} v ${THIRDS[n]}`, duty))))),
   ];
@@ -34,7 +34,7 @@ function heatMap(rules, cells) {
     made.dataset.skill = skill;
     return made;
   };
-  const key = [["sure", "", t("90% right or more", "90 % de justes ou plus")], ["shaky", "", "60–89"], ["weak", "", t("under 60", "moins de 60")], ["unmet", "·", t("not met", "pas vue")]];
+  const key = [["sure", "", t("90% right or more")], ["shaky", "", "60–89"], ["weak", "", t("under 60")], ["unmet", "·", t("not met")]];
   return [tableau(rules, cell), legend(key)];
 }
 
@@ -52,9 +52,9 @@ function plot(label, below, ...marks) {
 const dot = (kind, [cx, cy], title) => svg("circle", { class: kind, cx, cy, r: 3.5 }, svg("title", {}, title));
 
 export function progress({ progress: drills }) {
-  const title = t("Progress", "Progression");
+  const title = t("Progress");
   const runs = Object.values(drills).flat();
-  if (!runs.length) return panel(title, h("p.dim", t("No answers yet.", "Pas encore de réponses.")));
+  if (!runs.length) return panel(title, h("p.dim", t("No answers yet.")));
   const lines = Object.entries(drills).map(([drill, own]) => {
     const points = own.map((run, n) => [own.length > 1 ? (WIDTH * n) / (own.length - 1) : WIDTH, HEIGHT * (1 - run.percent / 100)]);
     const dots = own.map((run, n) => dot(drill, points[n], `${date(run.time)} · ${percent(run.percent)} · ×${run.answers}`));
@@ -63,7 +63,7 @@ export function progress({ progress: drills }) {
   const times = runs.map((run) => run.time);
   return panel(title, plot(title, [date(Math.min(...times)), "", date(Math.max(...times))], lines),
     legend(Object.keys(drills).map((drill) => [`series-${drill}`, "", NAMES[drill]])),
-    h("p.dim", t("Share of the marks, from the first answers to the latest.", "Part des points, des premières réponses aux dernières.")));
+    h("p.dim", t("Share of the marks, from the first answers to the latest.")));
 }
 
 /** A name tied to its dot, moved clear of those in `taken`: a good class crowds into one corner. */
@@ -77,7 +77,7 @@ function labelled([x, y], text, taken) {
 }
 
 export function vigilance(trainees) {
-  const title = t("Catch rate against false alarms", "Maldonnes vues et fausses alertes");
+  const title = t("Catch rate against false alarms");
   const placed = trainees.filter((it) => it.catch_rate !== null || it.false_alarm_rate !== null);
   const labels = [];
   const dots = placed.map((it) => {
@@ -86,23 +86,23 @@ export function vigilance(trainees) {
     return svg("g", {}, name, dot("spot", at, `${it.name}: ${percent(it.catch_rate)} / ${percent(it.false_alarm_rate)}`));
   });
   const chance = svg("path", { class: "rule chance", d: `M0 ${HEIGHT}L${WIDTH} 0` });
-  return panel(title, plot(title, [percent(0), t("false alarms", "fausses alertes"), percent(100)], chance, dots),
-    h("p.dim", t("Top left is best. The dashed line is guessing.", "L'idéal est en haut à gauche. Le pointillé, c'est le hasard.")));
+  return panel(title, plot(title, [percent(0), t("false alarms"), percent(100)], chance, dots),
+    h("p.dim", t("Top left is best. The dashed line is guessing.")));
 }
 
 export const tiles = (pairs) => h("dl.tiles", pairs.map(([label, value]) => h("div", h("dt", label), h("dd", value))));
 
 export const figures = (it) => tiles([
-  [t("Misdeals caught", "Maldonnes vues"), percent(it.catch_rate)], [t("False alarms", "Fausses alertes"), percent(it.false_alarm_rate)],
-  [t("Reaction", "Réaction"), seconds(it.reaction_ms)], [t("Draws right", "Tirages justes"), percent(it.draw)],
+  [t("Misdeals caught"), percent(it.catch_rate)], [t("False alarms"), percent(it.false_alarm_rate)],
+  [t("Reaction"), seconds(it.reaction_ms)], [t("Draws right"), percent(it.draw)],
 ]);
 
-export const heatPanel = (rules, report) => panel(t("The tableau, cell by cell", "Le tableau, case par case"), heatMap(rules, report.cells));
+export const heatPanel = (rules, report) => panel(t("The tableau, cell by cell"), heatMap(rules, report.cells));
 
 export function faultsPanel(rules, report) {
   const worstFirst = Object.entries(report.faults).sort(([, a], [, b]) => a.right / a.tries - b.right / b.tries);
   const rows = worstFirst.map(([code, it]) => h("li",
     h("span", say(rules.irregularities[code]?.what) || code), h(it.right < it.tries ? "b.bad" : "b.good", `${it.right}/${it.tries}`),
-    it.right > 0 && h("small", t(`named ${it.named} · remedy ${it.remedied}`, `nom ${it.named} · remède ${it.remedied}`), it.ms !== null && ` · ${seconds(it.ms)}`)));
-  return rows.length > 0 && panel(t("Misdeals caught, worst first", "Maldonnes, les moins vues d'abord"), h("ul.faults", rows));
+    it.right > 0 && h("small", t("named {named} · remedy {remedied}", { named: it.named, remedied: it.remedied }), it.ms !== null && ` · ${seconds(it.ms)}`)));
+  return rows.length > 0 && panel(t("Misdeals caught, worst first"), h("ul.faults", rows));
 }

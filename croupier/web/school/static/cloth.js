@@ -1,6 +1,6 @@
 // The animated table, and the ring of seats. Lengths are hundredths of the table's width.
 
-import { card } from "./cards.js";
+import { card } from "/common/cards.js";
 import { NAMES, h, say, t } from "./page.js";
 
 const inRow = (y) => (slot) => [5 + slot * 17.2 + (slot > 1 ? 2 : 0), y, 0];
@@ -15,7 +15,7 @@ export class Cloth {
     this.indices = indices;
     this.cards = new Map();
     this.voices = { croupier: h("p.voice.croupier"), player: h("p.voice.player"), banker: h("p.voice.banker") };
-    this.sabot = h("div.sabot", h("span", "Sabot"), (this.left = h("b")));
+    this.sabot = h("div.sabot", h("span", t("Sabot")), (this.left = h("b")));
     this.bets = h("p.bets");
     const names = ["player", "banker"].map((hand) => h(`p.name.${hand}`, NAMES[hand]));
     this.node = h("div.stage", h("div.cloth", { ariaLive: "polite" }, h("div.felt"), names, this.sabot, this.bets, Object.values(this.voices)));
@@ -33,9 +33,9 @@ export class Cloth {
     for (const move of moves.values()) this.place(move, faces.get(move.card));
     const { who, says, bets_open: open, left } = beats.at(-1);
     for (const [speaker, bubble] of Object.entries(this.voices)) bubble.textContent = speaker === who ? say(says) : "";
-    this.bets.textContent = open ? t("Bets open", "Jeux ouverts") : t("Bets closed", "Jeux faits");
+    this.bets.textContent = open ? t("Bets open") : t("Bets closed");
     this.bets.classList.toggle("open", open);
-    this.left.textContent = left === null ? "" : left ? t(`${left} left`, `reste ${left}`) : t("empty", "vide");
+    this.left.textContent = left === null ? "" : left ? t("{left} left", { left }) : t("empty");
     this.sabot.classList.toggle("empty", left === 0);
   }
 
@@ -68,6 +68,6 @@ export function ring({ seats, guests }) {
   };
   const kind = (guest) => (!guest ? "" : guest.banker ? "banker" : "taken");
   const chairs = Array.from({ length: seats }, (_, n) => at(h(`span.chair.${kind(guests.find((guest) => guest.seat === n + 1))}`, n + 1), n + 1, 45, 44));
-  const rows = guests.map((guest) => h(`li.${kind(guest)}`, h("b", guest.seat || t("Standing", "Debout")), say(guest.label)));
-  return h("div.ring", h("ul", rows), chairs, at(h("span.chair.own", "Croupier"), 0, 45, 44));
+  const rows = guests.map((guest) => h(`li.${kind(guest)}`, h("b", guest.seat || t("Standing")), say(guest.label)));
+  return h("div.ring", h("ul", rows), chairs, at(h("span.chair.own", t("Croupier")), 0, 45, 44));
 }

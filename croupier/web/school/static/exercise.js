@@ -8,14 +8,14 @@ import { answerReview, picture, replay, sceneReview, verdict } from "./review.js
 /** Resolves when the trainee is ready for the next. */
 export async function playItem(screen, item, { title, pace, indices }) {
   const head = h("div.heading", link("←", "", "quiet"), h("h1", title), h("span.dim", item.place));
-  head.firstChild.ariaLabel = t("Back", "Retour");
+  head.firstChild.ariaLabel = t("Back");
   const show = (shown, ...controls) => screen.show(head, h("div.exercise", h("div", shown), h("div.controls", ...controls)));
   const send = (what, body) => post(`drills/items/${item.id}/${what}`, body);
   scrollTo(0, 0);
   const { review } = await (item.drill === "spot" ? watch : ask)(screen, item, { show, send, pace, indices });
   if (!review) return;
   await new Promise((next) => {
-    const onward = button(t("Next", "Suivant"), next, "primary.onward");
+    const onward = button(t("Next"), next, "primary.onward");
     const [shown, said] = review.prompt ? [picture(review.prompt, indices), answerReview(review)] : [replay(review, indices, pace), sceneReview(review)];
     show([verdict(review.mark), shown], h("section.panel", { role: "status" }, said), onward);
     scrollTo(0, 0);
@@ -44,11 +44,11 @@ function answered(send, stage, offer, elapsed = () => null) {
 function ask(screen, { prompt, used_ms: used }, { show, send, indices }) {
   const began = performance.now() - used;
   return answered(send, "question", (give) => {
-    const amount = field(t("Amount", "Montant"), "amount", { inputMode: "decimal", autocomplete: "off", required: true, maxLength: 30 });
+    const amount = field(t("Amount"), "amount", { inputMode: "decimal", autocomplete: "off", required: true, maxLength: 30 });
     const clock = prompt.limit_ms && h("div.clock", h("i"));
     const answers = prompt.options.length
       ? options(prompt.options, give, prompt.options.length > 4 ? (prompt.seats ? "many" : "digits") : "few")
-      : form((typed) => give(typed.amount), amount, h("button.primary", t("Answer", "Répondre")));
+      : form((typed) => give(typed.amount), amount, h("button.primary", t("Answer")));
     show(picture(prompt, indices), clock, h("h2.ask", say(prompt.ask)), answers);
     if (!clock) return;
     const left = Math.max(0, prompt.limit_ms - used);
@@ -66,14 +66,14 @@ async function watch(screen, item, { show, send, pace, indices }) {
     let since = performance.now() - item.used_ms;
     let pressed = null;
     const stopping = new Promise((resolve) => {
-      const stop = h("button.alarm", t("Stop play", "Arrêter le jeu"));
+      const stop = h("button.alarm", t("Stop play"));
       // A finger's time is when it lands, not when it lifts.
       stop.onpointerdown = stop.onclick = () => {
         pressed ??= { seen, ms: Math.round(performance.now() - since) };
         stop.disabled = true;
         resolve();
       };
-      show(shown, stop, h("p.dim", t("Stop only when you have seen a fault.", "N'arrêtez que si vous avez vu une faute.")));
+      show(shown, stop, h("p.dim", t("Stop only when you have seen a fault.")));
       stop.focus({ preventScroll: true });
     });
     while (item.stage === "watch") {
@@ -86,7 +86,7 @@ async function watch(screen, item, { show, send, pace, indices }) {
       [seen, since] = [item.beats.length, performance.now()];
     }
   }
-  const questions = { fault: t("What went wrong?", "Quelle est la faute ?"), remedy: t("What is the remedy?", "Quel est le remède ?") };
+  const questions = { fault: t("What went wrong?"), remedy: t("What is the remedy?") };
   while (item.stage !== "done") {
     item = await answered(send, item.stage, (give) => {
       const list = options(item.options, give, "long");

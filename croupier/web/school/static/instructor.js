@@ -1,23 +1,22 @@
 // The instructor's screens.
 
 import { follow, get, keepToken, post, postOnce, request } from "./api.js";
-import { cardName } from "./cards.js";
+import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
-import { INDICES, NAMES, PACES, button, choice, date, field, form, grid, h, language, link, notice, panel, percent, route, say, seconds, t } from "./page.js";
+import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, notice, panel, percent, route, say, seconds, t } from "./page.js";
 import { cameraLine, debrief } from "./practical.js";
 import { certificate, examTitle, passOrFail, printButton } from "./result.js";
 import { ruling } from "./review.js";
 
 const LIVE_MS = 2500;
-const TABS = { "": t("Class", "Classe"), invite: t("Invite", "Inviter"), exams: t("Exams", "Examens"), table: t("Real table", "Vraie table") };
-const TRAINEE = t("Trainee", "Stagiaire");
+const TABS = { "": t("Class"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
+const TRAINEE = t("Trainee");
 
 const tabs = (current) => h("nav.tabs.screen",
   Object.entries(TABS).map(([hash, label]) => Object.assign(link(label, hash, "quiet"), { ariaCurrent: hash === current ? "page" : null })),
-  button(t("Lock", "Verrouiller"), () => post("class/sign-out").finally(enter), "quiet"));
-const fill = (node, ...children) => node.replaceChildren(...h("div", ...children).childNodes);
+  button(t("Lock"), () => post("class/sign-out").finally(enter), "quiet"));
 const whole = (label, name, value, min, max) => field(label, name, { type: "number", value, min, max, required: true });
-const seedField = (value = "") => field(t("Seed (optional)", "Graine (facultatif)"), "seed", { type: "number", min: 0, max: 999999999999, value });
+const seedField = (value = "") => field(t("Seed (optional)"), "seed", { type: "number", min: 0, max: 999999999999, value });
 const filled = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""));
 
 function signingIn(screen, again) {
@@ -25,8 +24,8 @@ function signingIn(screen, again) {
     keepToken((await postOnce("class/sign-in", { pin })).token);
     again();
   }
-  screen.show(h("div.narrow", panel(null, h("h1", t("Instructor", "Formateur")), form(signIn,
-    field(t("PIN", "Code"), "pin", { type: "password", inputMode: "numeric", autocomplete: "off", required: true }), h("button.primary", t("Unlock", "Déverrouiller"))))));
+  screen.show(h("div.narrow", panel(null, h("h1", t("Instructor")), form(signIn,
+    field(t("PIN"), "pin", { type: "password", inputMode: "numeric", autocomplete: "off", required: true }), h("button.primary", t("Unlock"))))));
 }
 
 async function download(sheet) {
@@ -35,19 +34,19 @@ async function download(sheet) {
 }
 
 function roll(trainees) {
-  if (!trainees.length) return h("p", t("Nobody has joined yet. ", "Personne n'a encore rejoint la classe. "), h("a", { href: "#invite" }, t("Show the QR code.", "Afficher le QR code.")));
-  const heads = [TRAINEE, t("Now", "En ce moment"), t("Answers", "Réponses"), t("Draws", "Tirages"), t("Caught", "Vues"), t("False alarms", "Fausses alertes"), t("Reaction", "Réaction"), t("Bank", "Banque")];
+  if (!trainees.length) return h("p", t("Nobody has joined yet. "), h("a", { href: "#invite" }, t("Show the QR code.")));
+  const heads = [TRAINEE, t("Now"), t("Answers"), t("kind of question|Draws"), t("Caught"), t("False alarms"), t("Reaction"), t("Bank")];
   return grid(heads, trainees.map((it) => [
     h("a", { href: `#trainee/${it.id}` }, it.name),
-    it.active ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined", "Vient d'arriver")) : h("span.dim", t("Idle", "Inactif")),
+    it.active ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined")) : h("span.dim", t("Idle")),
     it.answers, percent(it.draw), percent(it.catch_rate), percent(it.false_alarm_rate), seconds(it.reaction_ms), percent(it.bank),
   ]));
 }
 
 async function theClass(screen) {
   const live = h("div.stack");
-  const sheets = { trainees: t("Trainees", "Stagiaires"), exams: TABS.exams, answers: t("Every answer", "Toutes les réponses") };
-  const exports = panel(t("Export for a spreadsheet", "Exporter vers un tableur"), h("div.row", Object.entries(sheets).map(([sheet, label]) => button(`${label} (CSV)`, () => download(sheet)))));
+  const sheets = { trainees: t("Trainees"), exams: TABS.exams, answers: t("Every answer") };
+  const exports = panel(t("Export for a spreadsheet"), h("div.row", Object.entries(sheets).map(([sheet, label]) => button(`${label} (CSV)`, () => download(sheet)))));
   await follow(screen, "class", LIVE_MS, ({ trainees, report, rules }) => {
     const scrolled = live.querySelector(".scroll")?.scrollLeft ?? 0;
     fill(live, figures(report.figures), panel(`${TABS[""]} · ${trainees.length}`, roll(trainees)),
@@ -59,72 +58,72 @@ async function theClass(screen) {
 
 async function release(trainees) {
   for (const { id } of trainees) await post(`class/trainees/${id}/release`);
-  notice(t("The next phone to join under the same name gets its record back.", "Le prochain téléphone à rejoindre sous le même nom retrouve son dossier."));
+  notice(t("The next phone to join under the same name gets its record back."));
 }
 
 async function invite(screen, number = 0) {
   const { code, invitations, trainees } = await get("class");
-  const picture = invitations.length > 0 && h("img.qr", { src: URL.createObjectURL(await get(`class/qr.svg?number=${number}`)), alt: "QR code" });
+  const picture = invitations.length > 0 && h("img.qr", { src: URL.createObjectURL(await get(`class/qr.svg?number=${number}`)), alt: t("QR code") });
   screen.show(tabs("invite"), h("section.panel.centred", picture
-    ? [h("h1", t("Scan to join", "Scannez pour rejoindre")), picture, h("p", invitations[number].split("?")[0]), h("p.score", code.replace(/.{4}/, "$& ")),
-      invitations.length > 1 && link(t("Try this machine's other address", "Essayer une autre adresse de cette machine"), `invite/${(Number(number) + 1) % invitations.length}`, "screen")]
-    : h("p", t("Only this machine can join. For phones, start the school with --host 0.0.0.0.", "Seule cette machine peut rejoindre. Pour les téléphones, lancez l'école avec --host 0.0.0.0."))),
-  trainees.length > 0 && button(t("The address has changed: let everyone rejoin", "L'adresse a changé : libérer tous les noms"), () => release(trainees), "screen"));
+    ? [h("h1", t("Scan to join")), picture, h("p", invitations[number].split("?")[0]), h("p.score", code.replace(/.{4}/, "$& ")),
+      invitations.length > 1 && link(t("Try this machine's other address"), `invite/${(Number(number) + 1) % invitations.length}`, "screen")]
+    : h("p", t("Only this machine can join. For phones, start the school with --host 0.0.0.0."))),
+  trainees.length > 0 && button(t("The address has changed: let everyone rejoin"), () => release(trainees), "screen"));
 }
 
 async function trainee(screen, id) {
   const [{ name, report }, { rules }, turn] = await Promise.all([get(`class/trainees/${id}`), get("class"), get(`class/table?trainee=${id}`)]);
   async function erase() {
-    if (!confirm(t(`Delete ${name} and every answer, for good?`, `Supprimer ${name} et toutes ses réponses, définitivement ?`))) return;
+    if (!confirm(t("Delete {name} and every answer, for good?", { name }))) return;
     await request("DELETE", `class/trainees/${id}`);
     location.hash = "";
   }
   screen.show(tabs(), h("h1", name), figures(report.figures),
     h("div.columns", heatPanel(rules, report), h("div.stack", progress(report), faultsPanel(rules, report))),
     turn?.debrief && h("details.panel", h("summary", NAMES.table), h("div.stack", debrief(turn.debrief))),
-    h("div.row.screen", printButton(), button(t("Let rejoin from another phone", "Libérer ce nom pour un autre téléphone"), () => release([{ id }])),
-      button(t("Delete this trainee's data", "Supprimer les données de ce stagiaire"), erase, "bad")));
+    h("div.row.screen", printButton(), button(t("Let rejoin from another phone"), () => release([{ id }])),
+      button(t("Delete this trainee's data"), erase, "bad")));
 }
 
 async function exams(screen) {
   const { exams: all } = await get("class");
   const set = async (terms) => (location.hash = `exam/${(await postOnce("exams", filled(terms))).id}`);
   screen.show(tabs("exams"), h("div.columns",
-    panel(t("Set an exam", "Créer un examen"), form(set, field(t("Title", "Titre"), "title", { maxLength: 80 }),
-      h("div.row", whole(t("Draws", "Tirages"), "draw", 12, 0, 100), whole(t("Coups to watch", "Coups à suivre"), "spot", 10, 0, 100), whole(t("Bank", "Banque"), "bank", 4, 0, 100)),
-      h("div.row", choice(t("Pace", "Rythme"), "pace_ms", PACES, 1400), choice(t("Cards", "Cartes"), "indices", INDICES, language)),
-      h("div.row", whole(t("Pass mark, %", "Seuil, %"), "pass_mark", 80, 1, 100), seedField()),
-      h("button.primary", t("Open it to the class", "L'ouvrir à la classe")))),
-    all.length > 0 && panel(TABS.exams, grid([NAMES.exam, "Date", t("State", "État")], all.map((it) =>
-      [h("a", { href: `#exam/${it.id}` }, examTitle(it)), date(it.time), it.closed ? t("Closed", "Clos") : h("b.good", t("Open", "Ouvert"))])))));
+    panel(t("Set an exam"), form(set, field(t("Title"), "title", { maxLength: 80 }),
+      h("div.row", whole(t("kind of question|Draws"), "draw", 12, 0, 100), whole(t("Coups to watch"), "spot", 10, 0, 100), whole(t("Bank"), "bank", 4, 0, 100)),
+      h("div.row", choice(t("Pace"), "pace_ms", PACES, 1400), choice(t("Cards"), "indices", INDICES, language)),
+      h("div.row", whole(t("Pass mark, %"), "pass_mark", 80, 1, 100), seedField()),
+      h("button.primary", t("Open it to the class")))),
+    all.length > 0 && panel(TABS.exams, grid([NAMES.exam, t("Date"), t("State")], all.map((it) =>
+      [h("a", { href: `#exam/${it.id}` }, examTitle(it)), date(it.time), it.closed ? t("Closed") : h("b.good", t("Open"))])))));
 }
 
 async function exam(screen, id) {
-  const question = t("Close the exam? Unanswered questions earn nothing, and everybody sees the keys.", "Clore l'examen ? Les questions sans réponse valent zéro, et chacun verra le corrigé.");
+  const question = t("Close the exam? Unanswered questions earn nothing, and everybody sees the keys.");
   const close = () => confirm(question) && post(`exams/${id}/close`).then(enter);
   await follow(screen, `exams/${id}/results`, LIVE_MS, ({ exam: paper, terms, results }) => screen.show(tabs("exams"), h("h1", examTitle(paper)),
-    h("p.dim", t(`${date(paper.time)} · pass mark ${paper.pass_mark}% · seed ${terms.seed}`, `${date(paper.time)} · seuil ${paper.pass_mark} % · graine ${terms.seed}`)),
-    panel(null, grid([TRAINEE, t("Answered", "Réponses"), t("Mark", "Note"), t("Result", "Résultat")], results.map((it) =>
-      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent), it.finished ? passOrFail(it) : paper.closed ? t("No answer", "Aucune réponse") : "…"]))),
-    h("div.row", printButton(), !paper.closed && button(t("Close the exam", "Clore l'examen"), close, "screen"))));
+    h("p.dim", t("{date} · pass mark {pass_mark}% · seed {seed}", { date: date(paper.time), pass_mark: paper.pass_mark, seed: terms.seed })),
+    panel(null, grid([TRAINEE, t("Answered"), t("Mark"), t("Result")], results.map((it) =>
+      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent), it.finished ? passOrFail(it) : paper.closed ? t("No answer") : "…"]))),
+    h("div.row", printButton(), !paper.closed && button(t("Close the exam"), close, "screen"))));
 }
 
 async function table(screen) {
   const { camera, trainees } = await get("class");
   const last = JSON.parse(sessionStorage.getItem("stack")) ?? { seed: "", coups: 8 };
-  const order = () => h("div.row", whole("Coups", "coups", last.coups, 1, 40), seedField(last.seed));
+  const order = () => h("div.row", whole(t("Coups"), "coups", last.coups, 1, 40), seedField(last.seed));
   const stackIt = async (values) => (location.hash = `stack/${(await post("class/stack", filled(values))).seed}/${values.coups}`);
   const call = ({ trainee: id, seed, coups }) => postOnce("class/table", { trainee: id, stack: seed ? { seed, coups } : null });
   const live = h("div.stack");
   screen.show(tabs("table"), h("div.columns",
-    panel(t("Stack a shoe", "Préparer un sabot"), h("p", t("A card order with planted faults, and a script for those who play the guests.", "Un ordre de cartes avec des fautes prévues, et un scénario pour ceux qui font les joueurs.")),
-      form(stackIt, order(), h("button.primary", t("Make the sheet", "Créer la feuille")))),
-    panel(t("Call a trainee to the table", "Appeler un stagiaire à la table"), camera && trainees.length
+    panel(t("Stack a shoe"), h("p", t("A card order with planted faults, and a script for those who play the guests.")),
+      form(stackIt, order(), h("button.primary", t("Make the sheet")))),
+    panel(t("Call a trainee to the table"), camera && trainees.length
       ? form(call, choice(TRAINEE, "trainee", trainees.map((it) => [it.id, it.name])), order(),
-        h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.", "Indiquez la graine de la feuille pour un sabot préparé, rien pour un sabot mélangé.")), h("button.primary", t("Start", "Commencer")))
-      : camera ? roll([]) : h("p", t("This needs a camera. Start the school with ", "Il faut une caméra. Lancez l'école avec "), h("code", "--sabot"), t(" or ", " ou "), h("code", "--overhead"), "."))), live);
+        h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.")), h("button.primary", t("Start")))
+      : camera ? roll([]) : h("p", t("This needs a camera. Start the school with "), h("code", "--sabot"), t(" or "), h("code", "--overhead"), "."))), live);
   await follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
-    ? [cameraLine(turn.dealing), button(t("Finish and debrief", "Terminer et faire le bilan"), () => post("class/table/finish"))]
+    ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => post("class/table/finish"))]
     : debrief(turn.debrief)]));
 }
 
@@ -132,11 +131,10 @@ async function stack(screen, seed, coups) {
   const { shoe } = await post("class/stack", { seed, coups });
   sessionStorage.setItem("stack", JSON.stringify({ seed, coups }));
   const chips = (codes) => h("p.chips", codes.map((code) => h(/[HD]$/.test(code) ? "span.red" : "span", cardName(code, language))));
-  screen.show(tabs("table"), h("h1", t(`Stacked shoe · seed ${seed}`, `Sabot préparé · graine ${seed}`)),
-    h("p", t("Stack the cards so that they leave in this order, from the left. If a coup is stopped early, draw the rest of its cards and have the trainee set them aside. Keep this sheet from him.",
-      "Rangez les cartes pour qu'elles sortent dans cet ordre, de gauche à droite. Si un coup est arrêté tôt, sortez le reste de ses cartes et faites-les écarter par le stagiaire. Ne lui montrez pas cette feuille.")),
-    panel(null, grid(["Coup", t("Cards and script", "Cartes et scénario"), t("Key", "Corrigé")], shoe.map((coup, n) =>
-      [n + 1, [chips(coup.cards), coup.script.map((line) => h("p", say(line)))], coup.fault ? ruling(coup.fault) : h("b.good", t("Clean", "Régulier"))]))),
+  screen.show(tabs("table"), h("h1", t("Stacked shoe · seed {seed}", { seed })),
+    h("p", t("Stack the cards so that they leave in this order, from the left. If a coup is stopped early, draw the rest of its cards and have the trainee set them aside. Keep this sheet from him.")),
+    panel(null, grid([t("Coup"), t("Cards and script"), t("Key")], shoe.map((coup, n) =>
+      [n + 1, [chips(coup.cards), coup.script.map((line) => h("p", say(line)))], coup.fault ? ruling(coup.fault) : h("b.good", t("Clean"))]))),
     printButton());
 }
 

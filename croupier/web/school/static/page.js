@@ -1,28 +1,12 @@
-// What every screen uses: the language, small builders, and the switch from one screen to the next.
+// What every screen of the school uses: small builders, and the switch from one screen to the next.
 
-import { $, element } from "/static/dom.js";
+import { pause } from "/common/client.js";
+import { $, fill, h, svg } from "/common/elements.js";
+import { language, languageSwitch, locale, say, t } from "/common/words.js";
 
-export const language = localStorage.getItem("language") ?? (navigator.language.startsWith("fr") ? "fr" : "en");
-export const t = (en, fr) => (language === "fr" ? fr.replace(/ ([:;?!»%])/g, "\u00a0$1").replace("« ", "«\u00a0") : en);
-export const say = (text) => (text ? t(text.en, text.fr) : "");
-
-/** `h("p.lead", …)`: an element with classes. Strings become text nodes, and false or null is left out. */
-export function h(name, ...children) {
-  const [tag, ...classes] = name.split(".");
-  const properties = children[0]?.constructor === Object ? children.shift() : {};
-  const shown = children.flat(Infinity).filter((child) => child || child === 0);
-  return element(tag, { className: classes.join(" "), ...properties }, ...shown);
-}
-
-export function svg(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children.flat(Infinity));
-  return made;
-}
+export { fill, h, language, pause, say, svg, t };
 
 export const notice = (text = "") => ($("#notice").textContent = text);
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A handler that shows a refusal, and ignores a second press while the first is on its way. */
 export function guarded(job) {
@@ -59,18 +43,18 @@ export const grid = (heads, rows) =>
   h("div.scroll", h("table.list", h("thead", h("tr", heads.map((head) => h("th", head)))), h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", cell)))))));
 
 const number = (value, digits) => value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
-export const percent = (value, digits = 0) => (value === null ? "–" : t(`${number(value, digits)}%`, `${number(value, digits)} %`));
+export const percent = (value, digits = 0) => (value === null ? "–" : t("{number}%", { number: number(value, digits) }));
 export const seconds = (ms) => (ms === null ? "–" : `${number(ms / 1000, 1)}\u00a0s`);
-export const date = (time) => new Date(time).toLocaleString(t("en-GB", "fr"), { dateStyle: "medium", timeStyle: "short" });
+export const date = (time) => new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 export const NAMES = {
-  player: t("Player", "Ponte"), banker: t("Banker", "Banque"), tie: t("Tie", "Égalité"),
-  draw: t("Call the draw", "Annoncer le tirage"), spot: t("Spot the misdeal", "Repérer la maldonne"),
-  bank: t("Run the bank", "Tenir la banque"), table: t("At the real table", "À la vraie table"), exam: t("Exam", "Examen"),
+  player: t("Player"), banker: t("Banker"), tie: t("Tie"),
+  draw: t("Call the draw"), spot: t("Spot the misdeal"),
+  bank: t("Run the bank"), table: t("At the real table"), exam: t("Exam"),
 };
-export const DUTIES = { draw: t("Draws", "Tire"), stand: t("Stands", "Reste"), choose: t("May choose", "A le choix"), natural: t("Natural", "Abattage") };
-export const PACES = [[2200, t("Slow", "Lent")], [1400, t("Table pace", "Normal")], [800, t("Brisk", "Rapide")]];
-export const INDICES = [["en", "A J Q K"], ["fr", "1 V D R"], ["none", t("No indices", "Sans index")]];
+export const DUTIES = { draw: t("Draws"), stand: t("Stands"), choose: t("May choose"), natural: t("Natural") };
+export const PACES = [[2200, t("Slow")], [1400, t("Table pace")], [800, t("Brisk")]];
+export const INDICES = [["en", "A J Q K"], ["fr", "1 V D R"], ["none", t("No indices")]];
 
 /** Runs the screen that the address names. `screen.show` and `screen.wait` end a screen that has been left. */
 export function route(screens, onError) {
@@ -82,7 +66,7 @@ export function route(screens, onError) {
       signal,
       show(...children) {
         signal.throwIfAborted();
-        $("main").replaceChildren(...h("div", ...children).childNodes);
+        fill($("main"), children);
       },
       wait: (ms) => pause(ms).then(() => signal.throwIfAborted()),
     };
@@ -94,16 +78,12 @@ export function route(screens, onError) {
     } catch (error) {
       if (signal.aborted) return;
       if (error.status === 401) return onError(screen, enter);
-      screen.show(panel(null, h("p", error.message), button(t("Back", "Retour"), () => (location.hash ? (location.hash = "") : enter()))));
+      screen.show(panel(null, h("p", error.message), button(t("Back"), () => (location.hash ? (location.hash = "") : enter()))));
     }
   }
-  document.documentElement.lang = language;
-  document.title = t("Dealer school", "École des croupiers");
+  document.title = t("Dealer school");
   $("#crest").append(h("span", "Chemin de Fer"), h("small", document.title));
-  Object.assign($("#language"), { textContent: t("Français", "English"), lang: t("fr", "en") }).onclick = () => {
-    localStorage.setItem("language", t("fr", "en"));
-    location.reload();
-  };
+  Object.assign($("#language"), languageSwitch());
   addEventListener("hashchange", enter);
   enter();
   return enter;

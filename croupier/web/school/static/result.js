@@ -5,8 +5,8 @@ import { NAMES, button, date, grid, h, panel, percent, say, seconds, t } from ".
 import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
 
 export const examTitle = (exam) => exam.title || `${NAMES.exam} ${exam.id}`;
-export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass", "Reçu")) : h("b.bad", t("Fail", "Ajourné")));
-export const printButton = () => button(t("Print", "Imprimer"), () => print(), "screen");
+export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass")) : h("b.bad", t("Fail")));
+export const printButton = () => button(t("Print"), () => print(), "screen");
 
 function reviewed(review, number, { indices, pace_ms: pace }) {
   const { mark, prompt } = review;
@@ -19,23 +19,23 @@ function reviewed(review, number, { indices, pace_ms: pace }) {
 
 export function certificate(result) {
   const { exam, outcomes } = result;
-  if (!result.finished) return panel(examTitle(exam), h("p", t("This paper was not finished.", "Cette copie n'a pas été terminée.")));
+  if (!result.finished) return panel(examTitle(exam), h("p", t("This paper was not finished.")));
   const parts = Object.entries(result.parts).map(([drill, part]) => [NAMES[drill], `${part.points}/${part.out_of}`]);
   const vigilance = [
-    [t("Misdeals caught", "Maldonnes vues"), outcomes.caught], [t("Missed", "Manquées"), outcomes.missed],
-    [t("False alarms", "Fausses alertes"), outcomes.false_alarm], [t("Reaction", "Réaction"), seconds(result.reaction_ms)],
+    [t("Misdeals caught"), outcomes.caught], [t("Missed"), outcomes.missed],
+    [t("False alarms"), outcomes.false_alarm], [t("Reaction"), seconds(result.reaction_ms)],
   ];
   return [
     h("article.certificate",
       h("p.seal", "♠ ♥ ♦ ♣"), h("h2", examTitle(exam)), h("h1", result.name),
       h("p.score", percent(result.percent), " · ", passOrFail(result)),
-      h("p", t(`Pass mark ${exam.pass_mark}%. House rules: ${exam.house}.`, `Seuil : ${exam.pass_mark} %. Règles : ${exam.house}.`), h("br"), date(result.time)),
-      grid([t("Part", "Épreuve"), "Points"], [...parts, [h("b", "Total"), h("b", `${result.points}/${exam.out_of}`)]]),
+      h("p", t("Pass mark {pass_mark}%. House rules: {house}.", { pass_mark: exam.pass_mark, house: exam.house }), h("br"), date(result.time)),
+      grid([t("Part"), t("Points")], [...parts, [h("b", t("Total")), h("b", `${result.points}/${exam.out_of}`)]]),
       result.parts.spot && tiles(vigilance),
-      h("p.signature", t("Instructor's signature", "Signature du formateur"))),
+      h("p.signature", t("Instructor's signature"))),
     printButton(),
     h("div.screen", result.review.length
-      ? panel(t("The paper", "La copie"), result.review.map((review, n) => reviewed(review, n + 1, exam)))
-      : h("p.dim", t("The answers appear here once the instructor closes the exam.", "Le corrigé paraîtra ici quand le formateur aura clos l'examen."))),
+      ? panel(t("The paper"), result.review.map((review, n) => reviewed(review, n + 1, exam)))
+      : h("p.dim", t("The answers appear here once the instructor closes the exam."))),
   ];
 }

@@ -1,22 +1,22 @@
 // An exercise after its marking: the key, the rule, and for a coup its replay.
 
-import { hand } from "./cards.js";
+import { hand } from "/common/cards.js";
 import { Cloth, ring } from "./cloth.js";
 import { NAMES, button, h, pause, say, seconds, t } from "./page.js";
 
 export const OUTCOMES = {
-  right: t("Right", "Juste"), wrong: t("Wrong", "Faux"), late: t("Out of time", "Hors délai"),
-  caught: t("Caught", "Maldonne vue"), missed: t("Missed", "Maldonne manquée"),
-  false_alarm: t("False alarm", "Fausse alerte"), passed: t("Rightly let pass", "Coup régulier"),
+  right: t("Right"), wrong: t("Wrong"), late: t("Out of time"),
+  caught: t("one misdeal|Caught"), missed: t("one misdeal|Missed"),
+  false_alarm: t("False alarm"), passed: t("Rightly let pass"),
 };
 
 export const tick = (right, ...text) => h(right ? "li.good" : "li.bad", h("b", { role: "img", ariaLabel: OUTCOMES[right ? "right" : "wrong"] }, right ? "✓" : "✗"), h("span", ...text));
 
 export const ruling = ({ what, remedy, basis }, rule = "") => h("dl",
-  h("dt", t("Fault", "Faute")), h("dd", say(what)),
-  rule && [h("dt", t("Rule", "Règle")), h("dd", rule)],
-  h("dt", t("Remedy", "Remède")), h("dd", say(remedy)),
-  h("dt", t("Basis", "Fondement")), h("dd.dim", say(basis)));
+  h("dt", t("Fault")), h("dd", say(what)),
+  rule && [h("dt", t("Rule")), h("dd", rule)],
+  h("dt", t("Remedy")), h("dd", say(remedy)),
+  h("dt", t("Basis")), h("dd.dim", say(basis)));
 
 export function picture(prompt, indices) {
   const hands = Object.entries(prompt.hands).map(([name, codes]) => hand(NAMES[name], codes, indices));
@@ -34,9 +34,9 @@ export const answerReview = (review) => [
 export function sceneReview({ mark, fault, rule, given_label: named, remedy_label: remedy }) {
   const early = mark.outcome === "false_alarm" && fault;
   return [
-    mark.outcome === "caught" && h("ul.ticks", tick(true, t("You stopped play.", "Vous avez arrêté le jeu.")), tick(mark.named, say(named)), tick(mark.remedied, say(remedy))),
-    early && h("p", t("Nothing was wrong yet when you stopped play. This came later:", "Rien n'était encore fautif à votre arrêt. Ceci venait ensuite :")),
-    fault ? ruling(fault, say(rule)) : h("p", t("The coup was clean. ", "Le coup était régulier. "), say(rule)),
+    mark.outcome === "caught" && h("ul.ticks", tick(true, t("You stopped play.")), tick(mark.named, say(named)), tick(mark.remedied, say(remedy))),
+    early && h("p", t("Nothing was wrong yet when you stopped play. This came later:")),
+    fault ? ruling(fault, say(rule)) : h("p", t("The coup was clean. "), say(rule)),
   ];
 }
 
@@ -44,13 +44,13 @@ export function sceneReview({ mark, fault, rule, given_label: named, remedy_labe
 export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace) {
   const cloth = new Cloth(indices, pace);
   const caption = h("p.dim");
-  const slider = h("input", { type: "range", min: 0, max: beats.length - 1, ariaLabel: t("Replay", "Revoir le coup") });
+  const slider = h("input", { type: "range", min: 0, max: beats.length - 1, ariaLabel: t("Replay") });
   let playing = 0;
   function go(at) {
     slider.value = at;
     cloth.show(beats.slice(0, at + 1));
     cloth.node.classList.toggle("faulty", at === fault?.visible_at);
-    const remarks = [at === fault?.visible_at && t("The fault shows here.", "La faute se voit ici."), at === stopped && t("You stopped here.", "Vous avez arrêté ici.")];
+    const remarks = [at === fault?.visible_at && t("The fault shows here."), at === stopped && t("You stopped here.")];
     caption.textContent = remarks.filter(Boolean).join(" ") || "\u00a0";
   }
   async function play(run) {
@@ -64,5 +64,5 @@ export function replay({ replay: beats, fault, stopped_at: stopped, note }, indi
     go(Number(slider.value));
   };
   go(fault?.visible_at ?? stopped ?? beats.findLastIndex((beat) => beat.moves.some((move) => move.face)));
-  return h("div.replay", cloth.node, note && h("p.facts", say(note)), h("div.row", button(t("Replay", "Revoir"), () => void play(++playing)), slider), caption);
+  return h("div.replay", cloth.node, note && h("p.facts", say(note)), h("div.row", button(t("button|Replay"), () => void play(++playing)), slider), caption);
 }

@@ -1,5 +1,8 @@
 // One page serves both roles, and its address says which.
 
+import { loadWords } from "/common/words.js";
+
 const role = location.pathname.startsWith("/instructor") ? "instructor" : "trainee";
 document.body.className = role;
+await loadWords(navigator.language);
 await import(`./${role}.js`);

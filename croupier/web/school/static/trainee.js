@@ -1,7 +1,7 @@
 // The trainee's screens.
 
 import { follow, get, keepToken, post, postOnce } from "./api.js";
-import { card } from "./cards.js";
+import { card } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress } from "./charts.js";
 import { playItem } from "./exercise.js";
 import { lesson } from "./lesson.js";
@@ -12,7 +12,7 @@ import { certificate, examTitle, passOrFail } from "./result.js";
 const DEFAULTS = { pace: 1400, indices: language };
 const setting = (name) => localStorage.getItem(name) ?? DEFAULTS[name];
 const keep = (event) => localStorage.setItem(event.target.name, event.target.value);
-const back = () => link(t("Back", "Retour"), "", "screen");
+const back = () => link(t("Back"), "", "screen");
 
 function joining(screen, enter) {
   const given = new URLSearchParams(location.search).get("class");
@@ -23,11 +23,11 @@ function joining(screen, enter) {
   }
   screen.show(
     h("div.fan", ["QD", "9S"].map((code) => card(code, language))),
-    panel(null, h("h1", t("Take your place", "Prenez place")), form(join,
-      field(t("Your name", "Votre nom"), "name", { required: true, maxLength: 60, autocomplete: "name" }),
-      needsCode && field(t("Class code", "Code de la classe"), "code", { required: true, maxLength: 40, autocapitalize: "characters" }),
-      h("button.primary", t("Join the class", "Rejoindre la classe")))),
-    h("p.dim", t("Your name and marks stay on the instructor's computer.", "Votre nom et vos notes restent sur l'ordinateur du formateur.")));
+    panel(null, h("h1", t("Take your place")), form(join,
+      field(t("Your name"), "name", { required: true, maxLength: 60, autocomplete: "name" }),
+      needsCode && field(t("Class code"), "code", { required: true, maxLength: 40, autocapitalize: "characters" }),
+      h("button.primary", t("Join the class")))),
+    h("p.dim", t("Your name and marks stay on the instructor's computer.")));
 }
 
 const door = (hash, sign, title, about) => h("a.door", { href: `#${hash}` }, h("i", { ariaHidden: "true" }, `${sign}\ufe0e`), h("span", h("b", title), h("small", about)));
@@ -35,7 +35,7 @@ const door = (hash, sign, title, about) => h("a.door", { href: `#${hash}` }, h("
 function examDoor(result) {
   const { exam } = result;
   if (result.finished) return door(`result/${exam.id}`, "§", examTitle(exam), [percent(result.percent), " · ", passOrFail(result)]);
-  const made = door(`exam/${exam.id}`, "★", examTitle(exam), t(`Open now · ${result.answered} of ${exam.length} answered`, `Ouvert · ${result.answered} sur ${exam.length}`));
+  const made = door(`exam/${exam.id}`, "★", examTitle(exam), t("Open now · {answered} of {count} answered", { answered: result.answered, count: exam.length }));
   made.classList.add("lit");
   return made;
 }
@@ -46,14 +46,14 @@ async function home(screen) {
   screen.show(
     h("h1", me.name), figures(me.report.figures), open,
     h("nav.doors",
-      door("drill/spot", "♠", NAMES.spot, t("Watch a coup, and stop play if it goes wrong.", "Suivez un coup, et arrêtez-le s'il est fautif.")),
-      door("drill/draw", "♥", NAMES.draw, t("Totals and third cards, against the clock.", "Points et troisièmes cartes, contre la montre.")),
-      door("drill/bank", "♦", NAMES.bank, t("The cognette, the bets and the sabot.", "La cagnotte, les mises et le sabot.")),
-      door("table", "♣", NAMES.table, t("Deal real cards, then get your debrief.", "Donnez de vraies cartes, puis faites le bilan.")),
-      door("lesson", "¶", t("The lesson", "La leçon"), t("The game, the calls and the tableau.", "Le jeu, les annonces et le tableau.")),
-      door("progress", "↗", t("My progress", "Ma progression"), t("Where you are sure, and where not yet.", "Vos points forts, et ce qui reste à revoir."))),
+      door("drill/spot", "♠", NAMES.spot, t("Watch a coup, and stop play if it goes wrong.")),
+      door("drill/draw", "♥", NAMES.draw, t("Totals and third cards, against the clock.")),
+      door("drill/bank", "♦", NAMES.bank, t("The cognette, the bets and the sabot.")),
+      door("table", "♣", NAMES.table, t("Deal real cards, then get your debrief.")),
+      door("lesson", "¶", t("The lesson"), t("The game, the calls and the tableau.")),
+      door("progress", "↗", t("My progress"), t("Where you are sure, and where not yet."))),
     past,
-    panel(null, h("div.row", choice(t("Pace", "Rythme"), "pace", PACES, setting("pace"), keep), choice(t("Cards", "Cartes"), "indices", INDICES, setting("indices"), keep))));
+    panel(null, h("div.row", choice(t("Pace"), "pace", PACES, setting("pace"), keep), choice(t("Cards"), "indices", INDICES, setting("indices"), keep))));
   await follow(screen, "exams", 4000, (results) => {
     open.replaceChildren(...results.filter((result) => !result.finished).map(examDoor));
     past.replaceChildren(...results.filter((result) => result.finished).map(examDoor));
@@ -71,15 +71,14 @@ async function exam(screen, id, begun) {
   const { exam: paper, finished } = await get(`exams/${id}/result`);
   if (!begun && !finished) {
     return screen.show(panel(null, h("h1", examTitle(paper)),
-      h("p", t(`${paper.length} questions. Pass mark ${paper.pass_mark}%.`, `${paper.length} questions. Seuil : ${paper.pass_mark} %.`)),
-      h("p", t("Totals and draws are timed. Your first answer stands. Stopping a clean coup costs as much as missing a misdeal.",
-        "Points et tirages sont chronométrés. Votre première réponse compte. Arrêter un coup régulier coûte autant que manquer une maldonne.")),
-      button(t("Begin", "Commencer"), () => location.replace(`#exam/${id}/sitting`), "primary")), back());
+      h("p", t("{count} questions. Pass mark {pass_mark}%.", { count: paper.length, pass_mark: paper.pass_mark })),
+      h("p", t("Totals and draws are timed. Your first answer stands. Stopping a clean coup costs as much as missing a misdeal.")),
+      button(t("Begin"), () => location.replace(`#exam/${id}/sitting`), "primary")), back());
   }
   for (let item; (item = await post(`exams/${id}/next`)); ) {
     await playItem(screen, { ...item, place: `${item.number}/${paper.length}` }, { title: NAMES[item.drill], pace: paper.pace_ms, indices: paper.indices });
     // A breath between questions, so that a late tap cannot answer the next one.
-    screen.show(h("p.between", t("Recorded.", "Enregistré.")));
+    screen.show(h("p.between", t("Recorded.")));
     await screen.wait(500);
   }
   screen.signal.throwIfAborted();
@@ -88,11 +87,11 @@ async function exam(screen, id, begun) {
 
 async function myProgress(screen) {
   const [{ report }, { rules }] = await Promise.all([get("class/me"), get("drills/lesson")]);
-  screen.show(h("h1", t("My progress", "Ma progression")), figures(report.figures), heatPanel(rules, report), progress(report), faultsPanel(rules, report), back());
+  screen.show(h("h1", t("My progress")), figures(report.figures), heatPanel(rules, report), progress(report), faultsPanel(rules, report), back());
 }
 
 route({
   "": home, drill, exam, table: atTheTable, progress: myProgress,
-  lesson: async (screen) => screen.show(h("h1", t("The lesson", "La leçon")), lesson(await get("drills/lesson"), setting("indices")), back()),
+  lesson: async (screen) => screen.show(h("h1", t("The lesson")), lesson(await get("drills/lesson"), setting("indices")), back()),
   result: async (screen, id) => screen.show(certificate(await get(`exams/${id}/result`)), back()),
 }, joining);

@@ -1,5 +1,6 @@
 // The console. It draws the public view and sends entries; it knows no rules.
 
+import { typeset } from "/common/words.js";
 import { bar, dialog } from "./frame.js";
 import { health } from "./health.js";
 import { figures, lamps, sabotPicture } from "./instruments.js";
@@ -13,12 +14,12 @@ import * as tools from "./tools.js";
 
 const BOUNCE_MS = 300;
 const PRESSES = [
-  ["c", "carte", "Carte"], ["n", "non", "Non"], ["b", "show:B", t("Banker shows", "La banque montre")],
-  ["p", "show:P", t("Player shows", "La ponte montre")], ["e", "end", t("End of coup", "Fin du coup")],
+  ["c", "carte", t("Carte")], ["n", "non", t("Non")], ["b", "show:B", t("Banker shows")],
+  ["p", "show:P", t("Player shows")], ["e", "end", t("End of coup")],
 ];
 const TOOLS = [
-  ["m", tools.bets, t("Bank and bets", "Banque et mises")], ["o", tools.shoe, t("Shoe", "Taille")], ["i", tools.incident, "Incident"],
-  ["l", tools.relief, t("Relief", "Relève")], ["/", tools.typing, t("Type", "Clavier")],
+  ["m", tools.bets, t("Bank and bets")], ["o", tools.shoe, t("Shoe")], ["i", tools.incident, t("Incident")],
+  ["l", tools.relief, t("Relief")], ["/", tools.typing, t("Type")],
 ];
 
 let view = null;
@@ -29,13 +30,13 @@ const [panels, refusal] = [h("div.panels"), h("p.refusal", { id: "refusal", role
 const cardPad = pad(enter, draw);
 const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter), lamps(), sound(["off", "room", "earpiece"])];
 const presses = PRESSES.map(([letter, entry, label]) => button([label, key(letter)], () => enter(entry), { value: entry }));
-const undo = button([t("Undo", "Défaire"), key("u")], () => enter("undo"));
-const padSwitch = button([t("Cards", "Cartes"), key("x")], () => { padChoice = cardPad.element.hidden; draw(); });
+const undo = button([t("Undo"), key("u")], () => enter("undo"));
+const padSwitch = button([t("Cards"), key("x")], () => { padChoice = cardPad.element.hidden; draw(); });
 const toolButtons = TOOLS.map(([letter, tool, label]) => button([label, key(letter)], () => openTool(tool, label)));
 
 /** Nothing is taken while the table cannot be seen: the press would be made blind. */
 async function enter(entry, signature = {}, complaint = refusal) {
-  const refused = online ? await send(entry, signature) : t("Not entered: there is no connection.", "Non saisi : pas de liaison.");
+  const refused = online ? await send(entry, signature) : t("Not entered: there is no connection.");
   complaint.textContent = refused ?? "";
   return refused === null;
 }
@@ -61,10 +62,10 @@ function draw() {
   if (!view || !online) return;
   const { misdeal, question, call_kind: kind } = view;
   const out = !view.ended && view.player.cards.length + view.banker.cards.length + view.unplaced.length > 0;
-  context.textContent = [`Coup ${view.coup}`, NAMES[view.open ? "open" : "discreet"], view.croupier].filter(Boolean).join(" · ");
-  if (call.textContent !== t(view.call, view.call)) call.textContent = t(view.call, view.call);
+  context.textContent = [t("Coup {coup}", { coup: view.coup }), NAMES[view.open ? "open" : "discreet"], view.croupier].filter(Boolean).join(" · ");
+  if (call.textContent !== typeset(view.call)) call.textContent = typeset(view.call);
   document.body.className = `${kind}-now`;
-  why.textContent = kind !== "call" ? "" : view.ended ? t("Take the bets, then deal.", "Prenez les mises, puis faites donner.") : view.turn.why;
+  why.textContent = kind !== "call" ? "" : view.ended ? t("Take the bets, then deal.") : view.turn.why;
   const tableau = kind === "call" && !view.ended && view.turn.tableau;
   redraw(row, tableau, () => tableau && tableauRow(tableau));
   redraw(panels, [misdeal, question, kind], () => [misdeal && misdealPanel(view, enter), question?.answers.length > 0 && questionPanel(view, enter)]);
@@ -90,7 +91,7 @@ function received(message) {
 function lost() {
   online = false;
   document.body.className = "offline";
-  [call.textContent, why.textContent] = [NO_ANSWER, t("Play on by the rules, and enter it afterwards.", "Jouez selon les règles, et saisissez ensuite.")];
+  [call.textContent, why.textContent] = [NO_ANSWER, t("Play on by the rules, and enter it afterwards.")];
   board.show(null);
   voice.hear(null);
 }
@@ -127,7 +128,7 @@ export function open(session) {
   fill(document.body,
     bar(session, context, health(session, (now) => { cameras = now?.cameras ?? cameras; draw(); }), voice.element),
     h("main",
-      h("section.announcement", { ariaLabel: t("The call", "L'annonce") }, h("div", { ariaLive: "polite" }, call), h("div.reason", why, row)),
+      h("section.announcement", { ariaLabel: t("The call") }, h("div", { ariaLive: "polite" }, call), h("div.reason", why, row)),
       cloth.element, panels, cardPad.element, refusal, h("div.presses", presses), h("div.tools", undo, padSwitch, toolButtons)),
     h("aside", side.elements, board.element, sabotPicture(isLive)));
   cardPad.element.hidden = true;

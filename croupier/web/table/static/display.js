@@ -1,5 +1,6 @@
 // The guests' display. It has no way to make an entry, and says nothing of a misdeal unless the house does.
 
+import { typeset } from "/common/words.js";
 import { SCREENS, crest } from "./frame.js";
 import { HANDS, NAMES, fill, h, money, redraw, seat, t } from "./kit.js";
 import { bead, layout } from "./layout.js";
@@ -7,16 +8,16 @@ import { follow } from "./link.js";
 import { sound } from "./sound.js";
 
 const BEADS = 72;
-const WAIT = t("One moment, please.", "Un instant, s'il vous plaît.");
+const WAIT = t("One moment, please.");
 
 const figure = (name, value, note) => h("section.plaque", h("h2", name), h("p.sum", value), h("p.dim", note));
 
 function bankAndSabot({ bank }) {
-  const bets = bank.banco !== null ? `Banco · ${seat(bank.banco)}` : bank.stakes.length ? t(`${money(bank.covered)} covered`, `${money(bank.covered)} couverts`) : "";
+  const bets = bank.banco !== null ? `Banco · ${seat(bank.banco)}` : bank.stakes.length ? t("{amount} covered", { amount: money(bank.covered) }) : "";
   const holder = bank.banker ?? bank.offered_to;
   return [
-    figure(bank.suite ? "La suite" : t("The bank", "La banque"), money(bank.amount ?? bank.suite), bets),
-    figure(t("The sabot", "Le sabot"), holder ? seat(holder) : "–", !bank.banker && holder ? t("is offered the bank", "la main lui est proposée") : ""),
+    figure(bank.suite ? "La suite" : t("The bank"), money(bank.amount ?? bank.suite), bets),
+    figure(t("The sabot"), holder ? seat(holder) : "–", !bank.banker && holder ? t("is offered the bank") : ""),
   ];
 }
 
@@ -29,7 +30,7 @@ function road(history) {
 }
 
 export function open() {
-  const [context, call, sums, past] = [h("p.context"), h("p", { id: "call" }), h("div.sums"), h("section.plaque.past", { ariaLabel: t("This shoe", "Cette taille") })];
+  const [context, call, sums, past] = [h("p.context"), h("p", { id: "call" }), h("div.sums"), h("section.plaque.past", { ariaLabel: t("This shoe") })];
   const [cloth, voice] = [layout(), sound(["off", "room"])];
   document.title = `${SCREENS["/display"]} · Chemin de Fer`;
   fill(document.body, h("header", context, crest(), voice.element), h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element, h("div.foot", sums, past)));
@@ -38,9 +39,9 @@ export function open() {
     const view = message.table;
     const said = message.speech.room ?? WAIT;
     document.body.className = "";
-    context.textContent = [view.shoe.number && t(`Shoe ${view.shoe.number}`, `Taille ${view.shoe.number}`), `Coup ${view.coup}`,
-      view.shoe.last_coup && t("Last coup", "Dernier coup")].filter(Boolean).join(" · ");
-    call.textContent = t(said, said);
+    context.textContent = [view.shoe.number && t("Shoe {number}", { number: view.shoe.number }), t("Coup {coup}", { coup: view.coup }),
+      view.shoe.last_coup && t("Last coup")].filter(Boolean).join(" · ");
+    call.textContent = typeset(said);
     cloth.show(view);
     redraw(sums, view.bank, () => bankAndSabot(view));
     redraw(past, view.history, () => road(view.history));
@@ -49,7 +50,7 @@ export function open() {
 
   function lost() {
     document.body.className = "offline";
-    call.textContent = t("The display is not connected.", "Le tableau n'est pas relié.");
+    call.textContent = t("The display is not connected.");
     voice.hear(null);
   }
 

@@ -1,26 +1,21 @@
 // The bar above the staff's screens, its menu, and dialogs.
 
+import { languageSwitch } from "/common/words.js";
 import { button, fill, h, t } from "./kit.js";
 import { api } from "./link.js";
 
-export const SCREENS = { "/": t("Console", "Console"), "/display": t("Table display", "Tableau des joueurs"), "/review": t("Review", "Contrôle"), "/setup": t("Set-up", "Réglages") };
-export const VOICES = { piper: "Piper", "espeak-ng": "espeak-ng", browser: t("this browser's", "celle du navigateur") };
+export const SCREENS = { "/": t("Console"), "/display": t("Table display"), "/review": t("Review"), "/setup": t("Set-up") };
+export const VOICES = { piper: "Piper", "espeak-ng": "espeak-ng", browser: t("this browser's") };
 
 export const crest = () => h("h1.crest", "Chemin de Fer");
 
-export function languageButton() {
-  return button(t("Français", "English"), () => {
-    localStorage.setItem("chosen-language", t("fr", "en"));
-    history.replaceState(null, "", location.pathname + location.hash);
-    location.reload();
-  }, { lang: t("fr", "en") });
-}
+export const languageButton = () => button("", null, languageSwitch());
 
 /** `body` is filled by the caller, and `refusal` is for what the table says to it. */
 export function dialog(title) {
   const [body, refusal] = [h("div.body"), h("p.refusal", { role: "alert" })];
   const box = h("dialog", { ariaLabel: title, onclose: () => box.remove() },
-    h("div.title", h("h2", title), button(t("Close", "Fermer"), () => box.close())), body, refusal);
+    h("div.title", h("h2", title), button(t("Close"), () => box.close())), body, refusal);
   document.body.append(box);
   box.showModal();
   return { body, refusal, box };
@@ -32,28 +27,26 @@ async function signOut(role, next) {
 }
 
 export async function menu(session) {
-  const { body, refusal } = dialog("Menu");
+  const { body, refusal } = dialog(t("Menu"));
   const about = await api("about").catch((error) => void (refusal.textContent = error.message));
   const links = Object.entries(SCREENS).filter(([path]) => path !== "/setup" || about?.has_setup);
   fill(body,
     h("nav.tiles", links.map(([href, label]) => h("a.button", { href, ariaCurrent: href === location.pathname ? "page" : null }, label))),
-    h("div.row", languageButton(), session.has_pins && button(t("Sign out", "Se déconnecter"), () => signOut("display", "/"))),
+    h("div.row", languageButton(), session.has_pins && button(t("Sign out"), () => signOut("display", "/"))),
     about && [
-      about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:",
-        "Le jeu continue malgré ces défauts. Montrez ces messages, en anglais comme les réglages, à qui a installé la table :")),
+      about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:")),
       about.problems.map((problem) => h("p.refusal", { lang: "en" }, problem)),
-      h("p", t("Voice: ", "Voix : "), VOICES[about.voice]),
+      h("p", t("Voice: "), VOICES[about.voice]),
       about.addresses.length
-        ? h("figure.invitation", h("img", { src: "/api/qr", alt: t("QR code of the address", "Code QR de l'adresse") }),
-          h("figcaption", t("Bring a tablet in:", "Pour amener une tablette :"), about.addresses.map((address) => h("code", address))))
-        : h("p.dim", t("Only this machine is served. For a tablet, set a host and two PINs under [access] in the settings.",
-          "Seule cette machine est servie. Pour une tablette, réglez host et les deux codes sous [access].")),
+        ? h("figure.invitation", h("img", { src: "/api/qr", alt: t("QR code of the address") }),
+          h("figcaption", t("Bring a tablet in:"), about.addresses.map((address) => h("code", address))))
+        : h("p.dim", t("Only this machine is served. For a tablet, set a host and two PINs under [access] in the settings.")),
     ]);
 }
 
 export function bar(session, ...middle) {
   document.title = `${SCREENS[location.pathname]} · Chemin de Fer`;
   // A supervisor who has borrowed the croupier's tablet does not leave his rights on it.
-  const leave = location.pathname !== "/" && button(t("Back to the console", "Retour à la console"), () => signOut("supervisor", "/"));
-  return h("header.bar", crest(), ...middle, leave, button("Menu", () => menu(session)));
+  const leave = location.pathname !== "/" && button(t("Back to the console"), () => signOut("supervisor", "/"));
+  return h("header.bar", crest(), ...middle, leave, button(t("Menu"), () => menu(session)));
 }

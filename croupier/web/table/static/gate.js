@@ -5,14 +5,14 @@ import { button, fill, form, h, t } from "./kit.js";
 import { api } from "./link.js";
 
 export function open({ needs, role }) {
-  const label = needs === "supervisor" ? t("Supervisor's PIN", "Code du chef de partie") : t("Croupier's PIN", "Code du croupier");
+  const label = needs === "supervisor" ? t("Supervisor's PIN") : t("Croupier's PIN");
   const pin = h("input", { type: "password", inputMode: "none", autocomplete: "off", maxLength: 12, required: true });
   const refusal = h("p.refusal", { role: "alert" });
   const digit = (number) => button(String(number), () => (pin.value += number));
   async function signIn() {
     try {
       await api("session", { method: "POST", body: { pin: pin.value, role: needs } }).then((pass) => {
-        if (pass.role !== needs) throw new Error(t("That is the croupier's PIN.", "C'est le code du croupier."));
+        if (pass.role !== needs) throw new Error(t("That is the croupier's PIN."));
       });
       location.reload();
     } catch (error) {
@@ -21,7 +21,7 @@ export function open({ needs, role }) {
   }
   fill(document.body, h("main", crest(), form(signIn, h("label", label, pin), h("div.digits",
     [1, 2, 3, 4, 5, 6, 7, 8, 9].map(digit),
-    button("⌫", () => (pin.value = pin.value.slice(0, -1)), { ariaLabel: t("Erase", "Effacer") }), digit(0), h("button.lit", "OK"))),
-  refusal, h("div.row", languageButton(), role === "croupier" && h("a.button", { href: "/" }, "Console"))));
+    button("⌫", () => (pin.value = pin.value.slice(0, -1)), { ariaLabel: t("Erase") }), digit(0), h("button.lit", t("OK")))),
+  refusal, h("div.row", languageButton(), role === "croupier" && h("a.button", { href: "/" }, t("Console")))));
   pin.focus();
 }

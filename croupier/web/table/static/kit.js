@@ -1,25 +1,24 @@
-// What every screen is built from. The drawn cards and the element builder are shared with the school.
+// What every screen of the table is built from.
 
-import { card as drawCard, cardName as nameOf } from "/school/cards.js";
-import { h, language, t } from "/school/page.js";
+import { card as drawCard, cardName as nameOf } from "/common/cards.js";
+import { $, fill, h } from "/common/elements.js";
+import { language, t } from "/common/words.js";
 
-export { SUITS } from "/school/cards.js";
-export { $ } from "./dom.js";
-export { h, language, t };
+export { SUITS } from "/common/cards.js";
+export { $, fill, h, language, t };
 
 export const HANDS = ["player", "banker"];
 export const NAMES = {
-  player: t("Player", "Ponte"), banker: t("Banker", "Banque"), tie: t("Tie", "Égalité"),
-  sabot: t("Sabot camera", "Caméra du sabot"), overhead: t("Overhead camera", "Caméra de dessus"),
-  open: t("Open play", "Jeu ouvert"), discreet: t("Discreet play", "Jeu discret"),
-  played: t("As played", "Tel que joué"), restored: t("As restored", "Tel que rétabli"), cognette: t("Cognette", "Cagnotte"),
+  player: t("Player"), banker: t("Banker"), tie: t("Tie"),
+  sabot: t("Sabot camera"), overhead: t("Overhead camera"),
+  open: t("Open play"), discreet: t("Discreet play"),
+  played: t("As played"), restored: t("As restored"), cognette: t("Cognette"),
 };
-export const RESULTS = { player: t("Player wins", "La ponte gagne"), banker: t("Banker wins", "La banque gagne"), tie: NAMES.tie };
+export const RESULTS = { player: t("Player wins"), banker: t("Banker wins"), tie: NAMES.tie };
 
 export const card = (code) => drawCard(code, language);
-export const cardName = (code) => (code && code !== "XX" ? nameOf(code, language) : t("Face-down card", "Carte cachée"));
-export const seat = (number) => (number ? t(`Seat ${number}`, `Place ${number}`) : t("Standing", "Debout"));
-export const sentence = (text) => text && t(text, text).replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, "$&.");
+export const cardName = (code) => (code && code !== "XX" ? nameOf(code, language) : t("Face-down card"));
+export const seat = (number) => (number ? t("Seat {number}", { number }) : t("Standing"));
 
 export function money(amount, signDisplay = "auto") {
   if (amount === null) return "–";
@@ -29,7 +28,6 @@ export function money(amount, signDisplay = "auto") {
 
 export const button = (label, onclick, properties = {}) => h("button", { type: "button", onclick, ...properties }, label);
 export const key = (letter) => h("kbd", { ariaHidden: true }, letter);
-export const fill = (parent, ...children) => parent.replaceChildren(...h("div", ...children).childNodes);
 export const facts = (pairs) => h("dl", pairs.filter((pair) => pair && (pair[1] || pair[1] === 0)).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 export const miniature = (hands) => h("div.miniature", HANDS.map((hand) => h("div", h("small", NAMES[hand]), h("span", hands[hand].map(card)))));
 

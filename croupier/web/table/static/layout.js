@@ -8,11 +8,11 @@ const SLOTS = 3;
 export function layout(onTap = null) {
   const sides = Object.fromEntries(HANDS.map((hand) => [hand, { points: h("p.points"), cards: h("div.cards") }]));
   const loose = h("div.loose");
-  const element = h("section.layout", { ariaLabel: t("The cards", "Les cartes") }, h("div.sides",
+  const element = h("section.layout", { ariaLabel: t("The cards") }, h("div.sides",
     HANDS.map((hand) => (sides[hand].box = h(`div.side.${hand}`, h("div.head", h("h2", NAMES[hand]), sides[hand].points), sides[hand].cards)))), loose);
 
   function laid({ id, card: code }, marked) {
-    const label = t(`${cardName(code)}: correct it`, `${cardName(code)} : corriger`);
+    const label = t("{card}: correct it", { card: cardName(code) });
     const made = onTap ? button(card(code), () => onTap(id), { ariaLabel: label, ariaPressed: id === marked }) : h("div", card(code));
     made.className = id === marked ? "laid marked" : "laid";
     return made;
@@ -34,6 +34,6 @@ export function layout(onTap = null) {
 
 /** A letter as well as a colour, so that it reads without colour vision. */
 export function bead({ coup, winner }) {
-  const label = `Coup ${coup}, ${RESULTS[winner] ?? t("no result", "sans résultat")}`;
+  const label = t("Coup {coup}, {result}", { coup, result: RESULTS[winner] ?? t("no result") });
   return h(`span.bead.${winner ?? "none"}`, { role: "img", title: label, ariaLabel: label }, winner ? NAMES[winner][0] : "–");
 }

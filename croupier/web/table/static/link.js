@@ -1,29 +1,17 @@
 // The page's link to the table: entries out, in order and counted once; views in.
 
-import { language, sentence, t } from "./kit.js";
+import { ask, pause, randomId } from "/common/client.js";
+import { language, t } from "./kit.js";
 
 const ROLES = ["display", "croupier", "supervisor"];
 const PATIENCE_MS = 4000;
 const RETRY_FOR_S = 120;
 const LATE_S = 2;
-export const NO_ANSWER = t("No connection to the table. Trying again…", "Pas de liaison avec la table. Nouvel essai…");
+export const NO_ANSWER = t("No connection to the table. Trying again…");
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const may = (session, role) => ROLES.indexOf(session.role) >= ROLES.indexOf(role);
 export const address = (path, query = {}) => `/api/${path}?${new URLSearchParams({ language, ...query })}`;
-
-/** A refusal is thrown with its `status`. An error with none means that the table did not answer. */
-export async function api(path, { method = "GET", query, body, patience = PATIENCE_MS } = {}) {
-  let reply, data;
-  try {
-    reply = await fetch(address(path, query), { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(patience) });
-    data = reply.status === 204 ? null : await reply.json();
-  } catch {
-    throw new Error(t("The table does not answer.", "La table ne répond pas."));
-  }
-  if (!reply.ok) throw Object.assign(new Error(sentence(data.detail)), { status: reply.status });
-  return data;
-}
+export const api = (path, { query, ...options } = {}) => ask(address(path, query), { patience: PATIENCE_MS, silence: t("The table does not answer."), ...options });
 
 let queue = Promise.resolve();
 /** The table's revision: in the last view, in the last reply, and once this page's entries are all in. */
@@ -34,7 +22,7 @@ export const isBehind = () => revision.seen < revision.awaited;
 
 /** Resolves to null once the entry is stored, or to the reason why it was not. */
 export function send(entry, signature = {}) {
-  const body = { entry, id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...signature };
+  const body = { entry, id: randomId(), ...signature };
   const pressed = performance.now();
   revision.awaited = Math.max(revision.awaited, revision.seen) + 1;
   const sent = queue.then(() => post(body, () => (performance.now() - pressed) / 1000));
@@ -52,7 +40,7 @@ async function post(body, age) {
       await pause(500);
     }
   }
-  return t("The table did not answer. Check whether that entry was taken.", "La table n'a pas répondu. Vérifiez si cette saisie a été prise.");
+  return t("The table did not answer. Check whether that entry was taken.");
 }
 
 /** Calls `job` again and again, never twice at once. */

@@ -1,12 +1,12 @@
 // A card in two taps, rank then suit: to deal it by hand, to correct it, or to answer a question about it.
 
-import { NAMES, SUITS, button, fill, h, t } from "./kit.js";
+import { NAMES, SUITS, button, cardName, fill, h, t } from "./kit.js";
 import { isBehind } from "./link.js";
 
-const RANKS = { A: t("A", "1"), 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7", 8: "8", 9: "9", 10: "10", J: t("J", "V"), Q: t("Q", "D"), K: t("K", "R") };
+const RANKS = Object.fromEntries("A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").map((rank) => [rank, cardName(`${rank}S`).slice(0, -1)]));
 const RANK_KEYS = { 1: "A", a: "A", 0: "10", t: "10", j: "J", v: "J", q: "Q", d: "Q", k: "K", r: "K" };
-const SUIT_NAMES = { S: t("Spades", "Pique"), H: t("Hearts", "Cœur"), D: t("Diamonds", "Carreau"), C: t("Clubs", "Trèfle") };
-const DESTINATIONS = { "": t("In turn", "À son tour"), "P:": NAMES.player, "B:": NAMES.banker, "burn:": t("Burnt", "Brûlée") };
+const SUIT_NAMES = { S: t("Spades"), H: t("Hearts"), D: t("Diamonds"), C: t("Clubs") };
+const DESTINATIONS = { "": t("In turn"), "P:": NAMES.player, "B:": NAMES.banker, "burn:": t("Burnt") };
 const NOTHING = { fixing: null, to: null, rank: null };
 
 export function pad(enter, onChange) {
@@ -14,10 +14,10 @@ export function pad(enter, onChange) {
   const ranks = Object.keys(RANKS).sort((one, other) => (other === "A") - (one === "A")).map((rank) => button(RANKS[rank], () => pick({ rank }), { value: rank }));
   const suits = Object.keys(SUITS).map((suit) => button(SUITS[suit], () => give(picked.rank + suit), { ariaLabel: SUIT_NAMES[suit], className: `suit-${suit}` }));
   const destinations = Object.entries(DESTINATIONS).map(([to, label]) => button(label, () => pick({ to }), { value: to }));
-  const unread = button("?", () => give(picked.rank ? `${picked.rank}?` : "??"), { ariaLabel: t("Not known", "Inconnue") });
-  const correcting = [button(t("No such card", "Carte en trop"), () => give("none")), button(t("Leave it", "Laisser"), () => pick(NOTHING))];
+  const unread = button("?", () => give(picked.rank ? `${picked.rank}?` : "??"), { ariaLabel: t("Not known") });
+  const correcting = [button(t("No such card"), () => give("none")), button(t("Leave it"), () => pick(NOTHING))];
   const [prompt, side] = [h("p.prompt"), h("div.keys.where")];
-  const element = h("section.pad", { ariaLabel: t("Card pad", "Pavé des cartes") }, h("div.keys.ranks", ranks), h("div.under", h("div.keys.suits", suits, unread), side));
+  const element = h("section.pad", { ariaLabel: t("Card pad") }, h("div.keys.ranks", ranks), h("div.under", h("div.keys.suits", suits, unread), side));
 
   const asked = () => (view.question?.kind === "unread" ? view.question.id : null);
   const target = () => picked.fixing ?? asked();
@@ -44,7 +44,7 @@ export function pad(enter, onChange) {
     for (const each of ranks) each.ariaPressed = each.value === picked.rank;
     for (const each of suits) each.disabled = !picked.rank;
     for (const each of destinations) each.ariaPressed = each.value === destination();
-    prompt.textContent = view.call_kind === "question" ? t("Its rank, then its suit.", "Son rang, puis sa couleur.") : view.question?.text;
+    prompt.textContent = view.call_kind === "question" ? t("Its rank, then its suit.") : view.question?.text;
     const wanted = picked.fixing ? correcting : asked() ? [prompt] : destinations;
     if (side.firstChild !== wanted[0]) fill(side, wanted);
   }

@@ -5,9 +5,8 @@ import { layout } from "./layout.js";
 import { clock, pictureOf, provenance, stepText } from "./record.js";
 
 const NO_PICTURE = {
-  sealed: t("Sealed until the shoe ends or a supervisor opens it: it may show a card that was never turned up.",
-    "Scellée jusqu'à la fin de la taille ou la levée des scellés : elle peut montrer une carte jamais retournée."),
-  none: t("No picture for this step.", "Pas d'image pour cette étape."),
+  sealed: t("Sealed until the shoe ends or a supervisor opens it: it may show a card that was never turned up."),
+  none: t("No picture for this step."),
 };
 
 function clothAfter(steps) {
@@ -20,7 +19,7 @@ export function replay(coup) {
   const [cloth, lens] = [layout(), h("figure.lens")];
   let at = 0;
   const items = steps.map((step, index) => button([h("time", clock(step.time)), h("span", stepText(step), h("small", provenance(step)))], () => go(index), { className: step.camera_failed ? "failed" : "" }));
-  const [back, on] = [button(t("← Earlier", "← Avant"), () => go(at - 1)), button(t("Later →", "Après →"), () => go(at + 1))];
+  const [back, on] = [button(t("← Earlier"), () => go(at - 1)), button(t("Later →"), () => go(at + 1))];
   const list = h("ol.steps", items.map((item) => h("li", item)));
 
   function go(index) {
@@ -32,6 +31,6 @@ export function replay(coup) {
   }
 
   if (steps.length) go(Math.max(0, steps.findIndex((step) => step.card)));
-  const element = h("section.replay", { ariaLabel: t("Step by step", "Pas à pas") }, cloth.element, lens, list, h("div.row", back, on));
+  const element = h("section.replay", { ariaLabel: t("Step by step") }, cloth.element, lens, list, h("div.row", back, on));
   return { element, move: (by) => steps.length && go(at + by) };
 }

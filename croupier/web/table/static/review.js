@@ -9,15 +9,15 @@ import { replay } from "./replay.js";
 
 const [found, detail, paper] = [h("ol.found"), h("article.detail"), h("section.sheet")];
 const [refusal, keeping] = [h("p.refusal", { role: "alert" }), h("small.dim")];
-const older = button(t("Older", "Plus anciens"), null, { hidden: true });
+const older = button(t("Older"), null, { hidden: true });
 let [query, stepper, asked] = [{}, null, 0];
 
 const complain = (error) => void (refusal.textContent = error.message);
 const number = () => Number(location.hash.slice(1)) || null;
 
 const tags = (coup) => [
-  coup.in_play ? h("span.tag", t("In play", "En cours")) : coup.verdict === "unresolved" && h("span.tag.unresolved", VERDICTS.unresolved),
-  coup.verdict === "misdeal" && h("span.tag.alarm", VERDICTS.misdeal, !coup.ruling && t(", unruled", ", à trancher")),
+  coup.in_play ? h("span.tag", t("In play")) : coup.verdict === "unresolved" && h("span.tag.unresolved", VERDICTS.unresolved),
+  coup.verdict === "misdeal" && h("span.tag.alarm", VERDICTS.misdeal, !coup.ruling && t(", unruled")),
   coup.camera_failed && h("span.tag.camera", CAMERA_FAILED),
 ];
 
@@ -34,7 +34,7 @@ function markChosen() {
 async function list(from = null) {
   const page = await api("review/coups", { query: from ? { incidents: query.incidents, last: from } : query }).catch(complain);
   if (!page) return;
-  if (!from) fill(found, !page.coups.length && h("li.dim", t("No such coup.", "Aucun coup.")));
+  if (!from) fill(found, !page.coups.length && h("li.dim", t("No such coup.")));
   found.append(...page.coups.map(item));
   Object.assign(older, { hidden: !page.older, onclick: () => list(page.older) });
   markChosen();
@@ -59,23 +59,23 @@ function signed(title, note, choices) {
   }
   // Enter in a field submits with the form's first button, and must not choose a ruling.
   fill(body, h("p", note), form(record, h("button", { disabled: true, hidden: true }),
-    h("label", t("Your name", "Votre nom"), h("input", { name: "by", required: true, maxLength: 100 })),
-    h("label", t("Reason", "Motif"), h("input", { name: "reason", required: true, maxLength: 500 })),
+    h("label", t("Your name"), h("input", { name: "by", required: true, maxLength: 100 })),
+    h("label", t("Reason"), h("input", { name: "reason", required: true, maxLength: 500 })),
     h("div.row", choices.map(({ entry, label }) => h("button", { name: "entry", value: entry }, label)))));
   body.querySelector("input").focus();
 }
 
 function actions(coup) {
-  const [rule, unseal] = [t("Record a ruling", "Consigner une décision"), t("Open sealed cards", "Lever les scellés")];
-  const effect = coup.moves_money ? t("The table applies it, and its money too unless the bank has changed since.", "La table l'applique, argent compris si la banque n'a pas changé depuis.")
-    : t("Play has moved on. It is recorded, and moves no money at the table.", "Le jeu a continué. Elle est consignée, sans déplacer d'argent à la table.");
-  const opening = t("This opens the sealed cards and pictures of every finished coup, and is recorded.", "Cela ouvre les cartes et les images scellées de tous les coups terminés, et c'est consigné.");
+  const [rule, unseal] = [t("Record a ruling"), t("Open sealed cards")];
+  const effect = coup.moves_money ? t("The table applies it, and its money too unless the bank has changed since.")
+    : t("Play has moved on. It is recorded, and moves no money at the table.");
+  const opening = t("This opens the sealed cards and pictures of every finished coup, and is recorded.");
   const hasSeals = coup.sealed > 0 || coup.steps.some((step) => step.picture === "sealed");
   return h("div.row",
     coup.rulings.length > 0 && button(rule, () => signed(rule, effect, coup.rulings), { className: coup.fault && !coup.ruling ? "lit" : "" }),
-    hasSeals && !coup.in_play && button(unseal, () => signed(unseal, opening, [{ entry: "unseal", label: t("Open them", "Les lever") }])),
-    button(t("Print the incident sheet", "Imprimer la fiche d'incident"), () => print()),
-    h("a.button", { href: address("review/ledger", { last: coup.coup }) }, t("Ledger up to here", "Cagnotte jusqu'ici")));
+    hasSeals && !coup.in_play && button(unseal, () => signed(unseal, opening, [{ entry: "unseal", label: t("Open them") }])),
+    button(t("Print the incident sheet"), () => print()),
+    h("a.button", { href: address("review/ledger", { last: coup.coup }) }, t("Ledger up to here")));
 }
 
 async function show() {
@@ -86,18 +86,18 @@ async function show() {
   stepper = coup && replay(coup);
   fill(paper, coup && sheet(coup));
   fill(detail, coup && [
-    h("div.title", h("h2", `Coup ${coup.coup}`), tags(coup)), particulars(coup), coup.misdeal && guidance(coup.misdeal),
+    h("div.title", h("h2", t("Coup {coup}", coup)), tags(coup)), particulars(coup), coup.misdeal && guidance(coup.misdeal),
     stepper.element, h("div.wide", { tabIndex: 0 }, reckoning(coup)), coup.decisions.map((decision) => h("p.decision", decision)), actions(coup)]);
 }
 
 export async function open(session) {
   const finder = form(search,
-    h("label", t("Coup", "Coup"), h("input", { name: "coup", type: "number", min: 1, max: 1e12 })),
-    h("label", t("Or the time", "Ou l'heure"), h("input", { name: "time", type: "datetime-local" })),
-    h("label.check", h("input", { name: "incidents", type: "checkbox", onchange: () => finder.requestSubmit() }), t("Incidents only", "Incidents seuls")),
-    h("button", t("Find", "Chercher")));
-  fill(document.body, bar(session, h("p.context", t("Review", "Contrôle")), h("a.button", { href: address("review/ledger") }, t("Cognette ledger", "Registre de la cagnotte"))),
-    h("main", h("section.finder", { ariaLabel: t("Find a coup", "Chercher un coup") }, finder, refusal, found, older, keeping), detail, paper));
+    h("label", t("Coup"), h("input", { name: "coup", type: "number", min: 1, max: 1e12 })),
+    h("label", t("Or the time"), h("input", { name: "time", type: "datetime-local" })),
+    h("label.check", h("input", { name: "incidents", type: "checkbox", onchange: () => finder.requestSubmit() }), t("Incidents only")),
+    h("button", t("Find")));
+  fill(document.body, bar(session, h("p.context", t("Review")), h("a.button", { href: address("review/ledger") }, t("Cognette ledger"))),
+    h("main", h("section.finder", { ariaLabel: t("Find a coup") }, finder, refusal, found, older, keeping), detail, paper));
   onhashchange = () => show().then(() => innerWidth < 800 && detail.scrollIntoView());
   onkeydown = (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -105,7 +105,7 @@ export async function open(session) {
   };
   keepWatch("supervisor");
   api("about").then(({ picture_days: days, picture_megabytes: size }) => (keeping.textContent =
-    t(`Pictures are kept for ${days} days, within ${size} MB.`, `Les images sont gardées ${days} jours, dans la limite de ${size} Mo.`)), complain);
+    t("Pictures are kept for {days} days, within {size} MB.", { days, size })), complain);
   query = { incidents: false };
   const newest = await list();
   if (!number() && newest) history.replaceState(null, "", `#${newest.coup}`);

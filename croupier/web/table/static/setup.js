@@ -9,8 +9,8 @@ import { zones } from "./zones.js";
 const CHANGE_MS = 20_000;
 const STALE_MS = 3000;
 const PLAYS = {
-  open: t("Every card is public as it comes, and the cameras' pictures are shown.", "Chaque carte est publique dès sa sortie, et les images des caméras sont montrées."),
-  discreet: t("Face-down cards stay secret. Use it wherever guests play for money.", "Les cartes cachées restent secrètes. À choisir partout où l'on joue de l'argent."),
+  open: t("Every card is public as it comes, and the cameras' pictures are shown."),
+  discreet: t("Face-down cards stay secret. Use it wherever guests play for money."),
 };
 
 const [notice, suggestions] = [h("p.notice", { role: "status" }), h("datalist", { id: "sources" })];
@@ -36,7 +36,7 @@ function choose(path, body) {
     try {
       const choices = await api(`setup/${path}`, { method: "PUT", body, patience: CHANGE_MS });
       draw(choices);
-      tell(choices.unsaved ?? t("Saved.", "Enregistré."), choices.unsaved);
+      tell(choices.unsaved ?? t("Saved."), choices.unsaved);
     } catch (error) {
       tell(error.message, true);
       await api("setup").then(draw, () => {});
@@ -45,9 +45,9 @@ function choose(path, body) {
 }
 
 function panel(view, overlay = null) {
-  const [image, blank, advice, state] = [h("img", { alt: t("What the reader sees", "Ce que voit le lecteur"), hidden: true }), h("figcaption"), h("ul.advice"), h("span")];
+  const [image, blank, advice, state] = [h("img", { alt: t("What the reader sees"), hidden: true }), h("figcaption"), h("ul.advice"), h("span")];
   const source = h("input", { name: "source", required: true, autocomplete: "off", spellcheck: false, placeholder: "0   /dev/v4l/by-id/…   rtsp://…" });
-  const remove = button(t("Remove", "Retirer"), () => choose(`sources/${view}`, { source: "" }));
+  const remove = button(t("Remove"), () => choose(`sources/${view}`, { source: "" }));
   source.setAttribute("list", suggestions.id);
   let expiry;
 
@@ -64,13 +64,13 @@ function panel(view, overlay = null) {
 
   async function look(camera) {
     fill(state, camera && h(`span.pill.${camera.state === "live" ? "good" : "bad"}`, `${camera.id} · ${cameraState(camera)}`));
-    if (!camera) return withhold(t("No camera is chosen.", "Aucune caméra n'est choisie."));
+    if (!camera) return withhold(t("No camera is chosen."));
     try {
       const seen = await api(`setup/pictures/${view}`, { patience: CHANGE_MS });
       [image.src, image.hidden, blank.hidden] = [seen.picture, false, true];
-      redraw(advice, seen.advice, () => (seen.advice.length ? seen.advice.map((line) => h("li.bad", line)) : h("li", t("The picture is good.", "L'image est bonne."))));
+      redraw(advice, seen.advice, () => (seen.advice.length ? seen.advice.map((line) => h("li.bad", line)) : h("li", t("The picture is good."))));
       clearTimeout(expiry);
-      expiry = setTimeout(withhold, STALE_MS, t("Waiting for a fresh picture…", "En attente d'une image récente…"));
+      expiry = setTimeout(withhold, STALE_MS, t("Waiting for a fresh picture…"));
     } catch (error) {
       clearTimeout(expiry);
       withhold((error.status === 404 && cameraProblem(camera)) || error.message);
@@ -78,15 +78,15 @@ function panel(view, overlay = null) {
   }
 
   const element = h("section.plaque.viewer", h("div.title", h("h2", NAMES[view]), state),
-    form(use, h("label", t("Camera number, path or stream", "Numéro, chemin ou flux"), source), h("button", t("Use", "Utiliser")), remove),
+    form(use, h("label", t("Camera number, path or stream"), source), h("button", t("Use")), remove),
     h("figure.lens", image, blank, overlay), advice,
-    overlay && h("div.row", h("small.dim", t("Drag each zone, or its corners, over the place where that hand is laid.", "Glissez chaque zone, ou ses coins, là où cette main est posée.")),
-      button(t("Swap sides", "Inverser"), hands.swap)));
+    overlay && h("div.row", h("small.dim", t("Drag each zone, or its corners, over the place where that hand is laid.")),
+      button(t("Swap sides"), hands.swap)));
   return { element, look, withhold, remove };
 }
 
 export async function open(session) {
-  fill(document.body, bar(session, h("p.context", t("Set-up", "Réglages"))),
+  fill(document.body, bar(session, h("p.context", t("Set-up"))),
     h("main", h("div.plays", plays), Object.values(panels).map(({ element }) => element), suggestions, notice));
   keepWatch("supervisor");
   try {

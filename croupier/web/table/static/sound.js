@@ -4,7 +4,7 @@ import { VOICES } from "./frame.js";
 import { button, language, t } from "./kit.js";
 import { address, api } from "./link.js";
 
-const MODES = { off: t("Voice off", "Voix coupée"), room: t("Room", "Salle"), earpiece: t("Earpiece", "Oreillette") };
+const MODES = { off: t("Voice off"), room: t("Room"), earpiece: t("Earpiece") };
 const ownVoice = () => window.speechSynthesis?.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language));
 
 /** `modes` are those that the button steps through. */
@@ -44,9 +44,9 @@ export function sound(modes) {
 
   function label() {
     if (mode === "off" || !latest) return MODES[mode];
-    if (context.state !== "running") return t("Tap for sound", "Touchez pour le son");
+    if (context.state !== "running") return t("Tap for sound");
     const mute = latest.voice === "browser" && !ownVoice();
-    return `${MODES[mode]} · ${mute ? t("no voice is installed", "aucune voix installée") : VOICES[latest.voice]}`;
+    return `${MODES[mode]} · ${mute ? t("no voice is installed") : VOICES[latest.voice]}`;
   }
 
   /** Takes each message from the table, and null when the table is lost. */

@@ -10,15 +10,15 @@ export function bets({ body, enter }) {
   const amount = h("input", { inputMode: "decimal", autocomplete: "off", maxLength: 20 });
   const [seats, summary, others] = [h("div.seats"), h("div"), h("div.row")];
   const sum = (kind) => async () => (await enter(`${kind}:${chosen === null ? "" : `${chosen}=`}${amount.value.trim()}`)) && (amount.value = "");
-  const withSum = [button(t("Bet", "Mise"), sum("bet")), button(t("New bank", "Nouvelle banque"), sum("bank")), button(t("Bid", "Enchère"), sum("bid"))];
-  const withSeat = [["Banco", "banco:_"], ["Avec la table", "avec:_"], [t("Withdraw", "Retirer"), "bet:_=0"], [t("Take la suite", "Prendre la suite"), "take:_"]]
+  const withSum = [button(t("Bet"), sum("bet")), button(t("New bank"), sum("bank")), button(t("Bid"), sum("bid"))];
+  const withSeat = [["Banco", "banco:_"], ["Avec la table", "avec:_"], [t("Withdraw"), "bet:_=0"], [t("Take la suite"), "take:_"]]
     .map(([label, entry]) => button(label, () => enter(entry.replace("_", chosen))));
   amount.oninput = () => draw(view);
   amount.addEventListener("keydown", (event) => event.key === "Enter" && withSum[view.bank.amount === null ? 1 : 0].click());
 
   function chair(number) {
     const stake = view.bank.stakes.filter((each) => each.seat === number && !view.ended).map((each) => money(each.amount)).join(" + ");
-    return [h("b", number || t("Standing", "Debout")), h("small", number === view.bank.banker ? NAMES.banker : stake)];
+    return [h("b", number || t("Standing")), h("small", number === view.bank.banker ? NAMES.banker : stake)];
   }
 
   function draw(now) {
@@ -29,28 +29,27 @@ export function bets({ body, enter }) {
     for (const each of withSum) each.disabled = !amount.value.trim();
     for (const each of withSeat) each.disabled = chosen === null;
     withSeat[3].hidden = !bank.suite;
-    fill(summary, facts([[t("Bank", "Banque"), money(bank.amount)], [t("Covered", "Couvert"), bank.amount && !view.ended && money(bank.covered)],
-      ["La suite", bank.suite && money(bank.suite)], [t("Offered to", "Proposée à"), bank.offered_to && seat(bank.offered_to)]]));
+    fill(summary, facts([[t("Bank"), money(bank.amount)], [t("Covered"), bank.amount && !view.ended && money(bank.covered)],
+      ["La suite", bank.suite && money(bank.suite)], [t("Offered to"), bank.offered_to && seat(bank.offered_to)]]));
   }
 
-  fill(others, press("Rien ne va plus", "close", enter), press(t("Banker passes", "La main passe"), "pass", enter),
-    press(t("Bank declined", "La banque passe"), "decline", enter), press("Garage", "garage", enter));
-  fill(body, summary, seats, h("div.row", h("label", t("Amount", "Montant"), amount), withSum), h("div.row", withSeat), others);
+  fill(others, press("Rien ne va plus", "close", enter), press(t("Banker passes"), "pass", enter),
+    press(t("Bank declined"), "decline", enter), press(t("Garage"), "garage", enter));
+  fill(body, summary, seats, h("div.row", h("label", t("Amount"), amount), withSum), h("div.row", withSeat), others);
   return draw;
 }
 
 export function shoe({ body, finish }) {
   const count = h("div");
   fill(body, count,
-    h("div.tiles", press(t("Stop card", "Carte d'arrêt"), "stop", finish), press(t("Burn a card", "Brûler une carte"), "burn", finish),
-      press(t("New shoe", "Nouvelle taille"), "shoe", finish, { className: "lit" }), press(t("New session", "Nouvelle séance"), "session", finish)),
-    h("p.dim", t("A new shoe cannot be undone, and opens the old one's sealed cards to review. A new session starts the cognette's total again.",
-      "Une nouvelle taille ne s'annule pas, et ouvre au contrôle les cartes scellées de l'ancienne. Une nouvelle séance remet la cagnotte à zéro.")));
+    h("div.tiles", press(t("Stop card"), "stop", finish), press(t("Burn a card"), "burn", finish),
+      press(t("New shoe"), "shoe", finish, { className: "lit" }), press(t("New session"), "session", finish)),
+    h("p.dim", t("A new shoe cannot be undone, and opens the old one's sealed cards to review. A new session starts the cognette's total again.")));
   return ({ shoe: { number, left, previous } }) => fill(count, facts([
-    [t("Shoe", "Taille"), number], [t("Cards left", "Cartes restantes"), left],
-    previous && [t("Last shoe", "Taille précédente"), previous.balanced ? t("balances", "juste") : t("does not balance", "fausse")],
-    previous && [t("Dealt, burnt, left", "Données, brûlées, restantes"), `${previous.dealt}, ${previous.burnt}, ${previous.left}`],
-    previous && [t("In excess", "En trop"), Object.keys(previous.excess).join(" ")],
+    [t("Shoe"), number], [t("Cards left"), left],
+    previous && [t("Last shoe"), previous.balanced ? t("balances") : t("does not balance")],
+    previous && [t("Dealt, burnt, left"), `${previous.dealt}, ${previous.burnt}, ${previous.left}`],
+    previous && [t("In excess"), Object.keys(previous.excess).join(" ")],
   ]));
 }
 
@@ -61,11 +60,11 @@ export function incident({ body, finish }) {
   const flag = ({ entry, label }) => button(label, () => finish(which.value ? `${entry}=${which.value}` : entry));
   const flags = h("div.tiles");
   api("about").then(({ irregularities }) => fill(flags, irregularities.filter(({ entry }) => SEEN_BY_EYE.includes(entry.slice(5))).map(flag)), () => {});
-  fill(body, h("label", t("The card concerned", "La carte en cause"), which), flags,
-    h("div.row", press(t("A card went unseen", "Une carte a échappé"), "missed", finish), press(t("Void this coup", "Annuler ce coup"), "rule:void", finish)));
+  fill(body, h("label", t("The card concerned"), which), flags,
+    h("div.row", press(t("A card went unseen"), "missed", finish), press(t("Void this coup"), "rule:void", finish)));
   return (view) => {
     const cards = ["player", "banker"].flatMap((hand) => view[hand].cards.map(({ id }, at) => [id, `${NAMES[hand]} ${at + 1}`]));
-    redraw(which, cards, () => [["", t("None in particular", "Aucune en particulier")], ...cards].map(([value, label]) => h("option", { value }, label)));
+    redraw(which, cards, () => [["", t("None in particular")], ...cards].map(([value, label]) => h("option", { value }, label)));
   };
 }
 
@@ -73,23 +72,23 @@ export function relief({ body, finish }) {
   const state = h("div");
   const name = h("input", { name: "by", required: true, maxLength: 100, autocomplete: "off" });
   fill(body, state, form((signature) => finish("relief", signature),
-    h("label", t("Incoming croupier", "Croupier entrant"), name), h("label", t("Note", "Consigne"), h("input", { name: "reason", maxLength: 500 })),
-    h("button.lit", t("Take over the table", "Prendre la table"))));
+    h("label", t("Incoming croupier"), name), h("label", t("Note"), h("input", { name: "reason", maxLength: 500 })),
+    h("button.lit", t("Take over the table"))));
   name.focus();
   return ({ croupier, coup, bank, cognette, shoe: { left }, history }) => fill(state, facts([
-    [t("Outgoing", "Sortant"), croupier], ["Coup", coup], [t("Bank", "Banque"), money(bank.amount)], ["Sabot", bank.banker && seat(bank.banker)],
-    [NAMES.cognette, money(cognette.total)], [t("Still to drop", "Reste à verser"), money(cognette.owed)], [t("Cards left", "Cartes restantes"), left],
-    [t("Unruled misdeals", "Maldonnes à trancher"), history.filter((past) => past.unruled).map((past) => past.coup).join(", ") || t("none", "aucune")],
+    [t("Outgoing"), croupier], [t("Coup"), coup], [t("Bank"), money(bank.amount)], [t("Sabot"), bank.banker && seat(bank.banker)],
+    [NAMES.cognette, money(cognette.total)], [t("Still to drop"), money(cognette.owed)], [t("Cards left"), left],
+    [t("Unruled misdeals"), history.filter((past) => past.unruled).map((past) => past.coup).join(", ") || t("none")],
   ]));
 }
 
 export function typing({ body, finish }) {
   const typed = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, required: true, placeholder: "P:4H   bank:3=1000   fix:P1=4H" });
   const line = (keys, meaning) => [h("span", keys.split(" ").map(key)), meaning];
-  fill(body, form(() => finish(typed.value), h("label", t("Entry", "Saisie"), typed), h("button.lit", "OK")), facts([
-    line(t("Space PgDn", "Espace PgSuiv"), t("The pedal: show, show, end", "La pédale : montrer, montrer, fin")),
-    line(t("A…K S H D C", "1…R S H D C"), t("A card: rank (0 for ten), then ♠ ♥ ♦ ♣", "Une carte : rang (0 pour dix), puis ♠ ♥ ♦ ♣")),
-    line("↑ ↓", t("Where that card goes", "Où va cette carte")), line("← → ⏎", t("A ruling or an answer", "Une décision ou une réponse")),
+  fill(body, form(() => finish(typed.value), h("label", t("Entry"), typed), h("button.lit", t("OK"))), facts([
+    line(t("Space PgDn"), t("The pedal: show, show, end")),
+    line(t("A…K S H D C"), t("A card: rank (0 for ten), then ♠ ♥ ♦ ♣")),
+    line("↑ ↓", t("Where that card goes")), line("← → ⏎", t("A ruling or an answer")),
   ]));
   typed.focus();
   return () => {};

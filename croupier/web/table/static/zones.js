@@ -55,7 +55,7 @@ export function zones(onDrop) {
 
   element.append(...HANDS.map((hand) => h(`div.zone.${hand}`, {
     tabIndex: 0, role: "application", onpointerdown: (event) => grab(hand, event),
-    ariaLabel: t(`${NAMES[hand]} zone. Arrows move it; with Shift they size it.`, `Zone ${NAMES[hand]}. Les flèches la déplacent ; avec Maj, la redimensionnent.`),
+    ariaLabel: t("{hand} zone. Arrows move it; with Shift they size it.", { hand: NAMES[hand] }),
     onkeydown: (event) => nudge(hand, event), onkeyup: (event) => ARROWS[event.key] && onDrop(now),
   }, h("span", NAMES[hand]), Object.keys(CORNERS).map((corner) => h(`i.${corner}`)))));
 

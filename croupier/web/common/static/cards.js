@@ -1,6 +1,7 @@
 // Cards with their pips, so that they can be read with no index as traditional baccarat cards must be.
 
-import { h, svg, t } from "./page.js";
+import { h, svg } from "./elements.js";
+import { t } from "./words.js";
 
 export const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 const FRENCH = { A: "1", J: "V", Q: "D", K: "R" };
@@ -50,8 +51,8 @@ export const cardName = (code, indices) => ((indices === "fr" && FRENCH[code.sli
 
 /** A card's code, "stop", or null or "XX" for a back. */
 export function card(code, indices = "en") {
-  if (!code || code === "XX") return h("div.card.back", { role: "img", ariaLabel: t("Face-down card", "Carte cachée") });
-  if (code === "stop") return h("div.card.stop", t("Stop card", "Carte d'arrêt"));
+  if (!code || code === "XX") return h("div.card.back", { role: "img", ariaLabel: t("Face-down card") });
+  if (code === "stop") return h("div.card.stop", t("Stop card"));
   const about = { role: "img", ariaLabel: cardName(code, indices) };
   if (code.includes("?") || code[0] === "0") return h("div.card.vague", about, about.ariaLabel);
   return h(/[HD]$/.test(code) ? "div.card.red" : "div.card", about, face(code.slice(0, -1), code.at(-1), indices));
