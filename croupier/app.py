@@ -108,6 +108,9 @@ class LiveTable(NamedTuple):
 def live_table(options: Options, port: int, setup: Setup | None = None) -> Iterator[LiveTable]:
     """The whole table, on loopback unless the set-up says otherwise. Raises JournalError or CannotListen."""
     from croupier.config.settings import Settings, network_refusal
+    from croupier.locales import languages
+    from croupier.voice.engines import engines
+    from croupier.voice.speaker import Speaker
     from croupier.web.common.server import CannotListen, Tls, listen, serving
     from croupier.web.table.app import addresses, table_app
 
@@ -118,9 +121,11 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port, settings.host))
         station = stack.enter_context(open_station(options))
-        app = table_app(station, setup, addresses(settings, listener.getsockname()[1]))
-        for speaker in app.state.desk.speakers.values():
-            stack.callback(speaker.close)
+        speakers = {
+            language: stack.enter_context(closing(Speaker(engines(settings, language), language, settings.house)))
+            for language in languages()
+        }
+        app = table_app(station, speakers, setup, addresses(settings, listener.getsockname()[1]))
         yield LiveTable(station, stack.enter_context(serving(app, listener, tls)))
 
 

@@ -5,12 +5,10 @@ from pathlib import Path
 from fastapi import FastAPI, Request
 
 from croupier.config.settings import Settings
-from croupier.game.text import Text, detailed
-from croupier.locales import languages
+from croupier.game.text import Language, Text, detailed
 from croupier.record.journal import JournalError
 from croupier.table.setup import Setup
 from croupier.table.station import Station
-from croupier.voice.engines import engines
 from croupier.voice.speaker import Speaker
 from croupier.web.common.app import App, Denied, problems
 from croupier.web.common.server import reachable_at
@@ -25,11 +23,12 @@ def addresses(settings: Settings, port: int) -> tuple[str, ...]:
     return tuple(f"http{'s' * bool(settings.certificate)}://{host}:{port}" for host in reachable_at(settings.host))
 
 
-def table_app(station: Station, setup: Setup | None = None, addresses: tuple[str, ...] = ()) -> FastAPI:
+def table_app(
+    station: Station, speakers: dict[Language, Speaker], setup: Setup | None = None, addresses: tuple[str, ...] = ()
+) -> FastAPI:
     settings = setup.settings if setup else Settings()
     refusals, examples = problems(400, 401, 403, 413, 422), {"/api/entries": '{"entry": "P:4H"}'}
     app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples)
-    speakers = {language: Speaker(engines(settings, language), language, settings.house) for language in languages()}
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
     app.refuse(JournalError, _journal_failed)
     for routes in (play_routes, access_routes, review_routes, setup_routes):

@@ -28,6 +28,7 @@ from croupier.table.public import public
 from croupier.table.setup import Setup
 from croupier.table.station import Options
 from croupier.voice.engines import Engine, Sound
+from croupier.voice.speaker import Speaker
 from croupier.web.table.app import table_app
 from hardware.lamps import Button, Press
 from hardware.virtual import VirtualBoard
@@ -85,12 +86,12 @@ def everything_served(client, coup):
 def everything_given_out(entries, house, caplog):
     out = []
     write = VirtualBoard.write
+    speakers = {language: Speaker([PARROT], language, house) for language in ("en", "fr")}
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.object(VirtualBoard, "write", lambda board, data: (out.append(bytes(data)), write(board, data))[1]),
         open_station(Options(Path(folder), False, house, sabot=ScriptedCamera, warn=out.append)) as station,
-        patch("croupier.web.table.app.engines", lambda *given: [PARROT]),
-        TestClient(app := table_app(station, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
+        TestClient(app := table_app(station, speakers, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):
         out.clear()  # The board's greeting holds a random number.

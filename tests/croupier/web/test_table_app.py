@@ -8,6 +8,7 @@ from websockets.sync.client import connect
 
 from croupier.app import live_table
 from croupier.table.station import Options
+from croupier.voice.speaker import Speaker
 from croupier.web.common.server import listen, serving
 from croupier.web.table.app import table_app
 from tests.croupier.table.tables import ScriptedCamera, enter
@@ -67,7 +68,7 @@ def test_a_stalled_browser_holds_up_nobody_and_then_catches_up(live):
     tiny.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     tiny.connect(listener.getsockname())
     with (
-        serving(table_app(live.station), listener) as url,
+        serving(table_app(live.station, {"en": Speaker([], "en")}), listener) as url,
         connect(socket_url(url), sock=tiny, max_queue=1, compression=None) as stalled,
         connect(socket_url(url), proxy=None) as awake,
     ):
