@@ -1,14 +1,19 @@
 # Everything installs into .venv, and nothing here pulls torch.
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# Two files at a time. The tests of one file share their browser, board or camera.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test
+.PHONY: demo test quick
 
 demo: .venv/installed
 	$(BIN)/croupier demo $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+quick: .venv/installed-test
+	$(PYTEST) -m "not slow" $(ARGS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,3 +1,4 @@
+import hmac
 import re
 import ssl
 import subprocess
@@ -76,6 +77,13 @@ def test_a_pass_outlives_a_restart_but_not_its_time_nor_its_pin(tmp_path):
     assert [role(token), role(token, "8765"), role("9" + token), role("é"), role("")] == ["supervisor"] + [None] * 4
     now[0] = LASTS_S["supervisor"]
     assert role(token) is None
+
+
+def test_a_pass_that_version_0_1_gave_is_still_good(tmp_path):
+    (tmp_path / "passes.key").write_bytes(bytes(range(32)))
+    given = "1000." + hmac.new(bytes(range(32)), b"display 1000 1234", "sha256").hexdigest()
+    access = Access(Settings(croupier_pin="1234", supervisor_pin="5678"), tmp_path, lambda: 999)
+    assert access.role(SimpleNamespace(cookies={access.cookie("display"): given}, headers={})) == "display"
 
 
 def test_with_only_a_supervisors_pin_the_console_needs_none(tmp_path):

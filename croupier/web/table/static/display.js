@@ -13,10 +13,10 @@ const WAIT = t("One moment, please.");
 const figure = (name, value, note) => h("section.plaque", h("h2", name), h("p.sum", value), h("p.dim", note));
 
 function bankAndSabot({ bank }) {
-  const bets = bank.banco !== null ? `Banco · ${seat(bank.banco)}` : bank.stakes.length ? t("{amount} covered", { amount: money(bank.covered) }) : "";
+  const bets = bank.banco !== null ? `${t("Banco")} · ${seat(bank.banco)}` : bank.stakes.length ? t("{amount} covered", { amount: money(bank.covered) }) : "";
   const holder = bank.banker ?? bank.offered_to;
   return [
-    figure(bank.suite ? "La suite" : t("The bank"), money(bank.amount ?? bank.suite), bets),
+    figure(bank.suite ? t("La suite") : t("The bank"), money(bank.amount ?? bank.suite), bets),
     figure(t("The sabot"), holder ? seat(holder) : "–", !bank.banker && holder ? t("is offered the bank") : ""),
   ];
 }

@@ -14,10 +14,10 @@ export function figures(enter) {
   const [bankBox, cognetteBox, shoeBox] = [h("section.plaque"), h("section.plaque"), h("section.plaque")];
   function show({ bank, cognette, shoe, history, ended }) {
     redraw(bankBox, [bank, ended], () => [
-      h("div.figure", h("h2", bank.suite ? "La suite" : t("Bank")), h("p", { id: "bank" }, money(bank.amount ?? bank.suite))),
+      h("div.figure", h("h2", bank.suite ? t("La suite") : t("Bank")), h("p", { id: "bank" }, money(bank.amount ?? bank.suite))),
       facts([
         [t("Sabot"), bank.banker && seat(bank.banker)], [t("Offered to"), bank.offered_to && seat(bank.offered_to)],
-        [bank.banco === null ? t("Covered") : "Banco", !ended && bank.stakes.length > 0 && money(bank.covered)],
+        [bank.banco === null ? t("Covered") : t("Banco"), !ended && bank.stakes.length > 0 && money(bank.covered)],
         [t("Player's hand"), !ended && bank.holds_cards !== null && seat(bank.holds_cards)],
         [t("Garage"), bank.garage !== "0.00" && money(bank.garage)], [t("Banker keeps"), bank.banker_takes && money(bank.banker_takes)],
       ])]);

@@ -11,7 +11,7 @@ export function bets({ body, enter }) {
   const [seats, summary, others] = [h("div.seats"), h("div"), h("div.row")];
   const sum = (kind) => async () => (await enter(`${kind}:${chosen === null ? "" : `${chosen}=`}${amount.value.trim()}`)) && (amount.value = "");
   const withSum = [button(t("Bet"), sum("bet")), button(t("New bank"), sum("bank")), button(t("Bid"), sum("bid"))];
-  const withSeat = [["Banco", "banco:_"], ["Avec la table", "avec:_"], [t("Withdraw"), "bet:_=0"], [t("Take la suite"), "take:_"]]
+  const withSeat = [[t("Banco"), "banco:_"], [t("Avec la table"), "avec:_"], [t("Withdraw"), "bet:_=0"], [t("Take la suite"), "take:_"]]
     .map(([label, entry]) => button(label, () => enter(entry.replace("_", chosen))));
   amount.oninput = () => draw(view);
   amount.addEventListener("keydown", (event) => event.key === "Enter" && withSum[view.bank.amount === null ? 1 : 0].click());
@@ -30,10 +30,10 @@ export function bets({ body, enter }) {
     for (const each of withSeat) each.disabled = chosen === null;
     withSeat[3].hidden = !bank.suite;
     fill(summary, facts([[t("Bank"), money(bank.amount)], [t("Covered"), bank.amount && !view.ended && money(bank.covered)],
-      ["La suite", bank.suite && money(bank.suite)], [t("Offered to"), bank.offered_to && seat(bank.offered_to)]]));
+      [t("La suite"), bank.suite && money(bank.suite)], [t("Offered to"), bank.offered_to && seat(bank.offered_to)]]));
   }
 
-  fill(others, press("Rien ne va plus", "close", enter), press(t("Banker passes"), "pass", enter),
+  fill(others, press(t("Rien ne va plus"), "close", enter), press(t("Banker passes"), "pass", enter),
     press(t("Bank declined"), "decline", enter), press(t("Garage"), "garage", enter));
   fill(body, summary, seats, h("div.row", h("label", t("Amount"), amount), withSum), h("div.row", withSeat), others);
   return draw;
