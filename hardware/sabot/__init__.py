@@ -1,0 +1,1 @@
+"""The plinth that a sabot stands on, with the camera that reads its cards."""
