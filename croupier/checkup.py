@@ -29,7 +29,7 @@ _LEAST_SHARE_OF_RATE = 0.8
 _MENDS = {
     "small": "the cards are too small; move the camera nearer",
     "blurred": "the picture is blurred; focus the lens",
-    "dark": "the picture is dark; add light",
+    "dark": "the picture is dark; add light, or set more gain or a longer shutter",
     "glare": "there is glare; move the lamp or the camera",
 }
 

@@ -17,7 +17,7 @@ _MOST_STEPS = 65535
 """USB gives a gain or a focus sixteen bits."""
 _SHUTTERS = Fraction(1, 20_000), Fraction(1, 10)
 """The shortest and the longest, in seconds."""
-_SECONDS = {"": 1, "s": 1, "sec": 1, "ms": Fraction(1, 1000)}
+_SECONDS: dict[str, int | Fraction] = {"": 1, "s": 1, "sec": 1, "ms": Fraction(1, 1000)}
 
 
 def _size(typed: str) -> tuple[int, int] | None:

@@ -18,6 +18,7 @@ from croupier.game.text import Language, Refused, Text
 from croupier.locales import languages
 from hardware.settings import LampSettings
 from vision.overhead.events import Box, Zones
+from vision.sources.address import is_mistyped_stream
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 LOOPBACK = "127.0.0.1"
@@ -35,7 +36,7 @@ def is_pin(text: str) -> bool:
 
 def check_source(value: object) -> str | None:
     source = short_text(value)
-    if "://" not in source and re.search(r":.*@", source) and not Path(source).anchor:
+    if is_mistyped_stream(source):
         raise Refused(Text("a stream's address begins with rtsp:// or http://"))
     return source or None
 

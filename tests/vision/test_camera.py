@@ -78,6 +78,7 @@ def test_a_recording_is_played_once(tmp_path):
     assert cards == ["2S", "KD"]
 
 
+@pytest.mark.slow
 def test_a_streams_frames_are_spaced_by_its_own_stamps_though_they_come_in_a_burst(tmp_path):
     stream = Rtsp(tmp_path)
     try:

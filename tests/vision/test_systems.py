@@ -65,6 +65,7 @@ def test_macos_is_asked_for_the_camera_from_the_main_thread(captures):
         Source("1")
 
 
+@pytest.mark.slow
 def test_windows_is_told_to_open_cameras_quickly_before_opencv_is_imported(tmp_path):
     name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
     (tmp_path / "cv2.py").write_text(f"import os; print(os.environ.get('{name}'), flush=True); os._exit(0)")

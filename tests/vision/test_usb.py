@@ -13,6 +13,7 @@ from vision.errors import VisionError
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 from vision.sources.frames import Source
 
+pytestmark = pytest.mark.slow
 FULL = Controls((640, 480), 120, 1 / 250, gain=40, focus=200)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-HIDDEN = "..."
+_HIDDEN = "..."
 _ADDRESS = re.compile(r"(?P<scheme>[a-z][a-z0-9]*)://(?P<login>[^/?#]*@)?(?P<place>[^/?#]*)(?P<rest>.*)", re.I | re.S)
 _PLACE = re.compile(r"(?P<host>(?P<number>\d+(\.\d+){3}|\[[0-9a-f:.]+\])|[\w.-]+)(:\d{1,5})?", re.I)
 _MISTYPED = re.compile(
@@ -31,14 +31,14 @@ def safe_name(source: str) -> str:
     Cameras take a password before the host, in the path or in the query, so only scheme, host and port are kept.
     """
     if not is_stream(source):
-        return HIDDEN if is_mistyped_stream(source) else source
+        return _HIDDEN if is_mistyped_stream(source) else source
     if not (address := _ADDRESS.fullmatch(source.strip())):
-        return HIDDEN
+        return _HIDDEN
     if not (place := _PLACE.fullmatch(address["place"])):
-        shown = HIDDEN
+        shown = _HIDDEN
     elif "@" in address["rest"] and not place["number"]:
         # This may be a login whose password holds a slash. Whatever follows the first colon could then be part of it.
-        shown = HIDDEN if address["login"] else place["host"]
+        shown = _HIDDEN if address["login"] else place["host"]
     else:
         shown = place[0]
     return f"{address['scheme']}://{shown}"

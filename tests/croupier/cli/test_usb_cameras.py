@@ -71,6 +71,7 @@ def running(webcams, folder, *arguments):
             process.communicate()
 
 
+@pytest.mark.slow
 def test_the_table_tells_a_refusal_once_and_plays_on(webcams, tmp_path):
     with running(webcams, tmp_path, "table", "--sabot", CHEAP, "--port", "0") as printed:
         url = until(lambda: re.search(r"http://[\d.]+:\d+", printed()))[0]
@@ -81,6 +82,7 @@ def test_the_table_tells_a_refusal_once_and_plays_on(webcams, tmp_path):
         assert (printed().count(REFUSED), "Corrupt" in printed()) == (1, False)
 
 
+@pytest.mark.slow
 def test_watch_sets_a_camera_as_the_table_does(webcams, tmp_path):
     with running(webcams, tmp_path, "watch", CHEAP, "--view", "sabot") as printed:
         assert until(printed).startswith(f"croupier: {REFUSED}")
@@ -91,6 +93,7 @@ def sabot_finding(folder, source, **more):
     return next(line for line in map(json.loads, done.stdout.splitlines()) if line["part"] == "sabot camera")
 
 
+@pytest.mark.slow
 def test_the_doctor_tells_a_refusal_and_a_rate_that_is_only_promised(webcams, tmp_path):
     starved = sabot_finding(tmp_path, STARVED, env=webcams.env)
     assert starved["detail"].startswith("907: 640x480, 30 frames a second. But it is too slow")
@@ -99,6 +102,7 @@ def test_the_doctor_tells_a_refusal_and_a_rate_that_is_only_promised(webcams, tm
     assert (cheap["state"], REFUSED in cheap["detail"]) == ("failed", True)
 
 
+@pytest.mark.slow
 def test_the_doctor_does_not_time_what_a_stream_has_buffered(tmp_path):
     stream = Mjpeg()
     stream.rate = 8

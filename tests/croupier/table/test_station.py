@@ -110,3 +110,13 @@ def test_next_is_an_entry_that_is_stored_as_what_it_meant_and_that_a_log_refuses
         assert journal.last_entry().data["entry"] == "show:B"
     with pytest.raises(Refused, match="pedal"):
         check_coup(four(6, 7) + " non next")
+
+
+def test_a_cameras_warning_is_told_once_and_is_no_failure(tmp_path):
+    told = []
+    with open_station(Options(tmp_path, open_play=False, sabot=ScriptedCamera, warn=told.append)) as station:
+        for warnings in (("refused",), ("refused", "losing"), ("refused",)):
+            station.cameras["sabot"].on_health(CameraHealth("0", "live", 0.0, None, 3, warnings))
+    with Journal(tmp_path, write=False) as journal:
+        assert [row.data["text"] for row in journal.rows() if row.kind == "note"] == ["0: live"]
+    assert told == ["refused", "losing"]
