@@ -26,6 +26,7 @@ def refusal(done):
     return line
 
 
+@pytest.mark.slow
 def test_the_walk_lights_what_it_says_and_echoes_buttons(tmp_path):
     (tmp_path / "settings.toml").write_text(SETTINGS + 'ports = ["auto"]\ncolours.wins = "#804020"', encoding="utf-8")
     with PtyPlug(EmulatedBoard(), tmp_path / "board") as plug:
@@ -44,6 +45,7 @@ def test_the_walk_lights_what_it_says_and_echoes_buttons(tmp_path):
     assert list(shown) == ["181818", "00ff", "0040ff", "ffffff", "804020", "ff"]
 
 
+@pytest.mark.slow
 def test_pulling_the_plug_ends_the_walk_with_one_line(tmp_path):
     with PtyPlug(EmulatedBoard(), tmp_path / "board") as plug:
         command = [*COMMAND, "test", plug.port, "--data", tmp_path]
@@ -55,6 +57,7 @@ def test_pulling_the_plug_ends_the_walk_with_one_line(tmp_path):
     assert line.startswith(f"croupier: {plug.port}: the connection was lost")
 
 
+@pytest.mark.slow
 def test_an_absent_port_is_one_line(tmp_path):
     done = croupier("test", tmp_path / "gone", "--data", tmp_path)
     assert refusal(done).startswith(f"croupier: {tmp_path / 'gone'}: no such port")
@@ -70,6 +73,7 @@ def test_a_port_with_no_board_points_to_flash(monkeypatch, tmp_path):
     assert "croupier lights flash" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_bad_lamp_setting_is_named(tmp_path):
     (tmp_path / "settings.toml").write_text("[lights]\nbrightnes = 9\n")
     named, _ = croupier("test", tmp_path / "gone", "--data", tmp_path).stderr.splitlines()

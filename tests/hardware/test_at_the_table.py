@@ -13,6 +13,7 @@ from hardware.lamps import Button
 from tests.hardware.emulator import EmulatedBoard
 from tests.hardware.plugs import PtyPlug, until
 
+pytestmark = pytest.mark.slow
 PLAYER, THIRD, BANKER, COGNETTE = range(4)
 # The settings below give each lamp one LED, in red, green, blue order. A strip's dark end is left off.
 RED, GREEN, GOLD, AMBER, VIOLET = map(bytes.fromhex, ["ff", "00ff", "ffc8", "ff8c", "a000ff"])

@@ -155,6 +155,7 @@ class Storm(Rig):
         self.run(2000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [WatchedVirtualBoard, EmulatedBoard], ids=["virtual", "firmware"])
 def test_no_wrong_lamp_and_no_press_lost_or_doubled(make):
     storm = Storm(make(), seed=6)

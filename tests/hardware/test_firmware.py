@@ -122,6 +122,7 @@ messages = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(layouts, st.lists(messages, max_size=3))
 def test_the_firmware_and_the_virtual_board_answer_and_light_alike(layout, script):

@@ -71,6 +71,7 @@ def test_the_virtual_board_is_there_with_no_port_and_is_never_behind():
     assert lights.health() == {"ok": True, "boards": []}
 
 
+@pytest.mark.slow
 def test_lamps_go_out_and_presses_come_in_over_a_pty(plug, start):
     lights = start(plug.port)
     lights.show(PLAYER_STANDS)
@@ -144,6 +145,7 @@ def test_a_slow_store_holds_back_the_acknowledgement_but_not_the_lamps(plug, sta
     assert [press.button for press in calls] == [Button.NEXT, Button.CARTE]
 
 
+@pytest.mark.slow
 def test_a_cordless_palette_shares_the_lamps_and_survives_its_bridge_losing_power(plug, stack, start, monkeypatch):
     monkeypatch.setattr(serial_output, "BRIDGE_PATIENCE_MS", 1000)
     bridge = stack.enter_context(BridgePlug(EmulatedBoard()))

@@ -1,5 +1,6 @@
 import tracemalloc
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,6 +23,7 @@ def session(state=None):
     return Conversation(LampSettings(), Wiring(), state or LampState())
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(noise, frames), max_size=6), st.integers(1, 40))
 def test_every_frame_is_found_in_noise_however_the_bytes_are_cut_up(pieces, size):
     stream, decoder = b"".join(junk + bytes(sent) for junk, sent in pieces), Decoder()
@@ -29,6 +31,7 @@ def test_every_frame_is_found_in_noise_however_the_bytes_are_cut_up(pieces, size
     assert found == [sent for _, sent in pieces]
 
 
+@pytest.mark.slow
 @given(frames)
 def test_no_single_flipped_or_dropped_byte_makes_a_frame(sent):
     data = bytes(sent)

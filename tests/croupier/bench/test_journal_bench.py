@@ -1,3 +1,5 @@
+import pytest
+
 from croupier.bench import journal as bench
 from croupier.game.house import STANDARD
 from croupier.record.journal import Journal
@@ -5,6 +7,7 @@ from croupier.record.review import Review
 from croupier.table.table import Table
 
 
+@pytest.mark.slow
 def test_it_gives_each_figure_for_both_journals(monkeypatch):
     monkeypatch.setattr(bench, "_ROUNDS", 1)
     figures = bench.measure_journal(200)
@@ -12,6 +15,7 @@ def test_it_gives_each_figure_for_both_journals(monkeypatch):
     assert all(set(pair) == {"empty", "full"} for pair in figures["milliseconds"].values())
 
 
+@pytest.mark.slow
 def test_the_work_of_starting_and_reviewing_does_not_grow_with_the_journal(tmp_path):
     """Counted in SQLite's own steps, which unlike time are the same on every run."""
     steps = []

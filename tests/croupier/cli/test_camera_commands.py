@@ -48,6 +48,7 @@ def misdeal(tmp_path_factory):
     return save((step for step in steps if not isinstance(step, Card)), tmp_path_factory.mktemp("film") / "above.mp4")
 
 
+@pytest.mark.slow
 def test_read_goes_on_past_a_bad_photo_and_draws_what_it_saw(tmp_path):
     cv2.imwrite(str(good := tmp_path / "good.png"), photo(("4H", 200, 250), ("4H", 500, 250)))
     (bad := tmp_path / "notes.jpg").write_text("not a photo")
@@ -58,6 +59,7 @@ def test_read_goes_on_past_a_bad_photo_and_draws_what_it_saw(tmp_path):
     assert (cv2.imread(str(tmp_path / "seen" / "good-2.jpg")) != cv2.imread(str(good))).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("content", "cause"), [(None, "no such file"), (b"", "is empty"), (b"hello", "not a video")])
 def test_watch_names_a_bad_video_in_one_line(tmp_path, content, cause):
     if content is not None:
@@ -67,6 +69,7 @@ def test_watch_names_a_bad_video_in_one_line(tmp_path, content, cause):
     assert "shoe.mp4" in done.stderr and cause in done.stderr
 
 
+@pytest.mark.slow
 def test_a_truncated_video_gives_what_it_holds_and_says_so(tmp_path):
     whole = save(dealt(["2S", "KD", "7C", "7C", "AH", "9D"] * 2), tmp_path / "shoe.avi").read_bytes()
     (tmp_path / "shoe.avi").write_bytes(whole[: len(whole) * 2 // 3])
@@ -75,6 +78,7 @@ def test_a_truncated_video_gives_what_it_holds_and_says_so(tmp_path):
     assert "cut short at frame" in done.stderr
 
 
+@pytest.mark.slow
 def test_watch_follows_a_coup_from_above(misdeal):
     events = lines(croupier("watch", misdeal, "--view", "table", "--json"))
     cards = sorted((event["hand"], event["card"]) for event in events if event["event"] == "card")
@@ -84,6 +88,7 @@ def test_watch_follows_a_coup_from_above(misdeal):
     ]
 
 
+@pytest.mark.slow
 def test_a_misdeal_goes_from_pixels_to_the_call_and_the_bytes_on_a_pty(tmp_path):
     video = save(dealt(["9H", "3S", "KD", "KC", "5S"]), tmp_path / "lip.mp4")
     with (
@@ -102,6 +107,7 @@ def test_a_misdeal_goes_from_pixels_to_the_call_and_the_bytes_on_a_pty(tmp_path)
         until(palettes_are_red, "the misdeal on the board")
 
 
+@pytest.mark.slow
 def test_the_table_carries_on_without_its_camera_and_port(tmp_path):
     absent = ("--sabot", tmp_path / "video9", "--lights", tmp_path / "tty9")
     with serving("table", *absent, "--data", tmp_path / "data") as (client, process):
@@ -110,6 +116,7 @@ def test_the_table_carries_on_without_its_camera_and_port(tmp_path):
         assert client.post("/api/entries", json={"entry": "4H"}).is_success
 
 
+@pytest.mark.slow
 def test_the_demo_reads_its_own_cards_and_calls_them():
     with serving("demo") as (client, process):
         calls = [process.stdout.readline() for _ in range(8)]

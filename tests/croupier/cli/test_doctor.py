@@ -1,6 +1,8 @@
 import json
 import os
 
+import pytest
+
 from hardware.virtual import VirtualBoard
 from tests.commands import croupier
 from tests.hardware.plugs import PtyPlug
@@ -12,6 +14,7 @@ def doctor(folder, *options, **more):
     return done.returncode, {line["part"]: line for line in map(json.loads, done.stdout.splitlines())}
 
 
+@pytest.mark.slow
 def test_a_sound_table(tmp_path):
     video = save([photo(("9H", 200, 150), size=(400, 300))] * 5, tmp_path / "above.mp4")
     with PtyPlug(VirtualBoard(), tmp_path / "board") as plug:
@@ -21,6 +24,7 @@ def test_a_sound_table(tmp_path):
     assert "9H" not in json.dumps(found)
 
 
+@pytest.mark.slow
 def test_each_fault_has_its_mend(tmp_path):
     dark = save([photo(size=(400, 300)) // 9] * 5, tmp_path / "dark.mp4")
     (tmp_path / "settings.toml").write_text(

@@ -104,6 +104,7 @@ def table(*arguments):
             process.kill()
 
 
+@pytest.mark.slow
 def test_the_table_carries_on_without_camera_board_or_keyboard_and_resumes_after_a_kill(run):
     with table("--data", "data", "--sabot", "absent.mp4", "--lights", "absent-port") as (process, url):
         warnings = process.stderr.readline() + process.stderr.readline()

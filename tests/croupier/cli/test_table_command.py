@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def command(folder, *options):
     return [sys.executable, "-m", "croupier", "table", "--data", str(folder), *options]

@@ -72,6 +72,7 @@ def running(webcams, folder, *arguments):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_the_table_tells_a_refusal_once_and_plays_on(webcams, tmp_path):
     with running(webcams, tmp_path, "table", "--sabot", CHEAP, "--port", "0") as printed:
         url = until(lambda: re.search(r"http://[\d.]+:\d+", printed()))[0]
@@ -82,6 +83,7 @@ def test_the_table_tells_a_refusal_once_and_plays_on(webcams, tmp_path):
         assert (printed().count(REFUSED), "Corrupt" in printed()) == (1, False)
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_watch_sets_a_camera_as_the_table_does(webcams, tmp_path):
     with running(webcams, tmp_path, "watch", CHEAP, "--view", "sabot") as printed:
@@ -94,6 +96,7 @@ def sabot_finding(folder, source, **more):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_the_doctor_tells_a_refusal_and_a_rate_that_is_only_promised(webcams, tmp_path):
     starved = sabot_finding(tmp_path, STARVED, env=webcams.env)
     assert starved["detail"].startswith("907: 640x480, 30 frames a second. But it is too slow")
@@ -102,6 +105,7 @@ def test_the_doctor_tells_a_refusal_and_a_rate_that_is_only_promised(webcams, tm
     assert (cheap["state"], REFUSED in cheap["detail"]) == ("failed", True)
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_the_doctor_does_not_time_what_a_stream_has_buffered(tmp_path):
     stream = Mjpeg()

@@ -52,6 +52,7 @@ def winner(player, banker, p3, b3):
     return "tie" if lead == 0 else "player" if lead > 0 else "banker"
 
 
+@pytest.mark.slow
 def test_every_pair_of_totals_with_every_third_card():
     for coup in product(range(10), range(10), THIRDS, THIRDS):
         got, expected = one(line(*coup)), oracle(*coup)
@@ -73,6 +74,7 @@ def test_a_fifth_card_with_no_call_takes_the_only_legal_reading():
         assert bool(got["inferred"]) == (len(legal) < 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [live, discreet])
 def test_a_legal_coup_never_raises_an_alarm_and_a_fault_never_goes_away(start):
     for coup in product(range(10), range(10), THIRDS, (None, 3)):

@@ -25,6 +25,7 @@ def recorded(folder):
         return list(coups(journal))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_the_log_replays_to_the_same_verdicts_and_money(tmp_path, seed):
     house, open_play = HOUSES[seed % 3], seed % 2 == 0

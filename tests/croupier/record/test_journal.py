@@ -33,6 +33,7 @@ def damage(folder):
         return journal.damage()
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_killed_at_200_random_points_it_resumes_with_all_that_it_acknowledged(tmp_path):

@@ -63,6 +63,7 @@ def test_the_stop_the_fault_and_the_remedy_are_marked_apart(room):
     assert marks == {(True, 2, 600), (False, 1, PACE + 600)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weakness", [{"answer": "stand"}, {"think_ms": 6000}], ids=["wrong", "slow"])
 def test_a_trainee_who_is_weak_in_one_cell_meets_it_again_until_he_knows_it(room, weakness):
     me, weak, met = room.join(), "banker 3 v 9", []

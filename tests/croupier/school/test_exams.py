@@ -28,6 +28,7 @@ def test_a_seed_gives_one_paper_with_misdeals_and_clean_coups():
     assert all(4 <= sum(bool(getattr(it, "fault", None)) for it in paper) <= 7 for paper in papers)
 
 
+@pytest.mark.slow
 def test_only_the_vigilant_pass(room):
     exam, marks, shown = room.school.set_exam(Terms(seed=3)), {}, []
     misdeals = sum(bool(getattr(it, "fault", None)) for it in exams.paper(Terms(seed=3), STANDARD))

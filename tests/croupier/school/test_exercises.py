@@ -39,6 +39,7 @@ def every_fault(plan, house):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", IRREGULARITIES)
 @settings(max_examples=25)
 @given(houses, seeds)

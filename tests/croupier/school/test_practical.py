@@ -232,6 +232,7 @@ def acted(coup):
     return " ".join(words)
 
 
+@pytest.mark.slow
 def test_a_stacked_shoe_played_to_its_script_has_the_faults_on_its_sheet(room):
     sheet = stack(Order(seed=4, coups=25), STANDARD)
     with table(room, sheet) as dealer:
@@ -267,6 +268,7 @@ class Film:
                 yield frame, (count := count + 1) / RATE
 
 
+@pytest.mark.slow
 def test_rendered_cards_go_through_the_real_reader_to_the_debrief(room):
     film = Film()
 

@@ -41,6 +41,7 @@ def unlock(phone, pin="2468"):
     return phone.post("/api/class/sign-in", json={"pin": pin})
 
 
+@pytest.mark.slow
 def test_every_route_but_joining_needs_the_right_kind_of_token(phone, room):
     trainee, paths = bearer(join(phone, room)), phone.get("/openapi.json").json()["paths"]
     assert {path.split("/")[2] for path in paths} == {"drills", "exams", "class"}
@@ -132,6 +133,7 @@ def test_the_class_code_and_the_pin_outlive_a_restart(tmp_path):
     assert seen[0] == seen[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -149,6 +151,7 @@ def test_the_command_refuses_bad_input_in_one_line(tmp_path, flags, cause):
     assert (run.returncode, run.stderr.count("\n")) == (2, 1) and cause in run.stderr
 
 
+@pytest.mark.slow
 def test_a_killed_server_has_every_answer_that_it_acknowledged():
     figures = measure_school(3)
     assert (figures["answers"], figures["marks"], figures["lost"]) == (30, 30, 0)

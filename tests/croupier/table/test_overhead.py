@@ -1,5 +1,6 @@
 """From what the overhead camera saw, alone or with the sabot camera, to the table's account of the coup."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -134,6 +135,7 @@ def test_a_coup_ended_by_hand_is_not_ended_again(tmp_path):
 hidden = st.lists(st.sampled_from([*map(str, DECK), "??"]), min_size=2, max_size=2)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(hidden, hidden, st.sampled_from(["7S", "4H", "KD"]), st.booleans(), st.sampled_from(["/3", ""]))
 def test_nothing_depends_on_the_players_cards_until_they_are_shown(tmp_path_factory, one, other, third, read, place):

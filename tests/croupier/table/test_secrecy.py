@@ -12,6 +12,7 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+import pytest
 from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -119,6 +120,7 @@ def everything_given_out(entries, house, caplog):
     return out
 
 
+@pytest.mark.slow
 def test_no_output_depends_on_a_sealed_card(caplog):
     changed, raw = [], set()
 
@@ -140,6 +142,7 @@ def test_no_output_depends_on_a_sealed_card(caplog):
     assert b"RIFF" in raw and raw & {code.encode() for code in CARDS}, "no sound, or no card's picture, was compared"
 
 
+@pytest.mark.slow
 @given(st.integers(0, 2**32), st.integers(4, 60), st.sampled_from(HOUSES))
 def test_the_masked_game_and_its_refusals_do_not_depend_on_a_sealed_card(seed, length, house):
     """The same property one layer down, where it is quick enough for many more evenings and many more slips."""

@@ -86,6 +86,7 @@ def test_with_no_engine_the_browser_speaks(monkeypatch):
     assert Speaker(engines(Settings(), "en"), "en").wav("Banco.") is None
 
 
+@pytest.mark.slow
 def test_piper_speaks():
     need_module("piper")
     voice = os.environ.get("PIPER_VOICE") or missing("an English Piper voice, with its path in PIPER_VOICE")

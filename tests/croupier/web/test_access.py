@@ -32,6 +32,7 @@ def open_to(client):
     return {path for (_, path), reply in replies.items() if reply.status_code not in (401, 403)}, set(paths)
 
 
+@pytest.mark.slow
 def test_each_role_has_its_routes_and_no_others(tmp_path):
     with room(tmp_path, PINS + '[voice]\nengine = "browser"') as it:
         assert open_to(it.client)[0] == set()

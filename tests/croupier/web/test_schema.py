@@ -10,6 +10,7 @@ from tests.programs import need_module
 need_module("schemathesis")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_no_request_that_the_schema_suggests_gets_a_5xx(tmp_path, monkeypatch):
     import schemathesis

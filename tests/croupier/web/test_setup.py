@@ -20,6 +20,7 @@ def seen(it):
     return [it.client.get(f"/api/{path}").status_code for path in paths]
 
 
+@pytest.mark.slow
 def test_choices_take_effect_at_once_and_start_the_next_evening(tmp_path):
     with room(tmp_path) as it:
         assert put(it, "sources/overhead", source="above").json()["play"] == "open"
@@ -35,6 +36,7 @@ def test_choices_take_effect_at_once_and_start_the_next_evening(tmp_path):
     assert load_settings(tmp_path / "settings.toml").zones.side_at(0.2, 0.2) == "banker"
 
 
+@pytest.mark.slow
 def test_a_discreet_shoe_shows_no_sabot_picture_however_the_sources_are_swapped(tmp_path):
     with room(tmp_path, BOTH) as it:
         assert seen(it) == [403, 403, 200]
@@ -62,6 +64,7 @@ def test_a_source_is_known_under_another_name(one, other, same):
     assert is_same_source(one, other) == same
 
 
+@pytest.mark.slow
 def test_a_streams_password_reaches_only_the_settings_file(tmp_path):
     with room(tmp_path) as it:
         sources = ("admin:hunter2@absent.invalid/1", "rtsp://admin:hunter2@absent.invalid/1?key=hunter2")

@@ -61,6 +61,7 @@ def test_other_sites_are_turned_away(live, client):
         connect(socket_url(live.url), origin="http://other.invalid", proxy=None)
 
 
+@pytest.mark.slow
 def test_a_stalled_browser_holds_up_nobody_and_then_catches_up(live):
     # Small buffers at both ends, so that the stall reaches the server within a few messages.
     listener, tiny = listen(0), socket.socket()
