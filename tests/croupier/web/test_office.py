@@ -73,5 +73,5 @@ def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_
         page.locator(".zone.banker").press("ArrowLeft")
         eventually(lambda: load_settings(tmp_path / "settings.toml").banker_zone == (0.49, 0, 0.99, 1))
         it.unplugged.add("rtsp://admin:hunter2@camera.invalid/1")
-        expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid/1: the camera was lost")
+        expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid: the camera was lost")
         expect(panel.locator("img")).to_be_hidden()
