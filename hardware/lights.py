@@ -24,12 +24,13 @@ from hardware.search import Search
 from hardware.serial_output import SerialOutput
 from hardware.settings import LampSettings
 from hardware.virtual_output import VirtualOutput
+from hardware.wled_output import WledOutput
 
 __all__ = ["AUTO", "Lights", "OutputHealth", "Status"]
 
 AUTO = "auto"
 SCAN_S = 0.5
-OUTPUTS: dict[str, type[Output]] = {"virtual": VirtualOutput}
+OUTPUTS: dict[str, type[Output]] = {"virtual": VirtualOutput, "wled": WledOutput}
 """By the scheme of a port's name. Any other is pyserial's: a device, `socket://` and the like."""
 
 log = logging.getLogger(__name__)

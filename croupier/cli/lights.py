@@ -37,7 +37,7 @@ app = typer.Typer(
 
 @app.command("test", epilog="Example: croupier lights test COM3")
 def walk(
-    port: Annotated[str, typer.Argument(metavar="PORT", help="A serial port, a pyserial URL, or auto.")],
+    port: Annotated[str, typer.Argument(metavar="PORT", help="A serial port, a pyserial URL, wled://HOST, or auto.")],
     hold: Annotated[
         float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="How long each signal is shown.")
     ] = BEATS * BEAT_MS / 1000,

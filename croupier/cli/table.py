@@ -40,7 +40,7 @@ def table(
     overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above the table.")] = None,
     model: Model = None,
     lights: Annotated[
-        list[str] | None, typer.Option(metavar="PORT", help="A serial port, a pyserial URL, or auto. May be repeated.")
+        list[str] | None, typer.Option(metavar="PORT", help="A serial port or URL, wled://HOST, or auto. Repeatable.")
     ] = None,
     open_play: Annotated[
         bool | None,

@@ -1,0 +1,100 @@
+"""What a stock WLED controller is told: https://kno.wled.ge/interfaces/udp-realtime and /interfaces/json-api.
+
+It shows realtime colours for as long as they keep coming, and then goes back to its own state. So its own state is
+set to off, and every packet asks for the shortest wait: a palette that loses the table is dark a second later.
+"""
+
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from hardware.lamps import Lamp
+from hardware.settings import Wiring
+
+PATIENCE_S = 1.5
+OFF = {"on": False, "bri": 255, "tt": 0, "live": False, "lor": 0, "udpn": {"nn": True}}
+"""Off at once, at full brightness for our colours, with no override of them, and without telling other controllers."""
+_DNRGB = 4
+_WAIT_S = 1
+_LEDS_A_PACKET = 489
+_MOST_LEDS = 2 * _LEDS_A_PACKET
+"""Of a longer strip only so many are lit: 16 metres."""
+_MOST_REPLY_BYTES = 100_000
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    lamps: tuple[Lamp, ...]
+    """Those named after the host, in the strip's order."""
+
+
+class Controller(NamedTuple):
+    """What it says of itself."""
+
+    realtime: tuple[str, int]
+    leds: int
+    is_on: bool
+    """Its own state, to which it would go back."""
+    is_live: bool
+    """It is getting realtime colours."""
+
+
+def parse_address(name: str) -> Address:
+    """Raises ValueError with the next step."""
+    try:
+        parts = urlsplit(name.strip().lower())
+        lamps = tuple(dict.fromkeys(map(Lamp, unquote(parts.path).replace(",", " ").replace("/", " ").split())))
+        if parts.hostname and not (parts.query or parts.username):
+            return Address(parts.hostname, parts.port or 80, lamps)
+    except ValueError:
+        pass
+    raise ValueError(f"write it as wled://HOST, or as wled://HOST/player with any of {', '.join(Lamp)}")
+
+
+def stretches(address: Address, wiring: Wiring, leds: int) -> dict[Lamp, int]:
+    """The LEDs of each lamp. Named lamps share the whole strip; otherwise the wiring holds, shrunk if it must be."""
+    wanted = dict.fromkeys(address.lamps, leds) or {lamp: wiring.leds[lamp] for lamp in Lamp}
+    scale = min(1, leds / max(1, sum(wanted.values())))
+    ends = [round(end * scale) for end in accumulate(wanted.values(), initial=0)]
+    return {lamp: end - start for lamp, (start, end) in zip(wanted, pairwise(ends), strict=True)}
+
+
+def packets(strip: bytes) -> list[bytes]:
+    """`strip` has red, green and blue for each LED."""
+    return [
+        bytes((_DNRGB, _WAIT_S)) + first.to_bytes(2) + strip[3 * first : 3 * (first + _LEDS_A_PACKET)]
+        for first in range(0, len(strip) // 3, _LEDS_A_PACKET)
+    ]
+
+
+def describe(address: Address) -> Controller:
+    """This and `switch_off` raise OSError or HTTPException for no answer, and ValueError for one that is not WLED's."""
+    info, peer = _ask(address, "/json/info")
+    state, _ = _ask(address, "/json/state")
+    match info, state:
+        case {"udpport": int(port), "leds": {"count": int(leds)}, "live": bool(live)}, {"on": bool(on)}:
+            if 0 < port < 2**16 and leds > 0:
+                return Controller((peer, port), min(leds, _MOST_LEDS), on, live)
+    raise ValueError("not WLED's answer")
+
+
+def switch_off(address: Address) -> None:
+    _ask(address, "/json/state", OFF)
+
+
+def _ask(address: Address, path: str, body: object = None) -> tuple[Any, str]:
+    """The reply, and the numeric address that gave it."""
+    with closing(HTTPConnection(address.host, address.port, timeout=PATIENCE_S)) as connection:
+        if body:
+            connection.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        else:
+            connection.request("GET", path)
+        peer = connection.sock.getpeername()[0]
+        with connection.getresponse() as reply:
+            if reply.status >= 500:
+                raise ConnectionError  # WLED answers 503 while its one JSON buffer is in use.
+            return json.loads(reply.read(_MOST_REPLY_BYTES)), peer
