@@ -8,7 +8,22 @@ from typing import Annotated
 import typer
 
 from croupier import __version__
-from croupier.cli import bench, check, demo, doctor, journal, learn, lights, odds, read, rules, school, table, watch
+from croupier.cli import (
+    bench,
+    check,
+    demo,
+    doctor,
+    journal,
+    learn,
+    lights,
+    odds,
+    read,
+    report,
+    rules,
+    school,
+    table,
+    watch,
+)
 from croupier.cli.failure import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -24,6 +39,8 @@ app.command()(check.check)
 app.command()(rules.rules)
 app.command()(odds.odds)
 app.command()(doctor.doctor)
+app.command()(report.record)
+app.command()(report.report)
 app.command()(bench.bench)
 app.add_typer(journal.app, name="journal")
 app.add_typer(lights.app, name="lights")

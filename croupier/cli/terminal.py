@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from queue import Full, Queue
 from typing import NoReturn, TextIO
 
@@ -40,6 +40,22 @@ class Printer:
 def stop_like_ctrl_c() -> None:
     """A service manager's request to stop then closes everything in good order."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@contextmanager
+def ctrl_c_asks() -> Iterator[threading.Event]:
+    """The first Ctrl-C only sets the event, so that the work done so far can be finished. A second one stops."""
+    asked = threading.Event()
+
+    def ask(*given: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        asked.set()
+
+    usual = signal.signal(signal.SIGINT, ask)
+    try:
+        yield asked
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def typed_lines(longest: int) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,9 +15,11 @@ from croupier.config.settings import Settings, check_box, check_source, check_zo
 from croupier.game.text import Refused, Text
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
+from vision.errors import VisionError
 from vision.overhead.events import Zones
 
 if TYPE_CHECKING:
+    from vision.crops import Image
     from vision.read.advice import Advice
     from vision.read.reader import Reader
     from vision.sources.camera import Frames
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 View = Literal["sabot", "overhead"]
 
 ONE_CAMERA = Text("the sabot and the overhead view cannot share a camera. Give each its own")
+NOT_LIVE = Text("there is no live picture")
 _NO_SABOT_PICTURE = Text(
     "this picture could show face-down cards, so discreet play has none. Between shoes, change to open play"
 )
@@ -45,7 +48,7 @@ class Setup:
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
-        self._changing, self._looking = threading.Lock(), threading.Lock()
+        self._changing, self._looking, self._filming = threading.Lock(), threading.Lock(), threading.Lock()
 
     def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
         now = self.settings
@@ -114,6 +117,30 @@ class Setup:
             cards = self._reader().read(frame)
             found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
             return None if self.why_unseen(station, view) else found
+
+    def film(self, station: Station, view: View, seconds: float, path: Path) -> str:
+        """Records the camera for as long as its picture may be seen. Gives the view as `watch` names it."""
+        from vision.sources.film import film
+
+        def check() -> None:
+            if why := self.why_unseen(station, view):
+                raise Refused(why)
+
+        def frames() -> "Iterator[tuple[Image, float]]":
+            for frame in camera.copies(seconds) if (camera := station.cameras.get(view)) else ():
+                check()
+                yield frame
+
+        if not self._filming.acquire(blocking=False):
+            raise Refused(Text("a recording is being made already. Wait for it"))
+        try:
+            check()
+            film(frames(), seen := "sabot" if view == "sabot" else "table", path)
+        except VisionError:
+            raise Refused(NOT_LIVE) from None
+        finally:
+            self._filming.release()
+        return seen
 
     def camera(self, view: View, source: str | None) -> Callable[..., Any] | None:
         if source is None:

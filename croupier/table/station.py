@@ -1,7 +1,7 @@
 """A table with its cameras and its lights, and what passes between them. `app.open_station` starts one."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -33,6 +33,7 @@ class Camera(Protocol):
     def health(self) -> "CameraHealth": ...
     def picture(self) -> bytes | None: ...
     def frame(self) -> "Image | None": ...
+    def copies(self, seconds: float) -> "Iterator[tuple[Image, float]]": ...
 
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]

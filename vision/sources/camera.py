@@ -4,6 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, Full, Queue
 from typing import Generic, Protocol
 
 from vision.crops import Image
@@ -26,6 +28,7 @@ _RTSP_REPEATS_S = 10.0
 """H.264 may rightly repeat a still picture exactly, until its next key frame."""
 _RETRY_S = 1.0
 _CHECK_S = 0.15
+_MOST_COPIES = 60
 _LOSS_SHOWN_S = 60.0
 """How long lost frames stay in the warnings, and so the least time between two such lines in the terminal."""
 
@@ -57,6 +60,7 @@ class Camera(Generic[Event]):
         self._on_event, self._on_health, self._watcher = on_event, on_health, watcher
         self._open = open_source or (lambda _: Source(source, controls, self._slow_to_open))
         self._pulse: Pulse | None = None
+        self._copies: Queue[tuple[Image, float]] | None = None
         self._connected = False
         self.dropped = 0
         self._dropped_at = self._last_time = -math.inf
@@ -86,6 +90,17 @@ class Camera(Generic[Event]):
     def frame(self) -> Image | None:
         """The newest frame, or None when it is stale. A sabot camera's shows face-down cards."""
         return self._pulse.newest if self._pulse and self._status[0] in ("live", "slow", "covered") else None
+
+    def copies(self, seconds: float) -> Iterator[tuple[Image, float]]:
+        """The next seconds' frames, as the watcher gets them, for one reader at a time. It ends if they stop."""
+        waiting: Queue[tuple[Image, float]] = Queue(_MOST_COPIES)
+        self._copies, end = waiting, time.monotonic() + seconds
+        try:
+            with suppress(Empty):
+                while time.monotonic() < end:
+                    yield waiting.get(timeout=STALE_S)
+        finally:
+            self._copies = None
 
     def picture(self) -> bytes | None:
         return None if (frame := self.frame()) is None else jpeg(frame)
@@ -148,6 +163,9 @@ class Camera(Generic[Event]):
                 if number == 0:
                     # The table hears that the camera is back before it hears of any card.
                     self._diagnose()
+                if copies := self._copies:
+                    with suppress(Full):
+                        copies.put_nowait((frame, stamp))
                 for event in watcher.feed(frame, stamp):
                     self._on_event(event)
         finally:

@@ -1,13 +1,17 @@
 """The supervisor's set-up. A source goes out only under its safe name, without its password."""
 
+import io
+import tempfile
 from base64 import b64encode
+from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from croupier.game.text import Language, Text
-from croupier.table.setup import Setup, View, likely_sources
+from croupier.report import Recording, write_report
+from croupier.table.setup import NOT_LIVE, Setup, View, likely_sources
 from croupier.table.station import Station
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, only
@@ -23,7 +27,7 @@ ADVICE = {
     "glare": Text("Glare hides the cards. Move the lamp aside, or soften it."),
     "unread": Text("A card is seen but not read. Teach this deck with croupier learn."),
 }
-_NOT_LIVE = Text("there is no live picture")
+_FILMED_S = 30
 
 
 class ZoneChoice(BaseModel):
@@ -38,6 +42,12 @@ class SourceChoice(BaseModel):
 
 class PlayChoice(BaseModel):
     play: Literal["open", "discreet"]
+
+
+class ReportChoice(BaseModel):
+    film: View | None = None
+    """The camera to record for it."""
+    seconds: Annotated[float, Field(gt=0, le=_FILMED_S)] = _FILMED_S
 
 
 class Choices(PlayChoice):
@@ -102,4 +112,18 @@ def seen(desk: At, setup: Running, view: View, language: Spoken) -> Seen:
         advice = [ADVICE[code].say(language) for code in look.advice]
         return Seen(picture="data:image/jpeg;base64," + b64encode(look.jpeg).decode(), advice=advice)
     why = setup.why_unseen(desk.station, view)
-    raise Denied(403, why) if why else Denied(404, _NOT_LIVE)
+    raise Denied(403, why) if why else Denied(404, NOT_LIVE)
+
+
+@router.post("/report", response_class=Response)
+def report(desk: At, setup: Running, given: ReportChoice) -> Response:
+    """The archive of `croupier report`."""
+    station, archive = desk.station, io.BytesIO()
+    try:
+        with tempfile.TemporaryDirectory(dir=station.data if given.film else None) as folder:
+            path = Path(folder, "recording.mp4")
+            recording = Recording(path, setup.film(station, given.film, given.seconds, path)) if given.film else None
+            write_report(archive, station.data, setup.settings, station.health(), recording)
+    except OSError:
+        raise Denied(507, Text("the report cannot be written. Make room on the disk")) from None
+    return Response(archive.getvalue(), media_type="application/zip")

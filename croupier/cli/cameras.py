@@ -1,0 +1,82 @@
+"""What the commands that open one camera by themselves share."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.failure import fail, warn
+from croupier.cli.model import need_opencv
+from croupier.cli.options import camera_settings
+from vision.errors import VisionError
+
+if TYPE_CHECKING:
+    from vision.crops import Image
+    from vision.sources.frames import Source
+
+_LOOK_EVERY_S = 0.5
+
+
+class View(StrEnum):
+    sabot = "sabot"
+    table = "table"
+    overhead = "overhead"
+
+    @property
+    def camera(self) -> str:
+        """As the settings name it."""
+        return "sabot" if self is View.sabot else "overhead"
+
+
+ViewOption = Annotated[View, typer.Option(help="Up through the sabot's lip, or down on the table (also: overhead).")]
+SourceArgument = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="A camera number, device path, stream URL or video file.")
+]
+
+
+@contextmanager
+def opened(source: str, view: View, data: Path | None, settings: Path | None) -> Iterator["Source"]:
+    """A USB camera is set as the table's settings say. A VisionError inside ends the command."""
+    need_opencv()
+    from vision.sources.address import is_camera
+    from vision.sources.controls import AS_IT_IS
+    from vision.sources.frames import Source
+
+    try:
+        controls = camera_settings(data, settings).controls(view.camera) if is_camera(source) else AS_IT_IS
+        camera = Source(source, controls, warn)
+        if camera.refusal:
+            warn(camera.refusal)
+        yield camera
+    except VisionError as error:
+        fail(str(error))
+
+
+def refuse_a_discreet_shoe(data: Path) -> None:
+    """No two names can be proved to be different cameras, so then no live source is opened at all."""
+    from croupier.record.journal import FILE_NAME, Journal, JournalError
+    from croupier.table.fold import resume
+
+    if not (data / FILE_NAME).exists():
+        return
+    try:
+        with Journal(data, write=False) as journal:
+            game = resume(journal)[0].game
+    except JournalError as error:
+        fail(str(error))
+    if not (game.open or game.between_shoes):
+        fail(f"{data}: a discreet shoe is in play, and a camera could show its face-down cards. Wait for its end")
+
+
+def until_a_discreet_shoe(frames: "Iterable[tuple[Image, float]]", data: Path) -> "Iterator[tuple[Image, float]]":
+    """Ends the command if one begins meanwhile."""
+    looked = time.monotonic()
+    for frame in frames:
+        if time.monotonic() - looked > _LOOK_EVERY_S:
+            refuse_a_discreet_shoe(data)
+            looked = time.monotonic()
+        yield frame
