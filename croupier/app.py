@@ -17,14 +17,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from croupier.config.zones import Zones
 from croupier.game.coup import Fault
 from croupier.game.house import STANDARD, House
 from croupier.game.state import Verdict, judgement, verdict
 from croupier.game.text import Language
 from croupier.record.journal import Journal
 from croupier.table.inputs.intake import Inputs
+from croupier.table.inputs.overhead import Shown
 from croupier.table.table import Table
-from vision.overhead.events import ClothEvent
+from vision.overhead.events import Scene
 
 if TYPE_CHECKING:
     from croupier.table.setup import Setup
@@ -35,29 +37,33 @@ if TYPE_CHECKING:
 class Replay:
     """A table that follows a recording as fast as it is fed, and keeps nothing."""
 
-    def __init__(self, house: House, language: Language = "en") -> None:
+    def __init__(self, house: House, language: Language = "en", zones: Zones | None = None) -> None:
         self._time = 0.0
         self.table = Table(Journal(None, write=True), house, open_play=False, language=language, clock=self._clock)
-        self.inputs = Inputs(self.table)
+        self.inputs = Inputs(self.table, zones)
         self._call, self._coups_told = self.table.view().call, 0
 
     @property
     def fault(self) -> Fault | None:
         return judgement(self.table.game).fault
 
-    def saw(self, events: Iterable[ClothEvent], time: float) -> Iterator[str | Verdict]:
-        """Each new call, and the verdict when a coup ends. To be asked at every frame, since time frees held events."""
-        self._time = time
-        self.inputs.retry()
-        yield from self._news()
-        for event in events:
-            self.inputs.saw(event)
+    def saw(self, scenes: Iterable[Scene]) -> Iterator[Shown | str | Verdict]:
+        """Each face that is read, each new call, and the verdict when a coup ends."""
+        for scene in scenes:
+            self._time = scene.time
+            self.inputs.saw(scene)
             yield from self._news()
+
+    def finish(self) -> Iterator[Shown | str | Verdict]:
+        self.inputs.overhead.finish()
+        return self._news()
 
     def _clock(self) -> datetime:
         return datetime.fromtimestamp(self._time, UTC)
 
-    def _news(self) -> Iterator[str | Verdict]:
+    def _news(self) -> Iterator[Shown | str | Verdict]:
+        while self.inputs.overhead.shown:
+            yield self.inputs.overhead.shown.popleft()
         if (call := self.table.view().call) != self._call:
             self._call = call
             yield call
@@ -85,7 +91,7 @@ def open_station(options: Options) -> Iterator[Station]:
             model=model_version() if options.sabot or options.overhead else None,
             keep_picture=pictures.keep,
         )
-        station = Station(Inputs(table), options, pictures)
+        station = Station(Inputs(table, options.zones), options, pictures)
         stopping = threading.Event()
         watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
         watcher.start()
@@ -146,6 +152,7 @@ def open_school(
     pin: str | None = None,
     sabot: CameraFactory | None = None,
     overhead: OverheadFactory | None = None,
+    zones: Zones | None = None,
     warn: Callable[[str], object] = lambda line: None,
 ) -> Iterator[OpenSchool]:
     """Raises StoreError, JournalError or CannotListen, each with one clear line."""
@@ -165,7 +172,13 @@ def open_school(
         store = stack.enter_context(closing(Store(data)))
         school, pin = School(store, house), pin or store.setting("pin", new_pin())
         options = Options(
-            data / "table", open_play=True, house=table_rules(house), sabot=sabot, overhead=overhead, warn=warn
+            data / "table",
+            open_play=True,
+            house=table_rules(house),
+            sabot=sabot,
+            overhead=overhead,
+            zones=zones or Zones(),
+            warn=warn,
         )
         station = stack.enter_context(open_station(options)) if sabot or overhead else None
         invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))

@@ -1,8 +1,10 @@
-"""How many rendered coups the overhead camera gets right, alone and with the sabot camera."""
+"""How many rendered coups the overhead camera gets right, in random rooms, alone and with the sabot camera."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +13,22 @@ from croupier.bench.coups import FAULTS, MANNERS, Script, act, invent
 from croupier.game.cards import Card, Hand
 from croupier.game.house import STANDARD
 from croupier.game.state import Verdict
-from models.render.ink import pick
+from models.render.card import Printed, print_card
+from models.render.ink import Rng, pick
 from models.render.own import own_card
-from models.render.passage import RATE, SMALL, SabotFilm
+from models.render.room import random_room
 from models.render.table import TableFilm
 from vision.overhead.watcher import OverheadWatcher
-from vision.read.reader import Reader
-from vision.sabot.watcher import SabotWatcher
+from vision.read.detector import Detector
+from vision.sighting import Sighting
+
+if TYPE_CHECKING:
+    from models.render.art import Art
 
 _COUPS_A_TABLE = 5
 _SIZE = (896, 504)
+_RATE = 15
+"""Frames a second: all that the watcher looks at."""
 
 
 def _hands(verdict: Verdict) -> list[object]:
@@ -41,31 +49,40 @@ def _outcome(script: Script, verdicts: list[Verdict], alarmed: bool) -> str:
     return "right" if right else "other_error"
 
 
-def one_table(reader: Reader, seed: int) -> Iterator[str]:
-    """The outcome of each coup at one invented table. One is misdealt, and every fourth table has both cameras."""
-    rng, clock, sabot_clock = np.random.default_rng(seed), count(0, 1 / RATE), count(0, 1 / RATE)
-    film, watcher, table = TableFilm(rng, _SIZE), OverheadWatcher(reader), Replay(STANDARD)
-    sabot, lip = SabotWatcher(reader), SabotFilm(SMALL, rng)
+def _deck(art: "Art | None", rng: Rng) -> Callable[[str], Printed]:
+    if art is None:
+        return own_card
+    from models.render.styles import Designer
+
+    style = Designer(art, rng).style()
+    return cache(lambda code: print_card(style, code, rng))
+
+
+def one_table(detector: Detector, seed: int, art: "Art | None" = None) -> Iterator[str]:
+    """The outcome of each coup at one invented table, with our own deck or one designed from `art`.
+
+    One coup is misdealt. Every fourth table also has a sabot camera, which is not filmed and makes no mistake.
+    """
+    rng = np.random.default_rng(seed)
+    film = TableFilm(rng, _SIZE, random_room(rng, _SIZE[0]), deck=_deck(art, rng), rate=_RATE)
+    watcher, table = OverheadWatcher(detector), Replay(STANDARD)
     manner, misdealt = MANNERS[seed % len(MANNERS)], rng.integers(_COUPS_A_TABLE)
     for number in range(_COUPS_A_TABLE):
         script = invent(rng, pick(rng, FAULTS) if number == misdealt else None)
-        verdicts, alarmed = [], False
+        verdicts, alarmed = list[Verdict](), False
         for step in chain(film.wait(0.2), act(film, script, manner, rng)):
             if not isinstance(step, Card):
-                time = next(clock)
-                for told in table.saw(watcher.feed(step, time), time):
-                    verdicts += [] if isinstance(told, str) else [told]
-                    alarmed |= table.fault is not None
+                for news in table.saw(watcher.feed(step, film.camera.time)):
+                    verdicts += [news] if isinstance(news, Verdict) else []
+                    alarmed |= table.fault is not None and not table.table.game.coup.ended
             elif seed % 4 == 0:
-                for frame in chain(lip.idle(0.1), lip.pull(own_card(str(step)), "fast"), lip.idle(0.15)):
-                    for sighting in sabot.feed(frame, next(sabot_clock)):
-                        table.inputs.sighted(sighting)
+                table.inputs.sighted(Sighting(str(step), 1, film.camera.time))
         yield _outcome(script, verdicts, alarmed)
 
 
-def measure(reader: Reader, coups: int, seed: int = 0) -> Iterator[Counter[str]]:
+def measure(detector: Detector, coups: int, seed: int = 0, art: "Art | None" = None) -> Iterator[Counter[str]]:
     """The running totals, after each table."""
     totals = Counter(dict.fromkeys(("coups", "right", "question", "false_alarm", "missed_misdeal", "other_error"), 0))
     for table in range(-(-coups // _COUPS_A_TABLE)):
-        totals.update(one_table(reader, seed + table), coups=_COUPS_A_TABLE)
+        totals.update(one_table(detector, seed + table, art), coups=_COUPS_A_TABLE)
         yield totals

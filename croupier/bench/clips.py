@@ -1,6 +1,8 @@
 """Renders the recordings that the benchmark plays."""
 
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +10,18 @@ import numpy as np
 from croupier.bench.coups import MANNERS, act, invent
 from croupier.game.cards import DECK, Card
 from models.render.ink import pick
+from models.render.lip import SLOT, LipFilm
 from models.render.own import own_card
 from models.render.passage import Rig, SabotFilm
+from models.render.room import Room
 from models.render.table import TableFilm
 from models.render.video import recorder
+from vision.crops import Image
 
-_TABLE = (1280, 720)
+SABOT_RATE = 120
+_TABLE = (1920, 1080)
+_ROOM = Room(card_pixels=150, tilt=30, layout=True, furniture=True, sleeves=True, shadows=True)
+_LIP = replace(SLOT, rate=SABOT_RATE)
 
 
 def dealing(path: Path, cards: int = 30) -> None:
@@ -27,17 +35,17 @@ def dealing(path: Path, cards: int = 30) -> None:
                 record(frame)
 
 
-def playing(overhead: Path, sabot: Path, coups: int = 3) -> None:
-    """The same clean coups as each camera sees them, frame for frame."""
+def playing(overhead: Path, sabot: Path, coups: int = 2) -> None:
+    """The same clean coups as each camera sees them, over the same seconds."""
     rng = np.random.default_rng(0)
-    table, lip = TableFilm(rng, _TABLE), SabotFilm(Rig(), rng)
-    with recorder(overhead, _TABLE) as above, recorder(sabot, Rig.size) as below:
+    table, lip = TableFilm(rng, _TABLE, _ROOM), LipFilm(_LIP, rng)
+    with recorder(overhead, _TABLE, table.rate) as above, recorder(sabot, _LIP.size, _LIP.rate) as below:
+        pull: Iterator[Image] = iter(())
         for number in range(coups):
-            for step in chain(table.wait(0.5), act(table, invent(rng, None), MANNERS[number % len(MANNERS)], rng)):
+            for step in chain(table.wait(0.5), act(table, invent(rng, None), MANNERS[1 + number % 2], rng)):
                 if isinstance(step, Card):
-                    pairs = zip(table.wait(1), lip.pull(own_card(str(step)), "fast"), strict=False)
-                else:
-                    pairs = zip([step], lip.idle(1), strict=False)
-                for cloth, card in pairs:
-                    above(cloth)
-                    below(card)
+                    pull = lip.pull(own_card(str(step)), "fast")
+                    continue
+                above(step)
+                for frame in islice(chain(pull, lip.idle(1)), round(_LIP.rate / table.rate)):
+                    below(frame)

@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any, Generic
 
 from croupier.app import live_table
+from croupier.bench.clips import SABOT_RATE
 from croupier.bench.memory import peak_mb
 from croupier.table import cues
 from croupier.table.station import Options
 from croupier.table.view import PublicView
 from hardware.lamps import LampState
 from hardware.virtual import VirtualBoard
+from models.render.table import RATE
 from vision.crops import Image
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
@@ -26,22 +28,21 @@ from vision.sabot.watcher import SabotWatcher
 from vision.sources.camera import Camera, CameraHealth
 from vision.sources.frames import Event, Source, Watcher
 
-_RATE = 30
-
 
 class _Looped:
     """A recording passed off as a camera, so that frames are dropped if the table falls behind."""
 
     is_recording = False
 
-    def __init__(self, video: str, start: float) -> None:
-        self._video, self._start = video, start
+    def __init__(self, video: str, rate: float, start: float) -> None:
+        self._video, self._rate, self._start = video, rate, start
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
         frames = (frame for _ in count() for frame, _ in Source(self._video))
         for number, frame in enumerate(frames):
-            time.sleep(max(0, self._start + number / _RATE - time.monotonic()))
-            yield frame, number / _RATE
+            due = self._start + number / self._rate
+            time.sleep(max(0, due - time.monotonic()))
+            yield frame, due
 
 
 class _Stopwatch:
@@ -84,9 +85,13 @@ def measure_live(sabot: str, overhead: str, seconds: float) -> dict[str, Any]:
     start = time.monotonic() + 2
 
     def camera(
-        video: str, watcher: Watcher[Event], tell: Callable[[Event], None], warn: Callable[[CameraHealth], None]
+        video: str,
+        rate: float,
+        watcher: Watcher[Event],
+        tell: Callable[[Event], None],
+        warn: Callable[[CameraHealth], None],
     ) -> Camera[Event]:
-        made = Camera(video, tell, warn, lambda: _Timed(watcher, stopwatch), lambda _: _Looped(video, start))
+        made = Camera(video, tell, warn, lambda: _Timed(watcher, stopwatch), lambda _: _Looped(video, rate, start))
         cameras.append(made)
         return made
 
@@ -95,8 +100,8 @@ def measure_live(sabot: str, overhead: str, seconds: float) -> dict[str, Any]:
         options = Options(
             Path(data),
             open_play=True,
-            sabot=partial(camera, sabot, SabotWatcher(reader)),
-            overhead=partial(camera, overhead, OverheadWatcher(reader)),
+            sabot=partial(camera, sabot, SABOT_RATE, SabotWatcher(reader)),
+            overhead=partial(camera, overhead, RATE, OverheadWatcher(reader)),
             lights=(f"socket://127.0.0.1:{listener.getsockname()[1]}",),
         )
         with live_table(options, 0) as (station, _):

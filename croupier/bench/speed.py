@@ -32,7 +32,7 @@ def _ours(video: str, view: str, reader: Reader) -> Iterable[object]:
     if view == "sabot":
         return watched(Source(video), SabotWatcher(reader))
     table = Replay(STANDARD)
-    return (list(table.saw(events, stamp)) for stamp, events in watched(Source(video), OverheadWatcher(reader)))
+    return (list(table.saw(scenes)) for _, scenes in watched(Source(video), OverheadWatcher(reader)))
 
 
 def _seconds(work: Iterable[object]) -> float:

@@ -5,13 +5,16 @@ import tempfile
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import load_reader, need_opencv
 from croupier.cli.options import JsonFlag
+
+if TYPE_CHECKING:
+    from models.render.art import Art
 
 Figures = dict[str, Any]
 
@@ -71,12 +74,25 @@ def _cameras(live_seconds: int | None, sabot: str | None, table: str | None) -> 
         yield from _speed({"sabot": sabot or str(busy), "table": table or str(above)})
 
 
-def _coups(count: int) -> Iterator[Figures]:
+def _unseen_art() -> "Art":
+    from platformdirs import user_cache_path
+
+    from models.render.art import ArtMissing, load_art
+
+    try:
+        return load_art(user_cache_path("croupier", appauthor=False) / "art", held_out=True)
+    except ArtMissing as missing:
+        fail(f"--unseen-decks: {missing}")
+    except ImportError:
+        fail('--unseen-decks needs the train extra; run: pip install ".[train]"')
+
+
+def _coups(count: int, seed: int, unseen_decks: bool) -> Iterator[Figures]:
     from croupier.bench.accuracy import measure
 
     yield from (
         dict(so_far)
-        for so_far in measure(load_reader(None), count)
+        for so_far in measure(load_reader(None), count, seed, _unseen_art() if unseen_decks else None)
         if not so_far["coups"] % 50 or so_far["coups"] >= count
     )
 
@@ -85,8 +101,6 @@ def _figures(part: Part, count: int | None, sabot: str | None, table: str | None
     match part:
         case Part.cameras | Part.speed:
             yield from _cameras((count or 30) if part is Part.cameras else None, sabot, table)
-        case Part.coups:
-            yield from _coups(count or 1000)
         case Part.check:
             from croupier.bench.check import measure_check
 
@@ -122,6 +136,10 @@ def bench(
     ] = None,
     sabot: Annotated[str | None, typer.Option(metavar="VIDEO", help="For speed, instead of a rendered one.")] = None,
     table: Annotated[str | None, typer.Option(metavar="VIDEO", help="Likewise, from the overhead camera.")] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For coups, the first of the invented tables.")] = 0,
+    unseen_decks: Annotated[
+        bool, typer.Option("--unseen-decks", help="For coups, decks left out of training.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure speed, memory and accuracy on this machine.
@@ -132,7 +150,8 @@ def bench(
     from vision.errors import VisionError
 
     try:
-        for figures in _figures(part, count, sabot, table):
+        run = _coups(count or 1000, seed, unseen_decks) if part is Part.coups else _figures(part, count, sabot, table)
+        for figures in run:
             print(json.dumps(figures) if as_json else _for_people(figures), flush=True)
     except VisionError as error:
         fail(str(error))

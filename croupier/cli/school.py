@@ -8,7 +8,15 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
-from croupier.cli.options import DataOption, HouseOption, camera_settings, checked, load_house, table_data
+from croupier.cli.options import (
+    DataOption,
+    HouseOption,
+    SettingsOption,
+    camera_settings,
+    checked,
+    load_house,
+    table_data,
+)
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
 if TYPE_CHECKING:
@@ -30,12 +38,16 @@ def school(
     ] = None,
     overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above that table.")] = None,
     model: Model = None,
+    settings: SettingsOption = None,
 ) -> None:
     """Run the dealer school: drills, exams and the instructor's view.
+
+    The cameras' controls and zones are the table's, unless the school's folder has a settings.toml of its own.
 
     Example: croupier school --host 0.0.0.0
     """
     from croupier.app import open_school
+    from croupier.config.files import FILE_NAME
     from croupier.config.settings import is_pin
     from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
@@ -48,10 +60,22 @@ def school(
     if problem := host_problem(host):
         fail(f"--host: {problem}")
     folder, rules = data or table_data(None).with_name("school"), load_house(house)
-    setup = Setup(camera_settings(folder), cache(partial(load_reader, model)))
+    setup = Setup(
+        camera_settings(folder if (folder / FILE_NAME).exists() else None, settings), cache(partial(load_reader, model))
+    )
     below, above = setup.camera("sabot", sabot), setup.camera("overhead", overhead)
     stop_like_ctrl_c()
-    opening = open_school(folder, port, host=host, house=rules, pin=pin, sabot=below, overhead=above, warn=warn)
+    opening = open_school(
+        folder,
+        port,
+        host=host,
+        house=rules,
+        pin=pin,
+        sabot=below,
+        overhead=above,
+        zones=setup.settings.zones,
+        warn=warn,
+    )
     try:
         with suppress(KeyboardInterrupt), opening as it:
             print(*_welcome(it, show_pin=pin is None), sep="\n", flush=True)

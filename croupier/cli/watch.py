@@ -22,6 +22,8 @@ from croupier.cli.options import (
 
 if TYPE_CHECKING:
     from croupier.app import Replay
+    from croupier.game.state import Verdict
+    from croupier.table.inputs.overhead import Shown
     from vision.read.reader import Reader
     from vision.sources.frames import Source
 
@@ -47,27 +49,28 @@ def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
 
 
 def _table(source: "Source", reader: "Reader", table: "Replay") -> Iterator[Event]:
-    from croupier.game.log import as_json
-    from vision.overhead.events import Cleared, FaceShown
     from vision.overhead.watcher import OverheadWatcher
-    from vision.sighting import UNREAD
     from vision.sources.frames import watched
 
-    unread: dict[int, FaceShown] = {}
-    for time, events in watched(source.patiently(), OverheadWatcher(reader)):
-        for event in events:
-            # One event a card, so a card that may yet be read is told of only when it has gone unread.
-            if isinstance(event, FaceShown) and event.card == UNREAD:
-                unread[event.id] = event
-            elif isinstance(event, FaceShown):
-                unread.pop(event.id, None)
-                yield _card("card", time, event.card, event.side, event.confidence)
-            elif isinstance(event, Cleared):
-                yield from (_card("card", time, UNREAD, face.side, 0) for face in unread.values())
-                unread.clear()
-        for told in table.saw(events, time):
-            details = {"text": told} if isinstance(told, str) else as_json(told)
-            yield {"event": "call" if isinstance(told, str) else "coup", "t": round(time, 3), **details}
+    time = 0.0
+    for time, scenes in watched(source.patiently(), OverheadWatcher(reader)):
+        yield from (_at_the_table(time, news) for news in table.saw(scenes))
+    yield from (_at_the_table(time, news) for news in table.finish())
+    if table.inputs.overhead.sees_nothing:
+        warn(
+            f"{source.name}: things came and went, and none was read as a card; check the picture with croupier doctor"
+        )
+
+
+def _at_the_table(time: float, news: "Shown | str | Verdict") -> Event:
+    from croupier.game.log import as_json
+    from croupier.table.inputs.overhead import Shown
+
+    if isinstance(news, Shown):
+        return _card("card", time, news.card, news.hand, news.confidence)
+    if isinstance(news, str):
+        return {"event": "call", "t": round(time, 3), "text": news}
+    return {"event": "coup", "t": round(time, 3), **as_json(news)}
 
 
 def _for_people(event: Event) -> str:
@@ -95,7 +98,8 @@ def watch(
 ) -> None:
     """Follow the cards in a recording. Every card is shown; nothing is lit or recorded.
 
-    A USB camera is set as the table's settings say.
+    The table's settings give a USB camera's controls and zones. A recording has those zones only with --data or
+    --settings; otherwise the Player's side is the left half.
 
     Example: croupier watch shoe.mp4 --view sabot
     """
@@ -106,8 +110,9 @@ def watch(
     from vision.sources.frames import Source
 
     camera = "sabot" if view is View.sabot else "overhead"
+    saved = camera_settings(data, settings) if is_camera(video) or data or settings else None
     try:
-        source = Source(video, camera_settings(data, settings).controls(camera) if is_camera(video) else AS_IT_IS, warn)
+        source = Source(video, saved.controls(camera) if saved else AS_IT_IS, warn)
         if source.refusal:
             warn(source.refusal)
         if view is View.sabot:
@@ -115,7 +120,7 @@ def watch(
         else:
             from croupier.app import Replay
 
-            events = _table(source, reader, Replay(rules, language.value))
+            events = _table(source, reader, Replay(rules, language.value, saved.zones if saved else None))
         for event in events:
             print(json.dumps(event) if as_json else _for_people(event), flush=True)
     except VisionError as error:

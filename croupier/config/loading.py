@@ -15,7 +15,8 @@ from pydantic import AliasPath, TypeAdapter
 
 from croupier.config.files import read_document
 from croupier.config.schema import FORMAT, Mistake, check_format, first_mistake, word
-from croupier.config.settings import LOOPBACK, Settings, check_zones, network_refusal, new_pin
+from croupier.config.settings import LOOPBACK, Settings, network_refusal, new_pin
+from croupier.config.zones import check_zones
 from croupier.game.text import Refused, nearest
 
 Place = tuple[str, ...]
@@ -123,7 +124,7 @@ def _made_safe(settings: Settings, slips: list[Slip]) -> Settings:
     if not settings.play and (any(s.place == ("play",) for s in slips) or _lost(slips, "discreet", "sabot")):
         settings = replace(settings, play="discreet")
     try:
-        check_zones(settings.player_zone, settings.banker_zone)
+        check_zones(settings.zones)
     except Refused as refusal:
         usual = Settings()
         settings = settings.with_problem(

@@ -13,17 +13,15 @@ from croupier.config.cameras import Focus, Gain, Rate, Shutter, Size
 from croupier.config.house import house_from, read_house
 from croupier.config.lights import parse_lights
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
+from croupier.config.zones import Polygon, Zones, check_zone
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
 from croupier.locales import languages
 from hardware.settings import LampSettings
-from vision.overhead.events import Box, Zones
 from vision.sources.address import is_mistyped_stream
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 LOOPBACK = "127.0.0.1"
-LEAST_ZONE = 0.05
-"""As a share of the picture's width or height."""
 
 
 def new_pin() -> str:
@@ -39,23 +37,6 @@ def check_source(value: object) -> str | None:
     if is_mistyped_stream(source):
         raise Refused(Text("a stream's address begins with rtsp:// or http://"))
     return source or None
-
-
-def check_box(value: object) -> Box:
-    try:
-        left, top, right, bottom = (float(str(part).replace(",", ".")) for part in value)  # type: ignore[attr-defined]
-    except (TypeError, ValueError):
-        left = top = right = bottom = 0
-    if not all(
-        start >= 0 and end <= 1 and round(end - start, 6) >= LEAST_ZONE for start, end in ((left, right), (top, bottom))
-    ):
-        raise Refused(Text("a zone is [left, top, right, bottom] in shares of the picture, such as [0, 0, 0.5, 1]"))
-    return left, top, right, bottom
-
-
-def check_zones(player: Box, banker: Box) -> None:
-    if all(max(player[at], banker[at]) < min(player[at + 2], banker[at + 2]) for at in (0, 1)):
-        raise Refused(Text("the two zones overlap. Move them apart"))
 
 
 def check_host(value: object) -> str:
@@ -85,7 +66,7 @@ def at(place: str) -> Any:
 
 
 Source = Annotated[str | None, BeforeValidator(check_source)]
-Zone = Annotated[Box, BeforeValidator(check_box)]
+Zone = Annotated[Polygon, BeforeValidator(check_zone)]
 Pin = Annotated[str | None, BeforeValidator(_pin)]
 _AS_MADE = GetPydanticSchema(lambda kind, handler: core_schema.any_schema())
 """For a value that its own validator has built whole."""

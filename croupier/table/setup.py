@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from croupier.config import files
-from croupier.config.settings import Settings, check_box, check_source, check_zones
+from croupier.config.settings import Settings, check_source
+from croupier.config.zones import Zones, check_zone, check_zones
 from croupier.game.text import Refused, Text
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.errors import VisionError
-from vision.overhead.events import Zones
 
 if TYPE_CHECKING:
     from vision.crops import Image
@@ -59,6 +59,7 @@ class Setup:
             now.language,
             sabot=self.camera("sabot", now.sabot),
             overhead=self.camera("overhead", now.overhead),
+            zones=now.zones,
             lights=now.lights,
             lamp_settings=now.lamps,
             warn=warn,
@@ -81,12 +82,12 @@ class Setup:
             station.change_camera(view, camera)
             return self._save({f"cameras.{view}": source})
 
-    def choose_zones(self, player: object, banker: object) -> str | None:
-        zones = Zones(check_box(player), check_box(banker))
-        check_zones(zones.player, zones.banker)
+    def choose_zones(self, station: Station, player: object, banker: object) -> str | None:
+        zones = check_zones(Zones(check_zone(player), check_zone(banker)))
         with self._changing:
             self.settings = replace(self.settings, player_zone=zones.player, banker_zone=zones.banker)
-            return self._save({"zones.player": list(zones.player), "zones.banker": list(zones.banker)})
+            station.inputs.overhead.zones = zones
+            return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
 
     def choose_play(self, station: Station, play: Literal["open", "discreet"]) -> str | None:
         with self._changing:
@@ -149,9 +150,7 @@ class Setup:
         from vision.sources.camera import OverheadCamera, SabotCamera
 
         given: dict[str, Any] = {"open_source": self._open_source, "controls": self.settings.controls(view)}
-        if view == "sabot":
-            return partial(SabotCamera, source, reader=lambda: reader, **given)
-        return partial(OverheadCamera, source, zones=lambda: self.settings.zones, reader=lambda: reader, **given)
+        return partial(SabotCamera if view == "sabot" else OverheadCamera, source, reader=lambda: reader, **given)
 
     def _save(self, changes: dict[str, object]) -> str | None:
         if self.settings.path is None:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from croupier.config.zones import Zones
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text, detailed
 from croupier.record.pictures import Keeping, Pictures
@@ -16,7 +17,7 @@ from hardware.lamps import Press
 from hardware.lights import Lights, OutputHealth
 from hardware.settings import LampSettings
 from vision.errors import VisionError
-from vision.overhead.events import ClothEvent
+from vision.overhead.events import Scene
 from vision.sighting import Sighting
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Camera(Protocol):
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
 """Makes a camera from its two callbacks, as `partial(SabotCamera, source)` does."""
-OverheadFactory = Callable[[Callable[[ClothEvent], None], Callable[["CameraHealth"], None]], Camera]
+OverheadFactory = Callable[[Callable[[Scene], None], Callable[["CameraHealth"], None]], Camera]
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Options:
     language: Language = "en"
     sabot: CameraFactory | None = None
     overhead: OverheadFactory | None = None
+    zones: Zones = field(default_factory=Zones)
     lights: tuple[str, ...] = ()
     lamp_settings: LampSettings = field(default_factory=LampSettings)
     warn: Callable[[str], object] = lambda line: None
@@ -90,6 +92,7 @@ class Station:
         cameras = [
             {"view": view, "id": now.source, "state": now.state, "problem": now.problem, "age": {"time": now.age}}
             | {"dropped": now.dropped, "warnings": list(now.warnings)}
+            | {"sees_nothing": view == "overhead" and now.state == "live" and self.inputs.overhead.sees_nothing}
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
         return {"cameras": cameras, "lights": self.lights.health(), "journal": self.inputs.health()}

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import cv2
 
-from models.render.passage import RATE
 from vision.crops import Image
 
 
@@ -21,16 +20,16 @@ def codec() -> str:
 
 
 @contextmanager
-def recorder(path: Path, size: tuple[int, int]) -> Iterator[Callable[[Image], object]]:
+def recorder(path: Path, size: tuple[int, int], rate: float = 30) -> Iterator[Callable[[Image], object]]:
     if codec() == "H.264":
-        given = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", "{}x{}".format(*size), "-r", str(RATE), "-i", "-"]
+        given = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", "{}x{}".format(*size), "-r", str(rate), "-i", "-"]
         wanted = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "22", "-pix_fmt", "yuv420p", str(path.absolute())]
         with subprocess.Popen(["ffmpeg", "-v", "error", "-y", *given, *wanted], stdin=subprocess.PIPE) as ffmpeg:
             pipe = ffmpeg.stdin
             assert pipe
             yield lambda frame: pipe.write(frame.tobytes())
     else:
-        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), RATE, size)
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, size)
         try:
             yield writer.write
         finally:

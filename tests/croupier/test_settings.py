@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from croupier.config.files import save
 from croupier.config.loading import load_settings
 from croupier.config.settings import Settings
+from croupier.config.zones import box
 from croupier.game.text import Refused
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "table.md").read_text(encoding="utf-8")
@@ -30,7 +31,7 @@ def test_the_manuals_example(load):
     found = load(EXAMPLE)
     assert (found.problems, found.language, found.house.name, found.open_play) == ((), "fr", "france", False)
     assert (found.sabot, found.lights, found.lamps.brightness, found.croupier_pin) == ("0", ("auto",), 40, "0417")
-    assert found.zones.banker == (0.5, 0, 1, 1) and found.piper_en == found.path.parent / "en_US-john-medium.onnx"
+    assert found.zones.banker == box(0.5, 0, 1, 1) and found.piper_en == found.path.parent / "en_US-john-medium.onnx"
 
 
 def test_no_file_gives_the_defaults(tmp_path):
@@ -69,6 +70,11 @@ def test_a_windows_path_needs_no_doubled_backslashes(load):
         ("play = [1,", "line 1: not understood"),
         ("lights = 3", "write the line [lights]"),
         ("zones = { player = [0, 0, 1, 1] }", "overlap"),
+        ("zones = { player = [[0, 0], [0.4, 1], [0.4, 0], [0, 1]] }", "cross"),
+        ("zones = { player = [[0, 0], [0.4, 1]] }", "3 to 24 corners"),
+        ("zones = { player = [[0, 0], [0.2, 0.2], [0.4, 0.4]] }", "too small"),
+        ("zones = { player = [[0.6, 0.2], [0.9, 0.2], [0.7, 0.6]] }", "overlap"),
+        ("zones = { player = [0.5, 0, 1, 1] }", "overlap"),
         ("zones = { player = [0, 0, 640, 480] }", "shares of the picture"),
         ('cameras = { overhead = "admin:hunter2@camera/live" }', "begins with rtsp://"),
     ],
@@ -135,7 +141,7 @@ def test_saving_keeps_what_the_owner_wrote(load):
     path = load("# table one\nLanguage = fr\n[Cameras]\nSabot = 0  # under the lip\noverhead = 1\n").path
     save(path, {"cameras.sabot": "2", "cameras.overhead": None, "play": "open", "zones.player": [0, 0, 0.4, 1]})
     found = load_settings(path)
-    assert found == Settings(path, language="fr", sabot="2", play="open", player_zone=(0, 0, 0.4, 1))
+    assert found == Settings(path, language="fr", sabot="2", play="open", player_zone=box(0, 0, 0.4, 1))
     assert all(kept in path.read_text() for kept in ("# table one", "# under the lip", "format = 1"))
 
 

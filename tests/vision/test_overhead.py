@@ -1,107 +1,164 @@
+"""From rendered frames, through the real networks, to tracks."""
+
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from models.render.card import Printed, blank, cut
+from models.render.room import Room, perspective
 from models.render.table import Lying, TableFilm
 from tests.vision.scenes import printed, reader
-from vision.overhead.events import BackLaid, Cleared, Doubted, FaceShown, Zones
+from vision.crops import project
+from vision.overhead.events import ALREADY_THERE, UNMOVED, mapped
+from vision.overhead.plane import Plane
 from vision.overhead.watcher import OverheadWatcher
 
+pytestmark = pytest.mark.slow
 
-class Cloth:
-    """A film and its watcher. `told` is what the watcher has said since it was last asked."""
 
-    def __init__(self, zones=Zones, lying=()):
-        self.film, self.watcher = TableFilm(np.random.default_rng(2), (896, 504)), OverheadWatcher(reader(), zones)
-        self._time, self._events, self.film.cards = 0, [], list(lying)
+class Filmed:
+    def __init__(self, room=None, lying=(), detector=None):
+        self.film = TableFilm(np.random.default_rng(2), (896, 504), room, rate=15)
+        self.watcher, self.scenes, self.film.cards = OverheadWatcher(detector or reader()), [], list(lying)
         self.play(self.film.wait(0.2))
 
-    def play(self, frames):
+    def play(self, frames, then=0.0):
         for frame in frames:
-            self._time += 1 / 30
-            self._events += self.watcher.feed(frame, self._time)
+            self.scenes += self.watcher.feed(frame, self.film.camera.time)
+        return self.play(self.film.wait(then)) if then else self
 
-    def move(self, card, x, y=250, **how):
-        self.play(self.film.carry([card], np.array([x, y], float), 0.3, **how))
-        self.play(self.film.wait(0.5))
+    def move(self, card, x, y=0, **how):
+        self.play(self.film.carry([card], np.array([x, y], float), 0.3, **how), then=0.6)
         return card
 
     def deal(self, code, x, face_up=True, style=None, **how):
-        return self.move(Lying(printed(code, **(style or {})), self.film.outside(500), 0, face_up), x, **how)
+        return self.move(Lying(printed(code, **(style or {})), self.film.outside(1), 0, face_up), x, **how)
 
-    def told(self):
-        events, self._events = self._events, []
-        return [
-            f"{e.side[0]}:{e.card}"
-            if isinstance(e, FaceShown)
-            else f"{e.side[0]}:back"
-            if isinstance(e, BackLaid)
-            else e
-            for e in events
-        ]
+    @property
+    def lying(self):
+        """Left to right."""
+        return sorted((it for it in self.scenes[-1].tracks if it.presence == "lying"), key=lambda it: it.spot.real)
 
+    @property
+    def cards(self):
+        return [track.card for track in self.lying]
 
-@pytest.fixture
-def cloth():
-    return Cloth()
+    @property
+    def faces_ever(self):
+        return len({track.id for scene in self.scenes for track in scene.tracks if track.card})
 
 
-def test_a_coup_from_the_first_back_to_the_bare_cloth(cloth):
-    cards = [cloth.deal(code, x, face_up=False) for code, x in (("4H", 90), ("KS", 540), ("4H", 160), ("6C", 650))]
-    assert cloth.told() == ["p:back", "b:back", "p:back", "b:back"]
-    cloth.play(cloth.film.turn_over(cards[1::2]))
-    cloth.deal("7S", 310, turn=np.pi / 2)
-    assert sorted(cloth.told()) == ["b:6C", "b:KS", "p:7S"]
-    cloth.play(cloth.film.turn_over(cards[::2]))
-    cloth.play(cloth.film.wait(0.3))
-    assert cloth.told() == ["p:4H", "p:4H"]
-    cloth.play(cloth.film.sweep())
-    cloth.play(cloth.film.wait(1.2))
-    assert cloth.told() == [Cleared()]
+@pytest.mark.parametrize(
+    "room",
+    [
+        Room(tilt=50, layout=True, sleeves=True),
+        Room(surface="white", flicker=0.12, shadows=True, automatic_exposure=True),
+        Room(card_pixels=58, surface="wood", back="plain", sway=1.5),
+    ],
+    ids=["a tripod", "a white cloth under bad lamps", "far away"],
+)
+def test_a_coup_from_the_first_back_to_the_bare_table(room):
+    table = Filmed(room)
+    cards = [table.deal(code, x, face_up=False) for code, x in (("4H", -1), ("KS", 1), ("4H", -1.8), ("6C", 1.8))]
+    table.deal("7S", -2.9, turn=np.pi / 2)
+    for card in cards:
+        table.play(table.film.turn_over(card), then=0.5)
+    assert table.cards == ["7S", "4H", "4H", "KS", "6C"]
+    assert [it.card for it in sorted(table.lying, key=lambda it: it.laid_at)] == ["4H", "KS", "4H", "6C", "7S"]
+    assert table.lying[-1].spot.real - table.lying[0].spot.real == pytest.approx(4.7, rel=0.12)
+    table.play(table.film.sweep(), then=0.5)
+    assert ({track.presence for track in table.scenes[-1].tracks if track.card}, table.faces_ever) == ({"gone"}, 5)
 
 
-def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_card(cloth):
-    card = cloth.deal("9D", 120)
-    cloth.play(cloth.film.reach_over(card.place, 6))
-    cloth.move(card, 135, 280)
-    cloth.move(card, 300, 200, turn=np.pi / 2)
-    cloth.move(card, 300, -200)
-    cloth.move(card, 150)
-    assert cloth.told() == ["p:9D"]
+def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_card():
+    table = Filmed(Room(sleeves=True))
+    card = table.deal("9D", -1)
+    table.play(table.film.reach_over(card.place, 3))
+    assert {track.presence for scene in table.scenes for track in scene.tracks} == {"lying", "covered"}
+    table.move(card, -0.8, 0.3)
+    table.move(card, -2.5, 0, turn=np.pi / 2)
+    table.move(card, *table.film.outside(-2))
+    table.move(card, -1)
+    assert (table.cards, table.faces_ever) == (["9D"], 1)
 
 
-def test_a_back_that_is_always_in_view_is_in_no_hand_and_holds_no_coup_open():
-    cloth = Cloth(lying=[Lying(printed("2C"), np.array([800.0, 400]))])
-    for _ in range(2):
-        cards = [cloth.deal(code, x) for code, x in (("4H", 90), ("KS", 540), ("5H", 200), ("6C", 650))]
-        cloth.play(cloth.film.carry(cards, np.array([90.0, -300]), by="nothing"))
-        cloth.play(cloth.film.wait(1))
-        assert cloth.told() == ["p:4H", "b:KS", "p:5H", "b:6C", Cleared()]
+def test_two_backs_that_leave_on_the_palette_and_come_back_face_up_keep_their_ids():
+    table = Filmed()
+    two = [table.deal(code, x, face_up=False) for code, x in (("4H", -1.8), ("9S", -1))]
+    ids = {track.id for track in table.lying}
+    table.play(table.film.carry(two, table.film.outside(-2, below=True), by="palette"), then=2)
+    for card in two:
+        card.face_up = True
+    table.play(table.film.carry(two, np.array([-2.6, 0.3]), by="palette"), then=0.6)
+    assert (table.cards, {track.id for track in table.lying}) == (["4H", "9S"], ids)
 
 
-def test_cards_with_no_index(cloth):
-    for code, x in (("5H", 90), ("QC", 540), ("10S", 200)):
-        cloth.deal(code, x, style={"corners": 0})
-    assert cloth.told() == ["p:5H", "b:0?", "p:10S"]
+def test_a_knock_is_measured_and_loses_no_card():
+    table = Filmed(Room(layout=True, tilt=30))
+    for code, x in (("2S", -1), ("JD", 1)):
+        table.deal(code, x)
+    point, since = table.scenes[-1].point(table.lying[0].spot), len(table.scenes)
+    table.film.knock(40)
+    table.play(table.film.wait(1))
+    knocks = [scene.knock for scene in table.scenes[since:] if scene.knock != UNMOVED]
+    for knock in knocks:
+        point = mapped(knock, point)
+    assert knocks and point == pytest.approx(table.scenes[-1].point(table.lying[0].spot), abs=0.01)
+    assert (table.cards, table.faces_ever) == (["2S", "JD"], 2)
 
 
-def test_paper_that_is_no_known_card_is_doubted(cloth):
-    cloth.deal("9D", 120)
-    paper = cloth.deal(Printed(cut(blank(150, (245, 245, 245), 130)), "other"), 240)
-    assert cloth.told() == ["p:9D", Doubted()]
-    cloth.move(paper, 240, -200)
-    cloth.play(cloth.film.wait(0.5))
-    assert cloth.told() == [Doubted(still=False)]
+def test_a_card_in_the_first_picture_is_one_card_whatever_the_lights_do_and_is_seen_to_go():
+    table = Filmed(lying=[Lying(printed("3C", width=170), np.zeros(2), 0.1, True)])
+    for _ in range(3):
+        table.film.camera.switch_lights()
+        table.play(table.film.wait(0.6))
+    assert ([(it.card, it.laid_at) for it in table.lying], table.faces_ever) == ([("3C", ALREADY_THERE)], 1)
+    table.play(table.film.sweep(), then=1.5)
+    assert [track.presence for track in table.scenes[-1].tracks] == ["gone"]
 
 
-def test_a_card_that_covers_the_right_hand_index_of_another(cloth):
-    for code, x in (("4D", 120), ("9D", 120 + 0.56 * cloth.film.card_height)):
-        cloth.deal(code, x, style={"corners": 4})
-    assert cloth.told() == ["p:4D", "p:9D"]
+def test_cards_with_no_index():
+    table = Filmed()
+    for code, x in (("5H", -2), ("QC", 1), ("10S", -1)):
+        table.deal(code, x, style={"corners": 0})
+    assert table.cards == ["5H", "10S", "0?"]
 
 
-def test_zones_say_whose_a_card_is_and_what_is_not_in_play():
-    cloth = Cloth(lambda: Zones(player=(0.6, 0, 1, 1), banker=(0, 0, 0.3, 1)))
-    for code, x in (("2S", 700), ("3S", 400), ("4S", 100)):
-        cloth.deal(code, x)
-    assert [told for told in cloth.told() if isinstance(told, str)] == ["p:2S", "b:4S"]
+def test_a_card_that_covers_the_right_hand_index_of_another_like_it():
+    table = Filmed()
+    for x in (-2, -1.5):
+        table.deal("4D", x, style={"corners": 4})
+    assert [(track.card, track.sure) for track in table.lying] == [("4D", True)] * 2
+
+
+def test_what_is_no_card_is_a_patch_until_it_goes():
+    table = Filmed()
+    table.deal("9D", -1)
+    thing = table.deal(Printed(cut(blank(230, (20, 140, 240), 230), radius=110), "other"), -2)
+    assert [0.5 < patch.area < 0.9 for patch in table.scenes[-1].patches] == [True]
+    table.move(thing, *table.film.outside(-2))
+    assert (table.scenes[-1].patches, table.cards) == ((), ["9D"])
+
+
+def test_the_detector_that_is_given_names_the_cards():
+    class Contrary:
+        name = staticmethod(reader().name)
+
+        def read(self, picture, card_length=None):
+            return [replace(card, card="2C") for card in reader().read(picture, card_length)]
+
+    table = Filmed(detector=Contrary())
+    table.deal("9D", -1)
+    assert table.cards == ["2C"]
+
+
+@pytest.mark.parametrize(("tilt", "aspect"), [(0, 0.62), (35, 0.72), (55, 0.66)])
+def test_the_plane_and_the_cards_proportions_are_learnt_from_a_coup(tilt, aspect):
+    view, plane = perspective(Room(tilt=tilt, roll=0.1), 1280, 720), Plane(1280, 720)
+    card = np.array([-aspect - 1j, aspect - 1j, aspect + 1j, -aspect + 1j]) / 2
+    for place, turn in ((-1, 1), (1, 1), (-1.8, 1), (1.8, 1), (-3, 1j), (3 + 0.3j, 1j)):
+        corners = place + card * turn
+        plane.learn(project(view, np.column_stack([corners.real, corners.imag])))
+    one, other = project(plane.to_table @ view, np.array([(-2, -1), (1, 1.5)]))
+    assert (np.hypot(*one - other), plane.aspect) == pytest.approx((np.hypot(3, 2.5), aspect), rel=0.03)

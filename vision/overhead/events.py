@@ -1,68 +1,78 @@
-"""What an overhead camera tells the table, and where it takes each hand to lie."""
+"""What an overhead camera tells the table: the cards that it is following, and what it cannot make out.
+
+A spot is a point on the table, measured in card lengths and written as a complex number, so that `abs(a - b)` is a
+distance. The plane is learnt from the cards as they come, so only spots of one scene may be compared.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-Side = Literal["player", "banker"]
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in shares of the picture."""
+Point = tuple[float, float]
+"""Across and down, in shares of the picture."""
+Matrix = tuple[tuple[float, ...], ...]
+"""A 3x3 homography."""
+UNMOVED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+Presence = Literal["lying", "covered", "gone"]
+"""`gone` means that the bare table was seen in its place, and nothing less."""
+ALREADY_THERE = float("-inf")
+"""The time given to whatever lay in the first picture."""
+
+
+def mapped(matrix: Matrix, point: Point) -> Point:
+    x, y, depth = (a * point[0] + b * point[1] + c for a, b, c in matrix)
+    return x / depth, y / depth
 
 
 @dataclass(frozen=True, slots=True)
-class Zones:
-    """A card whose centre is in neither is not in play."""
-
-    player: Box = (0.0, 0.0, 0.5, 1.0)
-    banker: Box = (0.5, 0.0, 1.0, 1.0)
-
-    def side_at(self, x: float, y: float) -> Side | None:
-        sides: tuple[tuple[Side, Box], ...] = (("player", self.player), ("banker", self.banker))
-        return next((side for side, box in sides if box[0] <= x <= box[2] and box[1] <= y <= box[3]), None)
-
-
-@dataclass(frozen=True, slots=True)
-class BackLaid:
-    side: Side
-    lying: int
-    """Backs that now lie in that zone."""
-    order: tuple[Side, ...] = ()
-    """Where each back went, if every one of them was seen to land by itself and none has been lifted."""
-
-
-@dataclass(frozen=True, slots=True)
-class FaceShown:
-    """A card lies face up. It comes again with the same id if it was `??` and has now been read."""
+class Track:
+    """One card. It keeps its id while it is covered, moved, turned over, or taken away and brought back."""
 
     id: int
-    side: Side
-    card: str
-    confidence: float
-    place: int | None = None
-    """Its place in the hand, where that is plain: it was turned over where it lay, or laid beside two backs."""
-    together: int = 1
-    """Faces that came to this zone at once, in no known order."""
-    picture: bytes | None = field(default=None, repr=False)
+    spot: complex
+    heading: complex
+    """A unit step along its length."""
+    card: str | None
+    """None for a back, and `??` for a face that could not be read."""
+    laid_at: float
+    """When it first came to lie on the table, whichever way up. Times are the source's, in seconds."""
+    rested_at: float
+    """When it came to lie where it is now."""
+    shown_at: float | None = None
+    """When its face was first seen since it last came to rest."""
+    presence: Presence = "lying"
+    sure: bool = True
+    """Separate looks agree on its face, and it cannot be another track seen twice."""
+    strayed: float = 0.0
+    """In card lengths, from where its face was first seen."""
+    confidence: float = 0.0
+    picture: bytes | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
-class FaceMoved:
-    """The newest card had only paused where it was first seen."""
+class Patch:
+    """Something has covered this part of the table for a while, and no card was found in it: an arm, a bet, a card."""
 
-    id: int
-    side: Side
-
-
-@dataclass(frozen=True, slots=True)
-class Doubted:
-    """Something like a card lies beside the cards and could not be made out, so what was not seen proves nothing."""
-
-    still: bool = True
-    """False once it has been read, or has left while the cards stayed."""
+    spots: tuple[complex, ...]
+    """Evenly spread over it."""
+    area: float
+    """In square card lengths. A card's is about 0.7."""
+    since: float
 
 
 @dataclass(frozen=True, slots=True)
-class Cleared:
-    pass
+class Scene:
+    """All that is known of the table. One comes whenever that changes, and a few times a second regardless."""
 
+    time: float
+    tracks: tuple[Track, ...]
+    patches: tuple[Patch, ...] = ()
+    to_picture: Matrix = UNMOVED
+    """From spots to shares of the picture."""
+    knock: Matrix = UNMOVED
+    """From shares of the last scene's picture to shares of this one."""
+    puzzles: int = 0
+    """How many things as large as a card have come to rest, and were none, since a face was last read."""
 
-ClothEvent = BackLaid | FaceShown | FaceMoved | Doubted | Cleared
+    def point(self, spot: complex) -> Point:
+        return mapped(self.to_picture, (spot.real, spot.imag))

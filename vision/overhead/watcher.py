@@ -1,263 +1,156 @@
-"""Turns the frames of an overhead camera into what happened on the cloth, counting each card once.
+"""Turns the frames of an overhead camera into scenes: steady, see what has changed, look, and track."""
 
-A card is a place. One that is not seen stays where it was until bare cloth is seen there, so an arm loses nothing;
-one that turns up while another like it has gone is that card moved, so a nudge adds nothing.
-"""
-
-from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
-from vision.crops import Image
-from vision.overhead.cloth import Cloth
-from vision.overhead.events import BackLaid, Cleared, ClothEvent, Doubted, FaceMoved, FaceShown, Side, Zones
-from vision.overhead.finding import Finder, Found
-from vision.overhead.spots import Presence, Spot, presence
-from vision.overhead.strays import Strays
+from vision.crops import Floats, Image, project
+from vision.overhead.attention import Attention
+from vision.overhead.events import UNMOVED, Matrix, Patch, Scene
+from vision.overhead.looking import Found, Looker, overlap
+from vision.overhead.plane import Plane
+from vision.overhead.steady import Landmarks
+from vision.overhead.surface import Surface
+from vision.overhead.thumbnail import SHRINK, Thumbnail, grown, parts, points_of
+from vision.overhead.tracker import Moment, Tracker
+from vision.read.detector import Detector
 from vision.read.pyramid import Pyramid
-from vision.read.reader import Reader
-from vision.read.witnesses import Outline, cut_card
 from vision.sighting import UNREAD
-from vision.sources.photos import jpeg
-
-_SAME_PLACE = 0.7
-"""The overlap of two outlines of one card."""
 
 # All in seconds.
-_BETWEEN_ROUNDS = 0.2
-_TURNING = 2.0
-"""A face that appears this soon after a back has gone from its zone is that card turned over."""
-_COMPANION = 1.2
-"""A face that comes alone from outside the picture waits this long for a second."""
-_FIRST_SIGHT = 0.45
-_AT_ONCE = 0.6
-_UNREADABLE = 1.5
-_UNCOVERING = 3.0
-"""How long a card may wait for an arm to uncover the one that it might be."""
-_RELIEVED = 0.5
-_PASSING = 4.0
-_EMPTY, _EMPTY_EARLY = 0.5, 5.0
-"""How long the cloth must stay bare to end a coup: with both hands shown, and without."""
+_STEP = 0.06
+"""Frames that come sooner than this after the last are passed over."""
+_ROUND = 0.25
+"""Between scenes when nothing changes."""
+_LEARNING = 0.5
+_LASTING = 0.5
+"""What covers a place for less than this is only passing."""
+_AFTERWARDS = 1.0
+
+_STANDS_OUT = 0.3
+"""The least share of a card that differs from the table under it."""
+
+_HALO = 0.12
+"""In card lengths, how far beyond its outline a card may change the picture."""
+
+# In square card lengths.
+_SMALLEST_PATCH = 0.12
+_PATCH_SPOTS = 25
+"""Spots given for each square card length of a patch."""
+
+
+def _plain(matrix: Floats) -> Matrix:
+    return tuple(map(tuple, matrix.tolist()))
+
+
+class _View:
+    """Everything that is known of one camera at one size of picture."""
+
+    def __init__(self, detector: Detector, now: Moment) -> None:
+        self.size = now.frame.width, now.frame.height
+        self._plane = Plane(*self.size)
+        self._surface = Surface(now.thumbnail)
+        self._attention = Attention(now.thumbnail, now.time)
+        self._looker = Looker(detector, self._plane, self._surface)
+        self._tracker = Tracker(self._plane, self._surface)
+        self._knocked: Floats | None = None
+        whole = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.array(self.size, float)
+        self._take(self._looker.look_for_any_size(now.frame, whole), now)
+        self._learn(now)
+
+    def see(self, now: Moment, due: bool) -> bool:
+        """Whether there was anything to do."""
+        attention, tracker, length = self._attention, self._tracker, self._plane.card_length
+        if not attention.see(now.thumbnail, now.time, length) and not due:
+            return False
+        self._surface.see(now.thumbnail, now.time, length)
+        self._steady(now)
+        tracker.check(now)
+        explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
+        unsure = now.thumbnail.mask(*tracker.unsure())
+        for part, attempt in attention.looks(self._surface.taken, explained, unsure, length):
+            self._take(self._looker.look(now.frame, part, attempt), now)
+        if now.time - self._learnt_at > _LEARNING:
+            self._learn(now)
+        return True
+
+    def _learn(self, now: Moment) -> None:
+        self._learnt_at, still_for = now.time, now.time - self._attention.moved_at
+        cards = now.thumbnail.mask(*self._tracker.outlines("lying"), scale=1.2)
+        self._surface.learn(now.thumbnail, now.time, still_for, cards, self._plane.card_length)
+        self._landmarks = Landmarks(self._surface.bare, cards)
+
+    def _steady(self, now: Moment) -> None:
+        surface = self._surface
+        if (knock := self._landmarks.knock(now.thumbnail, surface.differing)) is not None:
+            self._knocked = knock if self._knocked is None else knock @ self._knocked
+            self._plane.follow(knock)
+            self._tracker.follow(knock, now.thumbnail)
+            surface.follow(knock, now.thumbnail)
+            surface.see(now.thumbnail, now.time, self._plane.card_length)
+            self._landmarks = Landmarks(surface.bare, surface.taken)
+
+    def _take(self, found: list[Found], now: Moment) -> None:
+        """Only a face can be part of the bare table and still matter: it may have lain there since the first frame."""
+        tracker, attention = self._tracker, self._attention
+        still = [each for each in found if attention.is_still(each.corners)]
+        real = [it for it in still if it.card not in (None, UNREAD) or self._surface.covered(it.corners) > _STANDS_OUT]
+        for card in tracker.take(real, now):
+            attention.found(card.found.corners, is_face=card.card is not None)
+            attention.puzzles *= not card.sure
+            for corners in tracker.unsure() if card.shown_at == now.time else ():
+                if overlap(corners, card.found.corners):
+                    attention.look_again(corners)
+
+    def scene(self, now: Moment) -> Scene:
+        shares = np.diag([1 / self.size[0], 1 / self.size[1], 1])
+        knock, self._knocked = self._knocked, None
+        return Scene(
+            now.time,
+            self._tracker.tracks(now.time),
+            self._patches(now),
+            _plain(shares @ self._plane.to_picture),
+            UNMOVED if knock is None else _plain(shares @ knock @ np.linalg.inv(shares)),
+            self._attention.puzzles,
+        )
+
+    def signature(self, time: float) -> object:
+        return self._tracker.signature(time)
+
+    def _patches(self, now: Moment) -> tuple[Patch, ...]:
+        patches, length = [], self._plane.card_length
+        cards = grown(now.thumbnail.mask(*self._tracker.outlines("lying")), _HALO * length)
+        for box, part in parts(self._surface.lasting(now.time - _LASTING, cards, length), _SMALLEST_PATCH * length**2):
+            points = points_of(box, part)
+            area = len(points) * SHRINK**2 * abs(np.linalg.det(self._plane.near(points.mean(axis=0))))
+            chosen = np.linspace(0, len(points) - 1, max(3, round(area * _PATCH_SPOTS))).astype(int)
+            spots = project(self._plane.to_table, points[chosen]) @ (1, 1j)
+            patches.append(Patch(tuple(spots.tolist()), area, float(np.median(self._surface.taken_since[box][part]))))
+        return tuple(patches)
 
 
 class OverheadWatcher:
-    def __init__(self, reader: Reader, zones: Callable[[], Zones] = Zones) -> None:
-        """`zones` is asked each time, since they may be dragged while the camera runs."""
-        self._zones = zones
-        self._finder = Finder(reader)
-        self._cloth: Cloth | None = None
-        self._ids = count(1)
-        self._strays: Strays
-        self._time = self._began_at = self._went_round_at = self._bare_at = 0.0
-        self.spots: list[Spot] = []
-        self._waiting: list[tuple[Outline, float]] = []
-        self._order: list[Side] | None = []
-        self._face_down = False
-        self._doubted_at: float | None = None
+    def __init__(self, detector: Detector) -> None:
+        self._detector = detector
+        self._view: _View | None = None
+        self._scene: Scene | None = None
+        self._signature: object = None
+        self._fed_at = 0.0
 
-    def feed(self, frame: Image, time: float) -> list[ClothEvent]:
-        if self._cloth is None or (self._cloth.size != frame.shape[1::-1]).any():
-            self._cloth = Cloth(frame)
-            self._strays, self._began_at = Strays(self._cloth), time
-        cloth, self._time, picture = self._cloth, time, Pyramid(frame)
-        cloth.see(frame)
-        events: list[ClothEvent] = []
-        if (settled := cloth.settled_changes(self._finder.card_height(cloth))) is not None:
-            events += self._take(self._finder.look(picture, cloth, settled, harder=False), cloth)
-        if not 0 <= time - self._went_round_at < _BETWEEN_ROUNDS:
-            events += self._go_round(cloth) + self._look_again(picture, cloth)
-        return events + self._tell(picture)
-
-    def _look_again(self, picture: Pyramid, cloth: Cloth) -> list[ClothEvent]:
-        self._waiting = [each for each in self._waiting if self._time - each[1] < _UNCOVERING + 0.5]
-        lying = [spot for spot in self.spots if spot.gone_at is None]
-        waiting = [outline for outline, _ in self._waiting]
-        known = [spot.outline for spot in lying if spot.explains(cloth)] + waiting
-        again, doubt = self._strays.go_round(cloth, known, self._finder.card_height(cloth), self._zones())
-        if waiting := waiting + [spot.outline for spot in lying if spot.card == UNREAD and not spot.told]:
-            again = cloth.mask(*(outline.corners for outline in waiting)) | (False if again is None else again)
-        count_before = len(self.spots)
-        events = [] if again is None else self._take(self._finder.look(picture, cloth, again, harder=True), cloth)
-        # What the second look has just found needs no doubting.
-        return ([] if len(self.spots) > count_before else self._doubt(doubt)) + events
-
-    def _doubt(self, doubt: bool) -> list[ClothEvent]:
-        """A doubt that is swept away with the cards stands."""
-        if doubt and not self._all_gone():
-            before, self._doubted_at = self._doubted_at, self._time
-            return [Doubted()] if before is None else []
-        whole = all(spot.gone_at is None for spot in self.spots if spot.told)
-        if self._doubted_at is None or self._time - self._doubted_at < _RELIEVED or not whole:
+    def feed(self, frame: Image, time: float) -> list[Scene]:
+        if self._view and 0 <= time - self._fed_at < _STEP:
             return []
-        self._doubted_at = None
-        return [Doubted(still=False)]
-
-    def finish(self) -> list[ClothEvent]:
-        """The source has ended or failed. The cards stay where they were, for when it is back."""
-        return self._clear() if self._all_gone() and self._both_shown() else []
-
-    def _presence(self, spot: Spot, cloth: Cloth, bare: Image, newcomers: list[Outline]) -> Presence:
-        others = [other.outline for other in self.spots if other is not spot and other.gone_at is None]
-        # Cards that were swept together leave no part of either uncovered by the other's old place.
-        alone = presence(spot, cloth, bare, newcomers)
-        return alone if alone == "gone" else presence(spot, cloth, bare, others + newcomers)
-
-    def _go_round(self, cloth: Cloth) -> list[ClothEvent]:
-        self._went_round_at = self._time
-        bare = cloth.bare()
-        if bare.mean() > 0.25 or cloth.moving.mean() > 0.01 or cloth.now.std() < 8:
-            self._bare_at = self._time
-        elif self._time - self._bare_at > _EMPTY_EARLY:
-            cloth.relearn()
-        for spot in self.spots:
-            if spot.gone_at is None and self._presence(spot, cloth, bare, []) == "gone":
-                spot.gone_at, self._order = self._time, None
-        self.spots = [
-            spot for spot in self.spots if spot.told or spot.gone_at is None or self._time - spot.gone_at < _TURNING
-        ]
-        if int(self._time) != int(self._time - _BETWEEN_ROUNDS):
-            cloth.learn(spot.outline.corners for spot in self.spots if spot.gone_at is None)
-        if not self._all_gone():
+        now, self._fed_at = Moment(Pyramid(frame), Thumbnail.of(frame), time), time
+        due = self._scene is None or not 0 <= time - self._scene.time < _ROUND
+        if self._view is None or self._view.size != frame.shape[1::-1]:
+            self._view = _View(self._detector, now)
+        elif not self._view.see(now, due):
             return []
-        empty_for = self._time - max(spot.gone_at or 0 for spot in self.spots)
-        return self._clear() if empty_for >= (_EMPTY if self._both_shown() else _EMPTY_EARLY) else []
-
-    def _all_gone(self) -> bool:
-        """Backs alone never end a coup: both hands may be away being squeezed. Nor does a spare one hold it open."""
-        cards = [spot for spot in self.spots if spot.card is not None or not (spot.spare or self._both_shown())]
-        return any(spot.told for spot in cards) and all(spot.gone_at is not None for spot in cards)
-
-    def _both_shown(self) -> bool:
-        return all(
-            sum(spot.side == side and bool(spot.told) for spot in self.spots) >= 2 for side in ("player", "banker")
-        )
-
-    def _clear(self) -> list[ClothEvent]:
-        self.spots = [replace(spot, spare=True, place=None) for spot in self.spots if spot.gone_at is None]
-        self._order, self._face_down, self._doubted_at = [], False, None
-        return [Cleared()]
-
-    def _take(self, found: list[Found], cloth: Cloth) -> list[ClothEvent]:
-        """Cards that are where they were are settled first, so that what is left over has moved or is new."""
-        pairs = [(spot.likeness(card), card, spot) for card in found for spot in self.spots]
-        loose, seen = list(found), set[Spot]()
-        for likeness, card, spot in sorted(pairs, key=lambda pair: -pair[0]):
-            if likeness > _SAME_PLACE and card in loose and spot not in seen:
-                moved = spot.gone_at is not None or spot.has_shifted(card, cloth)
-                self._update(spot, card, cloth, moved)
-                loose.remove(card)
-                seen.add(spot)
-        # With no index of its own, and no paper beyond the cards already known, it is a bad outline of those.
-        lying = [spot for spot in self.spots if spot.gone_at is None]
-        loose = [card for card in loose if card.indices or card.outline.hidden_by(s.outline for s in lying) < 0.8]
-        # One card can be found twice, when one of its corners is half covered and misread.
-        loose = [card for card in loose if all(spot.likeness(card) < 1 for spot in lying)]
-        events, backs = list[ClothEvent](), 0
-        for card in sorted(loose, key=lambda card: self._side(card, cloth) != "player"):
-            events += self._place(card, [other.outline for other in found], seen, cloth)
-            backs += card.card is None
-        if backs > 1:
-            self._order = None
-            events = [BackLaid(event.side, event.lying) if isinstance(event, BackLaid) else event for event in events]
-        return events
-
-    def _side(self, card: Found, cloth: Cloth) -> Side | None:
-        return self._zones().side_at(*card.outline.centre / cloth.size)
-
-    def _update(self, spot: Spot, card: Found, cloth: Cloth, moved: bool = True) -> None:
-        """An outline taken while the card lay clear is kept, since one taken under something else is a guess."""
-        turned = spot.card is None and card.card is not None
-        if moved:
-            spot.outline, spot.indices = card.outline, card.indices
-        if moved or turned:
-            spot.snapshot, spot.gone_at = cloth.now, None
-        spot.indices = max(spot.indices, card.indices, key=len)
-        if card.card is not None and spot.card in (None, UNREAD):
-            spot.laid_at = self._time if spot.card is None else spot.laid_at
-            spot.card, spot.confidence = card.card, card.confidence
-
-    def _place(self, card: Found, newcomers: list[Outline], seen: set[Spot], cloth: Cloth) -> list[ClothEvent]:
-        side = self._side(card, cloth)
-        since = next((since for outline, since in self._waiting if outline.overlap(card.outline) > 0.8), self._time)
-        self._waiting = [each for each in self._waiting if each[0].overlap(card.outline) <= 0.8]
-        if side is None:
+        if (signature := self._view.signature(time)) == self._signature and not due:
             return []
-        bare = cloth.bare()
-        states = {
-            spot: "gone" if spot.gone_at is not None else self._presence(spot, cloth, bare, newcomers)
-            for spot in self.spots
-            if spot not in seen
-            and spot.could_be(card)
-            and (spot.card is not None or (spot.side == side and not spot.spare))
-        }
-        if gone := [spot for spot, state in states.items() if state == "gone"]:
-            spot = min(
-                gone, key=lambda spot: (spot.card != card.card, np.abs(spot.outline.centre - card.outline.centre).sum())
-            )
-            seen.add(spot)
-            return self._move(spot, card, side, cloth)
-        # Two alike that overlap are two only if both are seen at once.
-        twins = [spot for spot in states if spot.card is not None and spot.outline.overlap(card.outline) > 0.3]
-        unsure = bool(twins) or "covered" in states.values()
-        if unsure and self._time - since < _UNCOVERING:
-            self._waiting.append((card.outline, since))
-            return []
-        events = self._clear() if self._all_gone() and self._both_shown() else []
-        events += [Doubted()] if unsure and card.card is not None else []
-        events += self._add(card, side, cloth)
-        seen.add(self.spots[-1])
-        return events
+        self._signature, self._scene = signature, self._view.scene(now)
+        return [self._scene]
 
-    def _add(self, card: Found, side: Side, cloth: Cloth) -> list[ClothEvent]:
-        dealt = [spot for spot in self.spots if not spot.spare]
-        backs = sum(spot.side == side and spot.card is None and spot.gone_at is None for spot in dealt)
-        new = Spot(next(self._ids), side, card.outline, card.card, self._time, cloth.now, indices=card.indices)
-        new.confidence = card.confidence
-        self.spots.append(new)
-        if card.card is not None:
-            new.place = 3 if backs >= 2 else None
-            return []
-        if self._time - self._began_at < _FIRST_SIGHT:
-            new.spare = True
-            return []
-        # A third card is dealt face up, so of three backs one is more likely a plaque.
-        new.place = min(backs + 1, 2)
-        if dealt and self._time - dealt[-1].laid_at > _PASSING:
-            self._order = None
-        self._face_down, self._order = True, None if self._order is None else [*self._order, side]
-        return [BackLaid(side, backs + 1, tuple(self._order or ()))]
-
-    def _move(self, spot: Spot, card: Found, side: Side, cloth: Cloth) -> list[ClothEvent]:
-        alone = all(other.gone_at is None for other in self.spots if other is not spot and other.told)
-        passing = side != spot.side and spot is self.spots[-1] and alone and self._time - spot.laid_at < _PASSING
-        self._update(spot, card, cloth)
-        if not passing:
-            return []
-        spot.side, spot.place = side, None
-        return [FaceMoved(spot.id, side)] if spot.told else []
-
-    def _tell(self, picture: Pyramid) -> list[ClothEvent]:
-        new = [spot for spot in self.spots if spot.card != spot.told and spot.gone_at is None]
-        events: list[ClothEvent] = []
-        for spot in sorted(new, key=lambda spot: spot.laid_at):
-            fellows = [other for other in new if other.side == spot.side]
-            if len(fellows) > 2:
-                # A whole hand has come, and a card that did not come with the others is its third.
-                fellows = [other for other in fellows if abs(other.laid_at - spot.laid_at) < _AT_ONCE]
-            together = sum(other.place is None for other in fellows)
-            from_away = self._face_down and spot.place is None and together < 2 and self._hidden(spot.side)
-            wait = _UNREADABLE if spot.card == UNREAD else _COMPANION if from_away else 0
-            if self._time - spot.laid_at < wait and not spot.told:
-                # Later cards wait too, to keep the order.
-                break
-            assert spot.card is not None
-            spot.told = spot.card
-            cutting = jpeg(cut_card(picture, spot.outline))
-            events.append(FaceShown(spot.id, spot.side, spot.card, spot.confidence, spot.place, together, cutting))
-        return events
-
-    def _hidden(self, side: Side) -> bool:
-        """Whether none of a zone's cards has been shown yet."""
-        return not any(spot.side == side and spot.told for spot in self.spots)
+    def finish(self) -> list[Scene]:
+        """The source has ended or failed. The last scene is taken to last, so that a cleared table ends its coup."""
+        return [replace(self._scene, time=self._scene.time + _AFTERWARDS, knock=UNMOVED)] if self._scene else []

@@ -10,7 +10,7 @@ from typing import Generic, Protocol
 
 from vision.crops import Image
 from vision.errors import VisionError
-from vision.overhead.events import ClothEvent, Zones
+from vision.overhead.events import Scene
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
 from vision.sabot.watcher import SabotWatcher
@@ -220,16 +220,15 @@ class SabotCamera(Camera[Sighting]):
         super().__init__(source, on_sighting, on_health, lambda: SabotWatcher(reader()), open_source, controls)
 
 
-class OverheadCamera(Camera[ClothEvent]):
+class OverheadCamera(Camera[Scene]):
     def __init__(
         self,
         source: str,
-        on_event: Callable[[ClothEvent], None],
+        on_event: Callable[[Scene], None],
         on_health: Callable[[CameraHealth], None],
         *,
-        zones: Callable[[], Zones] = Zones,
         reader: Callable[[], Reader] = Reader,
         open_source: Callable[[str], Frames] | None = None,
         controls: Controls = OVERHEAD,
     ) -> None:
-        super().__init__(source, on_event, on_health, lambda: OverheadWatcher(reader(), zones), open_source, controls)
+        super().__init__(source, on_event, on_health, lambda: OverheadWatcher(reader()), open_source, controls)

@@ -9,39 +9,38 @@ from croupier.game.state import Game
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.sabot import entries_for
 from croupier.table.table import Submission, Table
-from vision.overhead.events import ClothEvent, FaceShown
+from vision.overhead.events import Track
 from vision.sighting import Sighting
 
 
 class CameraQueue:
     """A camera cannot say a thing twice, so what the disk cannot take now is kept, in order, until it can."""
 
-    def __init__(self) -> None:
-        self.overhead = Overhead()
+    def __init__(self, overhead: Overhead) -> None:
+        self._overhead = overhead
         self.waiting: deque[Submission | Sighting] = deque()
 
-    def first(self, game: Game, time: float) -> Submission | None:
+    def first(self, game: Game) -> Submission | None:
         """The next entry, which stays in `waiting` until the caller has stored it and takes it off."""
         # What was seen becomes entries only at its turn, since its meaning depends on the entries before it.
         while True:
             if not self.waiting:
-                if not (ready := self.overhead.next_entries(game, time)):
+                if not (told := self._overhead.next_entries(game)):
                     return None
-                self.waiting.extend(_submissions("overhead", ready[1], ready[0]))
+                self.waiting.extend(_submission("overhead", entry, track) for entry, track in told)
             elif isinstance(first := self.waiting[0], Sighting):
                 self.waiting.popleft()
-                self.waiting.extendleft(reversed(_submissions("sabot", entries_for(first, game), first)))
+                self.waiting.extendleft(
+                    _submission("sabot", entry, first) for entry in reversed(entries_for(first, game))
+                )
             else:
                 return first
 
 
-def _submissions(camera: str, entries: list[Entry], seen: Sighting | ClothEvent) -> list[Submission]:
-    return [
-        Submission(entry, camera, "read", confidence=seen.confidence, picture=seen.picture)
-        if isinstance(seen, Sighting | FaceShown) and isinstance(entry, Deal | Face) and entry.card is not HIDDEN
-        else Submission(entry, camera, "read")
-        for entry in entries
-    ]
+def _submission(camera: str, entry: Entry, seen: Sighting | Track | None) -> Submission:
+    if seen and isinstance(entry, Deal | Face) and entry.card is not HIDDEN:
+        return Submission(entry, camera, "read", confidence=seen.confidence, picture=seen.picture)
+    return Submission(entry, camera, "read")
 
 
 class Outages:

@@ -3,25 +3,27 @@
 from contextlib import suppress
 from typing import Any
 
+from croupier.config.zones import Zones
 from croupier.game.entries import Entry
 from croupier.game.notation import parse_entry, signed
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
 from croupier.table.inputs.cameras import CameraQueue, Outages
+from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.pedal import NEXT, pedal
 from croupier.table.inputs.presses import LatePresses
 from croupier.table.table import Submission, Table
-from vision.overhead.events import ClothEvent
+from vision.overhead.events import Scene
 from vision.sighting import Sighting
 
 
 class Inputs:
     """Safe to call from any thread."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self._cameras, self._outages, self._presses = CameraQueue(), Outages(table), LatePresses(table)
+    def __init__(self, table: Table, zones: Zones | None = None) -> None:
+        self.table, self.overhead = table, Overhead(zones)
+        self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
 
     def submit(
         self, text: str, source: str, *, id: str | None = None, by: str = "", reason: str = "", age: float | None = None
@@ -48,19 +50,19 @@ class Inputs:
             self._cameras.waiting.append(sighting)
             self.retry()
 
-    def saw(self, event: ClothEvent) -> None:
+    def saw(self, scene: Scene) -> None:
         """From the overhead camera."""
         with self.table.lock:
-            self._cameras.overhead.saw(event, self.table.clock().timestamp())
+            self.overhead.saw(scene)
             self.retry()
 
     def camera_changed(self, view: str, text: str, state: str, failing: bool) -> None:
         with self.table.lock:
-            self._cameras.overhead.interrupt(self.table.secret_game)
+            self.overhead.interrupt(self.table.secret_game)
             self._outages.changed(view, text, state, failing)
 
     def retry(self) -> None:
-        """Stores what the cameras saw and was held back, for a moment or by a full disk."""
+        """Stores what the cameras saw and was held back by a full disk."""
         with self.table.lock, suppress(JournalError):
             self._catch_up()
 
@@ -86,7 +88,7 @@ class Inputs:
         raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
 
     def _catch_up(self) -> None:
-        while sent := self._cameras.first(self.table.secret_game, self.table.clock().timestamp()):
+        while sent := self._cameras.first(self.table.secret_game):
             try:
                 self._write(sent)
             except Refused as refusal:

@@ -9,13 +9,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
+from croupier.config.zones import Box, Polygon, Zones, bounds
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View, likely_sources
 from croupier.table.station import Station
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, only
-from vision.overhead.events import Box
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
 
@@ -31,6 +31,11 @@ _FILMED_S = 30
 
 
 class ZoneChoice(BaseModel):
+    player: Polygon | Box
+    banker: Polygon | Box
+
+
+class Boxes(BaseModel):
     player: Box
     banker: Box
 
@@ -53,7 +58,9 @@ class ReportChoice(BaseModel):
 class Choices(PlayChoice):
     sources: dict[str, dict[Literal["id"], str]]
     likely_sources: list[str]
-    zones: ZoneChoice
+    polygons: Zones
+    zones: Boxes
+    """The box round each polygon."""
     unsaved: str | None
     """Why the choice just made holds only until the table stops."""
 
@@ -63,6 +70,8 @@ class Seen(BaseModel):
     """A data URL."""
     advice: list[str]
     """Empty when all is well."""
+    offered: Zones | None = None
+    """For the overhead camera, zones drawn round the hands of the last coup that it saw."""
 
 
 async def _setup(desk: At) -> Setup:
@@ -76,11 +85,13 @@ Running = Annotated[Setup, Depends(_setup)]
 
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
     preface = Text("Applied, but not saved:").say(language)
+    zones = station.inputs.overhead.zones
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         likely_sources=likely_sources(),
-        zones=ZoneChoice(player=setup.settings.player_zone, banker=setup.settings.banker_zone),
+        polygons=zones,
+        zones=Boxes(player=bounds(zones.player), banker=bounds(zones.banker)),
         unsaved=unsaved and f"{preface} {unsaved}",
     )
 
@@ -97,7 +108,7 @@ def choose_source(desk: At, setup: Running, view: View, given: SourceChoice, lan
 
 @router.put("/zones")
 def choose_zones(desk: At, setup: Running, given: ZoneChoice, language: Spoken) -> Choices:
-    return _choices(desk.station, setup, language, setup.choose_zones(given.player, given.banker))
+    return _choices(desk.station, setup, language, setup.choose_zones(desk.station, given.player, given.banker))
 
 
 @router.put("/play")
@@ -110,7 +121,8 @@ def seen(desk: At, setup: Running, view: View, language: Spoken) -> Seen:
     """The newest frame, marked with what the reader makes of it."""
     if look := setup.look(desk.station, view):
         advice = [ADVICE[code].say(language) for code in look.advice]
-        return Seen(picture="data:image/jpeg;base64," + b64encode(look.jpeg).decode(), advice=advice)
+        offered = desk.station.inputs.overhead.offer if view == "overhead" else None
+        return Seen(picture="data:image/jpeg;base64," + b64encode(look.jpeg).decode(), advice=advice, offered=offered)
     why = setup.why_unseen(desk.station, view)
     raise Denied(403, why) if why else Denied(404, NOT_LIVE)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from croupier.table.station import Options
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
 from tests.croupier.school.cameras import HandCamera
-from vision.overhead.events import BackLaid, Cleared, FaceShown
+from tests.croupier.table.scenes import Cloth
 from vision.sighting import Sighting
 from vision.sources.camera import SabotCamera
 
@@ -163,26 +162,25 @@ def test_a_house_that_closes_bets_and_burns_and_an_earlier_stop_card_raise_no_fa
 @contextmanager
 def under_the_overhead_camera(room, script=None, sabot=None):
     with open_station(Options(room.folder / "table", open_play=True, sabot=sabot, overhead=HandCamera)) as station:
-        dealer, ids = Dealer(room, station, None, script), count(1)
-        tells = station.cameras["overhead"].tells
+        dealer, cloth = Dealer(room, station, None, script), Cloth(station.cameras["overhead"].tells)
 
         def lay(player, banker):
             """Face down, then in the order of play. Each third card leaves the sabot just before it lands."""
             player, banker = player.split(), banker.split()
             leaves = station.cameras["sabot"].sees if sabot else lambda card: None
             for at in (0, 1):
-                for side, cards in (("player", player), ("banker", banker)):
+                for side, cards in (("P", player), ("B", banker)):
                     leaves(cards[at])
-                    tells(BackLaid(side, at + 1))
+                    cloth.lay(f"{side}{at + 1}")
             turns = [("banker", 1), ("banker", 2), ("player", 3), ("banker", 3), ("player", 1), ("player", 2)]
             for side, place in turns:
                 for card in (player if side == "player" else banker)[place - 1 : place]:
                     if place == 3:
                         leaves(card)
-                    tells(FaceShown(next(ids), side, card, 1, place))
+                    cloth.lay(f"{side[0].upper()}{place}:{card}").wait(1)
                     assert (dealer.now.place, dealer.now.unread) == (None, None)
 
-        dealer.lay, dealer.clear = lay, lambda: tells(Cleared())
+        dealer.lay, dealer.clear = lay, cloth.sweep
         yield dealer
 
 

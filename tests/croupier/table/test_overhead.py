@@ -1,28 +1,28 @@
 """From what the overhead camera saw, alone or with the sabot camera, to the table's account of the coup."""
 
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from dataclasses import replace
 
-from croupier.game.cards import DECK
+import pytest
+
+from croupier.config.zones import Zones, box
+from croupier.game.cards import Hand
+from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened
-from vision.overhead.events import BackLaid, Cleared, Doubted, FaceMoved, FaceShown
+from vision.overhead.events import ALREADY_THERE
 from vision.sighting import Sighting
 
-SIDES = {"P": "player", "B": "banker"}
+
+@pytest.fixture(params=[True, False], ids=["open", "discreet"])
+def table(tmp_path, request):
+    with opened(tmp_path, open_play=request.param) as table:
+        table.faults = set()
+        table.listen(lambda view: view.fault and table.faults.add(view.fault))
+        yield table
 
 
-def show(table, text, first=1):
-    """`P:4H` is a face in the Player's zone, and `P:4H/2` one that is plainly his second card."""
-    for number, word in enumerate(text.split(), first):
-        card, _, place = word[2:].partition("/")
-        table.saw(FaceShown(number, SIDES[word[0]], card, 0.99, int(place) if place else None))
-    return table.view()
-
-
-def backs(table, order="PBPB"):
-    for count, letter in enumerate(order, 1):
-        table.saw(BackLaid(SIDES[letter], order[:count].count(letter), tuple(SIDES[each] for each in order[:count])))
+@pytest.fixture
+def cloth(table):
+    return Cloth(table.saw)
 
 
 def pass_the_lip(table, text):
@@ -30,124 +30,217 @@ def pass_the_lip(table, text):
         table.sighted(Sighting(card, 0.99, 0))
 
 
-def hands(view):
+def hands(table):
+    view = table.view()
     return [" ".join(card.card or "XX" for card in hand.cards) for hand in (view.player, view.banker)]
 
 
-def test_a_face_down_coup_needs_no_press(tmp_path):
-    with opened(tmp_path) as table:
-        backs(table)
-        assert hands(show(table, "B:KS/1 B:6C/2 P:7S/3 B:3D P:4H/1 P:AD/2")) == ["4H AD 7S", "KS 6C 3D"]
-        table.saw(Cleared())
-        assert [(past.verdict, past.winner) for past in table.view().history] == [("clean", "banker")]
+def verdicts(table):
+    return [past.verdict for past in table.view().history]
 
 
-def test_both_cameras_count_each_card_once(tmp_path):
-    with opened(tmp_path, open_play=False) as table:
-        pass_the_lip(table, "4H KS 4H 6C")
-        backs(table)
-        view = show(table, "B:KS/1 B:6C/2 P:4H/2 P:4H/1")
-        assert (hands(view), view.winner, view.fault) == (["4H 4H", "KS 6C"], "player", None)
+def test_a_face_down_coup_needs_no_press(table, cloth):
+    cloth.deal().lay("B1:KS B2:6C P3:7S B3:3D P1:4H P2:AD")
+    assert hands(table) == ["4H AD 7S", "KS 6C 3D"]
+    cloth.sweep()
+    assert ([(past.verdict, past.winner) for past in table.view().history], table.faults) == (
+        [("clean", "banker")],
+        set(),
+    )
 
 
-def test_a_shown_card_that_is_not_the_one_dealt_is_switched(tmp_path):
-    with opened(tmp_path, open_play=False) as table:
-        pass_the_lip(table, "4H KS AD 6C")
-        backs(table)
-        assert show(table, "B:KS/1 B:9C/2").fault == "card_switched"
+def test_backs_that_the_camera_never_found_change_nothing(table, cloth):
+    cloth.lay("B1:KS B2:6C P3:7S").wait(1).lay("B3:3D P1:4H P2:AD").sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["4H AD 7S", "KS 6C 3D"], ["clean"], set())
 
 
-def test_cameras_that_differ_over_a_suit_or_a_court_say_only_what_they_agree_on(tmp_path):
-    with opened(tmp_path, open_play=False) as table:
-        pass_the_lip(table, "4H KS AD 6C")
-        backs(table)
-        view = show(table, "B:JS/1 B:6S/2")
-        assert (hands(view)[1], view.fault) == ("0? 6?", None)
+def test_the_bankers_duty_is_called_while_the_players_two_are_away(table, cloth):
+    cloth.deal().take("P1 P2").lay("B1:KS B2:6C P3:7S").wait(1)
+    assert (hands(table), table.view().call.endswith("Card for the Banker.")) == (["XX XX 7S", "KS 6C"], True)
+    cloth.lay("B3:3D P1:4H+P2:AD").sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["4H AD 7S", "KS 6C 3D"], ["clean"], set())
 
 
-def test_backs_in_the_wrong_order(tmp_path):
-    with opened(tmp_path) as table:
-        backs(table, "BPBP")
-        assert table.view().fault == "wrong_order"
+def test_two_cards_shown_slowly_are_not_a_third_card(table, cloth):
+    cloth.deal().take("P1 P2").lay("B1:KS B2:7C P1:4H").wait(3).lay("P2:2D").sweep()
+    assert (sorted(hands(table)[0].split()), verdicts(table), table.faults) == (["2D", "4H"], ["clean"], set())
 
 
-def test_a_card_that_pauses_in_the_wrong_zone_raises_no_alarm(tmp_path):
-    with opened(tmp_path) as table:
-        faults = []
-        table.listen(lambda view: faults.append(view.fault))
-        show(table, "P:6H B:3S P:KD B:KC P:5S")
-        table.saw(FaceMoved(5, "banker"))
-        assert (hands(table.view()), set(faults)) == (["6H KD", "3S KC 5S"], {None})
+def test_a_lone_face_after_a_natural_is_a_third_card_only_once_his_own_two_have_come(table, cloth):
+    cloth.deal().take("P1 P2").lay("B1:6D B2:2H P3:JS").wait(2)
+    assert table.faults == set()
+    cloth.lay("P1:5S+P2:2D").wait(1)
+    assert (hands(table), table.faults) == (["5S 2D JS", "6D 2H"], {"draw_after_natural"})
 
 
-def test_where_a_card_may_have_gone_unseen_there_is_a_question_and_no_misdeal(tmp_path):
-    verdicts = []
-    for doubt in ([], [Doubted()], [Doubted(), Doubted(still=False)]):
-        with opened(tmp_path / str(len(doubt))) as table:
-            show(table, "P:2H B:7S P:KD B:KC")
-            for event in (*doubt, Cleared()):
-                table.saw(event)
-            verdicts.append(table.view().history[-1].verdict)
-    assert verdicts == ["misdeal", "unresolved", "misdeal"]
+@pytest.mark.parametrize("order", ["P1:9H P2:KD B1:7S B2:KC", "B1:7S+B2:KC P1:9H+P2:KD"])
+def test_hands_that_the_croupier_lays_in_the_middle_are_in_no_wrong_order(table, cloth, order):
+    cloth.lay(order).sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["9H KD", "7S KC"], ["clean"], set())
 
 
-def test_two_faces_that_come_together_are_not_a_wrong_order(tmp_path):
-    with opened(tmp_path) as table:
-        for number, (side, card) in enumerate([("player", "9H"), ("player", "KD"), ("banker", "7S"), ("banker", "KC")]):
-            table.saw(FaceShown(number, side, card, 0.99, together=2))
-        assert (hands(table.view()), table.view().fault) == (["9H KD", "7S KC"], None)
+@pytest.mark.parametrize("order", ["B1 P1 B2 P2", "P1:2H B1:7S B2:KC P2:4D"])
+def test_cards_dealt_in_the_wrong_order(table, cloth, order):
+    cloth.deal(order).wait(2)
+    assert table.faults == {"wrong_order"}
 
 
-def test_a_card_that_a_failing_sabot_camera_missed_is_no_switch(tmp_path):
-    with opened(tmp_path, open_play=False) as table:
-        pass_the_lip(table, "9H")
-        table.camera_changed("sabot", "the picture has stopped", "frozen", True)
-        pass_the_lip(table, "KD 6C")
-        backs(table)
-        view = show(table, "B:KS/1 B:6C/2 P:9H/1 P:KD/2")
-        assert ([sorted(hand.split()) for hand in hands(view)], view.fault) == ([["9H", "KD"], ["6C", "KS"]], None)
+def test_both_cameras_count_each_card_once(table, cloth):
+    for card, place in zip(["4H", "KS", "4H", "6C"], ["P1", "B1", "P2", "B2"], strict=True):
+        pass_the_lip(table, card)
+        cloth.lay(place)
+    cloth.wait(1).lay("B2:6C B1:KS P2:4H P1:4H")
+    assert (hands(table), table.view().winner, table.faults) == (["4H 4H", "KS 6C"], "player", set())
 
 
-def test_a_lone_face_after_a_natural_is_a_third_card_only_once_his_own_two_have_come(tmp_path):
-    with opened(tmp_path) as table:
-        backs(table, "BB")
-        assert show(table, "B:6D/1 B:2H/2 P:JS").fault is None
-        for number, card in enumerate(["5S", "2D"], 4):
-            table.saw(FaceShown(number, "player", card, 0.99, together=2))
-        assert (hands(table.view()), table.view().fault) == (["5S 2D JS", "6D 2H"], "draw_after_natural")
+def test_plaques_that_pass_for_backs_do_not_put_the_sabots_cards_out_of_place(table, cloth):
+    cloth.put("one", spot=-2 + 1.5j)
+    cloth.put("two", spot=2 + 1.5j)
+    cloth.wait(1)
+    pass_the_lip(table, "9H KS KD 6C")
+    cloth.deal().lay("B1:KS B2:6C P1:9H P2:KD").sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["9H KD", "KS 6C"], ["clean"], set())
 
 
-def test_a_first_card_that_could_not_be_made_out_is_no_wrong_order(tmp_path):
-    with opened(tmp_path) as table:
-        table.saw(Doubted())
-        view = show(table, "B:7S")
-        assert (hands(view), view.fault) == (["XX", "7S"], None)
+def test_a_shown_card_that_is_not_the_one_dealt_is_switched(table, cloth):
+    pass_the_lip(table, "4H KS AD 6C")
+    cloth.deal().lay("B1:KS B2:9C").wait(1)
+    assert table.faults == {"card_switched"}
 
 
-def test_a_coup_ended_by_hand_is_not_ended_again(tmp_path):
-    with opened(tmp_path) as table:
-        show(table, "P:9H B:7S P:KD B:KC")
-        enter(table, "end")
-        table.saw(Cleared())
-        assert (hands(show(table, "P:2C", first=5)), table.view().coup) == (["2C", ""], 2)
+def test_cameras_that_differ_over_a_suit_or_a_court_say_only_what_they_agree_on(table, cloth):
+    pass_the_lip(table, "4H KS AD 6C")
+    cloth.deal().lay("B1:JS B2:6S").wait(5)
+    assert (hands(table)[1], table.faults) == ("0? 6?", set())
 
 
-hidden = st.lists(st.sampled_from([*map(str, DECK), "??"]), min_size=2, max_size=2)
+def test_a_card_that_a_failing_sabot_camera_missed_is_no_switch(table, cloth):
+    pass_the_lip(table, "9H")
+    table.camera_changed("sabot", "the picture has stopped", "frozen", True)
+    pass_the_lip(table, "KD 6C")
+    cloth.deal().lay("B1:KS B2:6C P1:9H P2:KD").sweep()
+    assert ([sorted(hand.split()) for hand in hands(table)], table.faults) == ([["9H", "KD"], ["6C", "KS"]], set())
 
 
-@pytest.mark.slow
-@settings(max_examples=25)
-@given(hidden, hidden, st.sampled_from(["7S", "4H", "KD"]), st.booleans(), st.sampled_from(["/3", ""]))
-def test_nothing_depends_on_the_players_cards_until_they_are_shown(tmp_path_factory, one, other, third, read, place):
-    def views(cards):
-        with opened(tmp_path_factory.mktemp("table"), open_play=False) as table:
-            told = []
-            table.listen(told.append)
-            pass_the_lip(table, f"{cards[0]} KS {cards[1]} 3C")
-            backs(table)
-            show(table, "B:KS/1 B:3C/2")
-            pass_the_lip(table, third if read else "??")
-            assert hands(show(table, f"P:{third}{place}", first=3)) == [f"XX XX {third}", "KS 3C"]
-            return told
+def test_a_card_that_pauses_in_the_wrong_zone_raises_no_alarm(table, cloth):
+    cloth.lay("P1:6H B1:3S P2:KD B2:KC P3:5S")
+    cloth.change("P3", spot=2.8, rested_at=cloth.time)
+    cloth.sweep()
+    assert (hands(table), table.faults) == (["6H KD", "3S KC 5S"], set())
 
-    assert views(one) == views(other) == views([third, third])
+
+STOOD_ON_TWO = "P1:2H B1:7S P2:KD B2:KC"
+
+
+def test_a_card_too_few_is_a_misdeal_when_the_places_were_seen_empty(table, cloth):
+    cloth.lay(STOOD_ON_TWO).cover("arm", -2.8, area=4)
+    cloth.patches = {}
+    cloth.sweep()
+    assert table.faults == {"player_stood_must_draw"}
+
+
+@pytest.mark.parametrize("area", [0.7, 4], ids=["something unread", "an arm"])
+def test_it_is_a_question_when_a_place_was_hidden(table, cloth, area):
+    cloth.lay("P1:2H B1:7S P2:KD").cover("it", -2.8, area).lay("B2:KC").sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_or_when_a_camera_failed(table, cloth):
+    cloth.lay(STOOD_ON_TWO)
+    table.camera_changed("overhead", "the picture has stopped", "frozen", True)
+    table.camera_changed("overhead", "live", "live", False)
+    cloth.sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_or_when_there_is_no_room_in_the_picture_for_another_card(table):
+    narrow = ((0.26, 0.0, 0.5), (0.0, 0.4, 0.5), (0.0, 0.0, 1.0))
+    cloth = Cloth(lambda scene: table.saw(replace(scene, to_picture=narrow)))
+    for name, card, spot in (("P1", "2H", -0.4), ("B1", "7S", 0.4), ("P2", "KD", -1.2), ("B2", "KC", 1.2)):
+        cloth.put(name, card, spot)
+        cloth.wait(0.75)
+    cloth.sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_a_card_too_many_that_was_read_only_once_is_a_question(table, cloth):
+    cloth.lay("P1:6H B1:7S P2:KD B2:KC").put("P3", "6H", sure=False)
+    cloth.wait(5).sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_an_unread_card_is_asked_about_until_it_is_read(table, cloth):
+    cloth.lay("P1:9H B1:?? P2:KD B2:KC")
+    assert table.view().question.kind == "unread"
+    cloth.change("B1", card="7S")
+    cloth.sweep()
+    assert (hands(table), verdicts(table)) == (["9H KD", "7S KC"], ["clean"])
+
+
+def test_what_is_there_between_coups_is_in_no_hand(table, cloth):
+    cloth.put("printed", "AS", -2 + 2j, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE)
+    for _ in range(2):
+        cloth.deal().lay("B1:7S B2:KC P1:9H P2:KD").sweep(0.5)
+        cloth.put("discards", "9H", -3 - 2j)
+        cloth.wait(2)
+        assert hands(table) == ["9H KD", "7S KC"]
+    assert (verdicts(table), table.view().coup) == (["clean"] * 2, 2)
+
+
+def test_one_card_shown_and_taken_away_is_no_coup(table, cloth):
+    cloth.lay("P1:9H").sweep(5)
+    assert (hands(table), verdicts(table)) == (["", ""], [])
+
+
+def test_a_coup_ended_by_hand_is_not_ended_again(table, cloth):
+    cloth.lay("P1:9H B1:7S P2:KD B2:KC")
+    enter(table, "end")
+    cloth.sweep().lay("P1:2C")
+    assert (hands(table), table.view().coup) == (["2C", ""], 2)
+
+
+def test_the_croupiers_correction_stands(table, cloth):
+    cloth.lay("P1:9H B1:7S P2:KD B2:KC")
+    enter(table, "fix:B1=8S")
+    cloth.sweep()
+    assert hands(table) == ["9H KD", "8S KC"]
+
+
+def test_a_restarted_camera_takes_up_the_coup_in_hand(table):
+    enter(table, "P:2H B:7S P:KD B:KC show:B show:P")
+    cloth = Cloth(lambda scene: scene.tracks and table.saw(scene))
+    for name, card in (("P1", "2H"), ("B1", "7S"), ("P2", "KD"), ("B2", "KC")):
+        cloth.put(name, card, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE)
+    cloth.wait(1).lay("P3:6D").sweep()
+    assert (hands(table), verdicts(table)) == (["2H KD 6D", "7S KC"], ["clean"])
+
+
+def test_zones_say_whose_a_card_is_and_follow_a_knocked_camera(table, cloth):
+    table.overhead.zones = Zones(player=box(0.55, 0.3, 0.7, 0.7), banker=box(0.3, 0.3, 0.45, 0.7))
+    cloth.more = {"knock": ((1, 0, 0.1), (0, 1, 0), (0, 0, 1))}
+    cloth.wait(0.25).more = {}
+    for name, card, spot in (("P1", "2S", 2.5), ("none", "3S", 1), ("B1", "4S", -0.7)):
+        cloth.put(name, card, spot)
+        cloth.wait(0.75)
+    assert hands(table) == ["2S", "4S"]
+
+
+def test_zones_are_offered_from_a_coup_whichever_side_the_player_is_on(table, cloth):
+    assert table.overhead.offer is None
+    cloth.lay("B1:2H P1:7S B2:KD P2:KC")
+    offer = table.overhead.offer
+    at = [offer.hand_at(point) for point in ((0.6, 0.5), (0.85, 0.5), (0.15, 0.5), (0.6, 0.9))]
+    assert at == [Hand.PLAYER, Hand.PLAYER, Hand.BANKER, None]
+
+
+def test_a_camera_that_makes_nothing_of_what_it_sees_says_so_until_it_reads_a_card(table, cloth):
+    cloth.wait(60)
+    assert not table.overhead.sees_nothing
+    cloth.more = {"puzzles": 4}
+    assert cloth.wait(1) and table.overhead.sees_nothing
+    cloth.more = {}
+    assert cloth.lay("P1:9H B1:7S P2:KD B2:KC").sweep() and not table.overhead.sees_nothing
+    enter(table, "9H 7S KD KC")
+    cloth.wait(1)
+    enter(table, "show:P show:B end")
+    assert cloth.wait(1) and table.overhead.sees_nothing

@@ -2,6 +2,7 @@
 
 An evening is played twice, the second time with other faces on every card that is still sealed at its end. All that
 the table gives out must be the same at every step. Which cards may be public at all is the subject of test_placing.
+Under the overhead camera, a model of the physical table says which cards stayed face down.
 """
 
 import re
@@ -17,11 +18,12 @@ from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.app import open_station
+from croupier.app import Replay, open_station
 from croupier.cli.table import caller
 from croupier.config.settings import Settings
 from croupier.game.cards import CARDS
 from croupier.game.entries import Deal, Face, Unseal
+from croupier.game.house import STANDARD
 from croupier.game.notation import parse_entry
 from croupier.game.state import Game, verdict
 from croupier.table import fold
@@ -34,13 +36,51 @@ from croupier.web.table.app import table_app
 from hardware.lamps import Button, Press
 from hardware.virtual import VirtualBoard
 from tests.croupier.game.sessions import HOUSES, evening, stepped
+from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import ScriptedCamera
+from vision.overhead.events import Scene
+from vision.sighting import Sighting
 
 ROUTES = []
 CLOCK = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 PARROT = Engine("piper", lambda text: Sound(8000, text.encode("utf-16")))
 """Its sound is its text, so that any difference in what it was asked to say is heard."""
 BUTTONS = {"carte": Button.CARTE, "non": Button.NON, "show:P": Button.ABATTAGE, "paid": Button.DROP}
+
+
+class Overhead(ScriptedCamera):
+    def frame(self):
+        return None
+
+
+def under_the_camera(random, secrets):
+    """The steps of one coup that both cameras see.
+
+    It may stop at any point, and the Player may show one card only. `secrets` draws every face that stays down.
+    """
+    steps = []
+    cloth, away = Cloth(steps.append), random.random() < 0.5
+    thirds = [name for name in ("P3", "B3") if random.random() < 0.5]
+    turns = [*random.sample(["B1", "B2"], 2), *thirds, *random.sample(["P1", "P2"], 2)][: random.randint(0, 6)]
+    # Few faces, so that a hidden card is often the same as one on show.
+    faces = random.sample(["4H", "4D", "KS", "2C", "7S", "AD"], 3)
+    shown = {name: random.choice(faces) for name in turns}
+
+    def leaves(name):
+        misread = random.random() < 0.1
+        steps.append(("??" if misread else shown[name]) if name in shown else secrets.choice([*faces, "9S", "??"]))
+
+    for name in ("P1", "B1", "P2", "B2"):
+        leaves(name)
+        cloth.lay(name)
+    if away:
+        cloth.take("P1 P2")
+    for name in turns:
+        if name in thirds:
+            leaves(name)
+        cloth.lay(f"{name}:{'??' if random.random() < 0.1 else shown[name]}").wait(random.choice([0, 0, 2, 5]))
+    cloth.sweep(5)
+    return steps
 
 
 def with_other_secrets(entries, house, random):
@@ -91,7 +131,9 @@ def everything_given_out(entries, house, caplog):
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.object(VirtualBoard, "write", lambda board, data: (out.append(bytes(data)), write(board, data))[1]),
-        open_station(Options(Path(folder), False, house, sabot=ScriptedCamera, warn=out.append)) as station,
+        open_station(
+            Options(Path(folder), False, house, sabot=ScriptedCamera, overhead=Overhead, warn=out.append)
+        ) as station,
         TestClient(app := table_app(station, speakers, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):
@@ -102,15 +144,21 @@ def everything_given_out(entries, house, caplog):
         out.append(socket.receive_json())
         for at, text in enumerate(entries):
             revision = station.table.view().revision
-            if text in CARDS:
+            if isinstance(text, Scene):
+                station.cameras["overhead"].on_sighting(text)
+                if station.table.view().revision == revision and at < len(entries) - 1:
+                    continue
+                text = "show"
+            elif text in CARDS:
                 station.cameras["sabot"].see(text)
             elif text in BUTTONS and at % 2:
                 station.pressed(Press(BUTTONS[text], str(at)))
             else:
                 reply = client.post("/api/entries?language=fr", json={"entry": text})
                 out.append((reply.status_code, reply.content))
-            if station.table.view().revision > revision:
-                out.append(socket.receive_json())
+            while revision < station.table.view().revision:
+                revision = (told := socket.receive_json())["table"]["revision"]
+                out += [told] * (revision == station.table.view().revision)
             out += [client.get(route).content for route in ("/api/table", "/api/voice?to=earpiece")]
             # There are many routes, so the rest are asked when they have something new to tell, and at the end.
             if at == len(entries) - 1 or re.match("show|end|shoe|unseal|rule", text):
@@ -152,3 +200,25 @@ def test_the_masked_game_and_its_refusals_do_not_depend_on_a_sealed_card(seed, l
     for text, other_text in zip(entries, with_other_secrets(entries, house, random), strict=True):
         one, other = stepped(one, text), stepped(other, other_text)
         assert public(one) == public(other)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 2**32))
+def test_the_overhead_camera_turns_up_no_card_that_stayed_face_down(seed):
+    def views(secrets):
+        replay, told = Replay(STANDARD), []
+        replay.table.listen(told.append)
+        for step in under_the_camera(Random(seed), Random(secrets)):
+            replay.inputs.saw(step) if isinstance(step, Scene) else replay.inputs.sighted(Sighting(step, 0.99, 0))
+            told.append((len(told), replay.inputs.overhead.sees_nothing))
+        return told
+
+    assert views(1) == views(2) == views(3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [31, 39])
+def test_no_output_depends_on_a_card_that_the_overhead_camera_saw_face_down(caplog, seed):
+    one, other = (under_the_camera(Random(seed), Random(secrets)) for secrets in (1, 2))
+    assert one != other
+    assert everything_given_out(one, STANDARD, caplog) == everything_given_out(other, STANDARD, caplog)

@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from croupier.config.loading import load_settings
 from tests.croupier.game.stories import four
+from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
+from vision.overhead.events import Scene
 from vision.sighting import Sighting
 from vision.sources.photos import jpeg
 
@@ -63,15 +65,48 @@ def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_
         panel.get_by_role("button", name="Use").click()
         expect(panel.locator(".advice")).to_have_text("The picture is too dark. Add light.")
         assert "hunter2" not in page.content() + panel.locator("input").input_value()
-        frame, corner = page.locator(".zones").bounding_box(), page.locator(".zone.player .se").bounding_box()
-        page.mouse.move(corner["x"] + 5, corner["y"] + 5)
+        frame, corner = page.locator(".zones").bounding_box(), page.locator(".player .corner").nth(3).bounding_box()
+        page.mouse.move(corner["x"] + 18, corner["y"] + 8)
         page.mouse.down()
-        page.mouse.move(corner["x"] + 5 - frame["width"] / 10, corner["y"] + 5 - frame["height"] / 4)
+        page.mouse.move(corner["x"] + 18 + frame["width"] / 10, corner["y"] + 8 - frame["height"] / 4)
         page.mouse.up()
-        eventually(lambda: load_settings(tmp_path / "settings.toml").player_zone == (0, 0, 0.4, 0.75))
+        eventually(lambda: saved(tmp_path).player == ((0, 0), (0.5, 0), (0.5, 1), (0.1, 0.75)))
         assert barriers(page) == []
-        page.locator(".zone.banker").press("ArrowLeft")
-        eventually(lambda: load_settings(tmp_path / "settings.toml").banker_zone == (0.49, 0, 0.99, 1))
+        page.locator(".player .corner").nth(2).press("Delete")
+        eventually(lambda: len(saved(tmp_path).player) == 3)
+        page.locator(".banker .side").last.click()
+        eventually(lambda: len(saved(tmp_path).banker) == 5)
+        page.locator(".banker .corner").last.press("ArrowLeft")
+        eventually(lambda: saved(tmp_path).banker[4] == (0.49, 0.5))
+        page.locator(".banker .name").press("ArrowLeft")
+        expect(page.locator(".notice")).to_contain_text("overlap")
         it.unplugged.add("rtsp://admin:hunter2@camera.invalid/1")
         expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid: the camera was lost")
         expect(panel.locator("img")).to_be_hidden()
+
+
+def saved(folder):
+    return load_settings(folder / "settings.toml").zones
+
+
+def test_zones_are_offered_from_a_coup_and_one_touch_swaps_them(tmp_path, visit):
+    with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
+        page = visit(it.url + "/setup")
+        accept = page.get_by_role("button", name="Use the dashed zones")
+        expect(page.locator(".viewer").last.locator("img")).to_be_visible()
+        expect(accept).to_be_hidden()
+        Cloth(it.inputs.saw).lay("P1:9H B1:7S P2:KD B2:KC")
+        accept.click()
+        eventually(lambda: saved(tmp_path) == it.inputs.overhead.offer)
+        page.get_by_role("button", name="Swap sides").click()
+        eventually(lambda: saved(tmp_path).hand_at((0.35, 0.5)) == "banker")
+        assert saved(tmp_path).hand_at((0.35, 0.9)) is None
+
+
+def test_the_console_says_when_a_live_camera_makes_out_no_cards(tmp_path, visit):
+    with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
+        page = visit(it.url)
+        expect(page.locator("#health")).to_contain_text("Overhead")
+        expect(page.locator("#health")).not_to_contain_text("sees no cards")
+        it.inputs.saw(Scene(0, (), puzzles=4))
+        expect(page.locator("#health")).to_contain_text("Overhead sees no cards")

@@ -17,13 +17,13 @@ const PLAYS = {
 const [notice, suggestions] = [h("p.notice", { role: "status" }), h("datalist", { id: "sources" })];
 const plays = Object.keys(PLAYS).map((play) => button([h("b", NAMES[play]), h("small", PLAYS[play])], () => choose("play", { play }), { value: play }));
 const hands = zones((now) => choose("zones", now));
-const panels = { sabot: panel("sabot"), overhead: panel("overhead", hands.element) };
+const panels = { sabot: panel("sabot"), overhead: panel("overhead", hands) };
 let changes = Promise.resolve();
 
 function draw(choices) {
   for (const each of plays) each.ariaPressed = each.value === choices.play;
   fill(suggestions, choices.likely_sources.map((value) => h("option", { value })));
-  hands.show(choices.zones);
+  hands.show(choices.polygons);
   for (const [view, { remove }] of Object.entries(panels)) remove.disabled = !choices.sources[view];
 }
 
@@ -69,6 +69,7 @@ function panel(view, overlay = null) {
     try {
       const seen = await api(`setup/pictures/${view}`, { patience: CHANGE_MS });
       [image.src, image.hidden, blank.hidden] = [seen.picture, false, true];
+      overlay?.offer(seen.offered);
       redraw(advice, seen.advice, () => (seen.advice.length ? seen.advice.map((line) => h("li.bad", line)) : h("li", t("The picture is good."))));
       clearTimeout(expiry);
       expiry = setTimeout(withhold, STALE_MS, t("Waiting for a fresh picture…"));
@@ -80,9 +81,7 @@ function panel(view, overlay = null) {
 
   const element = h("section.plaque.viewer", h("div.title", h("h2", NAMES[view]), state),
     form(use, h("label", t("Camera number, path or stream"), source), h("button", t("Use")), remove),
-    h("figure.lens", image, blank, overlay), advice,
-    overlay && h("div.row", h("small.dim", t("Drag each zone, or its corners, over the place where that hand is laid.")),
-      button(t("Swap sides"), hands.swap)));
+    h("figure.lens", image, blank, overlay?.element), advice, overlay?.controls);
   return { element, look, withhold, remove };
 }
 

@@ -1,67 +1,110 @@
-// The Player's and the Banker's zones, dragged over the overhead picture. Boxes are [left, top, right, bottom].
+// The Player's and the Banker's zones, dragged over the overhead picture. A zone is a list of corners, each [x, y] in
+// shares of the picture. The server refuses zones that overlap, and the page then shows the saved ones again.
 
-import { HANDS, NAMES, h, t } from "./kit.js";
+import { svg } from "/common/elements.js";
+import { HANDS, NAMES, button, fill, h, t } from "./kit.js";
 
-const LEAST = 0.06;
 const KEY_STEP = 0.01;
-const CORNERS = { nw: [0, 1], ne: [2, 1], sw: [0, 3], se: [2, 3] };
+const [FEWEST, MOST] = [3, 24];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-const overlap = (one, other) => [0, 1].every((at) => Math.max(one[at], other[at]) < Math.min(one[at + 2], other[at + 2]));
+const middle = (corners) => [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+const put = (element, [x, y]) => Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
+const outline = (className) => svg("svg", { class: className, viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, svg("polygon", {}));
+const trace = (shape, corners) => shape.firstChild.setAttribute("points", corners.join(" "));
 
-/** With no corner the whole box moves. */
-function dragged(box, corner, by) {
-  const moved = box.map((edge, at) => {
-    const [axis, isFar] = [at % 2, at > 1];
-    if (!corner) return edge + clamp(by[axis], -box[axis], 1 - box[axis + 2]);
-    return corner.includes(at) ? clamp(edge + by[axis], isFar ? box[axis] + LEAST : 0, isFar ? 1 : box[axis + 2] - LEAST) : edge;
+/** Moves one corner, or with null all of them, as far as the picture's edges allow. */
+function dragged(corners, which, by) {
+  const moving = which === null ? corners : [corners[which]];
+  const step = by.map((far, axis) => {
+    const shares = moving.map((corner) => corner[axis]);
+    return clamp(far, -Math.min(...shares), 1 - Math.max(...shares));
   });
-  return moved.map((edge) => Math.round(edge * 1000) / 1000);
+  return corners.map((corner) => (moving.includes(corner) ? corner.map((share, axis) => Math.round((share + step[axis]) * 1000) / 1000) : corner));
+}
+
+function zone(hand, frame, onDrop) {
+  let corners = [];
+  const shape = outline("shape");
+  const name = h("button.name", { type: "button", ariaLabel: t("{hand} zone. Arrows move it.", { hand: NAMES[hand] }) }, NAMES[hand]);
+  const handles = h("div");
+
+  function show(now) {
+    const rebuild = now.length !== corners.length;
+    corners = now;
+    if (rebuild) fill(handles, corners.map((_, at) => [corner(at), corners.length < MOST && side(at)]));
+    trace(shape, corners);
+    put(name, middle(corners));
+    handles.querySelectorAll(".corner").forEach((each, at) => put(each, corners[at]));
+    handles.querySelectorAll(".side").forEach((each, at) => put(each, halfway(at)));
+  }
+
+  const halfway = (at) => middle([corners[at], corners[(at + 1) % corners.length]]);
+
+  function change(now) {
+    show(now);
+    onDrop(hand, corners);
+  }
+
+  function movable(element, which) {
+    element.onpointerdown = (start) => {
+      const [before, { width, height }] = [corners, frame.getBoundingClientRect()];
+      element.setPointerCapture(start.pointerId);
+      element.onpointermove = ({ clientX, clientY }) => show(dragged(before, which, [(clientX - start.clientX) / width, (clientY - start.clientY) / height]));
+      element.onlostpointercapture = () => {
+        element.onpointermove = null;
+        if (corners !== before) onDrop(hand, corners);
+      };
+    };
+    element.addEventListener("keydown", (event) => {
+      if (!ARROWS[event.key]) return;
+      event.preventDefault();
+      show(dragged(corners, which, ARROWS[event.key].map((way) => way * KEY_STEP)));
+    });
+    element.onkeyup = (event) => ARROWS[event.key] && onDrop(hand, corners);
+    return element;
+  }
+
+  function corner(at) {
+    const remove = () => corners.length > FEWEST && change(corners.toSpliced(at, 1));
+    return movable(h("button.corner", {
+      type: "button", ondblclick: remove, onkeydown: ({ key }) => key === "Delete" && remove(),
+      ariaLabel: t("{hand} zone, corner {number}. Arrows move it, and Delete removes it.", { hand: NAMES[hand], number: at + 1 }),
+    }), at);
+  }
+
+  const side = (at) => h("button.side", {
+    type: "button", onclick: () => change(corners.toSpliced(at + 1, 0, halfway(at))),
+    ariaLabel: t("{hand} zone: add a corner after corner {number}", { hand: NAMES[hand], number: at + 1 }),
+  }, "+");
+
+  movable(shape.firstChild, null);
+  return { element: h(`div.zone.${hand}`, shape, movable(name, null), handles), show };
 }
 
 export function zones(onDrop) {
-  let now = null;
+  let [now, offered] = [null, null];
   const element = h("div.zones");
-
-  function place() {
-    HANDS.forEach((hand, at) => {
-      const [left, top, right, bottom] = now[hand].map((share) => share * 100);
-      Object.assign(element.children[at].style, { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` });
-    });
-  }
-
-  function move(hand, box) {
-    if (!overlap(box, now[HANDS.find((other) => other !== hand)])) now = { ...now, [hand]: box };
-    place();
-  }
-
-  function grab(hand, start) {
-    const [box, corner, frame] = [now[hand], CORNERS[start.target.classList[0]], element.getBoundingClientRect()];
-    const zone = start.currentTarget;
-    zone.setPointerCapture(start.pointerId);
-    zone.onpointermove = ({ clientX, clientY }) => move(hand, dragged(box, corner, [(clientX - start.clientX) / frame.width, (clientY - start.clientY) / frame.height]));
-    zone.onlostpointercapture = () => {
-      zone.onpointermove = null;
-      onDrop(now);
-    };
-  }
-
-  function nudge(hand, event) {
-    if (!ARROWS[event.key]) return;
-    event.preventDefault();
-    move(hand, dragged(now[hand], event.shiftKey ? CORNERS.se : null, ARROWS[event.key].map((way) => way * KEY_STEP)));
-  }
-
-  element.append(...HANDS.map((hand) => h(`div.zone.${hand}`, {
-    tabIndex: 0, role: "application", onpointerdown: (event) => grab(hand, event),
-    ariaLabel: t("{hand} zone. Arrows move it; with Shift they size it.", { hand: NAMES[hand] }),
-    onkeydown: (event) => nudge(hand, event), onkeyup: (event) => ARROWS[event.key] && onDrop(now),
-  }, h("span", NAMES[hand]), Object.keys(CORNERS).map((corner) => h(`i.${corner}`)))));
+  const drawn = HANDS.map((hand) => zone(hand, element, (moved, corners) => onDrop({ ...now, [moved]: corners })));
+  const proposals = HANDS.map((hand) => outline(`offered ${hand}`));
+  const accept = button(t("Use the dashed zones"), () => onDrop(offered), { hidden: true });
+  element.append(...proposals, ...drawn.map((each) => each.element));
 
   function show(saved) {
     now = saved;
-    place();
+    HANDS.forEach((hand, at) => drawn[at].show(now[hand]));
   }
-  return { element, show, swap: () => onDrop({ player: now.banker, banker: now.player }) };
+
+  /** Zones drawn round the last coup that the camera saw, or null. */
+  function offer(zones) {
+    offered = zones;
+    accept.hidden = !offered || JSON.stringify(offered) === JSON.stringify(now);
+    HANDS.forEach((hand, at) => trace(proposals[at], accept.hidden ? [] : offered[hand]));
+  }
+
+  const controls = h("div.row",
+    h("small.dim", t("Deal a coup, and zones are offered. Or drag each zone and its corners: + adds a corner, and a double tap removes one.")),
+    accept, button(t("Swap sides"), () => onDrop({ player: now.banker, banker: now.player })));
+  return { element, controls, show, offer };
 }

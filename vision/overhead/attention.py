@@ -1,0 +1,159 @@
+"""Chooses when and where to look: where something has come to rest, again where that settled nothing, and slowly
+everywhere regardless. Looks cost by their area, and are rationed so that a restless arm cannot use up the processor.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.crops import Floats, Image
+from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, solid, without_specks
+
+# All in card lengths, or square ones.
+_STIR = 0.17
+"""Nothing is at rest this near to something that moves. The middle of a plain card never seems to move."""
+_LEAST, _MOST_OF_A_CARD = 0.07, 0.3
+_LINE = 0.08
+"""Half the width below which a change is only a line."""
+_DIAGONAL = 1.25
+_REACH = 0.8
+"""How far a card may stretch beyond the part of it that has come to rest."""
+_MARGIN = 0.22
+_NEIGHBOURHOOD = (2.0, 0.8)
+"""More cards are expected this far to the side of a face, and this far above and below it."""
+_TILE = (4.0, 3.0)
+_ALLOWANCE, _SAVINGS = 14.0, 60.0
+"""The area that may be looked at each second, and the most that may be saved up for a busy moment."""
+
+# All in seconds.
+_HAND_RESTS, _ARM_RESTS = 0.12, 0.5
+"""What reaches in from the picture's edge must lie still this long: where cards are expected, and elsewhere."""
+_AGAIN = (0.19, 0.3, 0.5, 0.9, np.inf)
+"""The wait after each look at one place, until something there changes."""
+_SLOW = 3.0
+
+_PUZZLING = 2
+"""The look after which a thing that is still no card counts as a puzzle."""
+
+
+class Look(NamedTuple):
+    part: Floats
+    """Points of the frame that it must hold."""
+    attempt: int
+
+
+def _hull(points: Floats) -> Floats:
+    return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
+
+
+class Attention:
+    def __init__(self, first: Thumbnail, time: float) -> None:
+        self._now, self._size = first, np.array(first.shape[::-1]) * SHRINK
+        self._time = self._swept_at = time
+        self.moving = np.zeros(first.shape, bool)
+        self.moved_at = np.full(first.shape, time)
+        self.puzzles = 0
+        self._attempts = np.zeros(first.shape, np.uint8)
+        self._due = np.full(first.shape, time)
+        self._expected = np.zeros(first.shape, bool)
+        self._tiles = count()
+        self._savings = _SAVINGS
+
+    def see(self, now: Thumbnail, time: float, card_length: float) -> bool:
+        """Whether anything is moving, or has just stopped."""
+        was_moving = self.moving.any()
+        self._savings = min(_SAVINGS, self._savings + _ALLOWANCE * (time - self._time))
+        self.moving = changed = without_specks(now.differs(self._now))
+        self._now, self._time = now, time
+        if not changed.any():
+            return bool(was_moving)
+        self.moving = grown(changed, _STIR * card_length)
+        self.moved_at[self.moving] = time
+        self._attempts[changed], self._due[changed] = 0, time
+        return True
+
+    def is_still(self, corners: Floats) -> bool:
+        return share(self.moving, self._now.mask(corners)) < 0.5
+
+    def looks(self, taken: Image, explained: Image, unsure: Image, card_length: float) -> Iterator[Look]:
+        """`explained` is where known cards lie as they were last seen, and `unsure` where faces need another look."""
+        wanted = (taken & ~explained | unsure) & ~self.moving & (self._due <= self._time)
+        least = _LEAST * card_length**2
+        if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * card_length), least)):
+            arms = _joined_to_the_edge(taken) & ~unsure
+            for box, part in sorted(found, key=lambda each: share(arms[each[0]], each[1])):
+                yield from self._look_at(box, part, taken | unsure, share(arms[box], part) > 0.5, card_length)
+        if self._time - self._swept_at > _SLOW and self._savings > _SAVINGS / 2 and not self.moving.any():
+            self._swept_at = self._time
+            yield self._paid(Look(self._next_tile(card_length), 0), card_length)
+
+    def _look_at(self, box: Area, part: Image, taken: Image, is_arm: bool, card_length: float) -> Iterator[Look]:
+        if share(self._due[box] <= self._time, part) < 0.5:
+            return  # The last look found a card there.
+        attempt, expected = int(np.median(self._attempts[box][part])), share(self._expected[box], part) > 0.5
+        wait = _HAND_RESTS if expected or not self._expected.any() else _ARM_RESTS
+        if is_arm and self._time - np.median(self.moved_at[box][part]) < wait:
+            return
+        # Half of the savings are kept for what is most likely a card, and for that a debt may be run up too.
+        if self._savings < (-_SAVINGS if expected or not (is_arm or attempt > 1) else _SAVINGS / 2):
+            return
+        points = points_of(box, part)
+        card_sized = len(points) * SHRINK**2 > _MOST_OF_A_CARD * card_length**2
+        self.puzzles += attempt == _PUZZLING and card_sized and not is_arm
+        worth_more = expected or (card_sized and (not is_arm or not self._expected.any()))
+        self._wait(box, part, attempt if worth_more else len(_AGAIN) - 1)
+        yield self._paid(Look(self._round(points, taken, card_length), attempt), card_length)
+
+    def _wait(self, box: Area, part: Image, attempt: int) -> None:
+        self._attempts[box][part] = min(attempt + 1, len(_AGAIN) - 1)
+        self._due[box][part] = self._time + _AGAIN[attempt]
+
+    def found(self, corners: Floats, is_face: bool) -> None:
+        """All of a card has now been looked at, though only a part of it may have called for that."""
+        box, place = self._now.box_round(corners), self._now.mask(corners, scale=1.1)
+        if (waiting := place[box] & (self._due[box] <= self._time)).any():
+            self._wait(box, waiting, int(np.median(self._attempts[box][waiting])))
+        if is_face:
+            reach = np.linalg.norm(corners[3] - corners[0]) * np.array(_NEIGHBOURHOOD)
+            self._expected[self._now.box_round(corners.mean(axis=0) + reach * [[-1], [1]])] = True
+
+    def look_again(self, corners: Floats) -> None:
+        """Something beside this card has changed, and it may be plainer now."""
+        place = self._now.mask(corners) & (self._attempts > 1)
+        self._attempts[place], self._due[place] = 1, self._time + _AGAIN[0]
+
+    def _round(self, points: Floats, taken: Image, card_length: float) -> Floats:
+        """These points, as much of what they touch as could belong to the same card, and a margin."""
+        missing = np.clip(_DIAGONAL - np.ptp(points, axis=0) / card_length, _MARGIN, _REACH) * card_length
+        box = self._now.box_round(np.array([points.min(axis=0) - missing, points.max(axis=0) + missing]))
+        _, labels = cv2.connectedComponents(taken[box].astype(np.uint8))
+        x, y = (points // SHRINK - (box[1].start, box[0].start)).astype(int).T
+        touched = _hull(points_of(box, np.isin(labels, np.unique(labels[y, x]))))
+        steps = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * _MARGIN * card_length
+        return np.clip(_hull((touched[:, None] + steps).reshape(-1, 2)), 0, self._size)
+
+    def _next_tile(self, card_length: float) -> Floats:
+        """The hands' places, and tiles of the whole picture, by turns. Each card is whole in one of the tiles."""
+        size, tile, turn = self._size, np.array(_TILE) * card_length, next(self._tiles)
+        hands = points_of((slice(0, None), slice(0, None)), self._expected)
+        if turn % 2 and len(hands) and np.ptp(hands, axis=0).prod() < 2 * tile.prod():
+            return _hull(hands)
+        across, down = np.maximum(1, np.ceil((size - tile) / (tile - _DIAGONAL * card_length)) + 1).astype(int)
+        row, column = divmod(turn // 2 % (across * down), across)
+        near = np.maximum(size - tile, 0) * (column / max(1, across - 1), row / max(1, down - 1))
+        corners: Floats = np.minimum(near + tile * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), size)
+        return corners
+
+    def _paid(self, look: Look, card_length: float) -> Look:
+        self._savings -= float(np.ptp(look.part, axis=0).prod()) / card_length**2
+        return look
+
+
+def _joined_to_the_edge(mask: Image) -> Image:
+    joined = np.pad(mask, 1, constant_values=True).view(np.uint8)
+    cv2.floodFill(joined, None, (0, 0), (2,))
+    arms: Image = joined[1:-1, 1:-1] == 2
+    return arms

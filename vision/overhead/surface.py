@@ -1,0 +1,95 @@
+"""The table with nothing on it, whatever its colour and printing. It proves that a place is empty, and for how long."""
+
+import cv2
+import numpy as np
+
+from vision.crops import Floats, Image
+from vision.overhead.events import ALREADY_THERE
+from vision.overhead.thumbnail import Thumbnail, filled, grown, parts, share, solid, warped, without_specks
+
+_GAP = 0.15
+"""In card lengths, half the widest gap inside one thing. On a white cloth a card differs only by its pips and edges."""
+_HOLE = 0.7
+"""In square card lengths, the largest hole."""
+_TURNING_S = 0.45
+"""A card on edge shows the table for an instant. Its place is not free until it has been bare for this long."""
+_GHOST = 0.4
+"""A place that stands out from its surroundings by less than this share of what it used to has been emptied."""
+_LOST, _LOST_S = 0.6, 2.0
+"""With this share of the picture changed and still for this long, it is the view that has changed."""
+_LIGHT_CELL = 10
+"""In thumbnail pixels, the finest detail of the light that is carried under things."""
+_PERMANENT_S = 90.0
+"""What has lain for this long and is no card becomes part of the table."""
+
+
+class Surface:
+    def __init__(self, first: Thumbnail) -> None:
+        self.bare = first
+        self.differing = self.taken = np.zeros(first.shape, bool)
+        """The pixels that are unlike the table; and, with the gaps filled, where something lies or passes."""
+        self.taken_since = np.full(first.shape, ALREADY_THERE)
+        self._taken_until = np.full(first.shape, ALREADY_THERE)
+
+    def see(self, now: Thumbnail, time: float, card_length: float) -> None:
+        self._taken_until[self.taken] = time
+        self.differing = now.differs(self.bare)
+        self.taken = filled(without_specks(self.differing), _GAP * card_length, _HOLE * card_length**2)
+        self.taken_since[self.taken & (self._taken_until < time - _TURNING_S)] = time
+
+    def covered(self, corners: Floats) -> float:
+        """The share of an outline in which something lies on the table."""
+        return share(self.taken, self.bare.mask(corners))
+
+    def laid_at(self, where: Image) -> float:
+        """Since when most of a place has been taken. A card that overlaps an older one by half is still new."""
+        times = self.taken_since[where & self.taken]
+        return float(np.quantile(times, 0.75, method="higher")) if times.size else ALREADY_THERE
+
+    def learn(self, now: Thumbnail, time: float, still_for: Floats, cards: Image, card_length: float) -> None:
+        """Follows the light, and forgets what has been taken away. `cards` is where cards are known to lie."""
+        settled = self.taken & (still_for > _TURNING_S)
+        if np.mean(self.taken & (still_for > _LOST_S)) > _LOST:
+            table = ~cards
+        else:
+            table = ~grown(self.taken | cards, _GAP * card_length)
+            table |= settled & ~cards & (self.taken_since < time - _PERMANENT_S)
+            table |= self._ghosts(now, settled, card_length) & ~cards
+        self.bare = Thumbnail(cv2.copyTo(now.pixels, table.view(np.uint8), self._relit(now)))
+
+    def _relit(self, now: Thumbnail) -> Image:
+        """The bare table as it would look now. Under each thing, the light has changed as it has round that thing."""
+        before, showing = self.bare.lit_like(now), np.logical_not(self.taken).view(np.uint8)
+        cells = max(2, now.shape[1] // _LIGHT_CELL), max(2, now.shape[0] // _LIGHT_CELL)
+        new, old = (
+            cv2.GaussianBlur(cv2.resize(pixels.astype(np.float32), cells, interpolation=cv2.INTER_AREA), (0, 0), 1)
+            + 0.01
+            for pixels in (cv2.copyTo(now.pixels, showing), cv2.copyTo(before, showing))
+        )
+        return cv2.multiply(before, cv2.resize(new / old, now.shape[::-1]), dtype=cv2.CV_8U)
+
+    def _ghosts(self, now: Thumbnail, settled: Image, card_length: float) -> Image:
+        """Where something that was learnt as table has been taken away: the place now looks like what is round it."""
+        if not settled.any():
+            return settled
+        plain, before = now.plain(), self.bare.lit_like(now)
+        ghosts: Image = settled & ~now.differs(plain) & self.bare.differs(plain)
+        # That leaves what is printed there, and all of a table that has no one colour.
+        for box, part in parts(grown(self.taken & ~ghosts, 0), (_GAP * card_length) ** 2):
+            inside = part & self.taken[box] & ~ghosts[box]
+            if share(settled[box], inside) > 0.9 and (rim := part & ~inside).any():
+                around = np.median(now.pixels[box][rim], axis=0)
+                unlike = [np.abs(pixels[box][inside] - around).mean() for pixels in (now.pixels, before)]
+                ghosts[box] |= part & (unlike[0] < _GHOST * unlike[1])
+        return ghosts
+
+    def lasting(self, before: float, cards: Image, card_length: float) -> Image:
+        """What has been taken since before that time, less known cards and the thin lines that a hard shadow leaves."""
+        return solid(self.taken & (self.taken_since < before) & ~cards, _GAP * card_length * 0.7)
+
+    def follow(self, knock: Floats, now: Thumbnail) -> None:
+        """The camera has moved."""
+        self.bare = Thumbnail(warped(self.bare.pixels, knock, now.lit_like(self.bare)))
+        self.taken_since = warped(self.taken_since, knock, self.taken_since)
+        self._taken_until = warped(self._taken_until, knock, self._taken_until)
+        self.taken = np.zeros_like(self.taken)

@@ -1,0 +1,361 @@
+"""Decides which card is which. It knows no rules.
+
+A card is a place. One that is not seen stays where it was until the bare table is seen there, so an arm loses nothing.
+A face that turns up while one like it has gone is that card moved, so a nudge adds nothing. A face that comes where a
+back lay is that card turned over.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import count, product
+
+import numpy as np
+
+from vision.crops import Floats, Image, project
+from vision.overhead.events import Presence, Track
+from vision.overhead.looking import Found, overlap, portrait
+from vision.overhead.plane import Plane
+from vision.overhead.surface import Surface
+from vision.overhead.thumbnail import Thumbnail, share, warped
+from vision.read.pyramid import Pyramid
+from vision.sighting import UNREAD
+
+# Overlaps of two outlines.
+_SAME_PLACE, _NEARLY, _EXACTLY = 0.68, 0.45, 0.85
+
+# Shares of a card's place.
+_CHANGED = 0.25
+_BARE = 0.5
+_SLIVER = 0.15
+_INKED = 0.04
+
+# In card lengths.
+_TURNED_OVER_TO = 1.3
+_NUDGE, _PUSHED = 0.5, 0.7
+
+_SAME_INK = 0.3
+"""In its own heights, how far an index may seem to move while its card lies still."""
+_MISSES = 2
+"""A face is a second sight of another when so many looks have found only that other."""
+_SWEPT = 3
+"""When so many faces have gone and stayed away, the table has been cleared, and a card like them is a new one."""
+
+# In seconds.
+_TURNING = 1.2
+"""A face that appears this soon after a back has gone, and near it, is that card turned over."""
+_UNREADABLE = 0.9
+"""A face is given this long to be read before it is reported as unread."""
+_UNCOVERING = 1.5
+"""A face waits this long for an arm to uncover the one that it might be."""
+_GLIMPSE = 0.5
+"""A back that has lain for less than this was passing, or was a cuff."""
+_REMEMBERED = 60.0
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two readings could be of one card. Spade and club are easily mistaken, and so are the courts."""
+    suits = {one[-1], other[-1]} - {"?"}
+    ranks = {one[:-1], other[:-1]}
+    return (len(ranks) == 1 or ranks <= {"0", "J", "Q", "K"} or ranks == {"0", "10"}) and (
+        suits <= set("SC") or suits <= set("HD")
+    )
+
+
+@dataclass(eq=False)
+class Followed:
+    """The tracker's own record of a card."""
+
+    id: int
+    found: Found
+    laid_at: float
+    rested_at: float
+    snapshot: Thumbnail
+    """The table when the card was last seen."""
+    ink: Image
+    """Where it then differed from the bare table."""
+    seen_at: float
+    shown_at: float | None = None
+    shown_where: Floats | None = None
+    presence: Presence = "lying"
+    lay_at: float = 0.0
+    """When it was last known to lie there."""
+    gone_at: float = 0.0
+    readings: list[tuple[str, float]] = field(default_factory=list)
+    twins: set["Followed"] = field(default_factory=set)
+    """Cards that this may be a second sight of, until both are seen at once."""
+    misses: int = 0
+    indices: Floats = field(default_factory=lambda: np.empty((0, 2, 2)))
+    """The last few that were seen where it now lies."""
+    picture: bytes | None = None
+
+    @property
+    def centre(self) -> Floats:
+        centre: Floats = self.found.corners.mean(axis=0)
+        return centre
+
+    @property
+    def card(self) -> str | None:
+        """What most looks have read, if they outnumber all that read otherwise."""
+        codes = [code for code, _ in self.readings if code != UNREAD]
+        if not codes:
+            return UNREAD if self.readings else None
+        votes = Counter(codes)
+        best = max(votes, key=lambda code: (sum(_alike(code, other) for other in codes), "?" not in code, votes[code]))
+        return best if 2 * self._agreeing(best) > len(codes) else UNREAD
+
+    def _agreeing(self, card: str) -> int:
+        return sum(code != UNREAD and _alike(code, card) for code, _ in self.readings)
+
+    @property
+    def sure(self) -> bool:
+        card, read = self.card, sum(code != UNREAD for code, _ in self.readings)
+        return card is not None and 2 * self._agreeing(card) - read >= 2 and not self.twins
+
+    def could_be(self, found: Found) -> bool:
+        card = self.card
+        if card is None or found.card is None:
+            return card is None
+        return UNREAD in (card, found.card) or _alike(card, found.card)
+
+    def has_an_index_of(self, found: Found) -> bool:
+        pairs = product(self.indices, found.indices)
+        return any(np.abs(mine - its).max() < _SAME_INK * np.linalg.norm(mine[1] - mine[0]) for mine, its in pairs)
+
+    def likeness(self, found: Found) -> float:
+        """Above 0 if this is the card that was lying here; the more, the surer."""
+        shared = overlap(self.found.corners, found.corners)
+        if self.presence == "gone":
+            return shared / 4 if self.card == found.card and shared > _SAME_PLACE else 0
+        if self.card is None:
+            return 0 if shared < _NEARLY else shared if found.card is None else shared / 2
+        # One bad reading of an index that has not moved is not another card.
+        if self.has_an_index_of(found) and (shared > _NEARLY or (self.could_be(found) and not found.outlined)):
+            return 1 + shared
+        if self.card == UNREAD:
+            return shared / 2 if shared > _NEARLY else 0
+        if self.could_be(found):
+            return shared if shared > _SAME_PLACE else 0
+        return shared / 2 if shared > _EXACTLY and found.card is not None else 0
+
+
+def _touch(one: Followed, other: Followed) -> bool:
+    """Whether they lie so that one could be a bad outline of the other."""
+    return overlap(one.found.corners, other.found.corners) > (_NEARLY if one.found.outlined else _SLIVER)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One frame, with what is known of it."""
+
+    frame: Pyramid
+    thumbnail: Thumbnail
+    time: float
+
+
+class Tracker:
+    def __init__(self, plane: Plane, surface: Surface) -> None:
+        self._plane, self._surface = plane, surface
+        self._ids = count(1)
+        self.cards: list[Followed] = []
+
+    def outlines(self, *presences: Presence) -> list[Floats]:
+        return [card.found.corners for card in self.cards if card.presence in presences]
+
+    def unsure(self) -> list[Floats]:
+        """The outlines of the faces that need another look, each with any that it might be."""
+        faces = [card for card in self.cards if card.card and card.presence != "gone"]
+        wanted = [card for card in faces if not card.sure or (card.presence == "covered" and not card.ink.any())]
+        return [it.found.corners for card in wanted for it in (card, *card.twins) if it is card or _touch(card, it)]
+
+    def take(self, found: list[Found], now: Moment) -> list[Followed]:
+        """The cards of one look. Those that are where they were come first, so that the rest have moved or are new."""
+        seen: dict[Found, Followed] = {}
+        offers = [(card.likeness(each), each, card) for each in found for card in self.cards]
+        for likeness, each, card in sorted(offers, key=lambda offer: -offer[0]):
+            if likeness > 0 and each not in seen and card not in seen.values():
+                seen[each] = card
+        loose = [each for each in found if each not in seen and not self._is_part_of_others(each, seen)]
+        others = [card for card in self.cards if card not in seen.values()]
+        for card in others if loose else ():
+            self._check(card, now, [each.corners for each in found])
+        for each in loose:
+            others = [card for card in self.cards if card not in seen.values()]
+            seen[each] = self._moved(each, others, loose, now) or self._add(each, others, now)
+        for each, card in seen.items():
+            card.twins -= set(seen.values())
+            if each.outlined:
+                self._drop_guesses_at(each, seen.values())
+            self._update(card, each, now)
+        for card in self.cards:
+            card.misses += any(twin in seen.values() and _touch(card, twin) for twin in card.twins)
+        return list(seen.values())
+
+    def _drop_guesses_at(self, found: Found, seen: Collection[Followed]) -> None:
+        """A card that was placed by its index alone, on the wrong side of that index, is this one."""
+        guesses = [card for card in self.cards if card not in seen and not card.found.outlined]
+        self.cards = [card for card in self.cards if card not in guesses or not card.has_an_index_of(found)]
+
+    def _is_part_of_others(self, found: Found, seen: dict[Found, Followed]) -> bool:
+        """Two cards that overlap can pass for a third between them, but it has no index and no paper of its own."""
+        if len(found.indices):
+            return False
+        known = [card for card in self.cards if card.presence == "lying" or card in seen.values()]
+        alike = [card.found.corners for card in known if found.card is None or card.card is not None]
+        bare = self._surface.bare
+        return share(bare.mask(*alike, scale=1.05), bare.mask(found.corners)) > _EXACTLY
+
+    def _distance(self, one: Floats, other: Floats) -> float:
+        spots = project(self._plane.to_table, np.array([one, other]))
+        return float(np.linalg.norm(spots[1] - spots[0]))
+
+    def _moved(self, found: Found, others: list[Followed], loose: list[Found], now: Moment) -> Followed | None:
+        """The card that has left its place and could be this one."""
+        centre = found.corners.mean(axis=0)
+        pair = found.card is not None and any(
+            each is not found and each.card and self._distance(centre, each.corners.mean(axis=0)) < _TURNED_OVER_TO
+            for each in loose
+        )
+
+        def cost(card: Followed) -> float | None:
+            away, far = now.time - card.gone_at, self._distance(card.centre, centre)
+            if card.presence == "covered":
+                # Its old place cannot be seen. Should it prove to be still there, the next look finds them both.
+                return far if far < _PUSHED and card.could_be(found) else None
+            if card.card is None and found.card is not None:
+                if away < _TURNING and far < _TURNED_OVER_TO:
+                    return _TURNING + away + far
+                # Two faces that come together while backs are away are those backs. One alone may be a new card.
+                return 2 * _REMEMBERED + away + far if pair else None
+            same = card.could_be(found) if away < _TURNING else card.card == found.card != UNREAD
+            return away + far if same else None
+
+        costs = {card: price for card in others if card.presence != "lying" and (price := cost(card)) is not None}
+        return min(costs, key=costs.__getitem__, default=None)
+
+    def _add(self, found: Found, others: list[Followed], now: Moment) -> Followed:
+        laid_at = self._surface.laid_at(now.thumbnail.mask(found.corners))
+        card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
+        faces = [other for other in others if other.card and found.card and other.could_be(found)]
+        card.twins = {it for it in faces if it.presence == "covered" or (it.presence == "lying" and _touch(card, it))}
+        self.cards.append(card)
+        return card
+
+    def _update(self, card: Followed, found: Found, now: Moment) -> None:
+        turned = card.card is None and found.card is not None
+        in_place = card.presence == "lying" or (card.presence == "covered" and card.has_an_index_of(found))
+        if card.found.outlined and in_place and not (found.outlined or turned):
+            # An outline that was seen is kept in favour of one that is guessed.
+            found = replace(found, corners=card.found.corners, outlined=True)
+        place, centre = now.thumbnail.mask(found.corners, scale=0.9), found.corners.mean(axis=0)
+        was_away = card.presence == "gone" and not (turned and now.time - card.gone_at < _TURNING)
+        arrived = was_away or self._distance(card.centre, centre) > (_TURNED_OVER_TO if turned else _NUDGE)
+        if arrived:
+            card.rested_at = max(card.seen_at, self._surface.laid_at(place))
+        self._plane.guess(found.corners)
+        if found.card is not None:
+            if arrived or card.shown_at is None:
+                card.shown_at = now.time
+            if card.card in (None, UNREAD):
+                card.picture = portrait(now.frame, found.corners)
+                if found.card != UNREAD and found.outlined:
+                    self._plane.learn(found.corners)
+            card.shown_where = centre if card.shown_where is None else card.shown_where
+            card.readings = [*card.readings[-8:], (found.card, found.confidence)]
+        card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 0 if arrived else 4]])
+        card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
+        card.seen_at, card.lay_at, card.presence = now.time, now.time, "lying"
+
+    def check(self, now: Moment) -> None:
+        """Whether each card still lies where it did."""
+        for card in self.cards:
+            if card.seen_at < now.time:
+                self._check(card, now, [])
+        for card in self.cards.copy():
+            left = next((twin for twin in card.twins if twin.presence == "gone"), None)
+            if left and card.presence != "gone" and self._is_waiting(card, now.time):
+                self._merge(card, left, now)
+        self.cards = [card for card in self.cards if not self._is_forgotten(card, now.time)]
+        long_gone = [card for card in self.cards if card.presence == "gone" and now.time - card.gone_at > _TURNING]
+        if sum(card.card is not None for card in long_gone) >= _SWEPT:
+            self.cards = [card for card in self.cards if card.presence != "gone" and now.time - card.lay_at < _TURNING]
+        for card in self.cards:
+            card.twins = {twin for twin in card.twins if twin in self.cards and not self._lie_apart(card, twin)}
+
+    @staticmethod
+    def _lie_apart(card: Followed, twin: Followed) -> bool:
+        return card.presence == twin.presence == "lying" and not _touch(card, twin)
+
+    def _merge(self, card: Followed, into: Followed, now: Moment) -> None:
+        self.cards.remove(card)
+        self._update(into, card.found, now)
+
+    def _check(self, card: Followed, now: Moment, newcomers: list[Floats]) -> None:
+        """Judged on the part that no other card may hide."""
+        if card.presence == "gone":
+            return
+        thumbnail = now.thumbnail
+        box, surface = thumbnail.box_round(card.found.corners), self._surface
+        place = thumbnail.mask(card.found.corners)[box]
+        later = [
+            other.found.corners for other in self.cards if other.presence == "lying" and other.seen_at > card.seen_at
+        ]
+        showing = place & ~thumbnail.mask(*later, *newcomers, scale=1.1)[box]
+        showing = showing if share(showing, place) > _SLIVER else place
+        # A card that lay in the first picture is part of the bare table as that was learnt, and has no ink.
+        has_ink = share(card.ink[box], showing) > _INKED
+        inked = showing & card.ink[box] if has_ink else showing
+        changed = share(thumbnail.differs(card.snapshot, box), inked)
+        if share(~surface.taken[box], inked) > _BARE and (has_ink or changed > _CHANGED):
+            card.presence, card.gone_at = "gone", now.time
+        elif changed < _CHANGED:
+            card.presence, card.lay_at = "lying", now.time
+        else:
+            card.presence = "covered"
+
+    def _is_waiting(self, card: Followed, time: float) -> bool:
+        """Whether it is too soon to tell anybody of it."""
+        age = time - (card.shown_at or 0)
+        never_read = all(code == UNREAD for code, _ in card.readings)
+        return (bool(card.twins) and age < _UNCOVERING) or (card.card == UNREAD and never_read and age < _UNREADABLE)
+
+    def _is_forgotten(self, card: Followed, time: float) -> bool:
+        if card.presence == "gone":
+            glimpsed = card.card is None and card.lay_at - card.rested_at < _GLIMPSE
+            return glimpsed or time - card.gone_at > _REMEMBERED or self._is_waiting(card, card.gone_at)
+        return card.misses >= _MISSES or (card.presence == "covered" and time - card.lay_at > _REMEMBERED)
+
+    def follow(self, knock: Floats, now: Thumbnail) -> None:
+        """The camera has moved."""
+        for card in self.cards:
+            card.found = replace(card.found, corners=project(knock, card.found.corners))
+            card.indices = project(knock, card.indices)
+            card.shown_where = None if card.shown_where is None else project(knock, card.shown_where)
+            if card.presence != "gone":
+                card.snapshot = Thumbnail(warped(card.snapshot.pixels, knock, now.pixels))
+                card.ink = warped(card.ink.view(np.uint8), knock, np.zeros(now.shape, np.uint8)).view(bool)
+
+    def signature(self, time: float) -> object:
+        """Changes whenever the tracks do."""
+        return [(card.id, card.presence, card.seen_at, self._is_waiting(card, time)) for card in self.cards]
+
+    def tracks(self, time: float) -> tuple[Track, ...]:
+        return tuple(self._track(card) for card in self.cards if not self._is_waiting(card, time))
+
+    def _track(self, card: Followed) -> Track:
+        corners = project(self._plane.to_table, card.found.corners) @ (1, 1j)
+        along, code = complex(corners[2:].sum() - corners[:2].sum()), card.card
+        return Track(
+            card.id,
+            complex(corners.mean()),
+            along / abs(along),
+            code,
+            card.laid_at,
+            card.rested_at,
+            card.shown_at,
+            card.presence,
+            card.sure,
+            0 if card.shown_where is None else self._distance(card.shown_where, card.centre),
+            max((confidence for reading, confidence in card.readings if reading == code), default=0),
+            card.picture,
+        )
