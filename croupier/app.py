@@ -86,12 +86,13 @@ def open_station(options: Options) -> Iterator[Station]:
         table = Table(
             journal,
             options.house,
-            open_play=options.open_play,
+            open_play=not journal.was_discreet if options.open_play is None else options.open_play,
             language=options.language,
             model=model_version() if options.sabot or options.overhead else None,
             keep_picture=pictures.keep,
         )
         station = Station(Inputs(table, options.zones), options, pictures)
+        stack.callback(station.backups.close)
         stopping = threading.Event()
         watcher = threading.Thread(target=station.watch_journal, args=(stopping,), name="journal", daemon=True)
         watcher.start()

@@ -10,6 +10,7 @@ import typer
 from croupier.cli.failure import fail, warn
 from croupier.cli.files import name_of, read_lines
 from croupier.cli.options import HouseOption, JsonFlag, load_house
+from croupier.cli.terminal import harmless
 
 if TYPE_CHECKING:
     from croupier.game.cards import Card
@@ -35,7 +36,7 @@ def check(
     try:
         for line, verdict in log.check_log(read_lines(file, MAX_LINE), rules):
             counts[verdict.status] += 1
-            print(json.dumps(log.as_json(verdict)) if as_json else _for_people(line, verdict, rules))
+            print(json.dumps(log.as_json(verdict)) if as_json else harmless(_for_people(line, verdict, rules)))
     except Refused as refusal:
         fail(f"{name_of(file)}: {refusal}")
     if not counts:

@@ -3,12 +3,14 @@
 import sys
 from typing import NoReturn
 
+from croupier.cli.terminal import harmless
+
 BAD_INPUT = 2
 
 
 def warn(message: str) -> None:
     """Says something on standard error, on one line whatever the user's text held."""
-    print("croupier: " + " ".join(message.split()), file=sys.stderr, flush=True)
+    print("croupier: " + harmless(" ".join(message.split())), file=sys.stderr, flush=True)
 
 
 def fail(message: str) -> NoReturn:

@@ -1,4 +1,4 @@
-"""`croupier journal`: verify and export the record. Both work while the table runs."""
+"""`croupier journal`: verify, export, back up and restore the record. All but the last work while the table runs."""
 
 import io
 import json
@@ -7,18 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO, cast
 
 import typer
 
+from croupier.cli import backup
 from croupier.cli.failure import fail, warn
 from croupier.cli.options import DataOption, JsonFlag, table_data
+from croupier.cli.terminal import Harmless, harmless
 
 if TYPE_CHECKING:
     from croupier.record.journal import Journal
 
 app = typer.Typer(
-    help="Verify or export a table's record.", epilog="Example: croupier journal verify", rich_markup_mode=None
+    help="Verify, export, back up or restore a record.",
+    epilog="Example: croupier journal verify",
+    rich_markup_mode=None,
 )
 
 
@@ -46,16 +50,24 @@ def verify(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find an altered, removed or reordered row. The status is 1 if there is one."""
-    with _reading(data) as journal:
-        damage = journal.damage()
-        if not damage and seal and not any(row.hash == seal.strip().lower() for row in journal.rows()):
-            damage = "no row has that seal, so the record was rewritten or cut short"
-        rows, last = journal.head()
+    """Find an altered, lost or reordered row, or a damaged file. The status is 1 if there is one."""
+    from croupier.record.journal import FILE_NAME, Journal, JournalDamaged, JournalError
+
+    path, rows, last = table_data(data) / FILE_NAME, None, None
+    try:
+        with Journal(path.parent, write=False) as journal:
+            damage = journal.damage()
+            if not damage and seal and not any(row.hash == seal.strip().lower() for row in journal.rows()):
+                damage = "no row has that seal, so the record was rewritten or cut short"
+            rows, last = journal.head()
+    except JournalDamaged as error:
+        damage = str(error).removeprefix(f"{path}: ")
+    except JournalError as error:
+        fail(str(error))
     if as_json:
         print(json.dumps({"ok": damage is None, "problem": damage, "rows": rows, "seal": last}))
     else:
-        print(f"{journal.path}: " + (f"{damage}." if damage else f"{rows} rows, all intact. Seal: {last}"))
+        print(harmless(f"{path}: " + (f"{damage}." if damage else f"{rows} rows, all intact. Seal: {last}")))
     raise typer.Exit(1 if damage else 0)
 
 
@@ -77,8 +89,12 @@ def export(
             if as_json:
                 sys.stdout.writelines(json.dumps(coup) + "\n" for coup in coups(journal))
             else:
-                (write_csv if format is Format.csv else write_log)(journal, sys.stdout)
-        except (ValueError, KeyError, TypeError, AttributeError):
+                (write_csv if format is Format.csv else write_log)(journal, cast(TextIO, Harmless(sys.stdout)))
+        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
             if not damage:
                 raise
             fail(f"{journal.path}: a damaged row cannot be read. Export from a backup")
+
+
+app.command(epilog="Example: croupier journal backup /media/usb/table-1")(backup.backup)
+app.command(epilog="Example: croupier journal restore /media/usb/table-1/2030-01-31-040000")(backup.restore)

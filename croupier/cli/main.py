@@ -1,5 +1,6 @@
 """The `croupier` command. Command modules import heavy things inside their functions, so `--help` answers at once."""
 
+import errno
 import io
 import os
 import sys
@@ -25,6 +26,8 @@ from croupier.cli import (
     watch,
 )
 from croupier.cli.failure import fail
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -73,15 +76,21 @@ def main() -> None:
             # A terminal that cannot show an accent or a suit sign must not end the command.
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = app(prog_name="croupier", standalone_mode=False)
-        sys.stdout.flush()
-    except (BrokenPipeError, SystemExit) as error:
+        try:
+            status = app(prog_name="croupier", standalone_mode=False)
+        finally:
+            sys.stdout.flush()
+    except (OSError, SystemExit) as error:
         # Typer turns a closed pipe into status 1, which here would say that a coup was not clean.
-        if not isinstance(error, BrokenPipeError) and not isinstance(error.__context__, BrokenPipeError):
+        has_left = isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError)
+        if not has_left and getattr(error, "errno", None) not in _NO_ROOM:
             raise
-        # The reader has left, as `head` does. Python would complain again while flushing at exit.
+        # Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+        if isinstance(error, OSError) and not has_left:
+            where = error.filename or "the output"
+            fail(f"{where}: cannot be written whole: {error.strerror}. Free some space, or write it elsewhere")
+        status = 0  # The reader has left, as `head` does.
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:

@@ -63,6 +63,10 @@ def table_data(given: Path | None) -> Path:
     return given or user_data_path("croupier", appauthor=False) / "table"
 
 
+def school_data(given: Path | None) -> Path:
+    return given or table_data(None).with_name("school")
+
+
 def table_settings(data: Path | None, given: Path | None = None) -> "Settings":
     """The settings of the table that keeps its record there. What is wrong with them is in their `problems`."""
     from croupier.config.files import FILE_NAME

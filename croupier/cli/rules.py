@@ -3,6 +3,7 @@
 import json
 
 from croupier.cli.options import HouseOption, JsonFlag, load_house
+from croupier.cli.terminal import harmless
 
 
 def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
@@ -29,7 +30,7 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
         whole = {"house": chosen.name, "settings": settings, "player": player, "banker": banker, "remedies": remedies}
         print(json.dumps(whole | {"calls": said}))
         return
-    print(f"House: {chosen.name}\n\nWith 8 or 9 on two cards in either hand, nobody draws.\n")
+    print(f"House: {harmless(chosen.name)}\n\nWith 8 or 9 on two cards in either hand, nobody draws.\n")
     print(_row("Player has", *player) + "\n" + _row("", *player.values()))
     print(f"\n{'':12}the Player's third card\n" + _row("Banker has", *thirds))
     for total, duties in banker.items():
@@ -39,10 +40,10 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
         print(f"  {key:24}{value}")
     print("\nRemedies")
     for code, words in remedies.items():
-        print(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}")
+        print(harmless(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}"))
     print("\nCalls, which a house may reword")
     for call, own in said.items():
-        print(f"  {call}" + (f"  ->  {own}" if own != call else ""))
+        print(f"  {call}" + (f"  ->  {harmless(own)}" if own != call else ""))
 
 
 def _row(title: object, *cells: object) -> str:

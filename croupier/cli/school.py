@@ -15,7 +15,7 @@ from croupier.cli.options import (
     camera_settings,
     checked,
     load_house,
-    table_data,
+    school_data,
 )
 from croupier.cli.terminal import stop_like_ctrl_c, wait_for_ctrl_c
 
@@ -59,7 +59,7 @@ def school(
     host, sabot, overhead = checked({"host": host, "sabot": sabot, "overhead": overhead}).values()
     if problem := host_problem(host):
         fail(f"--host: {problem}")
-    folder, rules = data or table_data(None).with_name("school"), load_house(house)
+    folder, rules = school_data(data), load_house(house)
     setup = Setup(
         camera_settings(folder if (folder / FILE_NAME).exists() else None, settings), cache(partial(load_reader, model))
     )

@@ -44,7 +44,10 @@ def table(
     ] = None,
     open_play: Annotated[
         bool | None,
-        typer.Option("--open/--discreet", help="Whether face-down cards are public. [default: discreet with --sabot]"),
+        typer.Option(
+            "--open/--discreet",
+            help="Whether face-down cards are public. [default: discreet with --sabot, or if it was last time]",
+        ),
     ] = None,
     house: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="standard, france, punto-banco, or a TOML file.")
@@ -98,7 +101,7 @@ def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
     except Refused as refusal:
         if "model" in flags:
             raise SystemExit(BAD_INPUT) from None
-        play = "open" if settings.open_play else "discreet"
+        play = settings.play if settings.open_play else "discreet"
         settings = settings.with_problem(f"cameras: {refusal}", sabot=None, overhead=None, play=play)
     return Setup(_reachable(settings, "host" in flags), reader)
 
@@ -140,7 +143,7 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
             options.warn(problem)
         try:
             with live_table(options, setup.settings.port, setup) as (station, url):
-                (err if as_json else out).say(_welcome(setup.settings, url))
+                (err if as_json else out).say(_welcome(setup.settings, url, station.table.game.open))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
                 _take_typing(station.inputs, err, may_unseal=not setup.settings.supervisor_pin)
                 wait_for_ctrl_c()
@@ -148,11 +151,11 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
             fail(str(error))
 
 
-def _welcome(settings: "Settings", url: str) -> str:
+def _welcome(settings: "Settings", url: str, open_play: bool) -> str:
     from croupier.web.common.qr import qr_text
     from croupier.web.table.app import addresses
 
-    play = "open" if settings.open_play else "discreet"
+    play = "open" if open_play else "discreet"
     lines = [f"The console is at {url} ({play} play). Ctrl-C stops the table.", f"Settings: {settings.path}"]
     if found := addresses(settings, int(url.rpartition(":")[2])):
         lines += [f"Tablets join at {' or '.join(found)}", qr_text(found[0])]

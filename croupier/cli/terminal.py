@@ -1,6 +1,8 @@
-"""A terminal that can never hold up the table."""
+"""A terminal that can never hold up the table, and that takes no orders from what people have typed."""
 
+import io
 import os
+import re
 import signal
 import sys
 import threading
@@ -9,6 +11,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import Full, Queue
 from typing import NoReturn, TextIO
+
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+"""What can move the cursor, rewrite the screen or turn a line back to front."""
+_MOST_BYTES_A_LETTER = 4
+
+
+def harmless(text: str) -> str:
+    """With each control character spelt out, in the form that JSON and a coup log read back."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+class Harmless(io.TextIOBase):
+    """Passes on what is written to it, made `harmless`."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        self._stream.write(harmless(text))
+        return len(text)
 
 
 class Printer:
@@ -29,12 +51,14 @@ class Printer:
         self._thread.join(1)
 
     def _write(self) -> None:
-        # Straight to the descriptor: a thread stuck inside Python's buffered stream would block the exit.
         while self._stream and (line := self._lines.get()) is not None:
-            data = (line + os.linesep).encode(self._stream.encoding, "backslashreplace")
-            with suppress(OSError):
-                while data:
-                    data = data[os.write(self._stream.fileno(), data) :]
+            data = (harmless(line) + os.linesep).encode(self._stream.encoding, "backslashreplace")
+            # Below the buffer, since a thread stuck inside that would block the exit; but not as low as the
+            # descriptor, since it is this layer that gives the Windows console its accents and suit signs.
+            raw = getattr(self._stream.buffer, "raw", self._stream.buffer)
+            with suppress(OSError, ValueError):
+                while data and (written := raw.write(data)):
+                    data = data[written:]
 
 
 def stop_like_ctrl_c() -> None:
@@ -59,12 +83,16 @@ def ctrl_c_asks() -> Iterator[threading.Event]:
 
 
 def typed_lines(longest: int) -> Iterator[str]:
-    """Lines from standard input until it ends, or at once if there is none."""
+    """Lines from standard input until it ends. One that is too long is cut short, but is still too long."""
+    most = (longest + 1) * _MOST_BYTES_A_LETTER
     if sys.platform != "win32":
         # A background job that reads its terminal is suspended, unless it asks for an error instead.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     with suppress(OSError, ValueError):
-        while sys.stdin and (line := sys.stdin.buffer.readline(longest)):
+        while sys.stdin and (line := sys.stdin.buffer.readline(most)):
+            rest = line
+            while len(rest) == most and not rest.endswith(b"\n"):
+                rest = sys.stdin.buffer.readline(most)
             yield line.decode(sys.stdin.encoding, "replace")
 
 

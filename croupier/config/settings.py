@@ -108,6 +108,8 @@ class Settings:
     misdeals_aloud: Annotated[Switch, at("voice.misdeals_aloud")] = False
     picture_days: Annotated[int, at("pictures.days"), whole(0, 3650)] = 30
     picture_megabytes: Annotated[int, at("pictures.megabytes"), whole(10, 1_000_000)] = 2000
+    backup_folder: Annotated[FilePath, at("backups.folder")] = None
+    backups_kept: Annotated[int, at("backups.keep"), whole(0, 3650)] = 14
     host: Annotated[str, at("access.host"), BeforeValidator(check_host)] = LOOPBACK
     port: Annotated[int, at("access.port"), whole(0, 65535)] = 8400
     croupier_pin: Annotated[Pin, at("access.croupier_pin")] = field(default=None, repr=False)
@@ -117,6 +119,7 @@ class Settings:
 
     @property
     def open_play(self) -> bool:
+        """As far as the settings say. With no choice of play and no sabot camera, a discreet table stays discreet."""
         return self.play == "open" if self.play else self.sabot is None
 
     @property

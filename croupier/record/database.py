@@ -1,12 +1,19 @@
 """Opens each of our SQLite files: private to its owner, marked as ours, and of a format that this version reads."""
 
+import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
+
+_OF_THE_MACHINE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL", "INTERRUPT")
+"""SQLite's errors that say nothing about the file. Our queries are fixed, so any other means that it is damaged."""
 
 
 class Layout(NamedTuple):
@@ -28,6 +35,28 @@ class Unusable(sqlite3.Error):
     """The file is sound, but not for us. The message has the cause and the next step."""
 
 
+class NotOurs(Unusable):
+    """It lacks our mark."""
+
+
+class Damaged(sqlite3.Error):
+    """The message is our own. SQLite's may quote what the file holds, and so a face-down card."""
+
+
+def log_of(path: Path) -> Path:
+    """The write-ahead log. While the file is open, and after a kill, the newest rows are only there."""
+    return path.with_name(f"{path.name}-wal")
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """It changes when the file is deleted or replaced. SQLite would go on writing to the old one without a word."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
 def claim(path: Path, user: str) -> FileLock:
     """Makes the file's folder, and keeps any other `user` out of the file until the lock is released."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,36 +74,92 @@ def connect(path: Path | None, layout: Layout, *, write: bool = True) -> sqlite3
         # SQLite gives its side files the mode of this one. It may hold face-down cards.
         path.touch(mode=0o600)
         path.chmod(0o600)
-    db = sqlite3.connect(path or ":memory:", layout.patience_s, isolation_level=None, check_same_thread=False)
     with ExitStack() as on_failure:
-        on_failure.enter_context(closing(db))
-        ours = int.from_bytes(layout.application)
-        application, version = (
-            db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-        )
+        db = on_failure.enter_context(closing(unchecked(path, "mode=rw" if write else "mode=ro", layout.patience_s)))
         if write and db.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
+            ours = int.from_bytes(layout.application)
             marks = f"PRAGMA application_id = {ours}; PRAGMA user_version = {layout.version};"
             # Some pragmas only take on an empty file, and only before the write-ahead log is chosen.
             db.executescript(f"{layout.pragmas}; PRAGMA journal_mode = WAL; BEGIN; {layout.schema} {marks} COMMIT;")
-        elif application != ours:
-            raise Unusable(f"this is not {layout.holds}. Give another folder with --data")
-        elif version > layout.version:
-            raise Unusable(f"format {version} is newer than this version reads. Upgrade croupier")
         else:
-            db.executescript(f"{layout.pragmas}; PRAGMA journal_mode = WAL" if write else "PRAGMA query_only = ON")
+            _check_marks(db, layout)
+            db.executescript(f"{layout.pragmas}; PRAGMA journal_mode = WAL" if write else "")
         on_failure.pop_all()
     return db
 
 
+def unchecked(path: Path | None, options: str, patience_s: float = 2) -> sqlite3.Connection:
+    """Whatever the file may be. `options` are those of SQLite's URIs."""
+    # With the whole path escaped, a drive letter or a network share needs no form of its own.
+    address = f"file:{quote(os.fsencode(path), safe='')}?{options}" if path else ":memory:"
+    db = sqlite3.connect(address, patience_s, isolation_level=None, check_same_thread=False, uri=True)
+    db.text_factory = lambda data: data.decode(errors="replace")  # A damaged letter then costs only its own row.
+    return db
+
+
 @contextmanager
-def reported(path: Path, what: str, as_error: Callable[[str], Exception]) -> Iterator[None]:
-    """Raises a failure of the file as one line with the cause and the next step."""
+def reading(path: Path, layout: Layout) -> Iterator[sqlite3.Connection]:
+    """Changes neither the file nor its log, and works where nothing can be written, as on a read-only copy."""
+    with ExitStack() as held:
+        # To read a log, SQLite must be able to make an index beside it.
+        if os.access(path.parent, os.W_OK):
+            db = unchecked(path, "mode=ro", layout.patience_s)
+        elif log_of(path).exists():
+            db = unchecked(held.enter_context(scratch_copy(path)), "mode=ro")
+        else:
+            db = unchecked(path, "immutable=1")
+        held.callback(db.close)
+        _check_marks(db, layout)
+        yield db
+
+
+@contextmanager
+def scratch_copy(path: Path, within: Path | None = None) -> Iterator[Path]:
+    """The file and its log, byte for byte, in a private folder. This process must not have them open."""
+    with tempfile.TemporaryDirectory(dir=within) as folder:
+        for file in filter(Path.exists, (path, log_of(path))):
+            shutil.copyfile(file, Path(folder, file.name))
+        yield Path(folder, path.name)
+
+
+def is_well_formed(db: sqlite3.Connection) -> bool:
+    """SQLite's own check of every page and index."""
+    return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+
+
+@contextmanager
+def telling_damage() -> Iterator[None]:
+    """Raises Damaged in place of each error that comes from what the file holds."""
     try:
         yield
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # The second is SQLite's message, quoting a damaged name.
+        name = getattr(error, "sqlite_errorname", None)
+        if isinstance(error, UnicodeDecodeError) or (name and name.split("_")[1] not in _OF_THE_MACHINE):
+            raise Damaged("the file is damaged") from None
+        raise
+
+
+@contextmanager
+def reported(
+    path: Path, what: str, as_error: Callable[[str], Exception], as_damage: Callable[[str], Exception] | None = None
+) -> Iterator[None]:
+    """Raises a failure of the file as one line with the cause and the next step."""
+    try:
+        with telling_damage():
+            yield
     except Unusable as error:
         raise as_error(f"{path}: {error}") from None
+    except Damaged as error:
+        advice = "Keep the folder, and bring back a backup with croupier journal restore"
+        raise (as_damage or as_error)(f"{path}: {what}: {error}. {advice}") from None
     except (sqlite3.Error, OSError) as error:
         cause = getattr(error, "strerror", None) or error
-        broken = type(error) is sqlite3.DatabaseError
-        advice = "Keep the file, and give another --data" if broken else "Check the folder and its free space"
-        raise as_error(f"{path}: {what}: {cause}. {advice}") from None
+        raise as_error(f"{path}: {what}: {cause}. Check the folder and its free space") from None
+
+
+def _check_marks(db: sqlite3.Connection, layout: Layout) -> None:
+    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    if application != int.from_bytes(layout.application):
+        raise NotOurs(f"this is not {layout.holds}. Give another folder with --data")
+    if version > layout.version:
+        raise Unusable(f"format {version} is newer than this version reads. Upgrade croupier")

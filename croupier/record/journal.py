@@ -1,89 +1,47 @@
 """The record: an append-only SQLite table in which each row's hash covers the row before it."""
 
-import hashlib
 import json
+import sqlite3
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, Self, TypeVar
 
-from croupier.record import database
+from croupier.record import damage, database, rows, witness
+from croupier.record.keeper import Keeper
+from croupier.record.rows import FILE_NAME, FORMAT, INCIDENT, Fact, Row
 
-FORMAT = 1
-FILE_NAME = "journal.sqlite"
+__all__ = ["FILE_NAME", "FORMAT", "Fact", "Journal", "JournalDamaged", "JournalError", "Row"]
 
-# `head` repeats the last row's number and hash, so that rows cut off the end are missed too.
-_SCHEMA = """
-CREATE TABLE journal (
-    seq INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, coup INTEGER NOT NULL,
-    source TEXT NOT NULL, id TEXT, body TEXT NOT NULL, hash TEXT NOT NULL
-);
-CREATE INDEX journal_by_coup ON journal (coup, kind);
-CREATE INDEX journal_landmarks ON journal (kind) WHERE kind IN ('checkpoint', 'unsealed');
-CREATE UNIQUE INDEX journal_by_id ON journal (id) WHERE id IS NOT NULL;
-CREATE TABLE head (seq INTEGER NOT NULL, hash TEXT NOT NULL);
-INSERT INTO head VALUES (0, '');
-CREATE TRIGGER no_update BEFORE UPDATE ON journal BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
-CREATE TRIGGER no_delete BEFORE DELETE ON journal BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
-"""
-# Without fullfsync, macOS reports data as stored while it is still in the drive's cache.
-_LAYOUT = database.Layout(
-    "a croupier journal", b"CRPR", FORMAT, _SCHEMA, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
-)
-_INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
-    OR kind = 'note' AND body LIKE '%"touched":true%')"""
-
-RowKind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
+T = TypeVar("T")
 
 
 class JournalError(Exception):
     """One line that names the file, the cause and the next step."""
 
 
-class Fact(NamedTuple):
-    """What is to be stored."""
-
-    kind: RowKind
-    coup: int
-    body: dict[str, Any] | None
-    source: str = "table"
-    id: str | None = None
-
-
-class Row(NamedTuple):
-    seq: int
-    time: str
-    kind: RowKind
-    coup: int
-    source: str
-    id: str | None
-    body: str
-    hash: str
-
-    @property
-    def data(self) -> Any:
-        return json.loads(self.body)
-
-    def hash_after(self, previous: str) -> str:
-        return hashlib.sha256(json.dumps([previous, *self[:-1]], default=repr).encode()).hexdigest()
+class JournalDamaged(JournalError):
+    """The file is there, or was, but cannot be read."""
 
 
 class Journal:
     """One writer at a time, and any number of readers. A writer's caller serialises its calls."""
 
     def __init__(self, folder: Path | None, *, write: bool) -> None:
-        """With no folder it is kept in memory."""
+        """With no folder it is kept in memory. A writer gets a journal that works, whatever state the file was in."""
         self.path = (folder or Path()) / FILE_NAME
+        self._keeper: Keeper | None = None
         with self._reported("cannot be opened"), ExitStack() as held:
-            if not write and not self.path.is_file():
-                raise JournalError(f"{self.path}: there is no journal here. Give the table's folder with --data")
             if write and folder:
-                held.callback(database.claim(self.path, "table").release)
-            self._db = held.enter_context(closing(database.connect(folder and self.path, _LAYOUT, write=write)))
-            if write:
-                self._db.execute(f"CREATE INDEX IF NOT EXISTS journal_incidents ON journal (coup) WHERE {_INCIDENT}")
+                self._keeper = held.enter_context(closing(Keeper(self.path)))
+            elif write:
+                self._own = held.enter_context(closing(rows.connect(None)))
+            elif self.path.is_file() or witness.read(self.path):
+                self._own = held.enter_context(damage.reading(self.path))
+            else:
+                raise JournalError(f"{self.path}: there is no journal here. Give the table's folder with --data")
             self._held = held.pop_all()
 
     def __enter__(self) -> Self:
@@ -95,35 +53,47 @@ class Journal:
     def close(self) -> None:
         self._held.close()
 
+    @property
+    def problem(self) -> str | None:
+        """What the writer has found wrong with the file since it was opened."""
+        return self._keeper.problem if self._keeper else None
+
+    @property
+    def was_discreet(self) -> bool:
+        """Whether play was discreet when the writer last stored anything."""
+        return bool(self._keeper and self._keeper.discreet)
+
+    def look_after(self) -> None:
+        """Writes the file again if it has been deleted or replaced. `append` does so too."""
+        if self._keeper:
+            with self._reported("cannot be written"):
+                self._keeper.look_after()
+
     def append(self, facts: Iterable[Fact], time: str) -> list[str]:
         """Gives each row's hash. All of the facts are on the disk when this returns, or none is."""
-        hashes = []
-        with self._reported("cannot be written"), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            seq, previous = self.head()
-            for fact in facts:
-                seq += 1
-                body = json.dumps(fact.body, separators=(",", ":"))
-                row = Row(seq, time, fact.kind, fact.coup, fact.source, fact.id, body, "")
-                previous = row.hash_after(previous)
-                self._db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row._replace(hash=previous))
-                hashes.append(previous)
-            self._db.execute("UPDATE head SET seq = ?, hash = ?", (seq, previous))
-        return hashes
+        given = list(facts)
+        self.look_after()
+        with self._reported("cannot be written"):
+            stored = self._surely(lambda: self._insert(given, time))
+        if self._keeper:
+            self._keeper.stored(stored)
+        return [row.hash for row in stored[len(stored) - len(given) :]]
 
     def head(self) -> tuple[int, str]:
-        seq, digest = self._db.execute("SELECT seq, hash FROM head").fetchone() or (0, "")
-        return seq, digest
+        with self._reported("cannot be read"):
+            return rows.head(self._db)
 
     def with_id(self, id: str) -> Row | None:
-        return next(self._rows("WHERE id = ?", id), None)
+        with self._reported("cannot be read"):
+            return self._surely(lambda: next(rows.select(self._db, "WHERE id = ?", id), None))
 
-    def latest(self, kind: Literal["checkpoint", "unsealed"]) -> Row | None:
-        where = "WHERE kind IN ('checkpoint', 'unsealed') AND kind = ? ORDER BY seq DESC LIMIT 1"
-        return next(self._rows(where, kind), None)
+    def latest(self, kind: Literal["checkpoint", "unsealed", "entry"]) -> Row | None:
+        """A damaged row is passed over for the one before it."""
+        with self._reported("cannot be read"):
+            return self._surely(lambda: rows.latest(self._db, kind))
 
     def last_entry(self) -> Row | None:
-        return next(self._rows("WHERE +kind = 'entry' ORDER BY seq DESC LIMIT 1"), None)
+        return self.latest("entry")
 
     def coup_at(self, time: str) -> int | None:
         """The coup of the first row from that moment on. Rows are in time's order, so no index is needed."""
@@ -139,8 +109,8 @@ class Journal:
 
     def incidents(self, last: int) -> Iterator[int]:
         """From `last` backwards, the coups that were at some time not clean, or that a camera's failure touched."""
-        rows = self._rows(f"INDEXED BY journal_incidents WHERE {_INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
-        return (coup for coup, _ in groupby(row.coup for row in rows))
+        found = self._rows(f"INDEXED BY journal_incidents WHERE {INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
+        return (coup for coup, _ in groupby(row.coup for row in found))
 
     def rows(self, start: int = 0) -> Iterator[Row]:
         return self._rows("WHERE seq >= ? ORDER BY seq", start)
@@ -157,22 +127,42 @@ class Journal:
         return self._rows(f"INDEXED BY journal_by_coup WHERE coup {reach} ? AND {where} ORDER BY coup {order}", first)
 
     def damage(self, start: int = 1) -> str | None:
-        """The first place, from row `start` on, where the chain is broken."""
-        with self._reported("cannot be read"), self._db:
-            self._db.execute("BEGIN")  # One snapshot, though the table may be writing.
-            before = next(self._rows("WHERE seq = ?", start - 1), None)
-            seq, previous = start - 1, before.hash if before else ""
-            for row in self.rows(start if before else -(2**63)):
-                if row.seq != seq + 1:
-                    return f"row {seq + 1} was removed or renumbered"
-                if row.hash != row.hash_after(previous):
-                    return f"row {row.seq} was altered or moved"
-                seq, previous = row.seq, row.hash
-            return None if self.head() == (seq, previous) else f"the rows after row {seq} were removed or rewritten"
+        """Where the chain is broken from row `start` on, and what is missing from its end. From 1, the file's too."""
+        with self._reported("cannot be read"):
+            return damage.examine(self._db, self.path, start).summary
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        return self._keeper.db if self._keeper else self._own
+
+    def _insert(self, facts: list[Fact], time: str) -> list[Row]:
+        db, stored = self._db, []
+        if self._keeper and self._keeper.news and facts:
+            facts = [Fact("note", facts[0].coup, {"text": self._keeper.news}, "journal"), *facts]
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            seq, previous = rows.head(db)
+            for fact in facts:
+                seq += 1
+                body = json.dumps(fact.body, separators=(",", ":"))
+                row = Row(seq, time, fact.kind, fact.coup, fact.source, fact.id, body, "")
+                previous = row.hash_after(previous)
+                stored.append(row._replace(hash=previous))
+            db.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)", stored)
+            rows.set_head(db, seq, previous)
+        return stored
+
+    def _surely(self, work: Callable[[], T]) -> T:
+        """Damage that a writer meets must not stop the game, so it rebuilds the file and tries once more."""
+        if self._keeper:
+            with suppress(database.Damaged), database.telling_damage():
+                return work()
+            self._keeper.rebuild()
+        return work()
 
     def _rows(self, where: str, *values: object) -> Iterator[Row]:
         with self._reported("cannot be read"):
-            yield from map(Row._make, self._db.execute(f"SELECT * FROM journal {where}", values))
+            yield from rows.select(self._db, where, *values)
 
     def _reported(self, what: str) -> AbstractContextManager[None]:
-        return database.reported(self.path, what, JournalError)
+        return database.reported(self.path, what, JournalError, JournalDamaged)

@@ -17,7 +17,7 @@ _BATCH = 20
 _LOG_BYTES = 3_000_000
 """Left free under the cap for SQLite's write-ahead log."""
 
-_LAYOUT = database.Layout(
+LAYOUT = database.Layout(
     "a file of pictures",
     b"",
     FORMAT,
@@ -43,6 +43,7 @@ class Pictures:
         self.problem: str | None = None
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
+        self._identity: object = None
 
     def close(self) -> None:
         with self._lock:
@@ -84,13 +85,18 @@ class Pictures:
         return self._clock() - self.keeping.days * 86_400
 
     def _open(self) -> sqlite3.Connection:
-        self._db = self._db or database.connect(self.path, _LAYOUT)
+        if self._db and database.identity(self.path) != self._identity:
+            self._db.close()
+            self._db = None
+        if not self._db:
+            self._db = database.connect(self.path, LAYOUT)
+            self._identity = database.identity(self.path)
         return self._db
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
-            with self._lock:
+            with self._lock, database.telling_damage():
                 yield
         except (sqlite3.Error, OSError) as error:
             cause = getattr(error, "strerror", None) or error

@@ -49,7 +49,7 @@ CREATE TABLE practicals (
 );
 """
 _PRAGMAS = "PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
-_LAYOUT = database.Layout("a school's record", b"CRPS", FORMAT, _SCHEMA, _PRAGMAS, patience_s=5)
+LAYOUT = database.Layout("a school's record", b"CRPS", FORMAT, _SCHEMA, _PRAGMAS, patience_s=5)
 
 Db = sqlite3.Connection
 
@@ -64,8 +64,8 @@ class Store:
         self._mutex, self._surveying = threading.Lock(), threading.Lock()
         with self._reported("cannot be opened"), ExitStack() as held:
             held.callback(database.claim(self.path, "school").release)
-            self._db = held.enter_context(closing(database.connect(self.path, _LAYOUT)))
-            self._surveyor = held.enter_context(closing(database.connect(self.path, _LAYOUT, write=False)))
+            self._db = held.enter_context(closing(database.connect(self.path, LAYOUT)))
+            self._surveyor = held.enter_context(closing(database.connect(self.path, LAYOUT, write=False)))
             self._db.row_factory = self._surveyor.row_factory = sqlite3.Row
             self._held = held.pop_all()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from croupier.game.cards import HIDDEN
 from croupier.game.entries import Deal, Entry, Face, How, Ruling, Say, Unseal
@@ -10,10 +10,12 @@ from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
 from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
-from croupier.record.journal import Fact, Journal, JournalError
+from croupier.record.journal import Fact, Journal
 from croupier.record.stored import plain, revived, verdict_body
 
 UNDO_DEPTH = 50
+_HOWS: dict[str, How] = {how: how for how in get_args(How)}
+"""Any other word in the journal is damage."""
 
 
 class State(NamedTuple):
@@ -74,18 +76,14 @@ def resume(journal: Journal) -> tuple[State, str | None]:
     state = State()
     for row in journal.rows(checkpoint.seq if checkpoint else 1):
         try:
-            if row.kind == "checkpoint":
+            if row == checkpoint:  # A later one is damaged, and the entries before it give the same state.
                 state = revived(State, row.body, "state")
             elif row.kind == "opened":
                 state = reopened(state, revived(House, row.body, "house"), row.data["open"])
             elif row.kind == "entry":
-                state = step(state, parse_entry(row.data["entry"]), row.data["how"])
+                state = step(state, parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered"))
         except (ValueError, KeyError, TypeError):
             # The error's own text may quote a sealed card.
-            if row.kind == "checkpoint":
-                raise JournalError(
-                    f"{journal.path}: row {row.seq} is damaged. Keep it, and give another --data"
-                ) from None
             damage = damage or f"row {row.seq} cannot be replayed"
     return state, damage
 

@@ -14,6 +14,7 @@ from croupier.config import files
 from croupier.config.settings import Settings, check_source
 from croupier.config.zones import Zones, check_zone, check_zones
 from croupier.game.text import Refused, Text
+from croupier.record.backup import BackupPlan
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.errors import VisionError
@@ -54,7 +55,7 @@ class Setup:
         now = self.settings
         return Options(
             data,
-            now.open_play,
+            now.open_play if now.play or now.sabot else None,
             now.house,
             now.language,
             sabot=self.camera("sabot", now.sabot),
@@ -64,6 +65,7 @@ class Setup:
             lamp_settings=now.lamps,
             warn=warn,
             keeping=Keeping(now.picture_days, now.picture_megabytes),
+            backups=BackupPlan(now.backup_folder, now.backups_kept),
         )
 
     def choose_source(self, station: Station, view: View, typed: str) -> str | None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from croupier.config.zones import Zones
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text, detailed
+from croupier.record.backup import BackupPlan, Backups
 from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
 from croupier.table.inputs.intake import Inputs
@@ -45,7 +46,8 @@ OverheadFactory = Callable[[Callable[[Scene], None], Callable[["CameraHealth"], 
 @dataclass(frozen=True)
 class Options:
     data: Path
-    open_play: bool
+    open_play: bool | None
+    """None if nobody chose: it is then open, unless the record was left in discreet play."""
     house: House = STANDARD
     language: Language = "en"
     sabot: CameraFactory | None = None
@@ -56,12 +58,14 @@ class Options:
     warn: Callable[[str], object] = lambda line: None
     """Takes one line about a camera, a board or the disk. It must not block."""
     keeping: Keeping = field(default_factory=Keeping)
+    backups: BackupPlan = field(default_factory=BackupPlan)
 
 
 class Station:
     def __init__(self, inputs: Inputs, options: Options, pictures: Pictures | None = None) -> None:
         self.inputs, self.table = inputs, inputs.table
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
+        self.backups = Backups(options.data, options.backups, options.warn)
         self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}
@@ -95,12 +99,14 @@ class Station:
             | {"sees_nothing": view == "overhead" and now.state == "live" and self.inputs.overhead.sees_nothing}
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
-        return {"cameras": cameras, "lights": self.lights.health(), "journal": self.inputs.health()}
+        journal = self.inputs.health() | {"backup": self.backups.problem}
+        return {"cameras": cameras, "lights": self.lights.health(), "journal": journal}
 
     def watch_journal(self, stopping: threading.Event) -> None:
         """Stores the cards that were held up, and reports each change in the journal's health once."""
         told = None
         while True:
+            self.table.look_after_journal()
             self.inputs.retry()
             if self.pictures:
                 self.pictures.prune()

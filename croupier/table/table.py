@@ -116,8 +116,17 @@ class Table:
             self._model = model or self._model
             self._open(game.next_house or game.house, open_play)
 
+    def look_after_journal(self) -> None:
+        """So that a journal which is deleted between two entries is saved at once."""
+        with self.lock:
+            try:
+                self.journal.look_after()
+            except JournalError as error:
+                self._unwritable = str(error)
+
     def health(self) -> dict[str, Any]:
-        damage = self._damage and f"{self.journal.path}: {self._damage}. Run croupier journal verify"
+        found = self.journal.problem or self._damage
+        damage = found and f"{self.journal.path}: {found}. Run croupier journal verify"
         problem = self._unwritable or damage
         state = "unwritable" if self._unwritable else "damaged" if damage else "ok"
         return {"ok": problem is None, "state": state, "problem": problem}

@@ -194,16 +194,19 @@ def test_it_records_versions_rules_and_how_each_fact_is_known(tmp_path):
     assert [(card["face"], card["placed"]) for card in last["cards"][:2]] == [("read", "inferred"), ("entered",) * 2]
 
 
-def test_a_newer_format_or_another_file_is_refused_and_left_alone(tmp_path):
+def test_a_newer_format_or_another_program_s_file_is_refused_and_left_alone(tmp_path):
     with opened(tmp_path):
         pass
     tamper(tmp_path, "PRAGMA user_version = 2")
     with pytest.raises(JournalError, match="Upgrade"):
         Journal(tmp_path, write=True)
-    (tmp_path / FILE_NAME).write_text("a letter, and no database")
-    with pytest.raises(JournalError, match="not a database"):
-        Journal(tmp_path, write=True)
-    assert (tmp_path / FILE_NAME).read_text() == "a letter, and no database"
+    (other := tmp_path / "other").mkdir()
+    with closing(sqlite3.connect(other / FILE_NAME)) as db:
+        db.execute("CREATE TABLE recipes (name)")
+    before = (other / FILE_NAME).read_bytes()
+    with pytest.raises(JournalError, match="not a croupier journal"):
+        Journal(other, write=True)
+    assert (other / FILE_NAME).read_bytes() == before
 
 
 def test_a_journal_of_format_1_still_resumes(tmp_path):
