@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from croupier.config.zones import Zones
 from croupier.game.coup import Fault
@@ -27,10 +27,11 @@ from croupier.table.inputs.intake import Inputs
 from croupier.table.inputs.overhead import Shown
 from croupier.table.table import Table
 from vision.overhead.events import Scene
+from vision.sources.address import cordless_view
 
 if TYPE_CHECKING:
     from croupier.table.setup import Setup
-    from croupier.table.station import CameraFactory, Options, OverheadFactory, Station
+    from croupier.table.station import Camera, CameraFactory, Options, OverheadFactory, Station
     from croupier.web.school.access import Classroom
 
 
@@ -106,6 +107,16 @@ def open_station(options: Options) -> Iterator[Station]:
         yield station
 
 
+def cordless_camera(data: Path, source: str, *callbacks: Any, **given: Any) -> Camera:
+    """Its certificate and its pass are kept in `data`. A cordless sabot has its own reader and controls."""
+    from croupier.cordless.phone import PhoneCamera
+    from croupier.cordless.receiver import CordlessSabot
+
+    if cordless_view(source) == "sabot":
+        return CordlessSabot(data, source, *callbacks)
+    return PhoneCamera(data, source, *callbacks, **given)
+
+
 class LiveTable(NamedTuple):
     station: Station
     url: str
@@ -141,6 +152,7 @@ class OpenSchool(NamedTuple):
     url: str
     """For this machine's own browser."""
     pin: str
+    station: Station | None
 
 
 @contextmanager
@@ -184,4 +196,4 @@ def open_school(
         station = stack.enter_context(open_station(options)) if sabot or overhead else None
         invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
         room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
-        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin)
+        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin, station)

@@ -21,3 +21,5 @@ class Sighting:
     picture: bytes | None = field(default=None, repr=False)
     """The best frame of the passage, as a JPEG. It is as secret as the card."""
     kind: Kind = "card"
+    id: str | None = None
+    """Makes a sighting that is sent twice count once."""

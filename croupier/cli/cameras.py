@@ -15,6 +15,7 @@ from croupier.cli.options import camera_settings
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
+    from croupier.table.station import Invitation, Station
     from vision.crops import Image
     from vision.sources.frames import Source
 
@@ -54,6 +55,21 @@ def opened(source: str, view: View, data: Path | None, settings: Path | None) ->
         yield camera
     except VisionError as error:
         fail(str(error))
+
+
+def invitations(station: "Station | None") -> list[str]:
+    """Lines that bring in each camera that has no cable."""
+    found = (station.invitation(view) for view in station.cameras) if station else ()
+    return [invite(invitation) for invitation in found if invitation]
+
+
+def invite(invitation: "Invitation") -> str:
+    from croupier.web.common.qr import qr_text
+
+    first = invitation.addresses[0]
+    if invitation.code:
+        return f"On the sabot's computer, run: croupier sabot 0 --table {first} --code {invitation.code}"
+    return f"With the phone that is to be the camera, open {' or '.join(invitation.addresses)}\n{qr_text(first)}"
 
 
 def refuse_a_discreet_shoe(data: Path) -> None:

@@ -21,6 +21,7 @@ from croupier.cli import (
     read,
     report,
     rules,
+    sabot,
     school,
     table,
     watch,
@@ -35,6 +36,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command()(demo.demo)
 app.command()(table.table)
 app.command()(school.school)
+app.command()(sabot.sabot)
 app.command()(read.read)
 app.command()(watch.watch)
 app.command()(learn.learn)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from croupier.cli.cameras import invitations
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
 from croupier.cli.options import (
@@ -36,7 +37,9 @@ def school(
     sabot: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="The sabot's camera, for practice at a real table.")
     ] = None,
-    overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above that table.")] = None,
+    overhead: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="The camera above that table, or phone.")
+    ] = None,
     model: Model = None,
     settings: SettingsOption = None,
 ) -> None:
@@ -46,7 +49,7 @@ def school(
 
     Example: croupier school --host 0.0.0.0
     """
-    from croupier.app import open_school
+    from croupier.app import cordless_camera, open_school
     from croupier.config.files import FILE_NAME
     from croupier.config.settings import is_pin
     from croupier.record.journal import JournalError
@@ -61,7 +64,9 @@ def school(
         fail(f"--host: {problem}")
     folder, rules = school_data(data), load_house(house)
     setup = Setup(
-        camera_settings(folder if (folder / FILE_NAME).exists() else None, settings), cache(partial(load_reader, model))
+        camera_settings(folder if (folder / FILE_NAME).exists() else None, settings),
+        cache(partial(load_reader, model)),
+        cordless=partial(cordless_camera, folder),
     )
     below, above = setup.camera("sabot", sabot), setup.camera("overhead", overhead)
     stop_like_ctrl_c()
@@ -78,7 +83,7 @@ def school(
     )
     try:
         with suppress(KeyboardInterrupt), opening as it:
-            print(*_welcome(it, show_pin=pin is None), sep="\n", flush=True)
+            print(*_welcome(it, show_pin=pin is None), *invitations(it.station), sep="\n", flush=True)
             wait_for_ctrl_c()
     except (StoreError, JournalError, CannotListen) as error:
         fail(str(error))
@@ -89,6 +94,6 @@ def _welcome(it: "OpenSchool", show_pin: bool) -> list[str]:
 
     lines = [f"The school is at {it.url}. Ctrl-C stops it."]
     lines.append(f"The instructor's view is at {it.url}/instructor" + (f", PIN {it.pin}." if show_pin else "."))
-    if invitations := it.room.invitations:
-        return [*lines, f"Trainees join at {' or '.join(invitations)}", qr_text(invitations[0])]
+    if urls := it.room.invitations:
+        return [*lines, f"Trainees join at {' or '.join(urls)}", qr_text(urls[0])]
     return [*lines, "Only this machine can join. For phones, connect to their network and add --host 0.0.0.0."]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from croupier.cli.cameras import invitations
 from croupier.cli.failure import BAD_INPUT, fail
 from croupier.cli.model import Model, load_reader
 from croupier.cli.options import (
@@ -35,9 +36,11 @@ if TYPE_CHECKING:
 
 def table(
     sabot: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="A camera number, device path, stream URL or video file.")
+        str | None, typer.Option(metavar="SOURCE", help="A camera number, path, stream URL or file, or cordless.")
     ] = None,
-    overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above the table.")] = None,
+    overhead: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="The camera above the table, or phone.")
+    ] = None,
     model: Model = None,
     lights: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="A serial port or URL, wled://HOST, or auto. Repeatable.")
@@ -80,11 +83,12 @@ def table(
         "port": port,
     }
     flags = {key: value for key, value in given.items() if value is not None}
-    _run(_setup(table_settings(data, settings), flags), table_data(data), as_json)
+    _run(_setup(table_settings(data, settings), flags, table_data(data)), table_data(data), as_json)
 
 
-def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
+def _setup(settings: "Settings", flags: dict[str, Any], data: Path) -> "Setup":
     """A bad option ends the command. A bad setting is named, and the table starts without it."""
+    from croupier.app import cordless_camera
     from croupier.config.settings import network_refusal
     from croupier.game.text import Refused
     from croupier.table.setup import ONE_CAMERA, Setup, is_same_source
@@ -103,7 +107,7 @@ def _setup(settings: "Settings", flags: dict[str, Any]) -> "Setup":
             raise SystemExit(BAD_INPUT) from None
         play = settings.play if settings.open_play else "discreet"
         settings = settings.with_problem(f"cameras: {refusal}", sabot=None, overhead=None, play=play)
-    return Setup(_reachable(settings, "host" in flags), reader)
+    return Setup(_reachable(settings, "host" in flags), reader, cordless=partial(cordless_camera, data))
 
 
 def _reader(model: Path | None) -> "Reader":
@@ -143,7 +147,8 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
             options.warn(problem)
         try:
             with live_table(options, setup.settings.port, setup) as (station, url):
-                (err if as_json else out).say(_welcome(setup.settings, url, station.table.game.open))
+                welcome = _welcome(setup.settings, url, station.table.game.open)
+                (err if as_json else out).say("\n".join([welcome, *invitations(station)]))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
                 _take_typing(station.inputs, err, may_unseal=not setup.settings.supervisor_pin)
                 wait_for_ctrl_c()

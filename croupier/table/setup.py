@@ -18,6 +18,7 @@ from croupier.record.backup import BackupPlan
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.errors import VisionError
+from vision.sources.address import cordless_view
 
 if TYPE_CHECKING:
     from vision.crops import Image
@@ -41,11 +42,19 @@ class Look(NamedTuple):
 
 
 class Setup:
-    """`reader` may raise Refused. `open_source` is for a source that is not OpenCV's."""
+    """`reader` may raise Refused. `open_source` is for a source that is not OpenCV's.
+
+    `cordless` makes a phone's or a cordless sabot's camera from its source, and what any other camera is given.
+    """
 
     def __init__(
-        self, settings: Settings, reader: "Callable[[], Reader]", open_source: "Callable[[str], Frames] | None" = None
+        self,
+        settings: Settings,
+        reader: "Callable[[], Reader]",
+        open_source: "Callable[[str], Frames] | None" = None,
+        cordless: Callable[..., Any] | None = None,
     ) -> None:
+        self._cordless = cordless
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
@@ -152,7 +161,10 @@ class Setup:
         from vision.sources.camera import OverheadCamera, SabotCamera
 
         given: dict[str, Any] = {"open_source": self._open_source, "controls": self.settings.controls(view)}
-        return partial(SabotCamera if view == "sabot" else OverheadCamera, source, reader=lambda: reader, **given)
+        kind: Callable[..., Any] = SabotCamera if view == "sabot" else OverheadCamera
+        if self._cordless and cordless_view(source) == view:
+            kind = self._cordless
+        return partial(kind, source, reader=lambda: reader, **given)
 
     def _save(self, changes: dict[str, object]) -> str | None:
         if self.settings.path is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from croupier.config.zones import Zones
 from croupier.game.house import STANDARD, House
@@ -14,6 +14,7 @@ from croupier.record.backup import BackupPlan, Backups
 from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
 from croupier.table.inputs.intake import Inputs
+from croupier.table.inputs.relay import Relayed
 from hardware.lamps import Press
 from hardware.lights import Lights, OutputHealth
 from hardware.settings import LampSettings
@@ -36,6 +37,22 @@ class Camera(Protocol):
     def picture(self) -> bytes | None: ...
     def frame(self) -> "Image | None": ...
     def copies(self, seconds: float) -> "Iterator[tuple[Image, float]]": ...
+
+
+class Invitation(NamedTuple):
+    addresses: tuple[str, ...]
+    """The likeliest first. A phone's hold its pass."""
+    code: str | None = None
+    """What a sabot is paired with."""
+
+
+@runtime_checkable
+class Cordless(Protocol):
+    """A camera that comes to the table by itself."""
+
+    def invitation(self) -> Invitation | None: ...
+    def invite_another(self) -> None:
+        """Shuts out the one that has come so far. Raises OSError."""
 
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
@@ -79,6 +96,8 @@ class Station:
         old, self.cameras = self.cameras.get(view), {v: camera for v, camera in self.cameras.items() if v != view}
         if old:
             old.stop()
+        if view == "sabot":
+            self.inputs.relay.end()
         self.inputs.camera_changed(
             view, "the source was changed" if factory else "the camera was removed", "changed", False
         )
@@ -86,6 +105,9 @@ class Station:
             self.cameras = self.cameras | {view: self._camera(view, factory)}
             self.cameras[view].start()
             self.table.set_play(self.table.game.open, model_version())
+
+    def invitation(self, view: str) -> Invitation | None:
+        return camera.invitation() if isinstance(camera := self.cameras.get(view), Cordless) else None
 
     def stop_cameras(self) -> None:
         for camera in self.cameras.values():
@@ -117,9 +139,13 @@ class Station:
                 return
 
     def _camera(self, view: str, factory: CameraFactory | OverheadFactory) -> Camera:
-        on_event: Callable[[Any], None] = self.inputs.sighted if view == "sabot" else self.inputs.saw
         self._told.pop(view, None)
-        return factory(on_event, partial(self._camera_changed, view))
+        return factory(partial(self._seen, view), partial(self._camera_changed, view))
+
+    def _seen(self, view: str, event: Any) -> Any:
+        if isinstance(event, Relayed):
+            return self.inputs.relay.receive(event)
+        return self.inputs.sighted(event) if view == "sabot" else self.inputs.saw(event)
 
     def _camera_changed(self, view: str, health: "CameraHealth") -> None:
         before, self._told[view] = self._told.get(view), health

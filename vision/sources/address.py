@@ -13,6 +13,14 @@ _MISTYPED = re.compile(
 )
 
 
+CORDLESS = {"sabot": "cordless", "overhead": "phone"}
+"""For each view, the source that comes to the table by itself. `://HOST:PORT` may follow, to say where."""
+
+
+def cordless_view(source: str) -> str | None:
+    return next((view for view, name in CORDLESS.items() if source.lower().partition("://")[0] == name), None)
+
+
 def is_stream(source: str) -> bool:
     return "://" in source
 

@@ -19,7 +19,7 @@ from vision.sources.address import safe_name
 from vision.sources.backlog import LONGEST_WAIT_S, Backlog
 from vision.sources.controls import AS_IT_IS, OVERHEAD, SABOT, Controls
 from vision.sources.frames import Event, Source, Watcher
-from vision.sources.health import LOSING, STALE_S, TROUBLE, Pulse, State
+from vision.sources.health import LEAST_RATE, LOSING, STALE_S, TROUBLE, Pulse, State
 from vision.sources.health import CameraHealth as CameraHealth
 from vision.sources.photos import jpeg
 from vision.sources.systems import ask_permission
@@ -46,6 +46,7 @@ class Camera(Generic[Event]):
     backlog_s = 1.0
     """How far the watcher may fall behind before the oldest frames are dropped."""
     needs_every_frame = False
+    least_rate = LEAST_RATE
 
     def __init__(
         self,
@@ -185,7 +186,9 @@ class Camera(Generic[Event]):
             else:
                 origin = max(now, self._last_time + _RETRY_S) - stamp
                 repeats = _RTSP_REPEATS_S if self._source.startswith("rtsp") else STALE_S
-                pulse = Pulse(frame, now, may_repeat_s=repeats, is_recording=frames.is_recording)
+                pulse = Pulse(
+                    frame, now, may_repeat_s=repeats, least_rate=self.least_rate, is_recording=frames.is_recording
+                )
                 self._pulse, self._connected = pulse, True
             self._last_time = origin + stamp
             yield frame, stamp if frames.is_recording else self._last_time

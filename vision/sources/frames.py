@@ -9,7 +9,7 @@ import cv2
 
 from vision.crops import Image
 from vision.errors import VisionError
-from vision.sources.address import is_camera, is_stream, safe_name
+from vision.sources.address import cordless_view, is_camera, is_stream, safe_name
 from vision.sources.backlog import LONGEST_WAIT_S, Backlog
 from vision.sources.clock import CaptureClock
 from vision.sources.controls import AS_IT_IS, OVERHEAD, SABOT, Controls
@@ -33,6 +33,8 @@ class Source:
     ) -> None:
         _quieten()
         self.name = safe_name(source)
+        if view := cordless_view(source):
+            raise VisionError(f"{self.name}: this cannot be opened here; give it to croupier table as --{view}")
         self.is_recording = not (is_stream(source) or is_camera(source))
         self.promised = 0
         """Frames that a recording says it holds; 0 if unknown."""

@@ -20,7 +20,7 @@ TROUBLE: dict[State, str] = {
     "absent": "the camera was lost; check its cable",
     "frozen": "the picture has stopped; check the camera",
     "covered": "the picture is black; uncover the lens or add light",
-    "slow": f"fewer than {LEAST_RATE} frames a second; add light or lower the resolution",
+    "slow": "too few frames a second; add light or lower the resolution",
     "ended": "the recording has ended",
 }
 LOSING = "frames are being lost; close other programs, give it a USB port of its own, or lower its size or rate"
@@ -44,9 +44,9 @@ class CameraHealth:
 class Pulse:
     """One connection's frames. `beat` does next to nothing, since the reading thread must keep up with the camera."""
 
-    def __init__(self, frame: Image, now: float, *, may_repeat_s: float, is_recording: bool) -> None:
+    def __init__(self, frame: Image, now: float, *, may_repeat_s: float, least_rate: float, is_recording: bool) -> None:
         self._may_repeat_s, self._is_recording = may_repeat_s, is_recording
-        self._arrivals = deque([now], maxlen=round(LEAST_RATE * STALE_S))
+        self._arrivals = deque([now], maxlen=round(least_rate * STALE_S))
         self.newest = self._examined = frame
         self._changed_at = self._bright_at = now
 

@@ -30,9 +30,8 @@ class CameraQueue:
                 self.waiting.extend(_submission("overhead", entry, track) for entry, track in told)
             elif isinstance(first := self.waiting[0], Sighting):
                 self.waiting.popleft()
-                self.waiting.extendleft(
-                    _submission("sabot", entry, first) for entry in reversed(entries_for(first, game))
-                )
+                made = [_submission("sabot", entry, first) for entry in entries_for(first, game)]
+                self.waiting.extendleft(reversed([sent._replace(id=first.id) for sent in made[:1]] + made[1:]))
             else:
                 return first
 

@@ -1,6 +1,7 @@
 """The one way in to a table. It keeps people's entries and the cameras' in the order in which they happened."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
@@ -13,6 +14,7 @@ from croupier.table.inputs.cameras import CameraQueue, Outages
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.pedal import NEXT, pedal
 from croupier.table.inputs.presses import LatePresses
+from croupier.table.inputs.relay import Held, Relay
 from croupier.table.table import Submission, Table
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
@@ -24,6 +26,7 @@ class Inputs:
     def __init__(self, table: Table, zones: Zones | None = None) -> None:
         self.table, self.overhead = table, Overhead(zones)
         self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
+        self.relay = Relay(table, self._store)
 
     def submit(
         self, text: str, source: str, *, id: str | None = None, by: str = "", reason: str = "", age: float | None = None
@@ -35,13 +38,12 @@ class Inputs:
         entry = parse_entry(text)
         if (by or reason) and entry != NEXT:
             entry = signed(entry, by, reason)
+        pressed, take = self.relay.wait(entry, age), partial(self._take, entry, source, id)
         with self.table.lock:
             if id is not None and self._is_repeat(entry, id):
                 return False
-            self._catch_up()
-            if age is not None:
-                self._presses.refuse_if_overtaken(entry, age)
-            self._write(Submission(self._pedal() if entry == NEXT else entry, source, id=id))
+            if not self.relay.holds(Held(pressed, entry, id, take), source):
+                take(age)
             return True
 
     def sighted(self, sighting: Sighting) -> None:
@@ -67,7 +69,17 @@ class Inputs:
             self._catch_up()
 
     def health(self) -> dict[str, Any]:
-        return self.table.health() | {"waiting": len(self._cameras.waiting)}
+        return self.table.health() | {"waiting": len(self._cameras.waiting), "held": len(self.relay.held)}
+
+    def _take(self, entry: Entry, source: str, id: str | None, age: float | None = None) -> None:
+        self._catch_up()
+        if age is not None:
+            self._presses.refuse_if_overtaken(entry, age)
+        self._write(Submission(self._pedal() if entry == NEXT else entry, source, id=id))
+
+    def _store(self, sighting: Sighting | None) -> None:
+        self._cameras.waiting.extend([sighting] if sighting else [])
+        self._catch_up()
 
     def _is_repeat(self, entry: Entry, id: str) -> bool:
         row = self.table.journal.with_id(id)
@@ -99,4 +111,5 @@ class Inputs:
     def _write(self, sent: Submission) -> None:
         self.table.write(sent)
         self._presses.stored(sent)
+        self.relay.stored(sent)
         self._outages.mark_coup()

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 
 from croupier import __version__, locales
 from croupier.game.text import Language, Refused, Text, detailed
-from croupier.web.common.guard import Guard, names_for
+from croupier.web.common.guard import MAX_BODY, Guard, names_for
 
 Error = TypeVar("Error", bound=Exception)
 
@@ -62,12 +62,13 @@ class App(FastAPI):
         language: Language = locales.ENGLISH,
         refuses_in_all: bool = False,
         examples: Mapping[str, str] | None = None,
+        most_bytes: int = MAX_BODY,
     ) -> None:
         # FastAPI's own documentation pages load from a CDN.
         super().__init__(title=title, version=__version__, docs_url=None, redoc_url=None, responses=responses)
         self.state.language = language
         self._also_in, self._examples = locales.languages()[1:] if refuses_in_all else (), examples or {}
-        self.add_middleware(Guard, is_ours=names_for(host))
+        self.add_middleware(Guard, is_ours=names_for(host), most_bytes=most_bytes)
         self.refuse(Denied, lambda _, error: error)
         self.refuse(Refused, lambda _, error: Denied(422, error.text))
         self.refuse(RequestValidationError, self._malformed)

@@ -37,8 +37,8 @@ def names_for(host: str) -> Callable[[str], bool]:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool] = is_loopback) -> None:
-        self._app, self._is_ours = app, is_ours
+    def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool] = is_loopback, most_bytes: int = MAX_BODY) -> None:
+        self._app, self._is_ours, self._most = app, is_ours, most_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -48,9 +48,9 @@ class Guard:
             return await (send({"type": "websocket.close"}) if refusal else self._app(scope, receive, send))
         if refusal:
             return await JSONResponse({"detail": refusal}, 403)(scope, receive, send)
-        body = await _body(receive)
+        body = await _body(receive, self._most)
         if body is None:
-            too_big = JSONResponse({"detail": f"a request holds at most {MAX_BODY:,} bytes. Send one entry"}, 413)
+            too_big = JSONResponse({"detail": f"a request holds at most {self._most:,} bytes. Send one entry"}, 413)
             return await too_big(scope, receive, send)
         if body:
             # `curl -d` labels JSON as a form, and every body here is JSON.
@@ -79,11 +79,11 @@ class Guard:
         return None
 
 
-async def _body(receive: Receive) -> bytes | None:
+async def _body(receive: Receive, most: int) -> bytes | None:
     body = b""
-    while len(body) <= MAX_BODY:
+    while len(body) <= most:
         message = await receive()
         body += message.get("body", b"")
         if not message.get("more_body"):
-            return body if len(body) <= MAX_BODY else None
+            return body if len(body) <= most else None
     return None

@@ -13,8 +13,9 @@ from croupier.config.zones import Box, Polygon, Zones, bounds
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View, likely_sources
-from croupier.table.station import Station
+from croupier.table.station import Cordless, Station
 from croupier.web.common.app import Denied, Spoken, problems
+from croupier.web.common.qr import qr_svg
 from croupier.web.table.desk import At, only
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
@@ -55,9 +56,18 @@ class ReportChoice(BaseModel):
     seconds: Annotated[float, Field(gt=0, le=_FILMED_S)] = _FILMED_S
 
 
+class Invited(BaseModel):
+    addresses: tuple[str, ...]
+    code: str | None
+    picture: str
+    """The first address as a QR code, in a data URL."""
+
+
 class Choices(PlayChoice):
     sources: dict[str, dict[Literal["id"], str]]
     likely_sources: list[str]
+    cordless: dict[str, dict[Literal["id"], Invited | None]]
+    """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
     polygons: Zones
     zones: Boxes
     """The box round each polygon."""
@@ -83,12 +93,20 @@ async def _setup(desk: At) -> Setup:
 Running = Annotated[Setup, Depends(_setup)]
 
 
+def _invited(camera: Cordless) -> Invited | None:
+    if not (found := camera.invitation()):
+        return None
+    picture = "data:image/svg+xml;base64," + b64encode(qr_svg(found.addresses[0])).decode()
+    return Invited(addresses=found.addresses, code=found.code, picture=picture)
+
+
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
     preface = Text("Applied, but not saved:").say(language)
     zones = station.inputs.overhead.zones
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
+        cordless={view: {"id": _invited(c)} for view, c in station.cameras.items() if isinstance(c, Cordless)},
         likely_sources=likely_sources(),
         polygons=zones,
         zones=Boxes(player=bounds(zones.player), banker=bounds(zones.banker)),
@@ -104,6 +122,18 @@ def choices(desk: At, setup: Running, language: Spoken) -> Choices:
 @router.put("/sources/{view}")
 def choose_source(desk: At, setup: Running, view: View, given: SourceChoice, language: Spoken) -> Choices:
     return _choices(desk.station, setup, language, setup.choose_source(desk.station, view, given.source))
+
+
+@router.put("/invitations/{view}")
+def invite_another(desk: At, setup: Running, view: View, language: Spoken) -> Choices:
+    """Shuts out the phone or the sabot that has come so far."""
+    if not isinstance(camera := desk.station.cameras.get(view), Cordless):
+        raise Denied(404, Text("this camera is not a cordless one"))
+    try:
+        camera.invite_another()
+    except OSError:
+        raise Denied(507, Text("not stored: check the journal's folder and its free space")) from None
+    return _choices(desk.station, setup, language)
 
 
 @router.put("/zones")

@@ -2,13 +2,13 @@
 
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 
 import httpx
 import numpy as np
 
-from croupier.app import live_table
+from croupier.app import cordless_camera, live_table
 from croupier.config.loading import load_settings
 from croupier.table.setup import Setup
 from vision.errors import VisionError
@@ -42,7 +42,12 @@ def room(folder, settings=None, port=0):
     if settings is not None:
         (folder / "settings.toml").write_text(settings)
     unplugged, warnings = set(), []
-    setup = Setup(load_settings(folder / "settings.toml"), reader, lambda source: Cloth(source, unplugged))
+    setup = Setup(
+        load_settings(folder / "settings.toml"),
+        reader,
+        lambda source: Cloth(source, unplugged),
+        partial(cordless_camera, folder),
+    )
     with (
         live_table(setup.options(folder, warnings.append), port, setup) as (station, url),
         httpx.Client(base_url=url, trust_env=False, timeout=60) as client,

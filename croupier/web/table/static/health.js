@@ -37,12 +37,14 @@ function items({ cameras, lights, journal }) {
   const lamps = t("Lights");
   return [
     ...cameras.map((camera) => (camera.state === "live"
-      ? ["good", SHORT[camera.view], `${NAMES[camera.view]} (${camera.id}), ${cameraState(camera)}`]
+      ? ["good", camera.id === "cordless" ? t("Sabot linked") : SHORT[camera.view], `${NAMES[camera.view]} (${camera.id}), ${cameraState(camera)}`]
       : ["bad", `${SHORT[camera.view]} ${cameraState(camera)}`, cameraProblem(camera) ?? NAMES[camera.view]])),
     cameras.some((camera) => camera.sees_nothing) && ["bad", t("Overhead sees no cards"),
       t("The camera is live but makes out no cards. Enter them by hand, and check its picture and zones on the set-up page.")],
     ...cameras.filter(({ warnings }) => warnings.length).map(({ view, warnings }) => ["bad", t("{camera}: check", { camera: SHORT[view] }),
       detailed(warnings.join(". "), t("The camera refused a setting or is losing frames. The terminal says which."))]),
+    journal.held > 0 && ["bad", t("Presses held: {count}", { count: journal.held }),
+      t("They are taken, in order, when the sabot's cards arrive. To stop waiting, enter the missing cards by hand and press again.")],
     !cameras.length && ["idle", t("No camera"), t("Cards are entered by hand.")],
     boards.length
       ? ["bad", t("Lights lost"), boards.map(boardProblem).join(" ")]

@@ -4,6 +4,7 @@ import { bar } from "./frame.js";
 import { cameraProblem, cameraState } from "./health.js";
 import { NAMES, button, fill, form, h, redraw, t } from "./kit.js";
 import { api, keepWatch, repeat } from "./link.js";
+import { invitation } from "./invitation.js";
 import { reporter } from "./report.js";
 import { zones } from "./zones.js";
 
@@ -24,7 +25,10 @@ function draw(choices) {
   for (const each of plays) each.ariaPressed = each.value === choices.play;
   fill(suggestions, choices.likely_sources.map((value) => h("option", { value })));
   hands.show(choices.polygons);
-  for (const [view, { remove }] of Object.entries(panels)) remove.disabled = !choices.sources[view];
+  for (const [view, { remove, invite }] of Object.entries(panels)) {
+    remove.disabled = !choices.sources[view];
+    invite(choices.cordless[view]);
+  }
 }
 
 function tell(text, isBad) {
@@ -79,10 +83,12 @@ function panel(view, overlay = null) {
     }
   }
 
+  const invited = h("div");
+  const invite = (cordless) => redraw(invited, cordless ?? null, () => cordless && invitation(view, cordless.id, () => choose(`invitations/${view}`, {})));
   const element = h("section.plaque.viewer", h("div.title", h("h2", NAMES[view]), state),
-    form(use, h("label", t("Camera number, path or stream"), source), h("button", t("Use")), remove),
+    form(use, h("label", t("Camera number, path or stream"), source), h("button", t("Use")), remove), invited,
     h("figure.lens", image, blank, overlay?.element), advice, overlay?.controls);
-  return { element, look, withhold, remove };
+  return { element, look, withhold, remove, invite };
 }
 
 export async function open(session) {
@@ -94,6 +100,7 @@ export async function open(session) {
   } catch (error) {
     return tell(error.message, true);
   }
+  repeat(() => api("setup").then(({ cordless }) => Object.entries(panels).forEach(([view, { invite }]) => invite(cordless[view])), () => {}), 2000);
   for (const [view, { look, withhold }] of Object.entries(panels)) {
     const refresh = () => api("health").then(({ cameras }) => look(cameras.find((camera) => camera.view === view)), (error) => withhold(error.message));
     repeat(() => document.hidden || refresh(), 600);
