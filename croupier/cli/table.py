@@ -150,7 +150,7 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
                 welcome = _welcome(setup.settings, url, station.table.game.open)
                 (err if as_json else out).say("\n".join([welcome, *invitations(station)]))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
-                _take_typing(station.inputs, err, may_unseal=not setup.settings.supervisor_pin)
+                _take_typing(station.inputs, err, may_unseal=setup.settings.anyone_may_review)
                 wait_for_ctrl_c()
         except (JournalError, CannotListen) as error:
             fail(str(error))

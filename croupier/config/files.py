@@ -51,10 +51,11 @@ def save(path: Path, changes: Mapping[str, object]) -> None:
             table.pop(_as_typed(table, key), None)
         else:
             table[_as_typed(table, key)] = value
-    _replace(path.resolve(), tomlkit.dumps(document))
+    replace_file(path.resolve(), tomlkit.dumps(document))
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
+    """Whole or not at all, and private to its owner."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -4,6 +4,7 @@ What a slip costs beyond that depends on where it is and on what was lost with i
 network, open sealed cards to everyone, or turn discreet play into open play.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from pydantic import AliasPath, TypeAdapter
 
 from croupier.config.files import read_document
 from croupier.config.schema import FORMAT, Mistake, check_format, first_mistake, word
-from croupier.config.settings import LOOPBACK, Settings, network_refusal, new_pin
+from croupier.config.settings import LOOPBACK, Settings, network_refusal
 from croupier.config.zones import check_zones
 from croupier.game.text import Refused, nearest
 
@@ -51,10 +52,19 @@ def load_settings(path: Path) -> Settings:
         check_format(found.pop(("format",), FORMAT))
         settings, slips = _sift(found, path.parent)
         advice = 'not understood, or set twice. Write it as: name = "value"'
-        slips[:0] = [Slip(f"line {number}: {advice}", None, line) for number, line in document.ignored.items()]
+        slips[:0] = [
+            Slip(f"line {number}: {advice}", _access_at(document.text, number), line)
+            for number, line in document.ignored.items()
+        ]
     except (Refused, OSError) as error:
         slips = [Slip(f"{error}. No setting of it is used", None, typed)]
     return _made_safe(replace(settings, path=path, problems=tuple(f"{path}: {s.problem}" for s in slips)), slips)
+
+
+def _access_at(text: str, number: int) -> Place | None:
+    """The place of a line that is not understood, if it stands under [access]."""
+    headings = re.findall(r"(?m)^\s*\[(.*?)\]", "\n".join(text.splitlines()[:number]))
+    return ("access",) if headings and word(headings[-1]) == "access" else None
 
 
 def _by_place(tables: Mapping[str, Any]) -> dict[Place, object]:
@@ -130,7 +140,7 @@ def _made_safe(settings: Settings, slips: list[Slip]) -> Settings:
         settings = settings.with_problem(
             f"zones: {refusal}", player_zone=usual.player_zone, banker_zone=usual.banker_zone
         )
-    if same_pins := settings.croupier_pin and settings.croupier_pin == settings.supervisor_pin:
+    if settings.croupier_pin and settings.croupier_pin == settings.supervisor_pin:
         settings = settings.with_problem("access: the two PINs are the same. Change one", supervisor_pin=None)
     why = network_refusal(settings)
     about_access = any(slip.place is None or slip.place[0] == "access" for slip in slips) or _lost(slips, "certif")
@@ -138,7 +148,16 @@ def _made_safe(settings: Settings, slips: list[Slip]) -> Settings:
         why = "a setting that may be about access is bad"
     if why:
         settings = settings.with_problem(f"access.host: {why}. Only this machine is served", host=LOOPBACK)
-    if not settings.supervisor_pin and (same_pins or _lost(slips, "superv")):
-        # Nobody knows this PIN, and the console needs none.
-        settings = settings.with_problem("review and set-up are shut until this is mended", supervisor_pin=new_pin())
+    return _with_rights(settings, slips)
+
+
+def _with_rights(settings: Settings, slips: list[Slip]) -> Settings:
+    """With no supervisor's PIN the croupier has his rights, which is safe only where nobody has tried to set one."""
+    may_be_lost = not settings.supervisor_pin and _lost(slips, "superv", "pin")
+    if may_be_lost or any(slip.place and slip.place[0] == "access" for slip in slips):
+        return settings.with_problem("review, unsealing and set-up are shut until this is mended", review_shut=True)
+    if settings.croupier_pin and not settings.supervisor_pin:
+        return settings.with_problem("access: review, unsealing and set-up are shut until there is a supervisor_pin")
+    if settings.supervisor_pin and not settings.croupier_pin:
+        return settings.with_problem("access: anyone at this machine may make entries until there is a croupier_pin")
     return settings

@@ -82,6 +82,8 @@ class Settings:
     """Where choices made in the browser are saved."""
     problems: tuple[str, ...] = ()
     """One line each, with the file, the place, the cause and the next step."""
+    review_shut: bool = False
+    """Nobody has the supervisor's rights, since the file leaves it in doubt who should."""
     language: Annotated[Language, at("language"), _LANGUAGES] = "en"
     house: Annotated[House, at("house"), _AS_MADE, BeforeValidator(_house)] = STANDARD
     play: Annotated[Literal["open", "discreet"] | None, at("play"), one_of("open", "discreet")] = None
@@ -121,6 +123,10 @@ class Settings:
     def open_play(self) -> bool:
         """As far as the settings say. With no choice of play and no sabot camera, a discreet table stays discreet."""
         return self.play == "open" if self.play else self.sabot is None
+
+    @property
+    def anyone_may_review(self) -> bool:
+        return not (self.review_shut or self.croupier_pin or self.supervisor_pin)
 
     @property
     def zones(self) -> Zones:

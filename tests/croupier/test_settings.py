@@ -113,14 +113,15 @@ def test_a_house_is_found_by_its_name_as_spoken_or_beside_the_settings(load):
 @pytest.mark.parametrize("slip", [("0417", "41"), ("croupier_pin", "croupier pin?"), ("[access]", "[acces]")])
 def test_a_slip_in_access_serves_only_this_machine_and_leaves_the_console_open(load, slip):
     found = load(EXAMPLE.replace(*slip))
-    assert (found.host, found.croupier_pin) == ("127.0.0.1", None) and found.supervisor_pin
+    assert (found.host, found.croupier_pin) == ("127.0.0.1", None) and not found.anyone_may_review
     assert not any(pin in "".join(found.problems) + repr(found) for pin in ("0417", "583920"))
 
 
 @pytest.mark.parametrize("slip", [("583920", "58"), ("583920", "0417"), ("format = 1", "format = 2")])
 def test_a_slip_never_opens_the_supervisors_side_nor_discreet_play(load, slip):
     found = load(EXAMPLE.replace(*slip))
-    assert found.supervisor_pin not in (None, "0417") and not found.open_play and found.host == "127.0.0.1"
+    assert not found.anyone_may_review and found.supervisor_pin is None
+    assert not found.open_play and found.host == "127.0.0.1"
 
 
 def test_a_misspelt_certificate_does_not_put_pins_on_the_network_in_the_clear(load):

@@ -4,6 +4,7 @@ A page from anywhere can make a browser post to loopback or open a socket there,
 127.0.0.1. So the Host must be ours on every request, and an Origin, where there is one, must be that same Host.
 """
 
+import socket
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -32,8 +33,12 @@ def address_of(connection: HTTPConnection) -> str:
 
 def names_for(host: str) -> Callable[[str], bool]:
     """Which Host headers are ours when we listen there. Another site can point only a name at us, never a number."""
-    on_network = not is_loopback(host)
-    return lambda name: is_loopback(name) or name == host.lower() or (on_network and name.replace(".", "").isdigit())
+    if is_loopback(host):
+        return is_loopback
+    # Tablets find the machine by its own name, with .local after it where it announces itself.
+    short = (own := socket.gethostname().lower()).partition(".")[0]
+    names = {host.lower(), own, short, f"{short}.local"}
+    return lambda name: is_loopback(name) or name.removesuffix(".") in names or name.replace(".", "").isdigit()
 
 
 class Guard:

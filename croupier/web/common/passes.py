@@ -15,6 +15,10 @@ def stamp_of(shown: str) -> str:
     return shown.partition(".")[0]
 
 
+def expiry_of(stamp: str) -> int:
+    return int(stamp.partition("-")[0])
+
+
 class Passes:
     """A pass reads `EXPIRY-NONCE.SIGNATURE`. The role and the PIN are signed with it, but are not in it."""
 
@@ -28,9 +32,8 @@ class Passes:
 
     def is_good(self, role: str, pin: str, shown: str) -> bool:
         stamp, _, signature = shown.partition(".")
-        expiry, _, nonce = stamp.partition("-")
         with suppress(ValueError):
             # Version 0.1 gave passes with no nonce and a hexadecimal signature. A display keeps one for a year.
-            signed = signature.encode() if nonce else base64_encode(bytes.fromhex(signature))
-            return self._signer.verify_signature(f"{role} {stamp} {pin}", signed) and int(expiry) > self._clock()
+            signed = signature.encode() if "-" in stamp else base64_encode(bytes.fromhex(signature))
+            return self._signer.verify_signature(f"{role} {stamp} {pin}", signed) and expiry_of(stamp) > self._clock()
         return False

@@ -1,11 +1,13 @@
 """Who is asking at the table: the guests' display, the croupier or the supervisor.
 
 A right PIN is exchanged for a signed pass, so that a restart in mid-coup asks nobody for a PIN. Changing a PIN ends
-the passes that were given for it.
+the passes that were given for it, and signing out ends those that were shown.
 """
 
 import hmac
+import json
 import secrets
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,8 +16,11 @@ from typing import Literal
 
 from starlette.requests import HTTPConnection
 
+from croupier.config.files import replace_file
 from croupier.config.settings import Settings
-from croupier.web.common.passes import KEY_BYTES, Passes
+from croupier.game.text import Refused, Text
+from croupier.web.common.app import Denied
+from croupier.web.common.passes import KEY_BYTES, Passes, expiry_of, stamp_of
 from croupier.web.common.pins import Pins
 
 Role = Literal["display", "croupier", "supervisor"]
@@ -23,6 +28,9 @@ ROLES: tuple[Role, ...] = ("display", "croupier", "supervisor")
 """Each may do all that the one before it may."""
 LASTS_S: dict[Role, int] = {"display": 365 * 86_400, "croupier": 16 * 3600, "supervisor": 30 * 60}
 KEY_FILE = "passes.key"
+ENDED_FILE = "passes.ended"
+_FORMAT = 1
+_SHUT = Text("review and set-up are shut. Mend [access] in the settings, and restart the table")
 
 
 class Access:
@@ -32,6 +40,9 @@ class Access:
         key = _key(data / KEY_FILE) if self._pins else b""
         self._guesses, self._passes = Pins(self._pins), Passes(key, clock)
         self._cookie = "croupier-" + hmac.new(key, b"cookie", "sha256").hexdigest()[:8]
+        self._anyone_may_review = settings.anyone_may_review
+        self._may_supervise = bool(settings.supervisor_pin) and not settings.review_shut
+        self._ended = _EndedPasses(data / ENDED_FILE, clock)
 
     @property
     def has_pins(self) -> bool:
@@ -41,29 +52,62 @@ class Access:
         """One for each role, so that a supervisor who leaves does not sign the croupier out; and for each table."""
         return f"{self._cookie}-{role}"
 
-    def sign_in(self, pin: str, address: str, at_most: Role) -> tuple[Role, str]:
-        """Raises WrongPin. `at_most` keeps a screen from being left with more rights than it needs."""
-        earned: Role = "supervisor" if self._guesses.check(pin, address) == "supervisor" else "croupier"
-        role = min(earned, at_most, key=ROLES.index)
+    def sign_in(self, pin: str, address: str, wanted: Role | None) -> tuple[Role, str]:
+        """Gives the role that is wanted and no other, or with None the most that the PIN earns. Raises Denied."""
+        if wanted == "supervisor" and not self._may_supervise:
+            raise Denied(403, _SHUT)
+        is_supervisor = self._guesses.check(pin, address) == "supervisor" and self._may_supervise
+        if wanted == "supervisor" and not is_supervisor:
+            raise Denied(403, Text("That is the croupier's PIN."))
+        role = wanted or ("supervisor" if is_supervisor else "croupier")
         return role, self._passes.issue(role, self._pin(role), LASTS_S[role])
 
+    def sign_out(self, connection: HTTPConnection, roles: tuple[Role, ...]) -> None:
+        """Ends the passes for these roles that came with the request, and so every copy of them."""
+        self._ended.add([shown for role, shown in self._good_passes(connection) if role in roles])
+
     def role(self, connection: HTTPConnection) -> Role | None:
-        passes = [connection.cookies.get(self.cookie(role), "") for role in ROLES]
-        passes.append(connection.headers.get("authorization", "").rpartition(" ")[2])
-        held: list[Role] = [
-            role for role in ROLES if any(self._passes.is_good(role, self._pin(role), shown) for shown in passes)
-        ]
+        if self._anyone_may_review:
+            return "supervisor"
+        held = [role for role, _ in self._good_passes(connection) if role != "supervisor" or self._may_supervise]
         if "croupier" not in self._pins:
             held.append("croupier")
-        if "croupier" in held and "supervisor" not in self._pins:
-            held.append("supervisor")
         return max(held, key=ROLES.index, default=None)
 
     def allows(self, connection: HTTPConnection, needed: Role) -> bool:
         return (role := self.role(connection)) is not None and ROLES.index(role) >= ROLES.index(needed)
 
+    def _good_passes(self, connection: HTTPConnection) -> list[tuple[Role, str]]:
+        passes = [connection.cookies.get(self.cookie(role), "") for role in ROLES]
+        passes.append(connection.headers.get("authorization", "").rpartition(" ")[2])
+        standing = [shown for shown in passes if self._pins and shown and shown not in self._ended]
+        return [
+            (role, shown) for role in ROLES for shown in standing if self._passes.is_good(role, self._pin(role), shown)
+        ]
+
     def _pin(self, role: Role) -> str:
         return self._pins.get(role) or self._pins.get("croupier", "")
+
+
+class _EndedPasses:
+    """Passes that were signed out before their time. They are kept on the disk, since a pass outlives a restart."""
+
+    def __init__(self, path: Path, clock: Callable[[], float]) -> None:
+        self._path, self._clock, self._lock = path, clock, threading.Lock()
+        self._stamps: set[str] = set()
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            self._stamps = {stamp for stamp in json.loads(path.read_bytes())["stamps"] if expiry_of(str(stamp))}
+
+    def __contains__(self, shown: str) -> bool:
+        return stamp_of(shown) in self._stamps
+
+    def add(self, passes: list[str]) -> None:
+        if not passes:
+            return
+        with self._lock, suppress(Refused):  # They then stay ended only until the table stops.
+            stamps = self._stamps | set(map(stamp_of, passes))
+            self._stamps = {stamp for stamp in stamps if expiry_of(stamp) > self._clock()}
+            replace_file(self._path, json.dumps({"format": _FORMAT, "stamps": sorted(self._stamps)}))
 
 
 def _key(path: Path) -> bytes:

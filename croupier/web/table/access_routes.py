@@ -23,8 +23,8 @@ class Session(BaseModel):
 
 class SignIn(BaseModel):
     pin: Annotated[str, Field(max_length=40)]
-    role: Role = "supervisor"
-    """The most that is wanted."""
+    role: Role | None = None
+    """Keeps a screen from being left with other rights than it needs. Left out, it is the most that the PIN earns."""
 
 
 class Pass(BaseModel):
@@ -47,9 +47,10 @@ async def sign_in(desk: At, given: SignIn, request: Request, response: Response)
 
 
 @router.delete("/session", status_code=204)
-async def sign_out(desk: At, response: Response, role: Role = "croupier") -> None:
-    """Takes from this browser its passes for that role and any above it."""
-    for each in ROLES[ROLES.index(role) :]:
+def sign_out(desk: At, request: Request, response: Response, role: Role = "croupier") -> None:
+    """Ends this device's passes for that role and any above it."""
+    desk.access.sign_out(request, roles := ROLES[ROLES.index(role) :])
+    for each in roles:
         response.delete_cookie(desk.access.cookie(each))
 
 

@@ -14,6 +14,7 @@ from croupier.app import live_table
 from croupier.config.settings import Settings
 from croupier.table.setup import Setup
 from croupier.table.station import Options
+from croupier.web.common.guard import names_for
 from croupier.web.common.server import CannotListen
 from croupier.web.table.access import LASTS_S, Access
 from tests.croupier.web.rooms import PINS, reader, room
@@ -90,6 +91,77 @@ def test_a_pass_that_version_0_1_gave_is_still_good(tmp_path):
 def test_with_only_a_supervisors_pin_the_console_needs_none(tmp_path):
     with room(tmp_path, '[access]\nsupervisor_pin = "5678"') as it:
         assert [it.client.get(path).status_code for path in ("/api/health", "/api/review/coups")] == [200, 403]
+
+
+@pytest.mark.parametrize(
+    "access",
+    [
+        'croupier_pin = "1234"\nsupevisor_pin = "5678"',
+        'croupier_pin = "1234"',
+        'supevisor_pin = "5678"',
+        'chef: "5678"',
+        'croupier_pin = "1234"\nsupervisor_pin = "1234"',
+        'croupier_pin = "1234"\nsupervisor_pin = "5678"\nhots = "0.0.0.0"',
+    ],
+)
+def test_a_slip_under_access_shuts_review_and_unsealing_but_not_play(tmp_path, access):
+    with room(tmp_path, f'[voice]\nengine = "browser"\n[access]\n{access}') as it:
+        sign_in(it.client, "1234")
+        sign_in(it.client, "5678")
+        assert "are shut" in sign_in(it.client, "5678", role="supervisor").json()["detail"]
+        assert "are shut" in it.client.get("/api/about").json()["problems"][-1]
+        assert it.client.get("/api/review/coups").status_code == 403
+        assert it.client.post("/api/entries", json={"entry": "unseal", "by": "me"}).status_code == 403
+        assert it.client.post("/api/entries", json={"entry": "4H"}).status_code == 200
+
+
+def test_a_pin_that_is_refused_at_review_signs_nobody_in(tmp_path):
+    with room(tmp_path, PINS) as it:
+        assert sign_in(it.client, "1234", role="supervisor").status_code == 403
+        assert it.client.get("/api/session").json()["role"] is None
+
+
+@pytest.mark.parametrize("by_cookie", [True, False])
+def test_a_pass_that_was_signed_out_stays_ended_through_a_restart(tmp_path, by_cookie):
+    def role(it, token):
+        it.client.cookies.clear()
+        return it.client.get("/api/session", headers={"authorization": f"Bearer {token}"}).json()["role"]
+
+    with room(tmp_path, PINS) as it:
+        other, token = (sign_in(it.client, "5678").json()["id"] for _ in range(2))
+        if not by_cookie:
+            it.client.cookies.clear()
+        it.client.delete("/api/session", headers={} if by_cookie else {"authorization": f"Bearer {token}"})
+        assert (role(it, token), role(it, other)) == (None, "supervisor")
+    with room(tmp_path) as it:
+        assert (role(it, token), role(it, other)) == (None, "supervisor")
+
+
+def test_a_supervisor_who_leaves_by_the_menu_leaves_no_rights(tmp_path, visit):
+    with room(tmp_path, PINS + '[voice]\nengine = "browser"') as it:
+        page = visit(it.url + "/review")
+        page.get_by_label("Supervisor's PIN").press_sequentially("1234\n")
+        page.get_by_text("That is the croupier's PIN.").wait_for()
+        page.get_by_label("Supervisor's PIN").press_sequentially("5678\n")
+        page.get_by_role("button", name="Menu").click()
+        page.get_by_role("link", name="Console").click()
+        page.get_by_label("Croupier's PIN").wait_for()
+        page.go_back()
+        page.get_by_label("Supervisor's PIN").wait_for()
+
+
+def test_on_a_network_the_machine_s_own_names_are_taken_and_no_others(monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "Table-1.casino.example")
+    names = [
+        "table-1.local",
+        "table-1.local.",
+        "table-1",
+        "table-1.casino.example",
+        "other.local",
+        "table-1.local.example",
+    ]
+    assert list(map(names_for("0.0.0.0"), names)) == [True] * 4 + [False] * 2
+    assert not any(map(names_for("127.0.0.1"), names))
 
 
 def test_it_does_not_listen_on_a_network_without_both_pins(tmp_path):

@@ -21,9 +21,9 @@ export function dialog(title) {
   return { body, refusal, box };
 }
 
-async function signOut(role, next) {
-  await api("session", { method: "DELETE", query: { role } }).catch(() => {});
-  location.assign(next);
+async function signOut() {
+  await api("session", { method: "DELETE", query: { role: "display" } }).catch(() => {});
+  location.assign("/");
 }
 
 export async function menu(session) {
@@ -32,7 +32,7 @@ export async function menu(session) {
   const links = Object.entries(SCREENS).filter(([path]) => path !== "/setup" || about?.has_setup);
   fill(body,
     h("nav.tiles", links.map(([href, label]) => h("a.button", { href, ariaCurrent: href === location.pathname ? "page" : null }, label))),
-    h("div.row", languageButton(), session.has_pins && button(t("Sign out"), () => signOut("display", "/"))),
+    h("div.row", languageButton(), session.has_pins && button(t("Sign out"), signOut)),
     about && [
       about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:")),
       about.problems.map((problem) => h("p.refusal", { lang: "en" }, problem)),
@@ -46,7 +46,6 @@ export async function menu(session) {
 
 export function bar(session, ...middle) {
   document.title = `${SCREENS[location.pathname]} · Chemin de Fer`;
-  // A supervisor who has borrowed the croupier's tablet does not leave his rights on it.
-  const leave = location.pathname !== "/" && button(t("Back to the console"), () => signOut("supervisor", "/"));
+  const leave = location.pathname !== "/" && button(t("Back to the console"), () => location.assign("/"));
   return h("header.bar", crest(), ...middle, leave, button(t("Menu"), () => menu(session)));
 }

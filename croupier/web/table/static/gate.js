@@ -11,9 +11,7 @@ export function open({ needs, role }) {
   const digit = (number) => button(String(number), () => (pin.value += number));
   async function signIn() {
     try {
-      await api("session", { method: "POST", body: { pin: pin.value, role: needs } }).then((pass) => {
-        if (pass.role !== needs) throw new Error(t("That is the croupier's PIN."));
-      });
+      await api("session", { method: "POST", body: { pin: pin.value, role: needs } });
       location.reload();
     } catch (error) {
       [refusal.textContent, pin.value] = [error.message, ""];

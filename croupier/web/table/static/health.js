@@ -25,7 +25,7 @@ const BOARD = {
 
 const boardProblem = ({ id, status, detail }) => t("{subject}: {remark}", { subject: id, remark: detailed(detail, BOARD[status]) });
 const journalProblem = ({ problem, state }) => detailed(problem, state === "damaged"
-  ? t("The journal has been altered. Play goes on. Tell the supervisor, who will run croupier journal verify.")
+  ? t("The journal is damaged. Play goes on, but check the coup and the bank. Tell the supervisor, who will run croupier journal verify.")
   : t("No more entries are being stored. Tell the supervisor: the disk is full or has failed."));
 
 export const cameraState = ({ state }) => CAMERA[state]?.[0] ?? state;
@@ -53,6 +53,7 @@ function items({ cameras, lights, journal }) {
     journal.ok
       ? ["good", t("Journal"), t("Every entry is on the disk.")]
       : ["bad", t("Journal fault"), journalProblem(journal)],
+    journal.backup && ["bad", t("Backup fault"), detailed(journal.backup, t("The last backup failed. Tell the supervisor, who will run croupier journal backup."))],
   ].filter(Boolean);
 }
 
