@@ -7,9 +7,15 @@ from enum import StrEnum
 from importlib import resources
 from pathlib import Path
 
-from hardware.ports import PORT_ERRORS, close_port, open_port, why_not_open
+from hardware.ports import PORT_ERRORS, close_port, open_port, usb_id, why_not_open
 
 TIME_LIMIT_S = 120
+_ATTEMPTS = 3
+"""Each takes five seconds if the board never answers. avrdude before 7.0 ignores this, and makes ten."""
+NEEDED = "the firmware runs only on an Uno R3, a classic Nano or a clone with an ATmega328P, and not on an Uno R4"
+_ARDUINO = 0x2341
+_WITH_ATMEGA328P = frozenset({0x0001, 0x0043, 0x0062, 0x006A, 0x0243})
+"""Arduino's own USB product numbers for the Uno. A classic Nano and the clones bear that of their serial chip."""
 INSTALL = "install gcc-avr, avr-libc and avrdude, or the Arduino IDE with its AVR boards"
 # Where the Arduino IDE keeps its own compiler and uploader on Linux, macOS and Windows.
 IDE_FOLDERS = (".arduino15", "Library/Arduino15", "AppData/Local/Arduino15")
@@ -55,6 +61,13 @@ def build(folder: Path) -> Path:
     return sketch / "firmware.hex"
 
 
+def check_board(port: str) -> None:
+    """Refuses at once a board that says over USB that it is another of Arduino's."""
+    vendor, product = usb_id(port)
+    if vendor == _ARDUINO and product not in _WITH_ATMEGA328P:
+        raise FlashError(f"this is another kind of Arduino; {NEEDED}. Use one of those, or a WLED controller")
+
+
 def upload(image: Path, port: str, board: Board) -> None:
     """avrdude reads the image back, so returning means that the board holds it."""
     avrdude = find_program("avrdude")
@@ -65,11 +78,13 @@ def upload(image: Path, port: str, board: Board) -> None:
         raise FlashError(why_not_open(port, error)) from None
     command: list[str | Path] = [avrdude, "-q", "-q", "-p", "atmega328p", "-c", "arduino", "-D", "-P", port]
     command += ["-b", "57600" if board is Board.NANO_OLD else "115200", "-U", f"flash:w:{image}:i"]
+    command += ["-x", f"attempts={_ATTEMPTS}"]
     # The IDE's copy does not know where its own configuration is.
     if (configuration := avrdude.parent.parent / "etc" / "avrdude.conf").is_file():
         command += ["-C", configuration]
     other = Board.NANO if board is Board.NANO_OLD else Board.NANO_OLD
-    _run(command, Path(), f"the upload failed ({{}}); unplug anything on D0 and D1, or try --board {other}")
+    advice = f"{NEEDED}. If it is one of those, unplug anything on D0 and D1, or try --board {other}"
+    _run(command, Path(), f"the upload failed ({{}}); {advice}")
 
 
 def _run(command: list[str | Path], folder: Path, failed: str) -> None:

@@ -1,6 +1,7 @@
 """Serial ports through pyserial: opening one, finding likely ones, and saying in plain words why one failed."""
 
 import errno
+import os
 import sys
 from contextlib import suppress
 
@@ -27,6 +28,15 @@ def likely_ports() -> list[str]:
     except (OSError, TypeError, ValueError):
         # pyserial trips over a device that is unplugged while it is being listed.
         return []
+
+
+def usb_id(name: str) -> tuple[int | None, int | None]:
+    """The vendor's and the product's numbers, where the port is a USB one."""
+    with suppress(OSError, TypeError, ValueError):
+        for port in list_ports.comports():
+            if os.path.realpath(port.device).lower() == os.path.realpath(name).lower():
+                return port.vid, port.pid
+    return None, None
 
 
 def is_url(name: str) -> bool:

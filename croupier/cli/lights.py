@@ -11,7 +11,7 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.options import DataOption, SettingsOption, table_settings
-from hardware.flash import Board, FlashError, build, upload
+from hardware.flash import Board, FlashError, build, check_board, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
 from hardware.settings import LampSettings
@@ -121,11 +121,12 @@ def flash(
     port: Annotated[str, typer.Argument(metavar="PORT", help="The board's USB serial port.")],
     board: Annotated[Board, typer.Option(case_sensitive=False, help="Many Nano clones are nano-old.")] = Board.UNO,
 ) -> None:
-    """Build the firmware and upload it to an Arduino Uno or Nano."""
+    """Build the firmware and upload it to an Arduino Uno R3 or classic Nano."""
     if is_url(port) or port.lower() == "auto":
         # Uploading erases whatever the board held, so it is never done to a guess.
         fail(f"{port}: flashing needs a USB port by name; likely ones now: {', '.join(likely_ports()) or 'none'}")
     try:
+        check_board(port)
         with tempfile.TemporaryDirectory(prefix="croupier-") as folder:
             upload(build(Path(folder)), port, board)
     except FlashError as error:

@@ -1,4 +1,6 @@
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
@@ -34,7 +36,17 @@ def test_a_failed_build_is_one_line_with_the_compiler_s_error(bare_machine):
         flash.build(bare_machine / "build")
 
 
+@pytest.mark.parametrize(
+    ("vid", "pid", "refused"),
+    [(0x2341, 0x0069, True), (0x2341, 0x1002, True), (0x2341, 0x0043, False), (0x1A86, 1, False)],
+)
+def test_an_uno_r4_is_known_by_its_usb_numbers(monkeypatch, vid, pid, refused):
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [SimpleNamespace(device="COM3", vid=vid, pid=pid)])
+    with pytest.raises(flash.FlashError, match="not on an Uno R4") if refused else nullcontext():
+        flash.check_board("com3")
+
+
 def test_a_failed_upload_suggests_the_other_bootloader(bare_machine, bare):
     program(bare_machine / "avrdude", "echo 'avrdude error: programmer is not responding' >&2; exit 1")
-    with pytest.raises(flash.FlashError, match=r"not responding\); .* try --board nano-old$"):
+    with pytest.raises(flash.FlashError, match=r"not responding\); .*not on an Uno R4.* try --board nano-old$"):
         flash.upload(bare_machine / "firmware.hex", bare.port, flash.Board.UNO)
