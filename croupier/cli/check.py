@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="One coup a line; - reads standard input.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="One coup a line, or a CSV; - reads standard input.")],
     house: HouseOption = "standard",
     as_json: JsonFlag = False,
 ) -> None:
@@ -31,16 +31,16 @@ def check(
     from croupier.game.notation import MAX_LINE
     from croupier.game.text import Refused
 
-    rules = load_house(house)
+    rules, name = load_house(house), name_of(file)
     counts = Counter[str]()
     try:
-        for line, verdict in log.check_log(read_lines(file, MAX_LINE), rules):
+        for line, verdict in log.check_log(read_lines(file, MAX_LINE), rules, lambda line: warn(f"{name}: {line}")):
             counts[verdict.status] += 1
             print(json.dumps(log.as_json(verdict)) if as_json else harmless(_for_people(line, verdict, rules)))
     except Refused as refusal:
-        fail(f"{name_of(file)}: {refusal}")
+        fail(f"{name}: {refusal}")
     if not counts:
-        warn(f"{name_of(file)} holds no coup")
+        warn(f"{name} holds no coup")
     elif not as_json:
         kinds = ", ".join(f"{counts[status]} {status}" for status in ("clean", "misdeal", "unresolved"))
         print(f"\nCoups: {counts.total()} ({kinds}). Cognette: {verdict.settlement.bank.cognette:.2f}.")

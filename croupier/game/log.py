@@ -1,6 +1,6 @@
 """Coup logs: a verdict from each line, a line from each verdict, and the JSON of a verdict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -10,20 +10,22 @@ from croupier.game.cards import Card, Hand
 from croupier.game.coup import Coup, Dealt
 from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
 from croupier.game.house import STANDARD, House
-from croupier.game.notation import parse_line
 from croupier.game.play import play
+from croupier.game.sheet import entries_by_line
 from croupier.game.state import Game, Verdict, next_coup, verdict
 from croupier.game.text import Refused
 
 _OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
 
 
-def check_log(lines: Iterable[str], house: House = STANDARD) -> Iterator[tuple[int, Verdict]]:
+def check_log(
+    lines: Iterable[str], house: House = STANDARD, warn: Callable[[str], object] = lambda line: None
+) -> Iterator[tuple[int, Verdict]]:
     """Each coup's line number and verdict, as the lines come. A refusal names its line."""
     game = Game(house, live=False)
-    for number, line in enumerate(lines, 1):
+    for number, entries in entries_by_line(lines, warn):
         try:
-            game, closing = _play_line(game._replace(next_id=1), _without_undone(parse_line(line)))
+            game, closing = _play_line(game._replace(next_id=1), _without_undone(entries))
         except Refused as refusal:
             raise Refused(f"line {number}: {refusal}") from None
         if closing:

@@ -48,6 +48,7 @@ _WORDS |= {"missed": Missed(), "unseal": Unseal(), "relief": Relief(), "burn": D
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _SIGNATURE_OR_COMMENT = re.compile(rf"\(\s*({_STRING}(?:\s*,\s*{_STRING})?)\s*\)|#.*")
+_SUIT_FIRST = re.compile(r"(?<![\w?])([♠-♧❤])[\ufe0e\ufe0f]?(10|\w)(?![\w♠-♧❤])")
 _GAP = r"\s,;|\"“”"
 # A comma or a space belongs to an amount only where digits follow it and do not begin a card.
 _TOKEN = re.compile(
@@ -131,8 +132,9 @@ def parse_amount(text: str) -> Decimal:
 
 
 def _tidy_entries(text: str) -> list[Entry]:
+    text = _SUIT_FIRST.sub(r"\2\1", unicodedata.normalize("NFKC", text))
     # A phone's keyboard puts a space before a suit sign.
-    text = re.sub(r"(?<=\w) (?=[♠-♧❤])", "", unicodedata.normalize("NFKC", text)).translate(_SIGNS)
+    text = re.sub(r"(?<=\w) (?=[♠-♧❤])", "", text).translate(_SIGNS)
     text = re.sub(r" ?([:=@]) ?", r"\1", re.sub(r"\s{2,}", " ", text.replace("\t", ";")))
     return [_entry(token) for token in _TOKEN.findall(re.sub(r";*([:=]);*", r"\1", text))]
 

@@ -6,13 +6,16 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
 
 from croupier.bench.check import measure_check
 from croupier.cli.main import main
+from croupier.game.log import check_coup
 from croupier.web.common.server import CannotListen, listen
+from tests.croupier.table.tables import opened, try_all
 
 LOG = "bank:1000 banco:3 P:4H B:KS P:AD B:6C carte P:7S B:3D # gagné\n\nP:6H B:3S P:KD B:KC P:5S\n"
 COMMAND = [sys.executable, "-m", "croupier"]
@@ -87,6 +90,34 @@ def test_a_clean_log_on_standard_input_and_a_reader_that_leaves(tmp_path):
         assert b"Player wins" in process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("coups", [1, 500])
+def test_output_to_a_full_disk_gets_one_line_and_status_2(coups):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "check", "-"], input=LOG.encode() * coups, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1) and b"No space left" in done.stderr
+
+
+def test_a_remedy_or_a_reason_gives_the_terminal_no_orders(run, tmp_path):
+    (tmp_path / "own.toml").write_text(
+        'name = "\\u001b[2J"\n[remedies]\nplayer_drew_must_stand = "a\\u001b[2J\\u009bb"'
+    )
+    entries = ["P:6H", "B:3S", "P:KD", "B:KC", "P:5S", 'rule:void("\\u009b2J", "\\u001b[2J\\u202e")', "end"]
+    (tmp_path / "log").write_text(" ".join(entries))
+    with opened(tmp_path) as table:
+        try_all(table, entries)
+    export = ["journal", "export", "--data", "."]
+    for command in (
+        ["check", "log", "--house", "own.toml"],
+        ["rules", "--house", "own.toml"],
+        export,
+        [*export, "--format", "csv"],
+    ):
+        out = run(*command)[1]
+        assert "\\u009b" in out and not re.search("[\x1b\x9b\u202e]", out), command
+    assert check_coup(run(*export)[1].splitlines()[-1]).rulings[0].by == "\x9b2J"
 
 
 def test_the_benchmark_measures_each_size():
