@@ -1,10 +1,12 @@
 import struct
+import subprocess
 import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tests.programs import need
 from tests.vision.scenes import faces, photo
 from vision.errors import VisionError
 from vision.sources.photos import open_photo
@@ -27,7 +29,13 @@ def transparent(picture, path):
     Image.fromarray(pixels).save(path)
 
 
+def as_an_iphone(picture, path):
+    picture.save(plain := path.with_suffix(".png"))
+    subprocess.run([need("heif-enc"), plain, "-o", path], check=True, capture_output=True)
+
+
 WAYS = {
+    "IMG_0001.HEIC": as_an_iphone,
     "turned by EXIF.jpg": turned,
     "transparent.png": transparent,
     "grey.jpg": lambda picture, path: picture.convert("L").save(path),
@@ -55,8 +63,9 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path):
         open_photo(tmp_path / "huge.png")
 
 
-def test_half_a_photo_is_not_read_as_a_whole_one(picture, tmp_path):
-    picture.save(path := tmp_path / "cut.jpg")
-    path.write_bytes(path.read_bytes()[:4000])
+@pytest.mark.parametrize("name", ["grey.jpg", "IMG_0001.HEIC"])
+def test_half_a_photo_is_not_read_as_a_whole_one(name, picture, tmp_path):
+    WAYS[name](picture, path := tmp_path / name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(VisionError, match="damaged"):
         open_photo(path)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
 
@@ -14,7 +15,8 @@ from vision.errors import VisionError
 MOST_PIXELS = 120_000_000
 _LONGEST_SIDE = 4000
 """Finer detail than this is of no use to the reader."""
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
+ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif", ".heic", ".heif")
 _UNDERLAY = (40, 90, 50, 255)
 """What shows through a transparent photo: cloth, against which a card's outline is plain."""
 
@@ -31,6 +33,7 @@ def _eight_bit(photo: Pillow.Image) -> Pillow.Image:
 def open_photo(path: Path, longest: int = _LONGEST_SIDE) -> Image:
     too_large = VisionError(f"{path}: larger than {MOST_PIXELS // 10**6} megapixels; save a smaller copy")
     Pillow.init()
+    pi_heif.register_heif_opener()
     try:
         with (
             warnings.catch_warnings(action="ignore"),
@@ -47,11 +50,13 @@ def open_photo(path: Path, longest: int = _LONGEST_SIDE) -> Image:
     except IsADirectoryError:
         raise VisionError(f"{path}: is a folder; name the photos in it, as in {path / '*.jpg'}") from None
     except UnidentifiedImageError:
-        raise VisionError(f"{path}: not an image that can be read; give a JPEG, PNG, WebP, TIFF or BMP") from None
+        raise VisionError(f"{path}: not an image that can be read; give a JPEG, HEIC, PNG, WebP, TIFF or BMP") from None
     except PermissionError:
         raise VisionError(f"{path}: permission denied; make it readable") from None
-    except (OSError, ValueError, SyntaxError) as error:
-        raise VisionError(f"{path}: the image is damaged ({error}); copy or save it again") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise VisionError(
+            f"{path}: the image is damaged ({' '.join(str(error).split())}); copy or save it again"
+        ) from None
     photo.thumbnail((longest, longest))
     return cv2.cvtColor(np.asarray(photo), cv2.COLOR_RGB2BGR)
 
