@@ -89,7 +89,11 @@ class Style:
     """Whether the pips of the lower half are upside down."""
     stencil: float = 0
     """How far a pip may stray from its place, as those brushed through a stencil do."""
-    studio: "Giants | None" = None
+    inner_reach: float = 1
+    """How much further out than is usual the middle pips of a 7, 8 or 10 stand."""
+    stamped: float = 0
+    """The share of cards that bear a duty stamp or an owner's mark."""
+    studio: Giants | None = None
     wear: float = 0
     """How deep the stains of age are, or the shine of foil, as a share of the light."""
 
@@ -172,6 +176,8 @@ def _print_pips(paper: Image, style: Style, rank: str, suit: str, ink: Colour, r
     height = style.ornate_ace if ornate else style.pip_height
     pip = fit(style.pips[suit], height * style.pip_aspect * (0.92 if suit == "D" else 1), height)
     for across, down in _EIGHT if rank == "8" and style.eight_in_columns else LAYOUTS[rank]:
+        if across == 0 and abs(down) < 1:
+            down = np.clip(down * style.inner_reach, -0.72, 0.72)
         place = np.multiply((across, down), style.spread) + (rng.normal(0, style.stencil, 2) if style.stencil else 0)
         stamp(paper, pip[::-1] if down > 0 and style.pips_turn else pip, x + place[0], y + place[1], ink)
     if ornate and rng.random() < 0.6:
@@ -283,6 +289,16 @@ def _print_foil(paper: Image, picture: Image, width: float, height: float, ink: 
         stamp(paper, pick(rng, (255 - grey, grey * figure)), *centre, ink)
 
 
+def _stamp_mark(paper: Image, rng: Rng) -> None:
+    """A faint ring with something in it, which must not be counted as a pip."""
+    ring = np.zeros((48, 48), np.uint8)
+    cv2.circle(ring, (24, 24), 21, (255,), int(rng.integers(2, 6)), cv2.LINE_AA)
+    ring[10:-10, 10:-10] |= np.uint8(255) * (cloud(rng, 6, 6, 28, 28) > 0.2)
+    x = paper.shape[1] / 2 + rng.normal(0, pick(rng, (6, 45)))
+    mark = fit(cv2.convertScaleAbs(ring, alpha=rng.uniform(0.35, 0.95)), *rng.uniform(16, 40, 2))
+    stamp(paper, mark, x, rng.uniform(25, HEIGHT - 25), pick(rng, ((60, 80, 200), (70, 70, 70), (150, 80, 50))))
+
+
 def _worn(paper: Image, depth: float, rng: Rng) -> Image:
     high, wide = paper.shape[:2]
     stains = cloud(rng, 3, 4, wide, high) + 0.4 * cloud(rng, 22, 30, wide, high)
@@ -314,5 +330,7 @@ def print_card(style: Style, code: str, rng: Rng) -> Printed:
     else:
         _print_pips(paper, style, rank, suit, ink, rng)
     indices = _print_indices(paper, style, glyph, suit, ink)
+    if style.stamped and rng.random() < style.stamped:
+        _stamp_mark(paper, rng)
     paper = _worn(paper, style.wear, rng) if style.wear else paper
     return Printed(cut(paper, style.edge, style.radius), "court" if court else rank, suit, glyph, indices)

@@ -63,6 +63,8 @@ def traditional(style: Style, art: Art, rng: Rng) -> Style:
         radius=pick(rng, (1, 1, 3, 10)),
         pips_turn=rng.random() < 0.45,
         stencil=between(0, 3),
+        inner_reach=between(0.85, 1.33) if rng.random() < 0.8 else 1,
+        stamped=0.3,
         wear=between(0, 0.05),
     )
 

@@ -19,6 +19,11 @@ def noise(rng: Rng, height: int, width: int) -> Floats:
     return _grain()[y : y + height, x : x + width]
 
 
+def aslant(tilt: float, distance: float) -> Floats:
+    """The view of a plane from `tilt` radians off straight down, with the origin kept in place."""
+    return np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / distance, 1]])
+
+
 def streak(picture: Image, length: float, angle: float) -> Image:
     """Motion blur."""
     side = 2 * int(length / 2) + 3

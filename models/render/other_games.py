@@ -12,7 +12,7 @@ _BRIGHT = ((35, 35, 215), (205, 110, 15), (60, 165, 25), (20, 205, 235))
 _WHITE = (245, 245, 245)
 
 
-def _emblem(rng: Rng) -> Image:
+def emblem(rng: Rng) -> Image:
     """A random shape that is no suit."""
     mask = np.zeros((64, 64), np.uint8)
     for _ in range(rng.integers(2, 5)):
@@ -31,7 +31,7 @@ def _numbered(paper: Image, rng: Rng, style: Style, colour: Colour) -> None:
         cv2.rectangle(paper, (border, border), (style.width - border, HEIGHT - border), colour, -1)
         axes = int(rng.uniform(60, 98)), int(rng.uniform(80, 125))
         cv2.ellipse(paper, centre, axes, rng.uniform(0, 35), 0, 360, _WHITE, pick(rng, (-1, -1, -1, 7)))
-    sign, high = style.glyphs[pick(rng, GLYPHS)] if rng.random() < 0.65 else _emblem(rng), rng.uniform(75, 140)
+    sign, high = style.glyphs[pick(rng, GLYPHS)] if rng.random() < 0.65 else emblem(rng), rng.uniform(75, 140)
     stamp(paper, fit(sign, high * 0.75, high), centre[0] + 4, centre[1] + 4, style.black)
     stamp(paper, fit(sign, high * 0.75, high), *centre, colour)
     small = rng.uniform(22, 42)
@@ -51,10 +51,10 @@ def card(rng: Rng, style: Style, photograph: Image) -> Printed:
         for y in (18, *range(170, 270, 18)):
             write(paper, rng, style.width / 2, y, 10, style.black)
     else:
-        emblem = fit(_emblem(rng), *rng.uniform(40, 90, 2))
+        sign = fit(emblem(rng), *rng.uniform(40, 90, 2))
         places = (
             pick(rng, list(LAYOUTS.values())) if rng.random() < 0.4 else rng.uniform(-1, 1, (rng.integers(1, 9), 2))
         )
         for across, down in places:
-            stamp(paper, emblem, style.width / 2 + across * 52, HEIGHT / 2 + down * 95, colour)
+            stamp(paper, sign, style.width / 2 + across * 52, HEIGHT / 2 + down * 95, colour)
     return Printed(cut(paper, style.edge), "strange")

@@ -65,7 +65,7 @@ def restore(network: Network, path: Path, samples: Sequence[Sample], batch: int)
     pictures = torch.from_numpy(np.stack([picture for picture, _ in samples])).to(device)
     dropped = dict(network.named_parameters())
     with torch.no_grad():
-        for (name, layer), (next_name, after) in pairwise([*network.named_modules(), ("", None)]):
+        for (name, layer), (next_name, after) in pairwise([*network.named_modules(), ("", nn.Identity())]):
             if name not in layers:
                 continue
             if isinstance(layer, nn.Conv2d) and isinstance(after, nn.BatchNorm2d):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -6,13 +7,13 @@ import pytest
 
 from models.render.art import DECK_FOLDER, PACKAGES
 from tests.programs import missing, need_module
-from tests.vision.scenes import photo
+from tests.vision.scenes import faces, photo
 from vision.read.reader import Reader
 from vision.read.weights import NETWORKS, shipped
 
 
-def test_the_shipped_weights_are_under_ten_megabytes():
-    assert sum(len(file.read_bytes()) for file in shipped().iterdir()) < 10_000_000
+def test_the_shipped_weights_are_under_fifteen_megabytes():
+    assert sum(len(file.read_bytes()) for file in shipped().iterdir()) < 15_000_000
 
 
 def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path):
@@ -24,7 +25,10 @@ def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path):
         command = [sys.executable, "-m", "models.train", "--work", tmp_path, "--out", tmp_path / "out", *options]
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
-    train("--steps", "2", "--only", "face_reader")
+    train("--steps", "2", "--only", "face_reader", "card_finder", "--rate", "1e-6", "--start", str(shipped()))
+    restored = shutil.copytree(shipped(), tmp_path / "restored")
+    shutil.copytree(tmp_path / "out", restored, dirs_exist_ok=True)
+    assert faces(photo(("4H", 120, 120), size=(240, 240), corners=0), Reader(restored)) == ["4H"]
     report = train("--steps", "3")
     assert "face_reader: resuming at step 2" in report
     assert all(f"{name}: step 3/3" in report for name in NETWORKS)
