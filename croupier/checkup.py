@@ -16,7 +16,7 @@ from vision.sources.controls import Controls
 
 if TYPE_CHECKING:
     from vision.crops import Image
-    from vision.read.reader import Reader
+    from vision.read.detector import Detector
     from vision.sources.frames import Source
 
 _SPARE_MB = 200
@@ -41,7 +41,7 @@ class Finding(NamedTuple):
 
 
 def check_up(
-    settings: Settings, data: Path, load_reader: "Callable[[], Reader]", say: Callable[[str], object]
+    settings: Settings, data: Path, load_reader: "Callable[[], Detector]", say: Callable[[str], object]
 ) -> Iterator[Finding]:
     """`say` takes a line about a part that is taking long."""
     yield from (Finding("settings", "failed", problem) for problem in settings.problems)
@@ -54,7 +54,9 @@ def check_up(
     yield _disk(settings, data)
 
 
-def _seeing(settings: Settings, load_reader: "Callable[[], Reader]", say: Callable[[str], object]) -> Iterator[Finding]:
+def _seeing(
+    settings: Settings, load_reader: "Callable[[], Detector]", say: Callable[[str], object]
+) -> Iterator[Finding]:
     try:
         import cv2
     except ImportError as error:
@@ -74,7 +76,7 @@ def _seeing(settings: Settings, load_reader: "Callable[[], Reader]", say: Callab
             yield _camera(view, source, settings.controls(view), reader, say)
 
 
-def _model(reader: "Reader", file: Path | None) -> Finding:
+def _model(reader: "Detector", file: Path | None) -> Finding:
     import cv2
 
     from models.render.own import own_card
@@ -87,7 +89,7 @@ def _model(reader: "Reader", file: Path | None) -> Finding:
     return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")
 
 
-def _camera(view: str, source: str, controls: Controls, reader: "Reader", say: Callable[[str], object]) -> Finding:
+def _camera(view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object]) -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
     from vision.read.advice import advise
     from vision.sources.frames import Source

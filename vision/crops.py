@@ -30,6 +30,8 @@ UNSEEN = 128
 """The grey that stands for any part of a face that the camera did not see."""
 FACE_SIZE = (56, 80)
 FACE_CORNERS = np.array([[3.0, 4.0], [53.0, 4.0], [53.0, 76.0], [3.0, 76.0]])
+PORTRAIT_SIZE, PORTRAIT_CORNERS = (168, 240), FACE_CORNERS * 3
+"""A card cut out for people to look at, or for `croupier learn` to keep."""
 
 INDEX_HEIGHTS = (18.0, 48.0)
 CARD_HEIGHTS = (48.0, 128.0)

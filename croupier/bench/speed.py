@@ -10,7 +10,7 @@ from croupier.app import Replay
 from croupier.game.house import STANDARD
 from models import stock
 from vision.overhead.watcher import OverheadWatcher
-from vision.read.reader import Reader
+from vision.read.detector import Detector
 from vision.sabot.watcher import SabotWatcher
 from vision.sources.frames import Source, watched
 
@@ -28,7 +28,7 @@ class Speed:
     """Like ours, with the decoding. None without the train extra."""
 
 
-def _ours(video: str, view: str, reader: Reader) -> Iterable[object]:
+def _ours(video: str, view: str, reader: Detector) -> Iterable[object]:
     if view == "sabot":
         return watched(Source(video), SabotWatcher(reader))
     table = Replay(STANDARD)
@@ -41,7 +41,7 @@ def _seconds(work: Iterable[object]) -> float:
     return time.process_time() - started
 
 
-def measure_speed(video: str, view: str, reader: Reader) -> Speed:
+def measure_speed(video: str, view: str, reader: Detector) -> Speed:
     """The two take turns and the best round of each counts, so that a busy machine favours neither."""
     rounds = [(_seconds(source := Source(video)), _seconds(_ours(video, view, reader))) for _ in range(_ROUNDS)]
     frames = source.delivered

@@ -9,7 +9,7 @@ from croupier.cli.failure import fail
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
-    from vision.read.reader import Reader
+    from vision.read.detector import Detector
 
 MOST_MODEL_BYTES = 500_000_000
 
@@ -30,11 +30,12 @@ def need_opencv() -> None:
         fail(f"OpenCV cannot start ({error}); on Debian or Ubuntu run: apt-get install libgl1 libglib2.0-0")
 
 
-def open_reader(model: Path | None) -> "Reader":
+def open_reader(model: Path | None) -> "Detector":
     """Raises VisionError."""
     from models.convert import to_onnx
     from vision.learn import lessons
-    from vision.read.foreign import ForeignReader
+    from vision.read.exports import Export
+    from vision.read.foreign import ForeignDetector
     from vision.read.reader import Reader
 
     if model is None:
@@ -46,15 +47,15 @@ def open_reader(model: Path | None) -> "Reader":
             case ".npz":
                 return lessons.load(model)
             case ".onnx":
-                return ForeignReader(str(model), model.read_bytes())
+                return ForeignDetector(Export(str(model), model.read_bytes()), Reader())
             case ".pt":
-                return ForeignReader(str(model), to_onnx(model))
+                return ForeignDetector(Export(str(model), to_onnx(model)), Reader())
     except OSError as error:
         raise VisionError(f"{model}: {error.strerror}; check the name given to --model") from None
     raise VisionError(f"{model}: not a kind of model that can be used; give a .npz, .onnx or .pt file")
 
 
-def load_reader(model: Path | None) -> "Reader":
+def load_reader(model: Path | None) -> "Detector":
     need_opencv()
     try:
         return open_reader(model)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from croupier.table.setup import Setup
     from croupier.table.table import Listener
     from croupier.table.view import PublicView
-    from vision.read.reader import Reader
+    from vision.read.detector import Detector
 
 
 def table(
@@ -110,7 +110,7 @@ def _setup(settings: "Settings", flags: dict[str, Any], data: Path) -> "Setup":
     return Setup(_reachable(settings, "host" in flags), reader, cordless=partial(cordless_camera, data))
 
 
-def _reader(model: Path | None) -> "Reader":
+def _reader(model: Path | None) -> "Detector":
     from croupier.game.text import Refused
 
     try:

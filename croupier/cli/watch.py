@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from croupier.app import Replay
     from croupier.game.state import Verdict
     from croupier.table.inputs.overhead import Shown
-    from vision.read.reader import Reader
+    from vision.read.detector import Detector
     from vision.sources.frames import Source
 
 Event = dict[str, Any]
@@ -40,7 +40,7 @@ def _card(event: str, time: float, card: str, hand: str | None, confidence: floa
     return {"event": event, "t": round(time, 3), "card": card, "hand": hand, "confidence": round(confidence, 4)}
 
 
-def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
+def _sabot(source: "Source", reader: "Detector") -> Iterator[Event]:
     from vision.sabot.watcher import SabotWatcher
     from vision.sources.frames import watched
 
@@ -48,7 +48,7 @@ def _sabot(source: "Source", reader: "Reader") -> Iterator[Event]:
         yield from (_card(_SIGHTINGS[seen.kind], seen.time, seen.card, None, seen.confidence) for seen in sightings)
 
 
-def _table(source: "Source", reader: "Reader", table: "Replay") -> Iterator[Event]:
+def _table(source: "Source", reader: "Detector", table: "Replay") -> Iterator[Event]:
     from vision.overhead.watcher import OverheadWatcher
     from vision.sources.frames import watched
 

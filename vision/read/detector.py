@@ -1,5 +1,6 @@
 """What every camera asks of whatever finds cards. The shipped networks, a learnt deck and `--model` all meet it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -25,6 +26,8 @@ class CardSeen:
     """For each corner index that was read, the top of its rank and the bottom of its suit."""
     plain: bool = False
     """One colour all over. A back and the stop card may both be, so `side` then rests on the colour alone."""
+    learnt: bool = False
+    """Named by its likeness to a learnt portrait. Like an index, that shows that its corners were right."""
 
     @property
     def points(self) -> Floats:
@@ -46,3 +49,7 @@ class Detector(Protocol):
         The picture may hold only part of the card. `seen` has the picture's size, and is zero wherever the picture
         shows nothing of the card. What cannot be told is an unread face.
         """
+
+
+def left_to_right(cards: Iterable[CardSeen]) -> list[CardSeen]:
+    return sorted(cards, key=lambda card: float(card.points[:, 0].mean()))

@@ -18,6 +18,14 @@ _SHIFTS = np.array([(a, b) for a in range(-_REACH, _REACH + 1) for b in range(-_
 _ROWS = (_SHIFTS[:, :1] * (1 - _ALONG) + _SHIFTS[:, 1:] * _ALONG).round().astype(int) + _REACH
 _CELLS = (_ROWS * len(_ALONG) + np.arange(len(_ALONG))).T
 _COST = np.abs(_SHIFTS).mean(axis=1) / _REACH * 0.12
+_NEAR_COST = 8 * _COST
+"""Colour alone would as soon take a court's frame for the edge, so it may not move a side far."""
+_CLEAR = 0.42
+"""The share of a side along which the step must show."""
+_ENOUGH = 3
+"""Clear sides, fewer than which may be chance."""
+_JUST_INSIDE, _JUST_OUTSIDE = slice(_REACH - 4, _REACH + 1), slice(_REACH + 6, None)
+"""Rows of probes."""
 _OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 _SIDES = np.stack([_CORNERS, np.roll(_CORNERS, -1, axis=0)], axis=1)
 _PROBES = (
@@ -31,18 +39,27 @@ _PROBES = (
 """For each side, rows of points parallel to it, from inside the card to outside."""
 
 
+def _edges(paper: Floats, cost: Floats) -> tuple[Floats, Floats]:
+    """How far to move each end of each side to where `paper` falls away, and whether it does so clearly."""
+    # Two rows each way, so that a thin printed frame is no edge; the plain slope then places it exactly.
+    step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
+    merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
+    scores = merit.reshape(4, -1).take(_CELLS, axis=1).sum(axis=1) / len(_ALONG) - cost
+    clear = scores.max(axis=1) > _CLEAR
+    return _SHIFTS[scores.argmax(axis=1)] * clear[:, None], clear
+
+
 def snapped(picture: Pyramid, corners: Floats, height: float) -> tuple[Floats, int]:
     """The corners, and how many sides had a clear edge. A side with none, under a hand or a card, stays put."""
     matrix = homography(corners, _CORNERS)
     upright = picture.crop(matrix, (_WIDE + 2 * _MARGIN + 1, _HIGH + 2 * _MARGIN + 1), _HIGH / height)
-    blue, green, red = cv2.split(upright)
-    paper = cv2.min(cv2.min(blue, green), red)[_PROBES[..., 1], _PROBES[..., 0]].astype(np.float32)
-    # Two rows each way, so that a thin printed frame is no edge; the plain slope then places it exactly.
-    step = np.minimum(paper[:, :-4], paper[:, 1:-3]) - np.maximum(paper[:, 3:-1], paper[:, 4:])
-    merit = np.clip(step / _STEP, -0.3, 1) + np.clip(paper[:, 1:-3] - paper[:, 3:-1], 0, None) / 600
-    scores = merit.reshape(4, -1).take(_CELLS, axis=1).sum(axis=1) / len(_ALONG) - _COST
-    clear = scores.max(axis=1) > 0.42
-    shifts = _SHIFTS[scores.argmax(axis=1)] * clear[:, None]
+    colours = upright[_PROBES[..., 1], _PROBES[..., 0]].astype(np.float32)
+    shifts, clear = _edges(np.minimum(np.minimum(colours[..., 0], colours[..., 1]), colours[..., 2]), _COST)
+    if clear.sum() < _ENOUGH:
+        # A black card or a plain back is not paler than the cloth, so it is told by its own colour instead.
+        inside, outside = (np.median(colours[:, rows], axis=(0, 1, 2)) for rows in (_JUST_INSIDE, _JUST_OUTSIDE))
+        by_colour = _edges(colours @ (inside - outside) / (np.linalg.norm(inside - outside) + 1), _NEAR_COST)
+        shifts, clear = by_colour if by_colour[1].sum() >= _ENOUGH else (shifts, clear)
     starts, stops = ((_SIDES + shifts[..., None] * _OUTWARD[:, None]) @ (1, 1j)).T
     ways, before = stops - starts, [3, 0, 1, 2]
     # Each side meets the one before it. In complex numbers, the imaginary part of a quotient is a cross product.

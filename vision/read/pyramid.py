@@ -25,6 +25,18 @@ class Pyramid:
         self.height, self.width = picture.shape[:2]
         self._levels = [picture]
 
+    @classmethod
+    def mask(cls, held: Image) -> "Pyramid":
+        return cls(np.uint8(255) * (held > 0))
+
+    @classmethod
+    def outside(cls, picture: "Pyramid", polygons: list[Floats]) -> "Pyramid":
+        """A mask of the picture, less some polygons."""
+        held = np.full((picture.height, picture.width), 255, np.uint8)
+        for polygon in polygons:
+            cv2.fillConvexPoly(held, polygon.round().astype(np.int32), (0,))
+        return cls(held)
+
     def halved(self, times: int) -> Image:
         while len(self._levels) <= times:
             last = self._levels[-1]

@@ -10,11 +10,12 @@ from vision import crops
 from vision.crops import Floats, Image
 from vision.read import weights
 from vision.read.corners import fit
-from vision.read.detector import CardSeen, Side
-from vision.read.join import Group, join
+from vision.read.detector import CardSeen, Side, left_to_right
+from vision.read.group import Group
+from vision.read.join import join
 from vision.read.pyramid import Pyramid, halvings
 from vision.read.verdict import verdict
-from vision.read.witnesses import FaceSeen, IndexSeen, Outline, Witnesses, cut_seen_face, is_whole
+from vision.read.witnesses import UNIT_CORNERS, FaceSeen, IndexSeen, Outline, Witnesses, cut_seen_face, is_whole
 from vision.sighting import UNREAD
 
 _FINEST_SIDE = 2600
@@ -25,6 +26,10 @@ _OUTLINE_PIXELS = 80
 """The length of card that the card finder knows best."""
 _LEAST_SEEN = 0.22
 """The smallest share of a face that its reader has been trained on."""
+_PROPORTIONS = (0.5, 0.745)
+"""Width over length, from a tarot card to a poker card."""
+_FRAME_FOUND = 0.2
+"""The score of the picture's edge as an outline, which lets any that was really found come first."""
 _CUT_CARD_HUES = (20, 36)
 """OpenCV's hues for yellow. Cut cards come in every colour, but this is the one in which backs do not."""
 _VIVID = 150
@@ -45,23 +50,30 @@ class Reader:
         self.witnesses = Witnesses(folder, self.calibration, lessons or {})
 
     def read(self, picture: Image, card_length: float | None = None) -> list[CardSeen]:
-        return self.judge(*(self.look_for(picture, card_length) if card_length else self.look(picture)))
-
-    def look_for(self, picture: Image, card_length: float) -> tuple[list[IndexSeen], list[FaceSeen]]:
         pyramid = Pyramid(picture)
-        faces = self.witnesses.faces(pyramid, self.witnesses.outlines(pyramid, [_OUTLINE_PIXELS / card_length]))
-        return self.indices_in(pyramid, None, card_length), faces
+        faces = self.faces(pyramid, self.outlines(pyramid, card_length))
+        if card_length:
+            return self.judge(self.indices_in(pyramid, None, card_length), faces)
+        cards = self.judge(self.all_indices(pyramid), faces)
+        scans = (self.name(picture, frame.corners) for frame in frame_of(pyramid))
+        return cards or [card for card in scans if card.card != UNREAD]
 
-    def look(self, picture: Image) -> tuple[list[IndexSeen], list[FaceSeen]]:
-        pyramid = Pyramid(picture)
-        long = max(pyramid.width, pyramid.height)
-        finest = min(2.0 if long < 700 else 1.0, _FINEST_SIDE / long)
-        indices = self.witnesses.indices(pyramid, halvings(finest, min(finest, 100 / long)))
-        return indices, self.witnesses.faces(pyramid, self.outlines(pyramid))
-
-    def outlines(self, picture: Pyramid) -> list[Outline]:
+    def all_indices(self, picture: Pyramid) -> list[IndexSeen]:
         long = max(picture.width, picture.height)
-        return self.witnesses.outlines(picture, halvings((1280 if long > 900 else 640) / long, 79 / long))
+        finest = min(2.0 if long < 700 else 1.0, _FINEST_SIDE / long)
+        return self.witnesses.indices(picture, halvings(finest, min(finest, 100 / long)))
+
+    def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
+        return self.witnesses.faces(picture, outlines)
+
+    def outlines(self, picture: Pyramid, card_length: float | None = None, least: float = 0.3) -> list[Outline]:
+        long = max(picture.width, picture.height)
+        scales = (
+            [_OUTLINE_PIXELS / card_length]
+            if card_length
+            else halvings((1280 if long > 900 else 640) / long, 79 / long)
+        )
+        return self.witnesses.outlines(picture, scales, least=least)
 
     def indices_in(
         self, picture: Pyramid, box: Floats | None, card_height: float, harder: bool = False
@@ -81,7 +93,7 @@ class Reader:
 
     def name(self, picture: Image, corners: Floats, seen: Image | None = None) -> CardSeen:
         pyramid, outline = Pyramid(picture), Outline(np.asarray(corners, float), 1)
-        shown = Pyramid(np.full(picture.shape[:2], 255, np.uint8) if seen is None else np.uint8(255) * (seen > 0))
+        shown = Pyramid.mask(np.ones(picture.shape[:2], bool) if seen is None else seen)
         cutting, share = cut_seen_face(pyramid, shown, outline)
         face = self.witnesses.face(cutting, outline) if share >= _LEAST_SEEN else None
         indices = [] if face and face.face_down > 0.99 else self.indices_of(pyramid, outline)
@@ -89,8 +101,7 @@ class Reader:
         return replace(self._card(Group(face, indices)), corners=outline.corners)
 
     def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
-        seen = [self._card(group) for group in join(indices, faces)]
-        return sorted(seen, key=lambda card: float(card.points[:, 0].mean()))
+        return left_to_right(map(self._card, join(indices, faces)))
 
     def _card(self, group: Group) -> CardSeen:
         face, corners = group.face, group.face.outline.corners if group.face else None
@@ -99,7 +110,17 @@ class Reader:
             side: Side = "stop" if plain and _is_yellow(face.colour) else "back"
             return CardSeen(UNREAD, face.face_down, corners, side, plain=plain)
         ends = np.reshape([index.ends for index in group.indices], (-1, 2, 2))
-        return CardSeen(*verdict(group.indices, group.faces, self.calibration.threshold), corners, "face", ends)
+        named = (UNREAD, 0.0) if group.doubted else verdict(group.indices, group.faces, self.calibration.threshold)
+        return CardSeen(*named, corners, "face", ends)
+
+
+def frame_of(picture: Pyramid) -> list[Outline]:
+    """The picture's own edge, if it has a card's proportions: a scan has no table round it."""
+    corners = UNIT_CORNERS * (picture.width, picture.height) - 0.5
+    short, long = sorted((picture.width, picture.height))
+    if short < crops.FACE_SIZE[0] or not _PROPORTIONS[0] < short / long < _PROPORTIONS[1]:
+        return []
+    return [Outline(np.roll(corners, int(picture.width > picture.height), axis=0), _FRAME_FOUND)]
 
 
 def _is_yellow(colour: Floats) -> bool:

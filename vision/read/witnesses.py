@@ -20,6 +20,12 @@ _FOUND = 0.15
 """The finders are asked to be generous: the readers throw out what is not an index or a card."""
 _CUT = 0.9
 """An index at the picture's edge may have lost part of its rank, so it cannot give a value by itself."""
+SURE = 0.8
+"""The finder's score above which an outline is a card, whatever else is in the picture."""
+_SURE_OUTLINE_ODDS = 20
+"""How much such an outline, with all its edges seen, tells against the face reader's taking it for something else."""
+_CERTAIN = (0.995, 0.98, 0.5)
+"""The chances of being an index and of its rank, and the finder's score, above which an index is hardly ever false."""
 _MOST = 400
 """Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
 _RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
@@ -65,6 +71,10 @@ class IndexSeen:
         return np.array([[y, -x], [x, y]])
 
     @property
+    def is_certain(self) -> bool:
+        return bool(np.greater((self.real, self.ranks.max(), self.found), _CERTAIN).all())
+
+    @property
     def rank_span(self) -> Floats:
         """The top corners of its rank, and the foot of its suit."""
         reach = 0.22 * self.height * self.axes[0]
@@ -77,7 +87,7 @@ class Outline:
     """Clockwise from the start of a short side; hidden corners are where the finder expects them."""
     found: float
     edges: int = 0
-    """The sides along which paper was seen to give way to something darker. A card drawn on a card has none."""
+    """The sides along which the card was seen to give way to the table."""
 
     @cached_property
     def centre(self) -> Floats:
@@ -88,6 +98,10 @@ class Outline:
     def height(self) -> float:
         return float(length(self.corners[:1:-1] - self.corners[:2]).sum() / 2)
 
+    @property
+    def is_sure(self) -> bool:
+        return self.found > SURE and self.edges == 4
+
     def holds(self, point: Floats) -> bool:
         return cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False) >= 0
 
@@ -95,7 +109,7 @@ class Outline:
         """The share of this outline that lies inside any of the others."""
         grid = project(homography(UNIT_CORNERS, self.corners), _GRID)
         inside = np.zeros(len(grid), bool)
-        for other in others:
+        for other in (other for other in others if length(other.centre - self.centre) < other.height + self.height):
             inside |= np.abs(project(homography(other.corners, UNIT_CORNERS), grid) - 0.5).max(axis=1) < 0.52
         return float(inside.mean())
 
@@ -155,10 +169,11 @@ def cut_seen_face(picture: Pyramid, shown: Pyramid, outline: Outline) -> tuple[I
 
 def cut_card(picture: Pyramid, outline: Outline) -> Image:
     """For people to look at."""
-    return picture.crop(homography(outline.corners, crops.FACE_CORNERS * 3), (168, 240), 216 / outline.height)
+    scale = np.ptp(crops.PORTRAIT_CORNERS[:, 1]) / outline.height
+    return picture.crop(homography(outline.corners, crops.PORTRAIT_CORNERS), crops.PORTRAIT_SIZE, scale)
 
 
-def _colour(cutting: Image) -> Floats:
+def face_colour(cutting: Image) -> Floats:
     pixels = cutting[8:-8:4, 6:-6:4].reshape(-1, 3)
     seen = pixels[(pixels != crops.UNSEEN).any(axis=1)]
     return np.median(seen if len(seen) else pixels, axis=0)
@@ -290,8 +305,10 @@ class Witnesses:
         """Each face is read both ways up."""
         answers, _ = self.read("face_reader", cuttings + [cutting[::-1, ::-1] for cutting in cuttings])
         answers = answers.reshape(2, len(outlines), -1).mean(axis=0)
-        kinds, suits = map(softmax, np.split(answers / self._calibration.face_temperature, FACE_ANSWERS[:1], axis=1))
-        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, map(_colour, cuttings), strict=True)]
+        answers /= self._calibration.face_temperature
+        answers[[outline.is_sure for outline in outlines], crops.FACES.index("other")] -= np.log(_SURE_OUTLINE_ODDS)
+        kinds, suits = map(softmax, np.split(answers, FACE_ANSWERS[:1], axis=1))
+        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, map(face_colour, cuttings), strict=True)]
 
 
 def is_whole(ends: Floats, picture: Pyramid) -> bool:

@@ -12,6 +12,7 @@ from vision.crops import Image
 from vision.errors import VisionError
 from vision.overhead.events import Scene
 from vision.overhead.watcher import OverheadWatcher
+from vision.read.detector import Detector
 from vision.read.reader import Reader
 from vision.sabot.watcher import SabotWatcher
 from vision.sighting import Sighting
@@ -216,7 +217,7 @@ class SabotCamera(Camera[Sighting]):
         on_sighting: Callable[[Sighting], None],
         on_health: Callable[[CameraHealth], None],
         *,
-        reader: Callable[[], Reader] = Reader,
+        reader: Callable[[], Detector] = Reader,
         open_source: Callable[[str], Frames] | None = None,
         controls: Controls = SABOT,
     ) -> None:
@@ -230,7 +231,7 @@ class OverheadCamera(Camera[Scene]):
         on_event: Callable[[Scene], None],
         on_health: Callable[[CameraHealth], None],
         *,
-        reader: Callable[[], Reader] = Reader,
+        reader: Callable[[], Detector] = Reader,
         open_source: Callable[[str], Frames] | None = None,
         controls: Controls = OVERHEAD,
     ) -> None:
