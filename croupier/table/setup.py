@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,8 +24,9 @@ from vision.sources.address import cordless_view
 if TYPE_CHECKING:
     from vision.crops import Image
     from vision.read.advice import Advice
-    from vision.read.reader import Reader
-    from vision.sources.camera import Frames
+    from vision.read.detector import Detector
+    from vision.sources.camera import Camera, Frames
+    from vision.sources.frames import Watcher
 
 View = Literal["sabot", "overhead"]
 
@@ -50,7 +52,7 @@ class Setup:
     def __init__(
         self,
         settings: Settings,
-        reader: "Callable[[], Reader]",
+        reader: "Callable[[], Detector]",
         open_source: "Callable[[str], Frames] | None" = None,
         cordless: Callable[..., Any] | None = None,
     ) -> None:
@@ -107,6 +109,33 @@ class Setup:
             station.table.set_play(play == "open")
             self.settings = replace(self.settings, play=play)
             return self._save({"play": play})
+
+    def choose_deck(self, station: Station, path: Path, detector: "Detector") -> str | None:
+        with self._changing:
+            self.settings, self._reader = replace(self.settings, model=path), lambda: detector
+            for view in ("sabot", "overhead"):
+                if view in station.cameras:
+                    station.change_camera(view, self.camera(view, getattr(self.settings, view)))
+            return self._save({"cameras.model": str(path.absolute())})
+
+    @contextmanager
+    def borrowed(
+        self, station: Station, view: View, on_event: Callable[[Any], None], watcher: "Callable[[], Watcher[Any]]"
+    ) -> "Iterator[Camera[Any]]":
+        """That view's camera, taken from the table for a while and given another watcher."""
+        from vision.sources.camera import Camera
+
+        with self._changing:
+            source, controls = getattr(self.settings, view), self.settings.controls(view)
+            station.change_camera(view, None)
+        camera = Camera(source, on_event, lambda health: None, watcher, self._open_source, controls)
+        try:
+            camera.start()
+            yield camera
+        finally:
+            camera.stop()
+            with self._changing:
+                station.change_camera(view, self.camera(view, getattr(self.settings, view)))
 
     def why_unseen(self, station: Station, view: View) -> Text | None:
         game = station.table.game

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import cv2
 
-from models.measure import calibrate, learning, passages
+from models.measure import calibrate, hands, learning, passages
 from models.render.art import Art, ArtMissing, load_art
 from vision.read.reader import Reader
 from vision.read.weights import CALIBRATION_FORMAT, Calibration
 
-COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 3}
+COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 3, "decks": 100}
 
 
 def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:
@@ -31,7 +31,7 @@ def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.measure", description=__doc__)
     parser.add_argument("what", choices=COUNTS)
-    parser.add_argument("--count", type=int, help=f"cards, or for learn packs; by default {COUNTS}")
+    parser.add_argument("--count", type=int, help=f"cards, photos of each deck or packs; by default {COUNTS}")
     parser.add_argument("--weights", type=Path, default=Path("models/weights"))
     parser.add_argument("--work", type=Path, default=Path("training"), help="where rasterised art is kept")
     parser.add_argument("--seed", type=int, default=1)
@@ -50,12 +50,12 @@ def main() -> None:
             total.update(marks)
             if total["cards"] % 500 == 0 or total["cards"] == count:
                 print(json.dumps(total), flush=True)
+    elif options.what == "decks":
+        reader = Reader(options.weights)
+        print(json.dumps({deck: hands.marks(reader, art, deck, count, options.seed) for deck in hands.DECKS}, indent=2))
     elif options.what == "learn":
-        for outcome in learning.packs(art, count, options.seed):
-            print(
-                json.dumps({"before": vars(outcome.before), "after": vars(outcome.after), "kept": outcome.better}),
-                flush=True,
-            )
+        for seed in range(options.seed, options.seed + count):
+            print(json.dumps(dict(zip(("before", "after"), learning.before_and_after(seed), strict=True))), flush=True)
     else:
         for name, amount, marks in passages.limits(Reader(options.weights), art, count, options.seed):
             print(json.dumps({name: round(amount, 4)} | marks), flush=True)

@@ -7,6 +7,7 @@ import numpy as np
 from models.measure.marks import value
 from models.render.art import Art
 from models.render.card import HEIGHT
+from models.render.families import FAMILIES
 from models.render.ink import log_uniform
 from models.render.optics import photograph
 from models.render.scene import motion
@@ -20,6 +21,8 @@ from vision.sighting import UNREAD
 _THRESHOLDS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
 _WRONG_AT_MOST = 0.0025
 _SIDE = 288
+_UNUSUAL = dict.fromkeys(FAMILIES, 0.07)
+"""The share of cards from each family of unusual decks."""
 
 
 def _temperature(reader: Reader, name: str, classes: int, sample: Callable[[], samples.Sample], count: int) -> float:
@@ -34,7 +37,7 @@ def _temperature(reader: Reader, name: str, classes: int, sample: Callable[[], s
 
 def temperatures(reader: Reader, art: Art, count: int, seed: int) -> tuple[float, float]:
     rng = np.random.default_rng(seed)
-    indexed, mixed = Studio(art, rng, 0, 0.4), Studio(art, rng, 0.5, 0.4)
+    indexed, mixed = Studio(art, rng, 0, 0.4, _UNUSUAL), Studio(art, rng, 0.4, 0.4, _UNUSUAL)
     return (
         _temperature(reader, "index_reader", INDEX_ANSWERS[0], lambda: samples.index_crop(indexed), count),
         # Confidence is about a face's value. Whether a strange joker is taken for a strange back has no bearing on it.
@@ -45,7 +48,7 @@ def temperatures(reader: Reader, art: Art, count: int, seed: int) -> tuple[float
 def readings(reader: Reader, art: Art, count: int, seed: int) -> Iterator[tuple[float, bool]]:
     """For photos of one card, hard ones among them: the confidence, and whether the value is right."""
     rng = np.random.default_rng(seed)
-    studio = Studio(art, rng, 0.15, 0.5)
+    studio = Studio(art, rng, 0.1, 0.5, _UNUSUAL)
     for _ in range(count):
         card, height = studio.take("face", subject=True), log_uniform(rng, 90, 220)
         centre = card.corners.mean(axis=0)

@@ -1,22 +1,28 @@
-"""Films packs in styles left out of training, and teaches the shipped reader each as `croupier learn` does."""
+"""Shows `croupier learn` one pack of a deck that no network was trained on, then deals it in other light and views."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count
 
 import cv2
 import numpy as np
 
-from models.render.art import Art
-from models.render.card import Style, print_card
-from models.render.ink import trim
-from models.render.passage import RATE, SMALL, SabotFilm
-from models.render.styles import Designer
-from vision.learn.pack import ORDER, Outcome, frames_of_each_card, learn
+from models.measure.marks import mark_photo
+from models.render.card import HEIGHT, Printed, Style, blank, cut
+from models.render.ink import Rng, any_colour, cloud, fit, log_uniform, stamp, trim
+from models.render.optics import aslant, photograph
+from models.render.other_games import emblem
+from models.render.scene import Scene, motion
+from vision.crops import RANKS, SUITS, Image
+from vision.learn import gather
+from vision.learn.gather import ORDER
+from vision.learn.pack import learn
+from vision.read.detector import Detector
 from vision.read.reader import Reader
 
-DUTCH = {"J": "B", "Q": "V", "K": "H"}
-"""The shipped reader has never met an H, and knows V as the French jack. Known letters leave nothing to learn."""
+Pack = Mapping[str, Printed]
+_VIEWS = 2 * len(ORDER)
+_CLOTH = (60, 115, 35)
 
 
 def relettered(style: Style, letters: dict[str, str]) -> Style:
@@ -28,13 +34,57 @@ def relettered(style: Style, letters: dict[str, str]) -> Style:
     return replace(style, glyphs=glyphs, language="english")
 
 
-def packs(art: Art, styles: int, seed: int) -> Iterator[Outcome]:
-    rng = np.random.default_rng(seed)
-    designer, reader = Designer(art, rng), Reader()
-    for _ in range(styles):
-        style, film = relettered(designer.style(), DUTCH), SabotFilm(SMALL, rng)
-        frames = chain.from_iterable(
-            chain(film.idle(0.1), film.pull(print_card(style, code, rng), pace=1.5), film.idle(0.15)) for code in ORDER
+def runic(rng: Rng) -> Pack:
+    """A marbled deck whose cards differ only in an invented sign for the rank, and another for the suit."""
+    marbling = np.clip(0.5 + cloud(rng, 6, 8, 200, HEIGHT)[..., None] * 0.4, 0, 1)
+    ground = (marbling * any_colour(rng, 140) + (1 - marbling) * any_colour(rng, 90)).astype(np.uint8)
+    signs, ink = {name: emblem(rng) for name in (*RANKS, *SUITS)}, any_colour(rng, 0, 60)
+    pack = {}
+    for code in ORDER:
+        paper = ground.copy()
+        stamp(paper, fit(signs[code[:-1]], 70, 80), 60, 70, ink)
+        stamp(paper, fit(signs[code[-1]], 60, 60), 140, 220, ink)
+        pack[code] = Printed(cut(paper), "strange")
+    return pack
+
+
+def in_rows(cards: Sequence[Printed], rng: Rng, length: float = 170) -> Image:
+    """One photo of cards laid out thirteen to a row."""
+    wide, high = int(12.5 * length), int(7 * length)
+    scene = Scene(blank(wide, _CLOTH, high), (1.5, 2, 0.4))
+    camera = motion(wide / 2, high / 2, rng.normal(0, 0.02), length / HEIGHT) @ aslant(rng.uniform(0, 0.3), 18 * HEIGHT)
+    for number, card in enumerate(cards):
+        x, y = (np.array(divmod(number, 13))[::-1] - (6, 2)) * (245, 335) + rng.normal(0, 4, 2)
+        scene.lay(card, camera @ motion(x, y, rng.normal(0, 0.02)) @ motion(*-card.corners[2] / 2))
+    light = np.linspace(0.75, 1, wide, dtype=np.float32)[:, None]
+    return cv2.GaussianBlur((scene.pixels * light).astype(np.uint8), (0, 0), 0.7)
+
+
+def views(pack: Pack, rng: Rng, count: int) -> Iterator[tuple[str, Image]]:
+    """Single cards at any turn, up to 40 degrees aslant and 110 to 220 pixels long, through bad light and lenses."""
+    for number in range(count):
+        code, length = ORDER[number % len(ORDER)], log_uniform(rng, 110, 220)
+        scene = Scene(blank(320, any_colour(rng, 20, 130), 320), (1.5, 2, 0.4))
+        place = (
+            motion(160, 160, 0, length / HEIGHT)
+            @ aslant(rng.uniform(0, 0.7), 3 * HEIGHT)
+            @ motion(angle=rng.uniform(0, 7))
         )
-        cards = frames_of_each_card("film", zip(frames, count(0, 1 / RATE), strict=False), reader)
-        yield learn("film", cards, lambda done: None)
+        scene.lay(pack[code], place @ motion(*-pack[code].corners[2] / 2))
+        yield code, photograph(scene.pixels, rng, length / 150, monochrome=0)
+
+
+def _marked(detector: Detector, shown: Sequence[tuple[str, Image]]) -> Counter[str]:
+    marks: Counter[str] = Counter()
+    for code, picture in shown:
+        marks.update(mark_photo([code], detector.read(picture)))
+    return marks
+
+
+def before_and_after(seed: int) -> tuple[Counter[str], Counter[str]]:
+    rng, reader = np.random.default_rng(seed), Reader()
+    pack = runic(rng)
+    cards = gather.in_rows("rows", in_rows(list(pack.values()), rng), reader)
+    taught = learn("rows", cards, reader, lambda done: None).lessons.detector()
+    shown = list(views(pack, rng, _VIEWS))
+    return _marked(reader, shown), _marked(taught, shown)

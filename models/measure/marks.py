@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from vision.read.detector import CardSeen
 from vision.sighting import UNREAD
 
 
@@ -17,3 +18,18 @@ def mark_passage(card: str, read: Sequence[str]) -> Counter[str]:
         outcome = "unread" if read[0] == UNREAD else "right" if value(read[0]) == value(card) else "wrong"
         marks.update([outcome] + ["exact"] * (read[0] == card))
     return marks
+
+
+def mark_photo(cards: Sequence[str], seen: Sequence[CardSeen]) -> Counter[str]:
+    """A stated value that no card has is `wrong`, and a card of which nothing is said has `vanished`."""
+    faces = [card.card for card in seen if card.side == "face"]
+    stated = [card for card in faces if card != UNREAD]
+    right = (Counter(map(value, stated)) & Counter(map(value, cards))).total()
+    return Counter(
+        cards=len(cards),
+        exact=(Counter(stated) & Counter(cards)).total(),
+        right=right,
+        wrong=len(stated) - right,
+        vanished=max(0, len(cards) - len(faces)),
+        extra=max(0, len(faces) - len(cards)),
+    )

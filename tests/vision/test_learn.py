@@ -1,17 +1,22 @@
 import json
+from collections import Counter
 
 import cv2
 import numpy as np
 import pytest
 
-from models.measure.learning import relettered
+from models.measure.learning import in_rows, relettered, runic, views
+from models.measure.marks import mark_photo
+from models.render import props
 from models.render.card import print_card
-from models.render.own import own_style
+from models.render.own import own_card, own_style, stop_card
 from tests.commands import croupier
 from tests.vision.scenes import dealt, faces, photo, reader, timed
 from vision.errors import VisionError
-from vision.learn import lessons
-from vision.learn.pack import ORDER, frames_of_each_card
+from vision.learn import gather, lessons
+from vision.learn.dealt import OnTheTable
+from vision.learn.gather import ORDER
+from vision.learn.pack import learn
 
 
 def odd_card(code):
@@ -29,7 +34,7 @@ def pack(folder, cards):
 def test_a_deck_with_strange_letters_is_learnt_and_kept(tmp_path):
     done = croupier("learn", pack(tmp_path, map(odd_card, ORDER)), "--out", tmp_path / "house.npz", "--json")
     report = json.loads(done.stdout)
-    assert report["before"]["exact"] < report["after"]["exact"] == report["after"]["frames"] == 13
+    assert report["before"]["exact"] < report["after"]["exact"] == report["after"]["frames"] == 52
     hand = photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1), (odd_card("7C"), 650, 250))
     assert faces(hand, lessons.load(tmp_path / "house.npz")) == ["KH", "QS", "7C"] != faces(hand)
 
@@ -45,11 +50,79 @@ def test_a_pack_out_of_order_teaches_nothing(tmp_path):
     assert (done.returncode, "card 3 should be 3S but has 4 pips" in done.stderr) == (2, True)
 
 
-def test_a_video_is_split_into_its_cards():
-    cards = frames_of_each_card("pack", timed(dealt(ORDER)), reader())
-    assert [faces(frames[0]) for frames in cards[::9]] == [[code] for code in ORDER[::9]]
+@pytest.fixture(scope="module")
+def runes(tmp_path_factory):
+    """A deck that nobody imagined, with plain red backs and a plain blue stop card, learnt from one photo."""
+    folder, rng = tmp_path_factory.mktemp("runes"), np.random.default_rng(2)
+    deck = runic(rng) | {"back": stop_card((40, 35, 170)), "stop": stop_card((170, 70, 30))}
+    cv2.imwrite(str(folder / "rows.jpg"), in_rows(list(deck.values()), rng))
+    report = json.loads(croupier("learn", folder / "rows.jpg", "--out", folder / "house.npz", "--json").stdout)
+    return deck, report, lessons.load(folder / "house.npz")
+
+
+@pytest.mark.slow
+def test_a_deck_that_nobody_imagined_is_learnt_from_four_rows(runes):
+    deck, report, learnt = runes
+    assert report["before"]["exact"] < 10
+    assert report["after"] == {"exact": 54, "wrong": 0, "frames": 54}
+    marks = Counter()
+    for code, picture in views(deck, np.random.default_rng(3), 52):
+        marks.update(mark_photo([code], learnt.read(picture)))
+    assert (marks["right"] >= 51, marks["wrong"], marks["vanished"]) == (True, 0, 0)
+
+
+@pytest.mark.slow
+def test_its_plain_back_is_told_from_its_plain_stop_card(runes):
+    deck, _, learnt = runes
+    seen = learnt.read(photo((deck["stop"], 150, 250, 0.3), (deck["9D"], 400, 250), (deck["back"], 650, 250, 1)))
+    assert [(card.card, card.side) for card in seen] == [("??", "stop"), ("9D", "face"), ("??", "back")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["AS", "6H", "9C", "KD"])
+def test_a_learnt_card_whose_rank_is_covered_or_a_stranger_gets_no_value(runes, code):
+    deck, _, learnt = runes
+    covered = photo((deck[code], 200, 200), (props.chip(np.random.default_rng(1)), 174, 151), size=(400, 400))
+    assert faces(covered, learnt) == faces(photo((code, 200, 200), size=(400, 400)), learnt) == ["??"]
+
+
+@pytest.mark.slow
+def test_a_row_that_lacks_a_card_is_named():
+    with pytest.raises(VisionError, match="rows of 13, 13, 13, 12 cards were found"):
+        gather.in_rows("rows.jpg", in_rows(list(map(own_card, ORDER[:-1])), np.random.default_rng(0), 90), reader())
+
+
+@pytest.mark.slow
+def test_a_video_of_the_sabot_is_split_into_its_cards():
+    cards = gather.in_video("pack", lambda: timed(dealt(ORDER)), reader())
+    named = [reader().name(card.picture.halved(0), card.corners).card for card in cards[::9]]
+    assert named == list(ORDER[::9])
     with pytest.raises(VisionError, match="2 cards passed, not 52"):
-        frames_of_each_card("pack", timed(dealt(ORDER[:2])), reader())
+        gather.in_video("pack", lambda: timed(dealt(ORDER[:2])), reader())
+
+
+@pytest.mark.slow
+def test_cards_laid_on_a_pile_count_once_each_though_a_hand_rests_on_them():
+    codes, arm = ["4H", "5H", "KS", "2C"], props.sleeve(np.random.default_rng(0))
+    laid = [(code, 200 + 3 * n, 150, 0.03 * n) for n, code in enumerate(codes)]
+    rests = [
+        photo(*laid[:count], *hand, size=(480, 320), height=130)
+        for count in range(len(laid) + 1)
+        for hand in ([(arm, 215, 330)], [], [(arm, 215, 330)], [])[0 if count else 1 :]
+    ]
+    watcher = OnTheTable(reader())
+    cards = [card for frame in timed(rest for rest in rests for _ in range(10)) for card in watcher.feed(*frame)]
+    assert [reader().name(card.picture.halved(0), card.corners).card for card in cards] == codes
+
+
+@pytest.mark.slow
+def test_a_deck_of_format_1_still_teaches_the_readers(tmp_path):
+    cards = [gather.alone("", photo((odd_card(code), 140, 140), size=(280, 280)), reader()) for code in ORDER]
+    examples = learn("", cards, reader(), lambda done: None).lessons.examples
+    arrays = {f"{name}_{part}": np.array(value) for name in examples for part, value in vars(examples[name]).items()}
+    np.savez_compressed(tmp_path / "old.npz", format=1, **arrays)
+    hand = photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1))
+    assert faces(hand, lessons.load(tmp_path / "old.npz")) == ["KH", "QS"] != faces(hand)
 
 
 def test_a_deck_from_a_newer_release_or_a_damaged_one_is_named(tmp_path):

@@ -1,26 +1,32 @@
-"""Learns a house's own deck from pictures of one pack in a known order."""
+"""Learns a house's own deck from one pack in a known order, and marks the reader before and after."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision import crops
-from vision.crops import RANKS, SUITS, Image
+from vision.crops import RANKS, SUITS, Image, project
 from vision.errors import VisionError
-from vision.learn.lessons import Examples, Pack, taught
+from vision.learn.deck import BACK, STOP
+from vision.learn.gather import ORDER, ORDER_IN_WORDS, Progress
+from vision.learn.lessons import Examples, Lessons
+from vision.learn.likeness import Shown, cut_portrait
+from vision.read.detector import Detector
 from vision.read.pyramid import Pyramid
 from vision.read.reader import Reader
 from vision.read.witnesses import Outline, cut_face, cut_index
-from vision.sabot.watcher import SabotWatcher
 from vision.sighting import UNREAD
 
-ORDER = tuple(rank + suit for suit in SUITS for rank in RANKS)
-ORDER_IN_WORDS = "ace to king of spades, then hearts, diamonds and clubs"
-HELD_OUT = frozenset(rank + SUITS[n % 4] for n, rank in enumerate(RANKS))
-"""Whole cards are held out, one of each rank: two frames of one card are too alike to test each other."""
-_FRAMES_A_CARD = 4
 _JITTERS = 4
+"""Cuttings of each face and index, each a little out of place as a finder's would be."""
+_FAMILIAR = 0.6
+"""The share of a pack that the shipped reader must get right to be believed about the rest."""
+_VIEW_SIDE, _VIEW_LENGTH = 224, 160
+"""Pixels along a test view, and at most along the card in it."""
+_INDEX_FOUND = 0.4
+"""The finder's score above which a mark in a corner is taught as that card's index."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Marks:
 class Outcome:
     before: Marks
     after: Marks
-    pack: Pack
+    lessons: Lessons
 
     @property
     def better(self) -> bool:
@@ -43,96 +49,107 @@ class Outcome:
         return gain >= 0 and errors <= 0 and (gain > 0 or errors < 0)
 
 
-def frames_of_each_card(name: str, frames: Iterable[tuple[Image, float]], reader: Reader) -> list[list[Image]]:
-    """Split a video of the pack being dealt into a few frames of each card, where it is most in view."""
-    watcher = SabotWatcher(reader)
-    cards: list[list[Image]] = []
-    candidates: list[tuple[float, Image]] = []
-
-    def take(sightings: Sequence[object]) -> None:
-        cards.extend([frame for _, frame in candidates] for _ in sightings)
-        if sightings:
-            candidates.clear()
-        if len(cards) > len(ORDER):
-            raise VisionError(f"{name}: more than 52 cards passed; film one pack without jokers, {ORDER_IN_WORDS}")
-
-    for frame, time in frames:
-        take(watcher.feed(frame, time))
-        if outline := watcher.card_in_view:
-            candidates.append((float(np.abs(outline.centre / frame.shape[1::-1] - 0.5).max()), frame))
-            candidates.sort(key=lambda candidate: candidate[0])
-            del candidates[_FRAMES_A_CARD:]
-        elif not watcher.busy:
-            candidates.clear()
-    take(watcher.finish())
-    if len(cards) < len(ORDER):
-        raise VisionError(f"{name}: {len(cards)} cards passed, not 52; film the whole pack, one card in view at a time")
-    return cards
+def _another_view(card: Shown, rng: np.random.Generator) -> Shown:
+    """Turned, aslant, smaller and through other light and noise."""
+    long = min(_VIEW_LENGTH, 0.9 * Outline(card.corners, 1).height)
+    upright = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (0.35, 0.5) * long + rng.normal(0, long / 50, (4, 2))
+    turn = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1), (0, 0, 1)])
+    corners = project(turn, upright) + _VIEW_SIDE / 2
+    picture, seen = card.cut(corners, (_VIEW_SIDE, _VIEW_SIDE))
+    lit = picture * rng.uniform(0.7, 1) * rng.uniform(0.93, 1.07, 3) + rng.normal(0, 3, picture.shape)
+    return Shown(Pyramid(np.clip(lit, 0, 255).astype(np.uint8)), corners, Pyramid.mask(seen) if card.seen else None)
 
 
-def _study(picture: Image, code: str, reader: Reader, pack: Pack, rng: np.random.Generator) -> None:
-    pyramid = Pyramid(picture)
-    outline = max(reader.outlines(pyramid), key=lambda outline: outline.found * outline.height**0.5, default=None)
-    if outline is None:
-        return
+def _answer(detector: Detector, view: Shown) -> str:
+    """What is said of the card in the middle: its code, its side if that is not the face, or `??`."""
+    picture, outline = view.picture.halved(0), Outline(view.corners, 1)
+    if view.seen:
+        cards = [detector.name(picture, view.corners, view.seen.halved(0))]
+    else:
+        cards = [card for card in detector.read(picture, outline.height) if outline.holds(card.points.mean(axis=0))]
+    if len(cards) != 1:
+        return UNREAD
+    return cards[0].card if cards[0].side == "face" else cards[0].side
+
+
+def _fits(answer: str, label: str) -> bool:
+    """Whether the answer is true, though it may not be the whole truth."""
+    return answer in (label, f"{label[:-1]}?") or (answer == "0?" and label[:-1] in RANKS[9:])
+
+
+def _marks(answers: Sequence[str], labels: Sequence[str]) -> Marks:
+    pairs = list(zip(answers, labels, strict=True))
+    wrong = sum(answer not in (UNREAD, BACK, STOP) and not _fits(answer, label) for answer, label in pairs)
+    return Marks(sum(answer == label for answer, label in pairs), wrong, len(pairs))
+
+
+def _check_order(name: str, answers: Sequence[str]) -> None:
+    """For a deck that the reader knows, since a pack out of order would teach wrong values.
+
+    Letters differ between countries and numbers do not, so only those are believed.
+    """
+    for place, (answer, code) in enumerate(zip(answers, ORDER, strict=False), 1):
+        if answer[:-1] in RANKS[1:10] and code[:-1] in RANKS[1:10] and answer[:-1] != code[:-1]:
+            found = f"card {place} should be {code} but has {answer[:-1]} pips"
+            raise VisionError(f"{name}: {found}; put the pack in order, {ORDER_IN_WORDS}")
+
+
+def _labels(name: str, answers: Sequence[str], cards: Sequence[Shown]) -> list[str]:
+    """Whatever follows the faces is a back, except that the last of several is the stop card if it has no pattern."""
+    if stated := next((answer for answer in answers[len(ORDER) :] if answer not in (UNREAD, BACK, STOP)), None):
+        raise VisionError(
+            f"{name}: {stated} comes after the 52nd card; show each card once, then a back and the stop card"
+        )
+    labels = [*ORDER, *[BACK] * (len(cards) - len(ORDER))]
+    if len(cards) > len(ORDER) + 1 and cards[-1].print.is_mostly_blank:
+        labels[-1] = STOP
+    return labels
+
+
+def _study(card: Shown, code: str, reader: Reader, examples: dict[str, Examples], rng: np.random.Generator) -> None:
+    """Adds cuttings for the two readers, which name a card that is too far covered for its portrait to."""
+    picture, outline = card.picture, Outline(card.corners, 1)
     rank, suit = RANKS.index(code[:-1]), SUITS.index(code[-1])
 
     def add(name: str, cutting: Image, answer: tuple[int, int]) -> None:
-        pack[name].cuttings.append(cutting)
-        pack[name].answers.append(answer)
+        examples[name].cuttings.append(cutting)
+        examples[name].answers.append(answer)
 
-    for turn in range(_JITTERS):
-        corners = np.roll(outline.corners, 2 * turn, axis=0) + rng.normal(0, outline.height / 90, (4, 2))
-        add("face_reader", cut_face(pyramid, Outline(corners, 1)), (min(rank, crops.FACES.index("court")), suit))
     # An unfamiliar letter may not pass for an index yet, so the finder's word and its place on the card must do.
-    for index in reader.indices_of(pyramid, outline, least_real=0):
-        if index.found > 0.4:
-            for _ in range(_JITTERS):
-                add(
-                    "index_reader",
-                    cut_index(pyramid, index.ends + rng.normal(0, index.height / 50, (2, 2))),
-                    (rank, suit),
-                )
-            elsewhere = index.ends - index.ends.mean(axis=0) + outline.centre + rng.normal(0, outline.height / 10, 2)
-            for ends in (index.ends[::-1], elsewhere):
-                add("index_reader", cut_index(pyramid, ends), (crops.NOT_AN_INDEX, -1))
+    indices = [index for index in reader.indices_of(picture, outline, least_real=0) if index.found > _INDEX_FOUND]
+    for index in indices:
+        for _ in range(_JITTERS):
+            add("index_reader", cut_index(picture, index.ends + rng.normal(0, index.height / 50, (2, 2))), (rank, suit))
+        elsewhere = index.ends - index.ends.mean(axis=0) + outline.centre + rng.normal(0, outline.height / 10, 2)
+        for ends in (index.ends[::-1], elsewhere):
+            add("index_reader", cut_index(picture, ends), (crops.NOT_AN_INDEX, -1))
+    for turn in range(_JITTERS if indices else 0):
+        corners = np.roll(outline.corners, 2 * turn, axis=0) + rng.normal(0, outline.height / 90, (4, 2))
+        add("face_reader", cut_face(picture, Outline(corners, 1)), (min(rank, crops.FACES.index("court")), suit))
 
 
-def _mark(reader: Reader, tests: list[tuple[Image, str]], tick: Callable[[], None]) -> Marks:
-    exact = wrong = 0
-    for picture, code in tests:
-        read = [card.card for card in reader.read(picture) if card.card != UNREAD]
-        partly = {code, f"{code[:-1]}?", "0?" if code[0] in "1JQK" else code}
-        exact += read == [code]
-        wrong += any(card not in partly for card in read)
-        tick()
-    return Marks(exact, wrong, len(tests))
+def learn(name: str, cards: Sequence[Shown], reader: Reader, progress: Progress) -> Outcome:
+    """`cards` are those of `ORDER`, then any backs and the stop card."""
+    rng = np.random.default_rng(0)
+    views = [_another_view(card, rng) for card in cards]
+    shares = iter(np.linspace(0, 1, 2 * len(views) + 1)[1:])
 
-
-def learn(name: str, cards: Sequence[Sequence[Image]], progress: Callable[[float], None]) -> Outcome:
-    """`cards` holds the pictures of each card of `ORDER`. `progress` is told the share done."""
-    shown = [(picture, code) for code, pictures in zip(ORDER, cards, strict=True) for picture in pictures]
-    tests = [pair for pair in shown if pair[1] in HELD_OUT]
-    shares = iter(np.linspace(0, 1, len(shown) + len(tests) + 1)[1:])
-    reader, rng = Reader(), np.random.default_rng(0)
-    pack = {reader_name: Examples([], []) for reader_name in ("index_reader", "face_reader")}
-    for picture, code in shown:
-        if code not in HELD_OUT:
-            _study(picture, code, reader, pack, rng)
+    def answers(detector: Detector) -> list[str]:
+        said = []
+        for view in views:
+            said.append(_answer(detector, view))
             progress(next(shares))
-    _check_order(name, pack["face_reader"], reader)
-    before, after = (_mark(each, tests, lambda: progress(next(shares))) for each in (reader, taught(pack)))
-    return Outcome(before, after, pack)
+        return said
 
-
-def _check_order(name: str, faces: Examples, reader: Reader) -> None:
-    """Pips can be counted on any deck, so they show a pack out of order, which would teach wrong values."""
-    if not faces.cuttings:
-        raise VisionError(f"{name}: no card was found; show each card whole, on a plain dark ground")
-    read = reader.witnesses.read("face_reader", faces.cuttings)[0][:, : len(crops.FACES)].argmax(axis=1)
-    answers = np.array(faces.answers)
-    for rank, suit in np.unique(answers, axis=0):
-        seen = read[(answers == (rank, suit)).all(axis=1)]
-        if (seen == seen[0]).all() and seen[0] != rank and max(seen[0], rank) < crops.FACES.index("court"):
-            place = f"card {13 * suit + rank + 1} should be {RANKS[rank]}{SUITS[suit]} but has {seen[0] + 1} pips"
-            raise VisionError(f"{name}: {place}; put the pack in order, {ORDER_IN_WORDS}")
+    before = answers(reader)
+    labels = _labels(name, before, cards)
+    familiar = np.mean([_fits(*pair) for pair in zip(before, ORDER, strict=False)]) >= _FAMILIAR
+    examples = {network: Examples([], []) for network in ("index_reader", "face_reader")}
+    if familiar:
+        _check_order(name, before)
+        for card, code in zip(cards, ORDER, strict=False):
+            if not card.seen:
+                _study(card, code, reader, examples, rng)
+    portraits, seen = zip(*map(cut_portrait, cards), strict=True)
+    lessons = Lessons(examples, labels, list(portraits), list(seen), bool(familiar))
+    return Outcome(_marks(before, labels), _marks(answers(lessons.detector()), labels), lessons)

@@ -9,10 +9,11 @@ from croupier.game.text import Language, Text, detailed
 from croupier.record.journal import JournalError
 from croupier.table.setup import Setup
 from croupier.table.station import Station
+from croupier.table.teaching import Teaching
 from croupier.voice.speaker import Speaker
 from croupier.web.common.app import App, Denied, problems
 from croupier.web.common.server import reachable_at
-from croupier.web.table import access_routes, play_routes, review_routes, setup_routes
+from croupier.web.table import access_routes, learn_routes, play_routes, review_routes, setup_routes
 from croupier.web.table.access import Access
 from croupier.web.table.desk import Desk
 
@@ -30,8 +31,9 @@ def table_app(
     refusals, examples = problems(400, 401, 403, 413, 422), {"/api/entries": '{"entry": "P:4H"}'}
     app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples)
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
+    app.state.teaching = setup and Teaching(station, setup)
     app.refuse(JournalError, _journal_failed)
-    for routes in (play_routes, access_routes, review_routes, setup_routes):
+    for routes in (play_routes, access_routes, review_routes, setup_routes, learn_routes):
         app.include_router(routes.router, prefix="/api")
     app.add_pages(Path(__file__).parent / "static", "/static", PAGES)
     return app

@@ -3,6 +3,7 @@
 import { bar } from "./frame.js";
 import { cameraProblem, cameraState } from "./health.js";
 import { NAMES, button, fill, form, h, redraw, t } from "./kit.js";
+import { learning } from "./learn.js";
 import { api, keepWatch, repeat } from "./link.js";
 import { invitation } from "./invitation.js";
 import { reporter } from "./report.js";
@@ -93,7 +94,7 @@ function panel(view, overlay = null) {
 
 export async function open(session) {
   fill(document.body, bar(session, h("p.context", t("Set-up"))),
-    h("main", h("div.plays", plays), Object.values(panels).map(({ element }) => element), reporter(api), suggestions, notice));
+    h("main", h("div.plays", plays), Object.values(panels).map(({ element }) => element), learning(), reporter(api), suggestions, notice));
   keepWatch("supervisor");
   try {
     draw(await api("setup"));

@@ -1,0 +1,127 @@
+"""Learns the house's deck through one of the table's own cameras, for the set-up page.
+
+The camera is borrowed from the table meanwhile, so that the pack is not refereed. That is allowed only while no card
+is in play, and it is given back as soon as one is. Nothing that it saw leaves here but counts.
+"""
+
+import threading
+import time
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from croupier.game.text import Refused, Text, detailed
+from croupier.table.setup import Setup, View
+from croupier.table.station import Station
+from vision.errors import VisionError
+
+if TYPE_CHECKING:
+    from vision.crops import Image
+    from vision.learn.likeness import Shown
+
+FILE_NAME = "house-deck.npz"
+_CHECK_S = 0.2
+_LONGEST_S = 900
+"""A pack takes a few minutes to deal. After this the page has been left, and the table wants its camera."""
+_IN_PLAY = Text("a deck can be learnt only between shoes, or in open play between coups")
+
+Stage = Literal["idle", "watching", "learning", "kept", "ended"]
+
+
+@dataclass(frozen=True)
+class Status:
+    stage: Stage = "idle"
+    cards: int = 0
+    """Seen so far."""
+    done: float = 0
+    """The share of the learning."""
+    outcome: Text | None = None
+
+
+def _is_free(station: Station) -> bool:
+    game = station.table.game
+    return game.between_shoes or (game.open and game.cloth_is_clear)
+
+
+class Teaching:
+    def __init__(self, station: Station, setup: Setup) -> None:
+        self.status = Status()
+        self._station, self._setup = station, setup
+        self._starting, self._dealt, self._given_up = threading.Lock(), threading.Event(), threading.Event()
+
+    def start(self, view: View) -> None:
+        with self._starting:
+            if self.status.stage in ("watching", "learning"):
+                raise Refused(Text("a deck is being learnt already"))
+            if view not in self._station.cameras:
+                raise Refused(Text("choose that camera first"))
+            if not _is_free(self._station):
+                raise Refused(_IN_PLAY)
+            self._dealt.clear()
+            self._given_up.clear()
+            self.status = Status("watching")
+            threading.Thread(target=self._run, args=(view,), daemon=True).start()
+
+    def finish(self) -> None:
+        """The whole pack has been shown."""
+        self._dealt.set()
+
+    def give_up(self) -> None:
+        self._given_up.set()
+
+    def _run(self, view: View) -> None:
+        ending = Status("ended", outcome=Text("Learning failed, so nothing is kept."))
+        try:
+            ending = self._learn(*self._watch(view))
+        except Refused as refusal:
+            ending = replace(ending, outcome=refusal.text)
+        except VisionError as error:
+            summary = Text("The pack could not be made out. Show all 52 cards, in order, and try again.")
+            ending = replace(ending, outcome=detailed(str(error), summary))
+        finally:
+            self.status = replace(ending, cards=self.status.cards)
+
+    def _watch(self, view: View) -> "tuple[list[Shown], Image | None]":
+        """The cards that were dealt, and the last picture if that may show them in rows."""
+        from vision.learn.dealt import OnTheTable, PastTheSabot
+        from vision.learn.gather import MOST_CARDS
+        from vision.read.reader import Reader
+
+        cards: list[Shown] = []
+        watcher, deadline = PastTheSabot if view == "sabot" else OnTheTable, time.monotonic() + _LONGEST_S
+
+        def take(card: "Shown") -> None:
+            if len(cards) <= MOST_CARDS:
+                cards.append(card)
+                self.status = replace(self.status, cards=len(cards))
+
+        with self._setup.borrowed(self._station, view, take, lambda: watcher(Reader())) as camera:
+            while not self._dealt.wait(_CHECK_S):
+                if not _is_free(self._station):
+                    raise Refused(_IN_PLAY)
+                if self._given_up.is_set() or time.monotonic() > deadline:
+                    raise Refused(Text("Stopped, so nothing is kept."))
+            return cards, camera.frame() if view == "overhead" else None
+
+    def _learn(self, cards: "list[Shown]", picture: "Image | None") -> Status:
+        from vision.learn import gather, lessons
+        from vision.learn.pack import learn
+        from vision.read.reader import Reader
+
+        def progress(done: float) -> None:
+            self.status = replace(self.status, stage="learning", done=done)
+
+        progress(0)
+        reader = Reader()
+        outcome = learn("camera", gather.on_camera("camera", cards, picture, reader), reader, progress)
+        marks = Text(
+            "Of {views} test views, {before} were read exactly before and {after} now.",
+            views=outcome.after.frames,
+            before=outcome.before.exact,
+            after=outcome.after.exact,
+        )
+        if not outcome.better:
+            return Status("ended", outcome=marks + Text("That is no better, so nothing is kept."))
+        lessons.save(outcome.lessons, path := self._station.data / FILE_NAME)
+        unsaved = self._setup.choose_deck(self._station, path, outcome.lessons.detector())
+        kept = Text("The table uses this deck until it stops.") if unsaved else Text("The table now uses this deck.")
+        return Status("kept", done=1, outcome=marks + kept)
