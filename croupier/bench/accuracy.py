@@ -14,7 +14,7 @@ from croupier.game.cards import Card, Hand
 from croupier.game.house import STANDARD
 from croupier.game.state import Verdict
 from models.render.card import Printed, print_card
-from models.render.ink import Rng, pick
+from models.render.ink import pick
 from models.render.own import own_card
 from models.render.room import random_room
 from models.render.table import TableFilm
@@ -24,6 +24,9 @@ from vision.sighting import Sighting
 
 if TYPE_CHECKING:
     from models.render.art import Art
+
+Decks = Callable[[int], Callable[[str], Printed]]
+"""For each seed, what prints a card from its code."""
 
 _COUPS_A_TABLE = 5
 _SIZE = (896, 504)
@@ -49,22 +52,28 @@ def _outcome(script: Script, verdicts: list[Verdict], alarmed: bool) -> str:
     return "right" if right else "other_error"
 
 
-def _deck(art: "Art | None", rng: Rng) -> Callable[[str], Printed]:
-    if art is None:
-        return own_card
+def unseen_decks(art: "Art") -> Decks:
+    """A deck for each seed, designed from art that was left out of training."""
     from models.render.styles import Designer
 
-    style = Designer(art, rng).style()
-    return cache(lambda code: print_card(style, code, rng))
+    rng = np.random.default_rng(0)
+    designer = Designer(art, rng)
+
+    def deck(seed: int) -> Callable[[str], Printed]:
+        rng.bit_generator.state = np.random.default_rng(seed).bit_generator.state
+        style = designer.style()
+        return cache(lambda code: print_card(style, code, rng))
+
+    return deck
 
 
-def one_table(detector: Detector, seed: int, art: "Art | None" = None) -> Iterator[str]:
-    """The outcome of each coup at one invented table, with our own deck or one designed from `art`.
+def one_table(detector: Detector, seed: int, decks: Decks | None = None) -> Iterator[str]:
+    """The outcome of each coup at one invented table, by default with our own deck.
 
     One coup is misdealt. Every fourth table also has a sabot camera, which is not filmed and makes no mistake.
     """
     rng = np.random.default_rng(seed)
-    film = TableFilm(rng, _SIZE, random_room(rng, _SIZE[0]), deck=_deck(art, rng), rate=_RATE)
+    film = TableFilm(rng, _SIZE, random_room(rng, _SIZE[0]), deck=decks(seed) if decks else own_card, rate=_RATE)
     watcher, table = OverheadWatcher(detector), Replay(STANDARD)
     manner, misdealt = MANNERS[seed % len(MANNERS)], rng.integers(_COUPS_A_TABLE)
     for number in range(_COUPS_A_TABLE):
@@ -80,9 +89,9 @@ def one_table(detector: Detector, seed: int, art: "Art | None" = None) -> Iterat
         yield _outcome(script, verdicts, alarmed)
 
 
-def measure(detector: Detector, coups: int, seed: int = 0, art: "Art | None" = None) -> Iterator[Counter[str]]:
+def measure(detector: Detector, coups: int, seed: int = 0, decks: Decks | None = None) -> Iterator[Counter[str]]:
     """The running totals, after each table."""
     totals = Counter(dict.fromkeys(("coups", "right", "question", "false_alarm", "missed_misdeal", "other_error"), 0))
     for table in range(-(-coups // _COUPS_A_TABLE)):
-        totals.update(one_table(detector, seed + table, art), coups=_COUPS_A_TABLE)
+        totals.update(one_table(detector, seed + table, decks), coups=_COUPS_A_TABLE)
         yield totals

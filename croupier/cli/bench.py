@@ -14,7 +14,7 @@ from croupier.cli.model import load_reader, need_opencv
 from croupier.cli.options import JsonFlag
 
 if TYPE_CHECKING:
-    from models.render.art import Art
+    from croupier.bench.accuracy import Decks
 
 Figures = dict[str, Any]
 
@@ -74,13 +74,14 @@ def _cameras(live_seconds: int | None, sabot: str | None, table: str | None) -> 
         yield from _speed({"sabot": sabot or str(busy), "table": table or str(above)})
 
 
-def _unseen_art() -> "Art":
+def _unseen_decks() -> "Decks":
     from platformdirs import user_cache_path
 
+    from croupier.bench.accuracy import unseen_decks
     from models.render.art import ArtMissing, load_art
 
     try:
-        return load_art(user_cache_path("croupier", appauthor=False) / "art", held_out=True)
+        return unseen_decks(load_art(user_cache_path("croupier", appauthor=False) / "art", held_out=True))
     except ArtMissing as missing:
         fail(f"--unseen-decks: {missing}")
     except ImportError:
@@ -92,7 +93,7 @@ def _coups(count: int, seed: int, unseen_decks: bool) -> Iterator[Figures]:
 
     yield from (
         dict(so_far)
-        for so_far in measure(load_reader(None), count, seed, _unseen_art() if unseen_decks else None)
+        for so_far in measure(load_reader(None), count, seed, _unseen_decks() if unseen_decks else None)
         if not so_far["coups"] % 50 or so_far["coups"] >= count
     )
 

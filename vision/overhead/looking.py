@@ -15,9 +15,9 @@ from vision.sources.photos import jpeg
 
 _CARD_PIXELS = 140
 """The length at which cards are redrawn."""
-_VARIATIONS = ((0.0, 1.0), (0.2, 1.12), (-0.35, 0.92), (1.57, 1.2))
+_VARIATIONS = ((0.0, 1.0), (0.2, 1.12), (-0.35, 0.92), (1.57, 1.2), (0.8, 1.0))
 """A turn in radians and a zoom for each further look at one place, so that it does not repeat the first one's error."""
-_GUESSES = ((1.0, 1.0), (0.65, 1.0), (0.9, 1.5), (0.45, 1.3))
+_GUESSES = ((1.0, 1.0), (0.65, 1.0), (0.9, 1.5), (0.45, 1.3), (1.0, 1.8))
 """Until the plane is known, each look guesses a card's length, as a share of the thing that has come, and by how much
 a slanting camera has shortened the table from top to bottom."""
 _THING_SHARE = 0.72
@@ -73,9 +73,7 @@ class Looker:
         self._detector, self._plane, self._surface = detector, plane, surface
 
     def look(self, frame: Pyramid, part: Floats, attempt: int) -> list[Found]:
-        """The cards within some points of the frame. The last of several attempts allows for cards of any size."""
-        if attempt >= len(_VARIATIONS):
-            return self.look_for_any_size(frame, part)
+        """The cards within some points of the frame. Each attempt at one place is made a little differently."""
         if self._plane.known or (self._plane.guessed and not attempt):
             turn, zoom = _VARIATIONS[attempt]
             turning = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])

@@ -5,7 +5,6 @@ A face that turns up while one like it has gone is that card moved, so a nudge a
 back lay is that card turned over.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count, product
@@ -36,6 +35,8 @@ _NUDGE, _PUSHED = 0.5, 0.7
 
 _SAME_INK = 0.3
 """In its own heights, how far an index may seem to move while its card lies still."""
+_READINGS, _SURE = 8, 2
+"""The looks that are remembered for each face, and the majority of them that makes it sure."""
 _MISSES = 2
 """A face is a second sight of another when so many looks have found only that other."""
 _SWEPT = 3
@@ -81,6 +82,8 @@ class Followed:
     lay_at: float = 0.0
     """When it was last known to lie there."""
     gone_at: float = 0.0
+    card: str | None = None
+    majority: int = 0
     readings: list[tuple[str, float]] = field(default_factory=list)
     twins: set["Followed"] = field(default_factory=set)
     """Cards that this may be a second sight of, until both are seen at once."""
@@ -94,23 +97,18 @@ class Followed:
         centre: Floats = self.found.corners.mean(axis=0)
         return centre
 
-    @property
-    def card(self) -> str | None:
-        """What most looks have read, if they outnumber all that read otherwise."""
+    def read_as(self, code: str, confidence: float) -> None:
+        """Its face is what most looks have read, if they outnumber all that read otherwise."""
+        self.readings = [*self.readings[-_READINGS:], (code, confidence)]
         codes = [code for code, _ in self.readings if code != UNREAD]
-        if not codes:
-            return UNREAD if self.readings else None
-        votes = Counter(codes)
-        best = max(votes, key=lambda code: (sum(_alike(code, other) for other in codes), "?" not in code, votes[code]))
-        return best if 2 * self._agreeing(best) > len(codes) else UNREAD
-
-    def _agreeing(self, card: str) -> int:
-        return sum(code != UNREAD and _alike(code, card) for code, _ in self.readings)
+        votes = {code: sum(_alike(code, other) for other in codes) for code in codes}
+        best = max(votes, key=lambda code: (votes[code], "?" not in code, codes.count(code)), default=UNREAD)
+        self.majority = 2 * votes.get(best, 0) - len(codes)
+        self.card = best if self.majority > 0 else UNREAD
 
     @property
     def sure(self) -> bool:
-        card, read = self.card, sum(code != UNREAD for code, _ in self.readings)
-        return card is not None and 2 * self._agreeing(card) - read >= 2 and not self.twins
+        return self.majority >= _SURE and not self.twins
 
     def could_be(self, found: Found) -> bool:
         card = self.card
@@ -261,7 +259,7 @@ class Tracker:
                 if found.card != UNREAD and found.outlined:
                     self._plane.learn(found.corners)
             card.shown_where = centre if card.shown_where is None else card.shown_where
-            card.readings = [*card.readings[-8:], (found.card, found.confidence)]
+            card.read_as(found.card, found.confidence)
         card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 0 if arrived else 4]])
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
         card.seen_at, card.lay_at, card.presence = now.time, now.time, "lying"

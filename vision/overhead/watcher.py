@@ -30,6 +30,7 @@ _AFTERWARDS = 1.0
 _STANDS_OUT = 0.3
 """The least share of a card that differs from the table under it."""
 
+_ANY_SIZE_ATTEMPT, _PUZZLES = 3, 2
 _HALO = 0.12
 """In card lengths, how far beyond its outline a card may change the picture."""
 
@@ -69,7 +70,10 @@ class _View:
         explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
         unsure = now.thumbnail.mask(*tracker.unsure())
         for part, attempt in attention.looks(self._surface.taken, explained, unsure, length):
-            self._take(self._looker.look(now.frame, part, attempt), now)
+            # When one thing after another is no card, it may be the size of card that is wrong.
+            any_size = attempt == _ANY_SIZE_ATTEMPT and (attention.puzzles > _PUZZLES or not self._plane.known)
+            looker = self._looker
+            self._take(looker.look_for_any_size(now.frame, part) if any_size else looker.look(now.frame, part, attempt), now)
         if now.time - self._learnt_at > _LEARNING:
             self._learn(now)
         return True
