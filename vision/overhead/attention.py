@@ -4,7 +4,7 @@ everywhere regardless. Looks cost by their area, and are rationed so that a rest
 
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -31,10 +31,13 @@ _ALLOWANCE, _SAVINGS = 14.0, 60.0
 # All in seconds.
 _HAND_RESTS, _ARM_RESTS = 0.12, 0.5
 """What reaches in from the picture's edge must lie still this long: where cards are expected, and elsewhere."""
-_AGAIN = (0.19, 0.3, 0.5, 0.9, np.inf)
+_AGAIN = (0.19, 0.25, 0.3, 0.5, 0.5, 1.0, 1.0, np.inf)
 """The wait after each look at one place, until something there changes."""
 _SLOW = 3.0
 
+Kind = Literal["face", "thing", "arm"]
+_LOOKS: dict[Kind, int] = {"face": len(_AGAIN), "thing": 4, "arm": 2}
+"""The most that are spent on a face that is not yet sure, on a thing by itself, and on what reaches in."""
 _PUZZLING = 2
 """The look after which a thing that is still no card counts as a puzzle."""
 
@@ -83,27 +86,29 @@ class Attention:
         wanted = (taken & ~explained | unsure) & ~self.moving & (self._due <= self._time)
         least = _LEAST * card_length**2
         if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * card_length), least)):
-            arms = _joined_to_the_edge(taken) & ~unsure
+            arms = _joined_to_the_edge(taken & ~explained & ~unsure)
             for box, part in sorted(found, key=lambda each: share(arms[each[0]], each[1])):
-                yield from self._look_at(box, part, taken | unsure, share(arms[box], part) > 0.5, card_length)
+                kind = "face" if share(unsure[box], part) > 0.5 else "arm" if share(arms[box], part) > 0.5 else "thing"
+                yield from self._look_at(box, part, taken | unsure, kind, card_length)
         if self._time - self._swept_at > _SLOW and self._savings > _SAVINGS / 2 and not self.moving.any():
             self._swept_at = self._time
             yield self._paid(Look(self._next_tile(card_length), 0), card_length)
 
-    def _look_at(self, box: Area, part: Image, taken: Image, is_arm: bool, card_length: float) -> Iterator[Look]:
+    def _look_at(self, box: Area, part: Image, taken: Image, kind: Kind, card_length: float) -> Iterator[Look]:
         if share(self._due[box] <= self._time, part) < 0.5:
             return  # The last look found a card there.
-        attempt, expected = int(np.median(self._attempts[box][part])), share(self._expected[box], part) > 0.5
-        wait = _HAND_RESTS if expected or not self._expected.any() else _ARM_RESTS
-        if is_arm and self._time - np.median(self.moved_at[box][part]) < wait:
+        attempt, points = int(np.median(self._attempts[box][part])), points_of(box, part)
+        expected = share(self._expected[box], part) > 0.5 or not self._expected.any()
+        rested = self._time - np.median(self.moved_at[box][part])
+        if kind == "arm" and rested < (_HAND_RESTS if expected else _ARM_RESTS):
             return
-        # Half of the savings are kept for what is most likely a card, and for that a debt may be run up too.
-        if self._savings < (-_SAVINGS if expected or not (is_arm or attempt > 1) else _SAVINGS / 2):
+        # What is most likely a card may run up a debt, and what is least likely leaves half of the savings alone.
+        likely = kind == "face" or (kind == "thing" and attempt <= expected)
+        if self._savings < (-_SAVINGS if likely else 0 if expected else _SAVINGS / 2):
             return
-        points = points_of(box, part)
         card_sized = len(points) * SHRINK**2 > _MOST_OF_A_CARD * card_length**2
-        self.puzzles += attempt == _PUZZLING and card_sized and not is_arm
-        worth_more = expected or (card_sized and (not is_arm or not self._expected.any()))
+        self.puzzles += attempt == _PUZZLING and card_sized and kind != "arm"
+        worth_more = attempt + 1 < _LOOKS[kind] and (card_sized or kind == "face" or (expected and not attempt))
         self._wait(box, part, attempt if worth_more else len(_AGAIN) - 1)
         yield self._paid(Look(self._round(points, taken, card_length), attempt), card_length)
 

@@ -75,11 +75,11 @@ class Looker:
     def look(self, frame: Pyramid, part: Floats, attempt: int) -> list[Found]:
         """The cards within some points of the frame. Each attempt at one place is made a little differently."""
         if self._plane.known or (self._plane.guessed and not attempt):
-            turn, zoom = _VARIATIONS[attempt]
+            turn, zoom = _VARIATIONS[attempt % len(_VARIATIONS)]
             turning = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
             linear = turning @ self._plane.near(part.mean(axis=0))
         else:
-            (size, stretch), zoom = _GUESSES[attempt], 1.0
+            (size, stretch), zoom = _GUESSES[attempt % len(_GUESSES)], 1.0
             linear = np.diag([1, stretch]) / max(SHORTEST_CARD, size * _THING_SHARE * np.ptp(part, axis=0).max())
         window, back = _redrawn(frame, part, linear * _CARD_PIXELS * zoom)
         seen = self._detector.read(window, _CARD_PIXELS)

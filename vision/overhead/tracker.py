@@ -12,7 +12,7 @@ from itertools import count, product
 import numpy as np
 
 from vision.crops import Floats, Image, project
-from vision.overhead.events import Presence, Track
+from vision.overhead.events import ALREADY_THERE, Presence, Track
 from vision.overhead.looking import Found, overlap, portrait
 from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
@@ -232,7 +232,10 @@ class Tracker:
         return min(costs, key=costs.__getitem__, default=None)
 
     def _add(self, found: Found, others: list[Followed], now: Moment) -> Followed:
-        laid_at = self._surface.laid_at(now.thumbnail.mask(found.corners))
+        surface = self._surface
+        laid_at = surface.laid_at(now.thumbnail.mask(found.corners))
+        if not found.outlined and not any(surface.taken[surface.bare.box_round(ends)].any() for ends in found.indices):
+            laid_at = ALREADY_THERE  # It is printed on the table, and a bet lies on the rest of it.
         card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
         faces = [other for other in others if other.card and found.card and other.could_be(found)]
         card.twins = {it for it in faces if it.presence == "covered" or (it.presence == "lying" and _touch(card, it))}
@@ -303,10 +306,11 @@ class Tracker:
         # A card that lay in the first picture is part of the bare table as that was learnt, and has no ink.
         has_ink = share(card.ink[box], showing) > _INKED
         inked = showing & card.ink[box] if has_ink else showing
-        changed = share(thumbnail.differs(card.snapshot, box), inked)
-        if share(~surface.taken[box], inked) > _BARE and (has_ink or changed > _CHANGED):
+        changed = thumbnail.differs(card.snapshot, box)
+        bare = share(~surface.taken[box], inked) if has_ink else share(changed & ~surface.taken[box], inked)
+        if bare > (_BARE if has_ink else _CHANGED):
             card.presence, card.gone_at = "gone", now.time
-        elif changed < _CHANGED:
+        elif share(changed, inked) < _CHANGED:
             card.presence, card.lay_at = "lying", now.time
         else:
             card.presence = "covered"
@@ -314,8 +318,9 @@ class Tracker:
     def _is_waiting(self, card: Followed, time: float) -> bool:
         """Whether it is too soon to tell anybody of it."""
         age = time - (card.shown_at or 0)
-        never_read = all(code == UNREAD for code, _ in card.readings)
-        return (bool(card.twins) and age < _UNCOVERING) or (card.card == UNREAD and never_read and age < _UNREADABLE)
+        if card.card == UNREAD and all(code == UNREAD for code, _ in card.readings):
+            return age < _UNREADABLE or len(card.readings) < _SURE
+        return bool(card.twins) and age < _UNCOVERING
 
     def _is_forgotten(self, card: Followed, time: float) -> bool:
         if card.presence == "gone":

@@ -137,7 +137,17 @@ def read_hands(cards: Sequence[Laid], time: float, over: bool) -> Hands:
         next(iter(supposed), None),
         len(DEAL_ORDER) if dealt_already else max(2 * _count(first[Hand.PLAYER]) - 1, 2 * _count(first[Hand.BANKER])),
         _order(first[Hand.PLAYER], first[Hand.BANKER]),
-        sure_of_player and sure_of_banker and all(b.laid_at - a.laid_at > _APART for a, b in pairwise(later)),
+        sure_of_player and sure_of_banker and _lie_together(player, banker) and all(b.laid_at - a.laid_at > _APART for a, b in pairwise(later)),
+    )
+
+
+def _lie_together(player: list[Laid], banker: list[Laid]) -> bool:
+    along = row(player + banker) or 1
+    return all(
+        is_beside(card.track.spot, others, along) or any(abs(card.track.spot - it) < SIDE_BY_SIDE for it in others)
+        for hand in (player, banker)
+        for card in hand
+        if (others := [other.track.spot for other in hand if other is not card])
     )
 
 

@@ -55,6 +55,10 @@ def _easily_mistaken(one: Card, other: Card) -> bool:
     return one.value is not None and one.value == other.value and (suits <= set("SC") or suits <= set("HD"))
 
 
+def _fault(game: Game) -> str | None:
+    return fault.code if (fault := judgement(game).fault) else None
+
+
 def _likeness(dealt: Dealt, card: Card) -> int:
     known = dealt.card.value is not None and card.value is not None
     return 3 * dealt.card.could_be(card) + _easily_mistaken(dealt.card, card) if known else 1
@@ -95,9 +99,9 @@ class Matching:
         # A refusal means that the croupier has taken the card back or ruled on it, and his word stands.
         with suppress(Refused):
             after = play(self.game, entry, "read")
-            if judgement(after).fault and not judgement(self.game).fault:
+            if _fault(after) not in (None, _fault(self.game)):
                 asked = play(play(self.game, Missed(), "read"), entry, "read") if self.game.coup.cards else after
-                if self._asking and not judgement(asked).fault:
+                if self._asking and not _fault(asked):
                     self.told.append(Told(Missed()))
                     after = asked
                 else:
