@@ -8,7 +8,7 @@ from statistics import mean
 
 from croupier.config.zones import Zones
 from croupier.game.cards import Hand
-from croupier.table.inputs.hands import SIDE_BY_SIDE, Laid, is_beside, middle, row
+from croupier.table.inputs.hands import Laid, is_beside, is_near, middle, row
 from vision.overhead.events import ALREADY_THERE, Patch, Scene
 
 # In card lengths, or square ones.
@@ -52,7 +52,7 @@ class Evidence:
                 self._stray_at[hand], self.stray_since[hand] = scene.time, stray
             elif scene.time - self._stray_at.get(hand, ALREADY_THERE) > _LIFTED:
                 self.stray_since.pop(hand, None)
-        if all(beside.in_view() for beside in places.values()):
+        if all(beside.in_view() and beside.holds_its_cards() for beside in places.values()):
             self._empty_at = scene.time
 
     def is_enough(self, faces: tuple[Laid, ...]) -> bool:
@@ -75,6 +75,11 @@ class _Places:
 
     def _covered(self, patch: Patch) -> float:
         return patch.area * mean(map(self._holds, patch.spots))
+
+    def holds_its_cards(self) -> bool:
+        """A face that lies far from the rest of its hand may be in none."""
+        rests = ((spot, self._spots[:at] + self._spots[at + 1 :]) for at, spot in enumerate(self._spots))
+        return all(not rest or is_beside(spot, rest, self._along) or is_near(spot, rest) for spot, rest in rests)
 
     def in_view(self) -> bool:
         if not self._spots or self._shown > 2:
@@ -111,5 +116,5 @@ class _Places:
     def _may_be_dealt(self, spot: complex, since: float) -> bool:
         """Bets are laid near the hands too, but before the first face is shown."""
         mine = self._zones.hand_at(self._scene.point(spot)) is self._hand
-        near = mine and any(abs(spot - own) < SIDE_BY_SIDE for own in self._spots)
+        near = mine and is_near(spot, self._spots)
         return self._holds(spot) or (near and since > self._opened)

@@ -96,6 +96,10 @@ def is_beside(spot: complex, hand: Sequence[complex], along: complex) -> bool:
     return any(abs(step.real) < _ROW[0] and abs(step.imag) < _ROW[1] for step in steps)
 
 
+def is_near(spot: complex, hand: Sequence[complex]) -> bool:
+    return any(abs(spot - own) < SIDE_BY_SIDE for own in hand)
+
+
 def members(cards: Sequence[Laid], hand: Hand) -> tuple[list[Laid], list[Laid]]:
     """A hand's faces, and its backs that lie on the table. A plaque can pass for either, but not for a card that is
     read, so those two count only near others."""
@@ -106,11 +110,7 @@ def members(cards: Sequence[Laid], hand: Hand) -> tuple[list[Laid], list[Laid]]:
 
     def belongs(card: Laid) -> bool:
         spots = [other.track.spot for other in company if other is not card]
-        return (
-            is_beside(card.track.spot, spots, along)
-            if along
-            else any(abs(card.track.spot - it) < SIDE_BY_SIDE for it in spots)
-        )
+        return is_beside(card.track.spot, spots, along) if along else is_near(card.track.spot, spots)
 
     def follows_another(card: Laid) -> bool:
         return any(other is not card and abs(other.laid_at - card.laid_at) < _ONE_DEAL for other in cards)
@@ -137,17 +137,7 @@ def read_hands(cards: Sequence[Laid], time: float, over: bool) -> Hands:
         next(iter(supposed), None),
         len(DEAL_ORDER) if dealt_already else max(2 * _count(first[Hand.PLAYER]) - 1, 2 * _count(first[Hand.BANKER])),
         _order(first[Hand.PLAYER], first[Hand.BANKER]),
-        sure_of_player and sure_of_banker and _lie_together(player, banker) and all(b.laid_at - a.laid_at > _APART for a, b in pairwise(later)),
-    )
-
-
-def _lie_together(player: list[Laid], banker: list[Laid]) -> bool:
-    along = row(player + banker) or 1
-    return all(
-        is_beside(card.track.spot, others, along) or any(abs(card.track.spot - it) < SIDE_BY_SIDE for it in others)
-        for hand in (player, banker)
-        for card in hand
-        if (others := [other.track.spot for other in hand if other is not card])
+        sure_of_player and sure_of_banker and all(b.laid_at - a.laid_at > _APART for a, b in pairwise(later)),
     )
 
 
