@@ -88,7 +88,10 @@ class Zones:
         """The same parts of the table after the camera has moved. A corner on the picture's edge stays on it."""
 
         def moved(point: Point) -> Point:
-            x, y = (old if old in (0, 1) else new for old, new in zip(point, mapped(knock, point), strict=True))
+            x, y = (
+                old if old in (0, 1) else min(1, max(0, new))
+                for old, new in zip(point, mapped(knock, point), strict=True)
+            )
             return x, y
 
         return Zones(tuple(map(moved, self.player)), tuple(map(moved, self.banker)))

@@ -118,6 +118,16 @@ def test_a_card_in_the_first_picture_is_one_card_whatever_the_lights_do_and_is_s
     assert [track.presence for track in table.scenes[-1].tracks] == ["gone"]
 
 
+def test_a_source_that_counts_from_zero_again_loses_no_card():
+    table = Filmed()
+    table.deal("9D", -1)
+    table.scenes += table.watcher.finish()
+    table.film.camera.time = 0
+    table.deal("2C", 1)
+    times = [scene.time for scene in table.scenes]
+    assert (table.cards, times) == (["9D", "2C"], sorted(times))
+
+
 def test_cards_with_no_index():
     table = Filmed()
     for code, x in (("5H", -2), ("QC", 1), ("10S", -1)):

@@ -73,6 +73,8 @@ class Scene:
     """From shares of the last scene's picture to shares of this one."""
     puzzles: int = 0
     """How many things as large as a card have come to rest, and were none, since a face was last read."""
+    first: bool = False
+    """The camera has just started, so its ids and times have nothing to do with any before."""
 
     def point(self, spot: complex) -> Point:
         return mapped(self.to_picture, (spot.real, spot.imag))

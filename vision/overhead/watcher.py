@@ -30,7 +30,10 @@ _AFTERWARDS = 1.0
 _STANDS_OUT = 0.3
 """The least share of a card that differs from the table under it."""
 
+_SWAY_PIXELS = 8
+"""A smaller move of the camera is not reported: over a shift, the errors in measuring each would add up."""
 _ANY_SIZE_ATTEMPT, _PUZZLES = 3, 2
+"""The look at a thing that allows for cards of any size, and the things that must have been no card before that."""
 _HALO = 0.12
 """In card lengths, how far beyond its outline a card may change the picture."""
 
@@ -54,9 +57,9 @@ class _View:
         self._attention = Attention(now.thumbnail, now.time)
         self._looker = Looker(detector, self._plane, self._surface)
         self._tracker = Tracker(self._plane, self._surface)
-        self._knocked: Floats | None = None
-        whole = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.array(self.size, float)
-        self._take(self._looker.look_for_any_size(now.frame, whole), now)
+        self._knocked = np.eye(3)
+        self._corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.array(self.size, float)
+        self._take(self._looker.look_for_any_size(now.frame, self._corners), now)
         self._learn(now)
 
     def see(self, now: Moment, due: bool) -> bool:
@@ -70,13 +73,16 @@ class _View:
         explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
         unsure = now.thumbnail.mask(*tracker.unsure())
         for part, attempt in attention.looks(self._surface.taken, explained, unsure, length):
-            # When one thing after another is no card, it may be the size of card that is wrong.
-            any_size = attempt == _ANY_SIZE_ATTEMPT and (attention.puzzles > _PUZZLES or not self._plane.known)
-            looker = self._looker
-            self._take(looker.look_for_any_size(now.frame, part) if any_size else looker.look(now.frame, part, attempt), now)
+            self._take(self._look(now, part, attempt), now)
         if now.time - self._learnt_at > _LEARNING:
             self._learn(now)
         return True
+
+    def _look(self, now: Moment, part: Floats, attempt: int) -> list[Found]:
+        """When one thing after another is no card, it may be the size of card that is wrong."""
+        if attempt == _ANY_SIZE_ATTEMPT and (self._attention.puzzles > _PUZZLES or not self._plane.known):
+            return self._looker.look_for_any_size(now.frame, part)
+        return self._looker.look(now.frame, part, attempt)
 
     def _learn(self, now: Moment) -> None:
         self._learnt_at, still_for = now.time, now.time - self._attention.moved_at
@@ -87,7 +93,7 @@ class _View:
     def _steady(self, now: Moment) -> None:
         surface = self._surface
         if (knock := self._landmarks.knock(now.thumbnail, surface.differing)) is not None:
-            self._knocked = knock if self._knocked is None else knock @ self._knocked
+            self._knocked = knock @ self._knocked
             self._plane.follow(knock)
             self._tracker.follow(knock, now.thumbnail)
             surface.follow(knock, now.thumbnail)
@@ -108,13 +114,14 @@ class _View:
 
     def scene(self, now: Moment) -> Scene:
         shares = np.diag([1 / self.size[0], 1 / self.size[1], 1])
-        knock, self._knocked = self._knocked, None
+        knock, self._knocked = self._knocked, np.eye(3)
+        swayed = np.abs(project(knock, self._corners) - self._corners).max() < _SWAY_PIXELS
         return Scene(
             now.time,
             self._tracker.tracks(now.time),
             self._patches(now),
             _plain(shares @ self._plane.to_picture),
-            UNMOVED if knock is None else _plain(shares @ knock @ np.linalg.inv(shares)),
+            UNMOVED if swayed else _plain(shares @ knock @ np.linalg.inv(shares)),
             self._attention.puzzles,
         )
 
@@ -139,22 +146,28 @@ class OverheadWatcher:
         self._view: _View | None = None
         self._scene: Scene | None = None
         self._signature: object = None
-        self._fed_at = 0.0
+        self._fed_at = self._offset = 0.0
 
     def feed(self, frame: Image, time: float) -> list[Scene]:
-        if self._view and 0 <= time - self._fed_at < _STEP:
+        if self._view and time + self._offset < self._fed_at:
+            # A source that is opened again may count from zero, and a scene's time never goes back.
+            self._offset = self._fed_at + _AFTERWARDS - time
+        time += self._offset
+        if self._view and time - self._fed_at < _STEP:
             return []
         now, self._fed_at = Moment(Pyramid(frame), Thumbnail.of(frame), time), time
-        due = self._scene is None or not 0 <= time - self._scene.time < _ROUND
         if self._view is None or self._view.size != frame.shape[1::-1]:
-            self._view = _View(self._detector, now)
-        elif not self._view.see(now, due):
+            self._view, self._scene = _View(self._detector, now), None
+        due = self._scene is None or time - self._scene.time >= _ROUND
+        if self._scene and not self._view.see(now, due):
             return []
         if (signature := self._view.signature(time)) == self._signature and not due:
             return []
-        self._signature, self._scene = signature, self._view.scene(now)
+        self._signature, self._scene = signature, replace(self._view.scene(now), first=self._scene is None)
         return [self._scene]
 
     def finish(self) -> list[Scene]:
         """The source has ended or failed. The last scene is taken to last, so that a cleared table ends its coup."""
-        return [replace(self._scene, time=self._scene.time + _AFTERWARDS, knock=UNMOVED)] if self._scene else []
+        if self._scene is None:
+            return []
+        return [replace(self._scene, time=self._scene.time + _AFTERWARDS, knock=UNMOVED, first=False)]

@@ -1,9 +1,11 @@
 """Which of the overhead camera's tracks are this coup's cards, and when they have been cleared."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from croupier.config.zones import Zones
 from croupier.game.cards import UNREAD, Hand
+from croupier.game.coup import Dealt
 from croupier.table.inputs.hands import Laid, members
 from vision.overhead.events import ALREADY_THERE, Scene, Track
 
@@ -35,8 +37,18 @@ class InPlay:
     def faces(self) -> list[Laid]:
         return [card for hand in Hand for card in members(list(self.cards.values()), hand)[0]]
 
-    def see(self, scene: Scene, zones: Zones, drawn: bool | None, resuming: bool) -> None:
-        """`drawn` is as in `Laid`. `resuming` takes in what lay there before the camera started, for a coup in hand."""
+    def resume(self, scene: Scene, zones: Zones, dealt: Sequence[Dealt]) -> None:
+        """Takes up a coup that began before the camera started. Its faces get the order that the table has for them."""
+        known = list(enumerate(dealt))
+        for track in scene.tracks:
+            if track.card and (hand := zones.hand_at(scene.point(track.spot))):
+                same = next((each for each in known if (each[1].hand, str(each[1].card)) == (hand, track.card)), None)
+                known = [each for each in known if each is not same]
+                laid_at = scene.time - len(dealt) + (same[0] if same else 0)
+                self.cards[track.id] = Laid(track, hand, laid_at, scene.time)
+
+    def see(self, scene: Scene, zones: Zones, drawn: bool | None) -> None:
+        """`drawn` is as in `Laid`."""
         self._drawn = drawn
         tracks = {track.id: track for track in scene.tracks}
         self.cards = {id: card for id, card in self.cards.items() if id in tracks or card.track.card}
@@ -49,7 +61,7 @@ class InPlay:
             self.leaving_since = scene.time
         for track in sorted(scene.tracks, key=lambda track: track.rested_at):
             hand = zones.hand_at(scene.point(track.spot))
-            if hand and track.id not in self.cards and (self._is_new(track) or (resuming and track.card)):
+            if hand and track.id not in self.cards and self._is_new(track):
                 laid_at = track.laid_at if track.laid_at > self.since + _DISCARDING else track.rested_at
                 self.cards[track.id] = card = Laid(track, hand, laid_at)
                 self._follow(card, track, hand, scene.time)
@@ -117,4 +129,7 @@ class InPlay:
 
     @property
     def unread(self) -> list[Laid]:
-        return [card for card in self.cards.values() if card.track.card and card.card is UNREAD]
+        """Where other cards were read, one that lies apart from them is a plaque."""
+        faces = [card for card in self.cards.values() if card.track.card]
+        read = any(card.card is not UNREAD for card in faces)
+        return [card for card in (self.faces if read else faces) if card.card is UNREAD]

@@ -64,7 +64,7 @@ class Overhead:
         self.sees_nothing = False
         self._scenes: deque[Scene] = deque(maxlen=_BACKLOG)
         self._coup = _Coup()
-        self._has_read = self._started = False
+        self._has_read = False
         self._unseen_coup: int | None = None
 
     def saw(self, scene: Scene) -> None:
@@ -85,6 +85,11 @@ class Overhead:
         return []
 
     def _take(self, scene: Scene, game: Game) -> list[Told]:
+        if scene.first:
+            self._coup = _Coup()
+            if not game.cloth_is_clear:
+                self._coup.in_play.resume(scene, self.zones, game.coup.masked().cards)
+                self.interrupt(game)
         coup = self._coup
         self._follow(scene, game)
         cards = list(coup.in_play.cards.values())
@@ -109,10 +114,8 @@ class Overhead:
         coup, in_play = self._coup, self._coup.in_play
         if scene.knock != UNMOVED:
             self.zones = self.zones.following(scene.knock)
-        resuming, self._started = not self._started and not game.cloth_is_clear, True
-        coup.evidence.interrupted |= resuming
         counted = [] if game.coup.ended else [dealt for dealt in game.coup.cards if dealt.id not in coup.claims.added]
-        in_play.see(scene, self.zones, len(counted) > len(DEAL_ORDER) if counted and not resuming else None, resuming)
+        in_play.see(scene, self.zones, len(counted) > len(DEAL_ORDER) if counted else None)
         backs = [back for hand in Hand for back in members(list(in_play.cards.values()), hand)[1]]
         coup.evidence.see(scene, self.zones, in_play.faces, backs, in_play.since)
         self._announce(scene)

@@ -206,13 +206,14 @@ def test_the_croupiers_correction_stands(table, cloth):
     assert hands(table) == ["9H KD", "8S KC"]
 
 
-def test_a_restarted_camera_takes_up_the_coup_in_hand(table):
-    enter(table, "P:2H B:7S P:KD B:KC show:B show:P")
-    cloth = Cloth(lambda scene: scene.tracks and table.saw(scene))
-    for name, card in (("P1", "2H"), ("B1", "7S"), ("P2", "KD"), ("B2", "KC")):
+def test_a_restarted_camera_takes_up_the_coup_in_hand(table, cloth):
+    cloth.wait(100).lay("P1:2H B1:3S P2:KD B2:KC P3:6D")
+    cloth.time, cloth.tracks, cloth.more = 0, {}, {"first": True}
+    for name, card in (("P3", "6D"), ("P1", "2H"), ("B1", "3S"), ("P2", "KD"), ("B2", "KC")):
         cloth.put(name, card, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE)
-    cloth.wait(1).lay("P3:6D").sweep()
-    assert (hands(table), verdicts(table)) == (["2H KD 6D", "7S KC"], ["clean"])
+    cloth.wait(0.25).more = {}
+    cloth.wait(1).lay("B3:AD").sweep()
+    assert (hands(table), verdicts(table)) == (["2H KD 6D", "3S KC AD"], ["clean"])
 
 
 def test_zones_say_whose_a_card_is_and_follow_a_knocked_camera(table, cloth):
