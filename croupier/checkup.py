@@ -100,7 +100,9 @@ def _camera(view: str, source: str, controls: Controls, reader: "Detector", say:
     except VisionError as error:
         return Finding(f"{view} camera", "failed", str(error))
     mends = [camera.refusal] if camera.refusal else []
-    mends += [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
+    mends += [
+        _MENDS[advice] for advice in advise(picture, reader.read(picture), view == "overhead") if advice in _MENDS
+    ]
     if rate < max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate):
         mends.append("it is too slow; add light, shorten the shutter or lower the resolution")
     elif camera.lost and view == "sabot":

@@ -33,6 +33,8 @@ FACE_CORNERS = np.array([[3.0, 4.0], [53.0, 4.0], [53.0, 76.0], [3.0, 76.0]])
 PORTRAIT_SIZE, PORTRAIT_CORNERS = (168, 240), FACE_CORNERS * 3
 """A card cut out for people to look at, or for `croupier learn` to keep."""
 
+SHORTEST_CARD = 56
+"""In pixels, of a card that lies still on a table and can be read."""
 INDEX_HEIGHTS = (18.0, 48.0)
 CARD_HEIGHTS = (48.0, 128.0)
 """The sizes in pixels that each finder is trained on; a pyramid of halvings brings every other size into them."""

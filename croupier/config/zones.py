@@ -27,11 +27,6 @@ def box(left: float, top: float, right: float, bottom: float) -> Polygon:
 _LEFT, _RIGHT = box(0.0, 0.0, 0.5, 1.0), box(0.5, 0.0, 1.0, 1.0)
 
 
-def bounds(polygon: Polygon) -> Box:
-    across, down = zip(*polygon, strict=True)
-    return min(across), min(down), max(across), max(down)
-
-
 def _edges(polygon: Polygon) -> list[tuple[Point, Point]]:
     return list(zip(polygon, polygon[1:] + polygon[:1], strict=True))
 

@@ -156,7 +156,7 @@ class Setup:
             from vision.sources.photos import jpeg
 
             cards = self._reader().read(frame)
-            found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
+            found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards, view == "overhead"))
             return None if self.why_unseen(station, view) else found
 
     def film(self, station: Station, view: View, seconds: float, path: Path) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.crops import Floats, Image, homography, project
-from vision.overhead.plane import SHORTEST_CARD, Plane
+from vision.crops import SHORTEST_CARD, Floats, Image, homography, project
+from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
 from vision.read.detector import CardSeen, Detector
 from vision.read.pyramid import Pyramid

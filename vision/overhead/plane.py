@@ -8,10 +8,8 @@ from collections import deque
 
 import numpy as np
 
-from vision.crops import Floats, project
+from vision.crops import SHORTEST_CARD, Floats, project
 
-SHORTEST_CARD = 56
-"""In pixels."""
 _USUAL = np.array([0, 0, 0, 0, 0, np.log(0.7)])
 _LEEWAY = np.array([100, 0.35, 0.25, 0.35, 0.6, 0.05])
 """How far each number may be from the usual before that counts as much as one badly placed corner."""

@@ -5,7 +5,6 @@ A face that turns up while one like it has gone is that card moved, so a nudge a
 back lay is that card turned over.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count, product
 
@@ -127,8 +126,9 @@ class Followed:
             return shared / 4 if self.card == found.card and shared > _SAME_PLACE else 0
         if self.card is None:
             return 0 if shared < _NEARLY else shared if found.card is None else shared / 2
-        # One bad reading of an index that has not moved is not another card.
-        if self.has_an_index_of(found) and (shared > _NEARLY or (self.could_be(found) and not found.outlined)):
+        # One bad reading of an index that has not moved is not another card. Nor is a bad guess at its outline.
+        guessed = not (found.outlined and self.found.outlined)
+        if self.has_an_index_of(found) and (shared > _NEARLY or (self.could_be(found) and guessed)):
             return 1 + shared
         if self.card == UNREAD:
             return shared / 2 if shared > _NEARLY else 0
@@ -182,17 +182,10 @@ class Tracker:
             seen[each] = self._moved(each, others, loose, now) or self._add(each, others, now)
         for each, card in seen.items():
             card.twins -= set(seen.values())
-            if each.outlined:
-                self._drop_guesses_at(each, seen.values())
             self._update(card, each, now)
         for card in self.cards:
             card.misses += any(twin in seen.values() and _touch(card, twin) for twin in card.twins)
         return list(seen.values())
-
-    def _drop_guesses_at(self, found: Found, seen: Collection[Followed]) -> None:
-        """A card that was placed by its index alone, on the wrong side of that index, is this one."""
-        guesses = [card for card in self.cards if card not in seen and not card.found.outlined]
-        self.cards = [card for card in self.cards if card not in guesses or not card.has_an_index_of(found)]
 
     def _is_part_of_others(self, found: Found, seen: dict[Found, Followed]) -> bool:
         """Two cards that overlap can pass for a third between them, but it has no index and no paper of its own."""
@@ -244,10 +237,8 @@ class Tracker:
 
     def _update(self, card: Followed, found: Found, now: Moment) -> None:
         turned = card.card is None and found.card is not None
-        in_place = card.presence == "lying" or (card.presence == "covered" and card.has_an_index_of(found))
-        if card.found.outlined and in_place and not (found.outlined or turned):
-            # An outline that was seen is kept in favour of one that is guessed.
-            found = replace(found, corners=card.found.corners, outlined=True)
+        if not (found.outlined or turned) and card.presence != "gone" and card.has_an_index_of(found):
+            found = replace(found, corners=card.found.corners, outlined=card.found.outlined)
         place, centre = now.thumbnail.mask(found.corners, scale=0.9), found.corners.mean(axis=0)
         was_away = card.presence == "gone" and not (turned and now.time - card.gone_at < _TURNING)
         arrived = was_away or self._distance(card.centre, centre) > (_TURNED_OVER_TO if turned else _NUDGE)

@@ -5,7 +5,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.crops import Image
+from vision.crops import SHORTEST_CARD, Image
 from vision.read.detector import CardSeen
 from vision.read.pyramid import Pyramid
 from vision.read.witnesses import Outline, cut_card
@@ -19,7 +19,7 @@ _LEAST_SHARPNESS = 0.2
 """The steepest step from paper to ink in one pixel, as a share of the whole step, on a card scaled to 216 pixels."""
 
 
-def advise(picture: Image, cards: list[CardSeen]) -> list[Advice]:
+def advise(picture: Image, cards: list[CardSeen], from_above: bool = False) -> list[Advice]:
     """Empty when all is well."""
     pyramid = Pyramid(picture)
     faces = [card for card in cards if card.side == "face"]
@@ -38,8 +38,9 @@ def advise(picture: Image, cards: list[CardSeen]) -> list[Advice]:
     steps = [
         np.percentile(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), 99.6) for grey in greys
     ]
+    least = SHORTEST_CARD if from_above else _LEAST_HEIGHT
     faults: dict[Advice, bool] = {
-        "small": bool(np.median([outline.height for outline in outlines]) < _LEAST_HEIGHT),
+        "small": bool(np.median([outline.height for outline in outlines]) < least),
         "dark": bool(np.median(paper) < _LEAST_WHITE),
         "glare": bool(((paper > 245) & (ink > 140)).any()),
         "blurred": bool(np.median(steps / np.maximum(paper - ink, 1)) < _LEAST_SHARPNESS),

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from croupier.config.zones import Box, Polygon, Zones, bounds
+from croupier.config.zones import Box, Polygon, Zones
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View, likely_sources
@@ -34,11 +34,6 @@ _FILMED_S = 30
 class ZoneChoice(BaseModel):
     player: Polygon | Box
     banker: Polygon | Box
-
-
-class Boxes(BaseModel):
-    player: Box
-    banker: Box
 
 
 class SourceChoice(BaseModel):
@@ -68,9 +63,7 @@ class Choices(PlayChoice):
     likely_sources: list[str]
     cordless: dict[str, dict[Literal["id"], Invited | None]]
     """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
-    polygons: Zones
-    zones: Boxes
-    """The box round each polygon."""
+    zones: Zones
     unsaved: str | None
     """Why the choice just made holds only until the table stops."""
 
@@ -102,14 +95,12 @@ def _invited(camera: Cordless) -> Invited | None:
 
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
     preface = Text("Applied, but not saved:").say(language)
-    zones = station.inputs.overhead.zones
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         cordless={view: {"id": _invited(c)} for view, c in station.cameras.items() if isinstance(c, Cordless)},
         likely_sources=likely_sources(),
-        polygons=zones,
-        zones=Boxes(player=bounds(zones.player), banker=bounds(zones.banker)),
+        zones=station.inputs.overhead.zones,
         unsaved=unsaved and f"{preface} {unsaved}",
     )
 

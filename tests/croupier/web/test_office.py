@@ -78,7 +78,7 @@ def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_
         eventually(lambda: len(saved(tmp_path).banker) == 5)
         page.locator(".banker .corner").last.press("ArrowLeft")
         eventually(lambda: saved(tmp_path).banker[4] == (0.49, 0.5))
-        page.locator(".banker .name").press("ArrowLeft")
+        page.locator(".banker .label").press("ArrowLeft")
         expect(page.locator(".notice")).to_contain_text("overlap")
         it.unplugged.add("rtsp://admin:hunter2@camera.invalid/1")
         expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid: the camera was lost")

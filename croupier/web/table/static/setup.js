@@ -25,7 +25,7 @@ let changes = Promise.resolve();
 function draw(choices) {
   for (const each of plays) each.ariaPressed = each.value === choices.play;
   fill(suggestions, choices.likely_sources.map((value) => h("option", { value })));
-  hands.show(choices.polygons);
+  hands.show(choices.zones);
   for (const [view, { remove, invite }] of Object.entries(panels)) {
     remove.disabled = !choices.sources[view];
     invite(choices.cordless[view]);

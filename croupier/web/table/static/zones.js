@@ -5,12 +5,12 @@ import { svg } from "/common/elements.js";
 import { HANDS, NAMES, button, fill, h, t } from "./kit.js";
 
 const KEY_STEP = 0.01;
+const INSET_PX = 20;
 const [FEWEST, MOST] = [3, 24];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const middle = (corners) => [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
-const put = (element, [x, y]) => Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
 const outline = (className) => svg("svg", { class: className, viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, svg("polygon", {}));
 const trace = (shape, corners) => shape.firstChild.setAttribute("points", corners.join(" "));
 
@@ -27,7 +27,7 @@ function dragged(corners, which, by) {
 function zone(hand, frame, onDrop) {
   let corners = [];
   const shape = outline("shape");
-  const name = h("button.name", { type: "button", ariaLabel: t("{hand} zone. Arrows move it.", { hand: NAMES[hand] }) }, NAMES[hand]);
+  const name = h("button.label", { type: "button", ariaLabel: t("{hand} zone. Arrows move it.", { hand: NAMES[hand] }) }, NAMES[hand]);
   const handles = h("div");
 
   function show(now) {
@@ -35,9 +35,16 @@ function zone(hand, frame, onDrop) {
     corners = now;
     if (rebuild) fill(handles, corners.map((_, at) => [corner(at), corners.length < MOST && side(at)]));
     trace(shape, corners);
-    put(name, middle(corners));
+    put(name, [middle(corners)[0], (Math.min(...corners.map(([, y]) => y)) + middle(corners)[1]) / 2]);
     handles.querySelectorAll(".corner").forEach((each, at) => put(each, corners[at]));
     handles.querySelectorAll(".side").forEach((each, at) => put(each, halfway(at)));
+  }
+
+  /** A little inside the zone, so that neither the picture's edge nor the other zone hides it. */
+  function put(element, point) {
+    const inward = middle(corners).map((share, axis) => share - point[axis]);
+    const [left, top] = point.map((share, axis) => `calc(${share * 100}% + ${(INSET_PX * inward[axis]) / (Math.hypot(...inward) || 1)}px)`);
+    Object.assign(element.style, { left, top });
   }
 
   const halfway = (at) => middle([corners[at], corners[(at + 1) % corners.length]]);
