@@ -60,7 +60,7 @@ def test_a_dispute_from_finding_the_coup_to_its_sheet_and_the_ledger(tmp_path, v
 def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_for_live(tmp_path, visit, barriers):
     with room(tmp_path) as it:
         page = visit(it.url + "/setup")
-        panel = page.locator(".viewer").last
+        panel = page.locator(".viewer").filter(has=page.locator(".zones"))
         panel.locator("input").fill("rtsp://admin:hunter2@camera.invalid/1")
         panel.get_by_role("button", name="Use").click()
         expect(panel.locator(".advice")).to_have_text("The picture is too dark. Add light.")
@@ -93,7 +93,7 @@ def test_zones_are_offered_from_a_coup_and_one_touch_swaps_them(tmp_path, visit)
     with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
         page = visit(it.url + "/setup")
         accept = page.get_by_role("button", name="Use the dashed zones")
-        expect(page.locator(".viewer").last.locator("img")).to_be_visible()
+        expect(page.locator(".viewer").filter(has=page.locator(".zones")).locator("img")).to_be_visible()
         expect(accept).to_be_hidden()
         Cloth(it.inputs.saw).lay("P1:9H B1:7S P2:KD B2:KC")
         accept.click()
