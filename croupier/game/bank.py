@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from croupier.game.cards import Winner
-from croupier.game.entries import STANDING, Money
+from croupier.game.entries import STANDING, Money, Say
 from croupier.game.house import CENT, House
 from croupier.game.text import Refused, Text
 
@@ -40,6 +40,21 @@ class Bank(NamedTuple):
     passed_by: int | None = None
     cognette: Decimal = NOTHING
     """The session's total."""
+    stated: Decimal | None = None
+    """What the croupier says was covered. It stands for all the bets."""
+    awaits: tuple[int, ...] = ()
+    """Coups in which it may have changed with no entry to say how. `amount` is then only what it would be otherwise."""
+    disputed: tuple[int, ...] = ()
+    """Coups whose misdeal is not ruled. Their stakes have not moved, so it can be played for, but is not announced."""
+
+    @property
+    def known(self) -> bool:
+        return not (self.awaits or self.disputed)
+
+    @property
+    def position(self) -> tuple[object, ...]:
+        """What changes when the bank moves. Bets do not move it."""
+        return self.amount, self.garage, self.suite
 
 
 class Settlement(NamedTuple):
@@ -73,6 +88,10 @@ def stakes(bank: Bank, house: House) -> tuple[Stake, ...]:
     """The bets that play, in order of priority. What the bank cannot cover goes back."""
     if bank.amount is None:
         return ()
+    if bank.stated is not None:
+        return (Stake(None, bank.stated),) if bank.stated else ()
+    if bank.awaits and (bank.bancos or bank.halves or sum(bet.amount for bet in bank.bets) > bank.amount):
+        return ()  # They depend on a size that nobody has given.
     taken: list[Stake] = []
     room = bank.amount
     if (caller := banco_caller(bank, house)) is not None:
@@ -100,7 +119,7 @@ def holds_cards(bank: Bank, house: House) -> int | None:
 def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool = False) -> Settlement:
     """With no winner, as with a tie, the bets go back. `must_pass` ends the bank even if the Banker did not lose."""
     staked = covered(bank, house)
-    after = bank._replace(bets=(), bancos=(), halves=(), bidding=False)
+    after = bank._replace(bets=(), bancos=(), halves=(), bidding=False, stated=None)
     cognette, paid = None, stakes(bank, house) if winner == "player" else ()
     if winner == "banker":
         after = after._replace(suivi=banco_caller(bank, house))
@@ -109,19 +128,20 @@ def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool =
         after = after._replace(amount=bank.amount + staked - (cognette or 0), cognette=bank.cognette + (cognette or 0))
     if winner != "player" and not must_pass:
         return Settlement(after, staked, cognette)
-    takes = None if after.amount is None else after.amount + bank.garage - (staked if paid else 0)
+    takes = None if after.amount is None or bank.awaits else after.amount + bank.garage - (staked if paid else 0)
     next_bank = Bank(offered_to=right_of(bank.passed_by or bank.banker, house), cognette=after.cognette)
     return Settlement(next_bank, staked, cognette, paid, takes, sabot_passes=True)
 
 
-def gains(staked: Decimal, winner: Winner | None, house: House) -> tuple[Decimal, Decimal, Decimal]:
-    """What the cognette, the Banker and the bettors each gain when a coup for this stake is settled."""
-    money = settle(Bank(staked, bets=(Stake(None, staked),)), winner, house)
-    cognette, banker = money.cognette or NOTHING, (money.banker_takes or money.bank.amount or NOTHING) - staked
-    return cognette, banker, NOTHING - cognette - banker
+def entered(bank: Bank, entry: Money | Say, house: House) -> Bank:
+    """The bank after an entry. One that is not about the bank leaves it alone."""
+    if isinstance(entry, Money):
+        return _money(bank, entry, house)
+    change = {"pass": _pass, "decline": _decline, "garage": _to_garage}.get(entry.word)
+    return change(bank, house) if change else bank
 
 
-def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
+def _money(bank: Bank, entry: Money, house: House) -> Bank:
     seat, amount = entry.seat, entry.amount
     if seat is not None and seat > house.seats:
         raise Refused(
@@ -145,25 +165,31 @@ def enter_money(bank: Bank, entry: Money, house: House) -> Bank:
     if entry.kind == "bid":
         return _bid(bank, seat, amount)
     # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
-    same = bank.amount is not None and seat in (None, bank.banker)
+    if bank.amount is not None and seat in (None, bank.banker):
+        inferred = seat is None
+        return bank._replace(amount=amount, banker_inferred=inferred, bidding=False, awaits=(), disputed=())
+    taken = bank if entry.kind == "take" else Bank()
     return Bank(
         amount,
-        seat or (bank.banker if same else offered_to(bank, house)),
+        seat or offered_to(bank, house),
         banker_inferred=seat is None,
-        passed_by=bank.passed_by if same or bank.suite is not None else None,
+        passed_by=bank.passed_by if bank.suite is not None else None,
         cognette=bank.cognette,
+        awaits=taken.awaits,
+        disputed=taken.disputed,
     )
 
 
-def pass_bank(bank: Bank, house: House) -> Bank:
+def _pass(bank: Bank, house: House) -> Bank:
     """The Banker keeps his money, and la suite goes round."""
     if bank.amount is None:
         raise Refused(Text("nobody holds a bank to pass. Enter one first, such as bank:3=1000"))
     passed_by = bank.passed_by or bank.banker
-    return Bank(offered_to=right_of(bank.banker, house), suite=bank.amount, passed_by=passed_by, cognette=bank.cognette)
+    offer = Bank(offered_to=right_of(bank.banker, house), suite=bank.amount, passed_by=passed_by)
+    return offer._replace(cognette=bank.cognette, awaits=bank.awaits, disputed=bank.disputed)
 
 
-def decline(bank: Bank, house: House) -> Bank:
+def _decline(bank: Bank, house: House) -> Bank:
     seat = offered_to(bank, house)
     if seat is None:
         raise Refused(Text("the bank is not on offer to a seat. Enter a bid or a bank, such as bank:3=1000"))
@@ -171,7 +197,7 @@ def decline(bank: Bank, house: House) -> Bank:
     return bank._replace(offered_to=None if auction else right_of(seat, house), declined=bank.declined + 1)
 
 
-def to_garage(bank: Bank, house: House) -> Bank:
+def _to_garage(bank: Bank, house: House) -> Bank:
     if not house.garage:
         raise Refused(Text("this house has no garage: the Banker risks the whole bank, or passes"))
     if bank.amount is None or not (staked := covered(bank, house)):
@@ -214,5 +240,7 @@ def _fade(bank: Bank, entry: Money) -> Bank:
     if not entry.amount:
         bancos, halves = (tuple(s for s in seats if s != seat) for seats in (bank.bancos, bank.halves))
         return bank._replace(bets=others, bancos=bancos, halves=halves)
+    if seat == STANDING:
+        return bank._replace(bets=(*bank.bets, Stake(seat, entry.amount)))
     before = sum(bet.amount for bet in bank.bets if bet.seat == seat)
     return bank._replace(bets=(*others, Stake(seat, entry.amount + before)))

@@ -44,7 +44,9 @@ class Coup(NamedTuple):
     call: Call | None = None
     shown: tuple[Hand, ...] = ()
     banker_stood: bool = False
-    """The Player showed while the Banker had a choice."""
+    """At his choice the Banker said non, or the Player showed."""
+    banker_draws: bool = False
+    """At his choice he said carte."""
     bets_closed: bool = False
     miscounted: bool = False
     """A card was missed, so the order no longer tells whose card is whose."""
@@ -54,6 +56,41 @@ class Coup(NamedTuple):
     voided: bool = False
     declared: Winner | None = None
     ended: bool = False
+    end_inferred: bool = False
+    """Nobody entered `end`: what came next proved it."""
+    end_was_late: bool = False
+    """The last coup's `end` came during this deal."""
+    doubt: int | None = None
+    """One more card may have left than was counted, when this many were out."""
+    adrift: bool = False
+    """Cards that left just before this deal may be its first."""
+    cut_short: bool = False
+    """It was ended, or pedalled past, with the Player's hand face down and a card perhaps still due."""
+    pressed_at: int = 0
+    """How many cards were out at the last press."""
+    unheeded: bool = False
+    """That press was the pedal, and it could do nothing."""
+
+    @property
+    def unsure(self) -> bool:
+        """Whether the count or the order is in doubt. If so, nothing is turned up and nothing is concluded."""
+        return self.miscounted or self.adrift or self.cut_short or self.doubt is not None
+
+    @property
+    def loose(self) -> tuple[Dealt, ...]:
+        """The last cards out, as far back as they are in no hand and after the first four."""
+        at = len(self.cards)
+        while at > len(DEAL_ORDER) and self.cards[at - 1].hand is None:
+            at -= 1
+        return self.cards[at:]
+
+    @property
+    def has_totals(self) -> bool:
+        """A result given by hand is not called with points that an unplaced card might change."""
+        return not self.unsure and not (self.declared and self.held(None))
+
+    def is_face_down(self, hand: Hand) -> bool:
+        return any(not dealt.public for dealt in self.held(hand)[:2])
 
     def held(self, hand: Hand | None) -> tuple[Dealt, ...]:
         """A hand's cards, or with None the cards whose destination is not known."""

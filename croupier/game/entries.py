@@ -18,9 +18,13 @@ STANDING = 0
 """The seat number of guests who have none."""
 
 Word = Literal[
-    "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next"
-]
-"""`next` is the pedal. A live table turns it into the entry that is due."""
+    "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
+    "doubt", "nocard", "bank:none", "bank:?", "late", "late:owed",
+]  # fmt: skip
+"""`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
+
+The last four are for logs only.
+"""
 
 
 def _ref(ref: CardRef) -> str:
@@ -29,6 +33,10 @@ def _ref(ref: CardRef) -> str:
 
 def _to(place: str) -> str:
     return place.letter if isinstance(place, Hand) else place
+
+
+def _at(coup: int | None) -> str:
+    return f"@{coup}" if coup else ""
 
 
 def _signed(by: str, reason: str) -> str:
@@ -116,7 +124,7 @@ class Ruling:
     reason: str = ""
 
     def __str__(self) -> str:
-        return f"rule:{self.action}" + (f"@{self.coup}" if self.coup else "") + _signed(self.by, self.reason)
+        return f"rule:{self.action}{_at(self.coup)}" + _signed(self.by, self.reason)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +132,34 @@ class Result:
     """The croupier's word on a coup that the entries cannot decide."""
 
     winner: Winner
+    coup: int | None = None
 
     def __str__(self) -> str:
-        return f"result:{self.winner}"
+        return f"result:{self.winner}{_at(self.coup)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Covered:
+    """The croupier's word on how much was staked, where the bets were not entered in time."""
+
+    amount: Decimal
+    coup: int | None = None
+
+    def __str__(self) -> str:
+        return f"covered:{self.amount}{_at(self.coup)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Squared:
+    """What was owed on a coup has been paid, or will not be."""
+
+    how: Literal["settled", "waived"]
+    coup: int | None = None
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"owed:{self.how}{_at(self.coup)}" + _signed(self.by, self.reason)
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,4 +205,12 @@ class Setting:
         return f"set:{self.key}={self.value}"
 
 
-Entry = Deal | Say | Show | Face | Place | Missed | Flag | Ruling | Result | Unseal | Relief | Money | Setting
+Decision = Ruling | Result | Covered | Squared
+"""The entries that can name an earlier coup."""
+Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Unseal | Relief | Money | Setting
+
+DOUBT = Say("doubt")
+"""One more card may have left than was counted. A camera enters it before the card that it did count."""
+NO_CARD = Say("nocard")
+"""The count is right after all."""
+PEDAL = Say("next")

@@ -1,21 +1,18 @@
 """Coup logs: a verdict from each line, a line from each verdict, and the JSON of a verdict."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from croupier.game import dealing
 from croupier.game.cards import Card, Hand
-from croupier.game.coup import Coup, Dealt
-from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
+from croupier.game.coup import Coup
+from croupier.game.entries import Entry, Say
 from croupier.game.house import STANDARD, House
 from croupier.game.play import play
 from croupier.game.sheet import entries_by_line
 from croupier.game.state import Game, Verdict, next_coup, verdict
 from croupier.game.text import Refused
-
-_OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
 
 
 def check_log(
@@ -25,7 +22,7 @@ def check_log(
     game = Game(house, live=False)
     for number, entries in entries_by_line(lines, warn):
         try:
-            game, closing = _play_line(game._replace(next_id=1), _without_undone(entries))
+            game, closing = play_line(game, entries)
         except Refused as refusal:
             raise Refused(f"line {number}: {refusal}") from None
         if closing:
@@ -48,59 +45,18 @@ def _without_undone(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
-def _play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
-    closing = None
-    for entry in entries:
-        before, game = game, play(game, entry)
-        if game.number > before.number:
-            closing = verdict(before)
-        if closing and game.coup.cards:
+def play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
+    """The game after one line, and the verdict of the line's coup if it has one."""
+    game, number = game._replace(next_id=1, amending=False), game.number
+    for entry in _without_undone(entries):
+        game = play(game, entry)
+        if game.number > number and game.coup.cards:
             raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
     if not game.coup.cards:
-        return game, closing
+        return game, game.past(number) if game.number > number else None
     game = dealing.end(game)
     closing = verdict(game)
     return next_coup(game, closing), closing
-
-
-def log_line(closing: Verdict) -> str:
-    """The line that `check_log` reads back to the same verdict. A card that was never shown is written XX."""
-    played, final = closing.played, closing.final
-    numbers = {dealt.id: number for number, dealt in enumerate(played.cards, 1)}
-    marks: list[tuple[float, object]] = [(at - 0.5, text) for at, text in closing.trail]
-    marks += [(at, _deal(dealt)) for at, dealt in enumerate(played.cards)]
-    marks += [(fault.at + 0.1, Flag(fault.code, numbers.get(fault.card or 0))) for fault in played.flags]
-    marks += [(3.5, played.call)] if played.call else []
-    if closing.rulings and closing.fault in _OF_THE_SHOE and not played.flags:
-        # A new shoe may have been entered after the ruling, so the count alone need not show the fault again.
-        marks.append((0.1, Flag(closing.fault)))
-    words = [word for _, word in sorted(marks, key=lambda mark: mark[0])]
-    words += [Face("saw", numbers[dealt.id], dealt.seen) for dealt in played.cards if dealt.seen]
-    words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in numbers]
-    rulings = closing.rulings[: len(closing.rulings) - closing.unsettled]
-    if played.miscounted or (rulings and not closing.fault):
-        words.append(Missed())
-    if rulings:
-        words += [Say("end")] if played.ended else []
-        words.append(replace(rulings[0], coup=None))
-        faces = {dealt.id: dealt.card for dealt in final.cards + final.burnt}
-        words += [Face("fix", numbers[d.id], faces[d.id]) for d in played.cards if faces.get(d.id, d.card) != d.card]
-        words += [_deal(dealt) for dealt in final.cards if dealt.id not in numbers]
-        words += _outcome(closing)
-    elif final.declared:
-        words.append(Result(final.declared))
-    return " ".join(map(str, words))
-
-
-def _outcome(closing: Verdict) -> list[Entry]:
-    """Play after a ruling may have had corrections and rulings of its own, so how it came out is written down."""
-    if closing.final.voided:
-        return [replace(closing.rulings[-1], action="void", coup=None)] if len(closing.rulings) > 1 else []
-    return [Result(closing.winner) if closing.winner and not closing.unsettled else Missed()]
-
-
-def _deal(dealt: Dealt) -> Deal:
-    return Deal(dealt.card, dealt.hand or "?")
 
 
 def as_json(closing: Verdict) -> dict[str, Any]:
@@ -113,8 +69,8 @@ def as_json(closing: Verdict) -> dict[str, Any]:
         "verdict": closing.status,
         "fault": closing.fault,
         "winner": closing.winner,
-        "cognette": amount_text(money.cognette),
-        "bank": amount_text(money.bank.amount),
+        "cognette": amount_text(closing.cognette),
+        "bank": None if money.bank.awaits else amount_text(money.bank.amount),
         "restored": again
         and {
             "player": _codes(again.player),

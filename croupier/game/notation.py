@@ -12,6 +12,7 @@ from typing import Any, TypeVar, get_args
 from croupier.game.cards import CARDS, UNREAD, Card, Hand, Winner
 from croupier.game.entries import (
     CardRef,
+    Covered,
     Deal,
     Entry,
     Face,
@@ -25,6 +26,7 @@ from croupier.game.entries import (
     Say,
     Setting,
     Show,
+    Squared,
     Unseal,
     Word,
 )
@@ -52,7 +54,9 @@ _SUIT_FIRST = re.compile(r"(?<![\w?])([♠-♧❤])[\ufe0e\ufe0f]?(10|\w)(?![\w�
 _GAP = r"\s,;|\"“”"
 # A comma or a space belongs to an amount only where digits follow it and do not begin a card.
 _TOKEN = re.compile(
-    rf"(?:bank|bid|bet):(?:\d+=)?\d+(?:[.,']\d+| \d{{3}})*(?![^{_GAP}])|set:\w+=\d+,\d+(?![^{_GAP}])|[^{_GAP}]+", re.I
+    rf"(?:bank|bid|bet|covered):(?:\d+=)?\d+(?:[.,']\d+| \d{{3}})*(?![^{_GAP}])"
+    rf"|set:\w+=\d+,\d+(?![^{_GAP}])|[^{_GAP}]+",
+    re.I,
 )
 
 
@@ -87,7 +91,7 @@ def parse_entry(text: str) -> Entry:
 
 def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
     """The ruling, unsealing or relief, with who made it and why."""
-    if not isinstance(entry, Ruling | Unseal | Relief):
+    if not isinstance(entry, Ruling | Squared | Unseal | Relief):
         raise Refused(Text("only a ruling, an unsealing or a relief takes a name and a reason"))
     if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
         raise Refused(Text("a name is text of at most 100 characters, and a reason of at most 500"))
@@ -142,13 +146,13 @@ def _tidy_entries(text: str) -> list[Entry]:
 @lru_cache(maxsize=2048)
 def _entry(token: str) -> Entry:
     head, colon, rest = token.lower().partition(":")
+    if token.lower() in _WORDS:
+        return _WORDS[token.lower()]
     if colon and head in _READERS:
         try:
             return _READERS[head](rest)
         except Refused as refusal:
             raise Refused(Text("in {typed}, {cause}", typed=quoted(token), cause=refusal.text)) from None
-    if not colon and head in _WORDS:
-        return _WORDS[head]
     if not colon and (len(token) <= 2 or token[0].isdigit()):
         return Deal(parse_card(token))
     hint = nearest(head, [*_WORDS, *(f"{word}:" for word in _READERS)])
@@ -197,9 +201,9 @@ def _flag(rest: str) -> Entry:
     return Flag(_one_of(code, IRREGULARITIES).code, _ref(ref) if equals else None)
 
 
-def _ruling(rest: str) -> Entry:
-    action, at, coup = rest.partition("@")
-    return Ruling(_one_of(action, {a: a for a in ACTIONS}), _number(coup, Text("a coup's number")) if at else None)
+def _decision(kind: Callable[[Any, int | None], Entry], read: Callable[[str], object], rest: str) -> Entry:
+    what, at, coup = rest.partition("@")
+    return kind(read(what), _number(coup, Text("a coup's number")) if at else None)
 
 
 def _seat(kind: Any, rest: str) -> Entry:
@@ -220,7 +224,9 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     "to": _place,
     "missed": lambda rest: Missed(_number(rest, Text("a place in the coup, from 1"))),
     "flag": _flag,
-    "rule": _ruling,
-    "result": lambda rest: Result(_one_of(rest, _WINNERS)),
+    "rule": partial(_decision, Ruling, partial(_one_of, valid={action: action for action in ACTIONS})),
+    "result": partial(_decision, Result, partial(_one_of, valid=_WINNERS)),
+    "covered": partial(_decision, Covered, parse_amount),
+    "owed": partial(_decision, Squared, partial(_one_of, valid={how: how for how in ("settled", "waived")})),
     "set": lambda rest: Setting(*rest.partition("=")[::2]),
 }

@@ -3,16 +3,17 @@
 from itertools import product
 
 from croupier.game.cards import Hand
-from croupier.game.coup import Coup, Dealt
+from croupier.game.coup import DEAL_ORDER, Coup, Dealt
 from croupier.game.referee import Step, judge
 from croupier.game.tableau import Tableau
 
-_MOST_CARDS = 6
+MOST_CARDS = 6
+TWO_DEALS = 2 * len(DEAL_ORDER)
 
 
 def turned_up(coup: Coup) -> Coup:
     """Makes public the first two cards of each hand that was shown."""
-    if not coup.miscounted:
+    if not coup.unsure:
         for hand in coup.shown:
             for dealt in coup.held(hand)[:2]:
                 coup = coup if dealt.public else coup.with_card(dealt._replace(public=True))
@@ -24,16 +25,16 @@ def lands_face_up(coup: Coup, hand: Hand, tableau: Tableau) -> bool:
 
     After the result has been called it is more likely the next coup's, so it stays sealed.
     """
-    if len(coup.cards) < 4 or len(coup.held(hand)) != 2 or coup.miscounted:
+    if len(coup.cards) < 4 or len(coup.held(hand)) != 2 or coup.unsure:
         return False
     sealed_before = any(dealt.hand and not dealt.public for dealt in coup.cards[4:])
     return not sealed_before and judge(coup.masked(), tableau).turn.step is not Step.OVER
 
 
-def place_live(coup: Coup, tableau: Tableau) -> Coup:
+def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1) -> Coup:
     """Gives a card to a hand only when public facts make a third card due there. Any other is asked about."""
-    # With more cards out than a coup can hold, a press may well belong to the next coup, whose cards are face down.
-    while len(coup.cards) <= _MOST_CARDS and (waiting := _waiting(coup)) and not coup.ended:
+    # With two deals' worth of cards out, a press may well belong to the next coup, whose cards are face down.
+    while len(DEAL_ORDER) < len(coup.cards) <= most and (waiting := _waiting(coup)):
         dealt = waiting[0]
         judgement = judge(coup.masked(), tableau)
         step, hand, _ = judgement.turn
@@ -51,7 +52,7 @@ def place_logged(coup: Coup, tableau: Tableau) -> Coup:
     waiting = _waiting(coup)
     if not waiting:
         return coup
-    if coup.call is None and len(coup.cards) <= _MOST_CARDS:
+    if coup.call is None and len(coup.cards) <= MOST_CARDS:
         readings = [_reading(coup, waiting, hands) for hands in product(Hand, repeat=len(waiting))]
         legal = [reading for reading in readings if not _departs(reading, tableau)]
         if legal:

@@ -1,11 +1,17 @@
-"""The fold: a game and an entry give the next game, or a refusal. A misdeal is a state like any other."""
+"""The fold: a game and an entry give the next game, or a refusal. A misdeal is a state like any other.
 
-from collections.abc import Iterable
+At a live table an entry's meaning depends on how far the coup has come, and `TRANSITIONS` is all of that. A log needs
+no phases, since each of its lines is one coup.
+"""
 
-from croupier.game import dealing
-from croupier.game.bank import NOTHING, decline, enter_money, pass_bank, stakes, to_garage
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from croupier.game import between, boundary, dealing, decisions, presses
 from croupier.game.entries import (
+    DOUBT,
     Deal,
+    Decision,
     Entry,
     Face,
     Flag,
@@ -14,32 +20,103 @@ from croupier.game.entries import (
     Money,
     Place,
     Relief,
-    Result,
-    Ruling,
     Say,
     Setting,
     Show,
     Unseal,
 )
-from croupier.game.house_file import with_setting
-from croupier.game.placing import place_live, place_logged, turned_up
-from croupier.game.rulings import rule
-from croupier.game.shoe import Shoe, reconcile
-from croupier.game.state import Game, judgement, next_coup, verdict
-from croupier.game.text import Refused, Text, detailed
+from croupier.game.phases import Kind, Phase, kind, phase
+from croupier.game.placing import place_live
+from croupier.game.state import Game, next_coup
+from croupier.game.text import Refused, Text
 
-MAX_TRAIL = 1000
-_CHANGES = (Face, Place, Missed, Flag)
+Move = Callable[[Game, Any, How], Game]
+
+
+def _plain(move: Callable[[Game, Any], Game]) -> Move:
+    return lambda game, entry, how: move(game, entry)
+
+
+def _resuming(move: Move) -> Move:
+    return lambda game, entry, how: move(boundary.sorted_out(boundary.resumed(game)), entry, how)
+
+
+def _refuse(game: Game, entry: Entry, how: How) -> Game:
+    raise Refused(dealing.NO_CARDS_OUT)
+
+
+def _ignore(game: Game, entry: Entry, how: How) -> Game:
+    return game
+
+
+def _overdraw(game: Game, entry: Deal, how: How) -> Game:
+    return decisions.with_result_reviewed(dealing.deal(decisions.with_postings_kept(game), entry, how))
+
+
+def _seen_when_cut_short(game: Game, entry: Deal, how: How) -> Game:
+    return dealing.deal(boundary.closed(game) if game.coup.ended else boundary.resumed(game), entry, how)
+
+
+def _end_again(game: Game, entry: Say, how: How) -> Game:
+    """After third cards, this is the coup's true end. The Player's hand is still face down, so it is asked about."""
+    return boundary.end(boundary.resumed(game), "read") if game.strays else dealing.end(game)
+
+
+def _end_play(game: Game, entry: Say, how: How) -> Game:
+    return boundary.end(game, how)
+
+
+def _end_played(game: Game, entry: Say, how: How) -> Game:
+    return boundary.end_complete(game)
+
+
+def _press_on(game: Game, entry: Say | Show, how: How) -> Game:
+    return _transition(game, entry, how)
+
+
+def _doubt_now(game: Game, entry: Say, how: How) -> Game:
+    return decisions.doubt(game)
+
+
+def _doubt_next(game: Game, entry: Say, how: How) -> Game:
+    return game if DOUBT in game.ahead else game._replace(ahead=(*game.ahead, DOUBT))
+
+
+def _pedal(game: Game, entry: Say, how: How) -> Game:
+    return presses.unheeded(game)
+
+
+_deal, _aside, _third = dealing.deal, boundary.set_aside, boundary.card_after_cutting_short
+_press, _late = _plain(presses.in_play), _plain(presses.after_play)
+_now, _during = _plain(between.for_this_coup), _plain(between.during_play)
+_ahead, _after = _plain(between.for_next_coup), _plain(between.after_end)
+_close, _flag, _flag_next = _plain(between.after_play), _plain(decisions.incident), _plain(decisions.incident_after_end)
+_correct, _decide = decisions.correct, _plain(decisions.decide)
+
+# fmt: off
+_TABLE: dict[Kind, tuple[Move, ...]] = {
+    #                  BETTING     PLAYING     CUT_SHORT             PLAYED       DECIDED      ENDED
+    Kind.UNSEEN_CARD: (_deal,      _deal,      _third,               _aside,      _aside,      _deal),
+    Kind.SEEN_CARD:   (_deal,      _deal,      _seen_when_cut_short, _overdraw,   _overdraw,   _deal),
+    Kind.PRESS:       (_refuse,    _press,     _resuming(_press_on), _late,       _late,       _refuse),
+    Kind.PEDAL:       (_refuse,    _pedal,     _resuming(_pedal),    _ignore,     _ignore,     _refuse),
+    Kind.END:         (_ignore,    _end_play,  _end_again,           _end_played, _end_played, _ignore),
+    Kind.MONEY:       (_now,       _during,    _ahead,               _during,     _ahead,      _after),
+    Kind.SHOE:        (_now,       _now,       _close,               _close,      _close,      _close),
+    Kind.INCIDENT:    (_flag,      _flag,      _flag_next,           _flag,       _flag,       _flag_next),
+    Kind.DOUBT:       (_doubt_now, _doubt_now, _doubt_next,          _doubt_next, _doubt_next, _doubt_next),
+    Kind.CORRECTION:  (_correct,   _correct,   _correct,             _correct,    _correct,    _correct),
+    Kind.DECISION:    (_decide,    _decide,    _decide,              _decide,     _decide,     _decide),
+}
+# fmt: on
+TRANSITIONS = {(kind, phase): move for kind, row in _TABLE.items() for phase, move in zip(Phase, row, strict=True)}
 
 
 def play(game: Game, entry: Entry, how: How = "entered") -> Game:
-    if game.coup.declared and isinstance(entry, _CHANGES if game.coup.ended else (Deal, *_CHANGES)):
-        # A result given by hand was about the coup as it then stood.
-        game = game._replace(coup=game.coup._replace(declared=None))
-    game = _apply(game, entry, how)
     if not game.live:
-        return game
-    return game._replace(coup=turned_up(place_live(turned_up(game.coup), game.tableau)))
+        return _in_log(game, entry, how)
+    game = boundary.sorted_out(_transition(game, entry, how))
+    return presses.with_held_released(game) if game.held else game
 
 
 def play_all(game: Game, entries: Iterable[Entry]) -> Game:
@@ -48,34 +125,19 @@ def play_all(game: Game, entries: Iterable[Entry]) -> Game:
     return game
 
 
-def _apply(game: Game, entry: Entry, how: How) -> Game:
+def _transition(game: Game, entry: Entry, how: How) -> Game:
+    sort = kind(entry)
+    return in_any_phase(game, entry) if sort is Kind.OTHER else TRANSITIONS[sort, phase(game)](game, entry, how)
+
+
+def in_any_phase(game: Game, entry: Entry) -> Game:
     match entry:
-        case Deal():
-            return dealing.deal(game, entry, how)
-        case Say("carte" | "non" as word):
-            return dealing.call(game, word)
-        case Say("end"):
-            return dealing.end(game)
-        case Show(hand):
-            return dealing.show(game, hand)
-        case Face():
-            return dealing.face(game, entry, how)
-        case Place():
-            return dealing.place(game, entry, how)
-        case Missed():
-            return dealing.missed(game, entry)
-        case Flag():
-            return dealing.flag(game, entry)
-        case Ruling():
-            return rule(game if game.live else _ready_for(game, entry), entry)
-        case Result():
-            return _declare(game, entry)
         case Say("paid"):
-            return game._replace(cognette_paid=verdict(game).settlement.bank.cognette, paid_coup=game.number)
+            return between.paid(game)
+        case Say("stop"):
+            return between.stop_card(game)
         case Say("undo"):
             raise Refused(Text("there is nothing to undo"))
-        case Say("next"):
-            raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
         case Unseal(by=""):
             raise Refused(Text('an unsealing needs a name: unseal("name", "reason")'))
         case Unseal():
@@ -84,76 +146,47 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
             raise Refused(Text('a relief needs a name: relief("name")'))
         case Relief(by):
             return game._replace(croupier=by)
-    game = _between_coups(next_coup(game), entry)
-    if len(game.trail) >= MAX_TRAIL:
-        raise Refused(Text("a coup cannot hold more than {most} entries about money. Deal it", most=MAX_TRAIL))
-    return game._replace(trail=(*game.trail, (len(game.coup.cards), str(entry))))
-
-
-def _between_coups(game: Game, entry: Money | Say | Setting) -> Game:
-    """Money and the shoe. Bets, a first bank and a new shoe may be entered late, while the cards are out."""
-    bank, house = game.bank, game.house
-    match entry:
-        case Money(kind) if kind in ("bet", "banco", "avec") or not (game.coup.cards and stakes(bank, house)):
-            return game._replace(bank=enter_money(bank, entry, house))
-        case Say("garage"):
-            return game._replace(bank=to_garage(bank, house))
-        case Say("close"):
-            return game._replace(coup=game.coup._replace(bets_closed=True))
-        case Say("shoe"):
-            return _new_shoe(game)
-        case Say("stop"):
-            last = game.number - (not game.coup.cards) + (house.after_stop_card == "one-more")
-            return game if game.shoe.last_coup is not None else game._replace(shoe=game.shoe._replace(last_coup=last))
-        case Setting() if game.live:
+        case Setting():
             raise Refused(Text("a live table takes its rules from --house"))
-        case _ if game.coup.cards:
-            raise Refused(
-                Text("{entry} comes between coups. Enter end first", entry=detailed(str(entry), Text("that")))
-            )
-        case Setting(key, value):
-            return game._replace(house=with_setting(house, key, value))
-        case Say("pass"):
-            return game._replace(bank=pass_bank(bank, house))
-        case Say("decline"):
-            return game._replace(bank=decline(bank, house))
-    assert entry == Say("session"), entry
-    return game._replace(bank=bank._replace(cognette=NOTHING), cognette_paid=NOTHING)
+    raise Refused(Text("{entry} is for coup logs only", entry=str(entry)))
 
 
-def _new_shoe(game: Game) -> Game:
-    coup = game.coup
-    old = game.shoe.after((), game.strays + (() if coup.cards else coup.burnt))
-    return game._replace(
-        shoe=Shoe(old.number + 1, game.house.decks, opening=True),
-        coup=coup if coup.cards else coup._replace(burnt=()),
-        strays=(),
-        last_shoe=reconcile(old) if old.number else None,
-        history=tuple(past for past in game.history if past.pending),
-    )
-
-
-def _ready_for(game: Game, ruling: Ruling) -> Game:
-    """In a log, a ruling follows the play that it is about, whether or not `end` was written before it."""
-    if ruling.coup not in (None, game.number):
-        return game
-    game = game._replace(coup=place_logged(game.coup, game.tableau))
-    return game if judgement(game).fault else dealing.end(game)
-
-
-def _declare(game: Game, entry: Result) -> Game:
-    now = judgement(game)
-    if not game.coup.cards or game.coup.voided:
-        raise Refused(Text("there is no coup to give a result for"))
-    if not game.ruled and now.fault:
-        raise Refused(Text("rule on the misdeal first, such as rule:restore"))
-    if not game.ruled and now.winner and not game.coup.declared:
-        if now.winner != entry.winner:
-            raise Refused(
-                Text(
-                    "by the cards the result is {winner}. Correct the card that is wrong, such as fix:P1=4H",
-                    winner=detailed(now.winner, Text("another result")),
-                )
-            )
-        return game
-    return game._replace(coup=game.coup._replace(declared=entry.winner))
+def _in_log(game: Game, entry: Entry, how: How) -> Game:
+    if game.coup.declared and isinstance(entry, (Face, Place, Missed, Flag) + (() if game.coup.ended else (Deal,))):
+        # A result given by hand was about the coup as it then stood.
+        game = game._replace(coup=game.coup._replace(declared=None))
+    match entry:
+        case Deal():
+            return dealing.deal(game, entry, how)
+        case Say("carte" | "non" as word):
+            placed = game._replace(coup=place_live(game.coup, game.tableau)) if game.coup.call else game
+            return presses.spoken(placed, word) if game.coup.call else dealing.call(game, word)
+        case Show(hand):
+            return dealing.show(game, hand)
+        case Say("end"):
+            return dealing.end(game)
+        case Face() if game.amending:
+            return decisions.correct(game, entry, how)
+        case Face():
+            return dealing.face(game, entry, how)
+        case Place():
+            return dealing.place(game, entry, how)
+        case Missed():
+            return dealing.missed(game, entry)
+        case Flag():
+            return dealing.flag(game, entry)
+        case Say("doubt"):
+            return decisions.doubt(game)
+        case Say("nocard"):
+            return decisions.correct(game, entry, how)
+        case Say("late" | "late:owed" as word):
+            game = next_coup(dealing.end(game))
+            return game._replace(amending=True, bank_since=game.number if word == "late:owed" else 0)
+        case Say("next"):
+            raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
+        case Say("paid" | "undo") | Unseal() | Relief():
+            return in_any_phase(game, entry)
+        case Money() | Say() | Setting():
+            return between.for_this_coup(game, entry)
+    assert isinstance(entry, Decision), entry
+    return decisions.decide(game, entry)

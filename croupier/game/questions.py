@@ -2,11 +2,17 @@
 
 from typing import Literal, NamedTuple
 
-from croupier.game.cards import HIDDEN, UNREAD, Hand
-from croupier.game.entries import Entry, Missed, Place, Result, Ruling, Say
+from croupier.game.bank import NOTHING, stakes
+from croupier.game.cards import HIDDEN, UNREAD, Hand, Winner
+from croupier.game.coup import DEAL_ORDER
+from croupier.game.entries import DOUBT, NO_CARD, Covered, Entry, Missed, Place, Result, Ruling, Say, Show
+from croupier.game.placing import TWO_DEALS
+from croupier.game.referee import Step
 from croupier.game.shoe import burn_due
-from croupier.game.state import Game
+from croupier.game.state import Game, Verdict, judgement, next_bank, verdict
 from croupier.game.text import Text
+
+QuestionKind = Literal["call", "due", "missed", "destination", "unread", "result", "shoe", "covered", "bank"]
 
 
 class Answer(NamedTuple):
@@ -15,7 +21,7 @@ class Answer(NamedTuple):
 
 
 class Question(NamedTuple):
-    kind: Literal["call", "missed", "destination", "unread", "result", "shoe"]
+    kind: QuestionKind
     text: Text
     card: int | None = None
     """The id of the card asked about. An unread one is answered with `fix:ID=CARD`."""
@@ -23,11 +29,10 @@ class Question(NamedTuple):
 
 
 _PLAYER, _BANKER = Text("Player"), Text("Banker")
-_RESULTS = (
-    Answer(Result("player"), Text("Player won")),
-    Answer(Result("banker"), Text("Banker won")),
-    Answer(Result("tie"), Text("Tie")),
-)
+_WINNERS: dict[Winner, Text] = {"player": Text("Player won"), "banker": Text("Banker won"), "tie": Text("Tie")}
+_RESULTS = tuple(Answer(Result(winner), label) for winner, label in _WINNERS.items())
+_ANOTHER_CARD = Text("Did another card leave the sabot?")
+_NO_CARD = Answer(NO_CARD, Text("No other card"))
 _ORDINALS = (
     Text("first"),
     Text("second"),
@@ -38,42 +43,100 @@ _ORDINALS = (
 
 def question(game: Game) -> Question | None:
     """The most pressing one. It is asked from the masked game, so an unread card that is face down raises none."""
+    return _about_the_cards(game) or _about_the_shoe(game) or _about_the_money(game)
+
+
+def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
+    if coup.cut_short:
+        return (
+            _who_won(game.number) if coup.ended else _what_was_meant(game._replace(coup=coup._replace(cut_short=False)))
+        )
     if game.strays:
-        return _destination(game.strays[0].id, hands=coup.ended)
+        return _destination(game.strays[0].id, hands=not game.strays_came_first)
+    if DOUBT in game.ahead:
+        return Question("missed", _ANOTHER_CARD, None, (_NO_CARD, Answer(Missed(), Text("One more card"))))
     if coup.voided or coup.declared:
         return None
+    if coup.doubt is not None:
+        places = range(coup.doubt + 1, min(coup.doubt + 2, len(coup.cards) + 1) + 1)
+        results = _RESULTS if coup.ended else ()
+        return Question("missed", _ANOTHER_CARD, None, (_NO_CARD, *map(_missed, places), *results))
     if coup.miscounted:
-        places = [Answer(Missed(n), _ordinal_card(n)) for n in range(1, min(4, len(coup.cards) + 1) + 1)]
+        places = range(1, min(4, len(coup.cards) + 1) + 1)
+        none = [_NO_CARD] * (len(coup.cards) >= 4)
         return Question(
-            "missed",
-            Text("A card went unseen. Which one?"),
-            None,
-            (*places, *_RESULTS),
+            "missed", Text("A card went unseen. Which one?"), None, (*map(_missed, places), *_RESULTS, *none)
         )
+    if coup.ended and len(coup.cards) < TWO_DEALS and any(map(coup.is_face_down, Hand)):
+        return _who_won(game.number)
     for dealt in coup.cards:
         if dealt.hand is None:
             return _destination(dealt.id, hands=True)
-        place = coup.held(dealt.hand).index(dealt)
-        if dealt.card is UNREAD and place < len(_ORDINALS):
+        if dealt.card is UNREAD and (place := coup.held(dealt.hand).index(dealt)) < len(DEAL_ORDER):
             return Question("unread", _which_card(dealt.hand, _ORDINALS[place]), dealt.id)
     if burn_due(game.shoe, coup, game.house) is None:
         return Question("unread", Text("Which card was turned?"), coup.burnt[0].id)
     if coup.ended and any(dealt.card is HIDDEN for dealt in coup.cards):
-        void = Answer(Ruling("void", game.number), Text("result of a coup|Void"))
-        return Question(
-            "result",
-            Text("A hand was not shown. Who won?"),
-            None,
-            (*_RESULTS, void),
-        )
-    if game.shoe_in_doubt and coup.cards:
-        answers = (
-            Answer(Say("shoe"), Text("New shoe")),
-            Answer(Say("stop"), Text("Last coup")),
-        )
-        return Question("shoe", Text("Is this a new shoe?"), None, answers)
-    return None
+        return _who_won(game.number)
+    return _what_was_meant(game) if coup.unheeded and coup.pressed_at == len(coup.cards) else None
+
+
+def _what_was_meant(game: Game) -> Question | None:
+    """The pedal was pressed, and could turn nothing up."""
+    step, hand, complete = judgement(game).turn
+    if game.coup.ended or complete:
+        return None
+    if loose := game.coup.loose:
+        return _destination(loose[0].id, hands=True)
+    carte, non = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
+    if step is Step.CHOOSE and hand is Hand.BANKER:
+        return Question("call", Text("What did the Banker say?"), None, (carte, non))
+    if not game.coup.call and len(game.coup.cards) == len(DEAL_ORDER):
+        natural = Answer(Show(Hand.PLAYER), Text("Natural"))
+        return Question("call", Text("What did the Player say?"), None, (carte, non, natural))
+    shown = Answer(Show(Hand.PLAYER), Text("Player has shown"))
+    unseen = Answer(Missed(len(game.coup.cards) + 1), Text("A card went unseen"))
+    text = Text("A card is still due. Has the Player shown?")
+    return Question("due", text, None, (shown, unseen))
+
+
+def _who_won(number: int, earlier: bool = False) -> Question:
+    void = Answer(Ruling("void", number), Text("result of a coup|Void"))
+    if not earlier:
+        return Question("result", Text("A hand was not shown. Who won?"), None, (*_RESULTS, void))
+    results = (Answer(Result(winner, number), label) for winner, label in _WINNERS.items())
+    text = Text("Who won coup {coup}?", coup=number)
+    return Question("bank", text, None, (*results, void))
+
+
+def _about_the_shoe(game: Game) -> Question | None:
+    if not (game.shoe_in_doubt and game.coup.cards):
+        return None
+    answers = Answer(Say("shoe"), Text("New shoe")), Answer(Say("stop"), Text("Last coup"))
+    return Question("shoe", Text("Is this a new shoe?"), None, answers)
+
+
+def _about_the_money(game: Game) -> Question | None:
+    """What keeps the bank unknown: the earliest such coup, since its answer may settle the later ones."""
+    bank = game.bank
+    if bank.awaits and not (game.coup.cards and judgement(game).winner is None):
+        for past in game.history:
+            if past.number in bank.awaits and (past.lacks_stakes or past.lacks_result):
+                return _how_much(past) if past.lacks_stakes else _who_won(past.number, earlier=True)
+    if bank.amount is None or game.number <= game.inherited or stakes(bank, game.house):
+        return None
+    closing = verdict(game)
+    return _how_much(closing) if closing.lacks_stakes and next_bank(game, closing)[0].awaits else None
+
+
+def _how_much(closing: Verdict) -> Question:
+    number, bank = closing.number, closing.bank
+    answers = [Answer(Covered(NOTHING, number), Text("how much was covered|Nothing"))]
+    if bank.amount and not bank.awaits:
+        answers.insert(0, Answer(Covered(bank.amount, number), Text("The whole bank")))
+    text = Text("How much was covered in coup {coup}?", coup=number)
+    return Question("covered", text, None, tuple(answers))
 
 
 def _destination(card: int, *, hands: bool) -> Question:
@@ -87,9 +150,10 @@ def _destination(card: int, *, hands: bool) -> Question:
     return Question("destination", text, card, (new, *to_hands, burn))
 
 
-def _ordinal_card(place: int) -> Text:
-    ordinal = _ORDINALS[place - 1]
-    return Text("The {ordinal}", ordinal=ordinal)
+def _missed(place: int) -> Answer:
+    if place > len(_ORDINALS):
+        return Answer(Missed(place), Text("Card {place}", place=place))
+    return Answer(Missed(place), Text("The {ordinal}", ordinal=_ORDINALS[place - 1]))
 
 
 def _which_card(hand: Hand, ordinal: Text) -> Text:

@@ -105,11 +105,11 @@ def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = ()) -> Judgem
     player, banker = coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER)
     if coup.voided or coup.declared:
         return Judgement(player, banker, Turn(Step.OVER, None, True), None, None, None, coup.declared)
-    if not coup.miscounted:
+    if not coup.unsure:
         faults += _departures(play)
     # Of two faults on one card, the one found first is named.
     fault = min((f for f in faults if f.code not in coup.waived), key=lambda f: f.at, default=None)
-    if coup.miscounted:
+    if coup.unsure:
         return Judgement(player, banker, Turn(Step.ASK), None, None, fault, None)
     turn = _turn(play, coup)
     decided = turn.step is Step.OVER and play.placed and not fault
@@ -199,7 +199,7 @@ def _drawing_turn(play: _Play, coup: Coup) -> Turn | None:
             return Turn(Step.DRAW if play.player_duty is Duty.DRAW else Step.CHOOSE, Hand.PLAYER)
     if play.banker_duty is None:
         return Turn(Step.ASK)
-    if play.banker_duty is Duty.DRAW:
+    if play.banker_duty is Duty.DRAW or (play.banker_duty is Duty.CHOOSE and coup.banker_draws):
         return Turn(Step.DRAW, Hand.BANKER)
     if play.banker_duty is Duty.CHOOSE and not coup.banker_stood:
         return Turn(Step.CHOOSE, Hand.BANKER)

@@ -28,7 +28,7 @@ def redeal(coup: Coup, tableau: Tableau) -> tuple[Coup, tuple[Dealt, ...], bool]
     """The coup as far as it can be dealt again, the cards not used, and whether that completes it."""
     again = Coup(tuple(_given(dealt, hand) for dealt, hand in zip(coup.cards, DEAL_ORDER, strict=False)))
     spare = coup.cards[4:]
-    if len(again.cards) < 4 or coup.miscounted:
+    if len(again.cards) < 4 or coup.unsure:
         return again, spare, False
     again = again._replace(call=_players_word(coup, again, tableau))
     while True:

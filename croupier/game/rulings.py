@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from croupier.game.bank import settle
 from croupier.game.cards import Hand, Winner, total, winner_of
 from croupier.game.coup import Coup, Fault, Ruled
 from croupier.game.entries import Ruling
-from croupier.game.irregularities import ACTIONS, IRREGULARITIES, Action
+from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.restore import redeal
 from croupier.game.state import Game, Verdict, judgement
 from croupier.game.tableau import Tableau
@@ -25,37 +24,18 @@ def winner_as_played(coup: Coup) -> Winner | None:
     return winner_of(total(player), total(banker)) if len(player) > 1 and len(banker) > 1 else None
 
 
-def late_outcomes(past: Verdict) -> dict[Action, Winner | None]:
-    """The rulings that are still possible once the cards have gone, each with the winner that it gives."""
-    outcomes: dict[Action, Winner | None] = {}
-    if past.restored and past.restored.winner:
-        outcomes["restore"] = past.restored.winner
-    outcomes["void"] = None
-    if played := winner_as_played(past.final):
-        outcomes["stand"] = played
-    actions = IRREGULARITIES[past.pending].actions if past.pending else ()
-    return {action: winner for action, winner in outcomes.items() if action in actions}
-
-
 def rule(game: Game, ruling: Ruling) -> Game:
+    """On the coup in hand. `late.py` has the rulings on a coup whose cards have gone."""
     fault = judgement(game).fault
-    past = unruled(game)
-    number = ruling.coup or (past.number if past and game.live and not fault else game.number)
-    if number > game.number:
-        raise Refused(
-            Text("coup {number} has not been dealt. This is coup {current}", number=number, current=game.number)
-        )
-    if number < game.number:
-        return _rule_late(game, number, ruling)
     if fault is None and (ruling.action != "void" or not game.coup.cards or game.coup.voided):
         raise Refused(Text("there is no misdeal to rule on. Enter it first, such as flag:dropped_card"))
     if fault and ruling.action not in (actions := game.house.irregularity(fault.code).actions):
         raise Refused(
             Text(
                 "{ruling} does not mend {fault}. Rule one of: {rulings}",
-                ruling=_named([ruling.action]),
+                ruling=named([ruling.action]),
                 fault=detailed(fault.code, Text("this misdeal")),
-                rulings=_named(actions),
+                rulings=named(actions),
             )
         )
     ruled = Ruled(ruling, fault.code if fault else None, game.coup.masked())
@@ -71,7 +51,7 @@ def rule(game: Game, ruling: Ruling) -> Game:
     return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
 
 
-def _named(actions: Iterable[Action]) -> Text:
+def named(actions: Iterable[Action]) -> Text:
     """In English the console's buttons and the typed entries have the same names."""
     return detailed(", ".join(actions), listed(ACTIONS[action] for action in actions))
 
@@ -97,7 +77,7 @@ def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
 
 
 def _restore(coup: Coup, tableau: Tableau) -> Coup:
-    if coup.miscounted:
+    if coup.unsure:
         raise Refused(
             Text("a card was missed, so the order is not known. Enter which, such as missed:2, or void the coup")
         )
@@ -114,32 +94,6 @@ def _restore(coup: Coup, tableau: Tableau) -> Coup:
         call=again.call,
         shown=coup.shown if same_deal else (),
         banker_stood=again.banker_stood,
+        banker_draws=False,
         ended=coup.ended and complete and same_deal,
     )
-
-
-def _rule_late(game: Game, number: int, ruling: Ruling) -> Game:
-    """Play has moved on. The ruling is recorded, and moves money only if the bank has not been touched since."""
-    trail = (*game.trail, (len(game.coup.cards), str(Ruling(ruling.action, number, ruling.by, ruling.reason))))
-    past = next((past for past in game.history if past.number == number and past.pending), None)
-    if past is None:
-        return game._replace(trail=trail)
-    outcomes = late_outcomes(past)
-    if ruling.action not in outcomes:
-        raise Refused(
-            Text(
-                "the cards of coup {number} have gone. Rule one of: {rulings}", number=number, rulings=_named(outcomes)
-            )
-        )
-    ruled = past._replace(pending=None, winner=outcomes[ruling.action], rulings=(*past.rulings, ruling))
-    money = settle(past.bank, ruled.winner, game.house)
-    untouched = number == game.number - 1 and game.bank == past.settlement.bank
-    if untouched or money.bank == past.settlement.bank:
-        # It is then as good as a ruling made in time, and the coup's own line in the log can carry it.
-        ruled = ruled._replace(
-            settlement=money, final=past.final._replace(declared=ruled.winner, voided=not ruled.winner)
-        )
-        game = game._replace(bank=money.bank) if untouched else game
-    else:
-        ruled = ruled._replace(unsettled=True)
-    return game._replace(trail=trail, history=tuple(ruled if other is past else other for other in game.history))

@@ -20,6 +20,9 @@ class Shoe(NamedTuple):
     opening: bool = False
     last_coup: int | None = None
     """Known once the stop card has come."""
+    first_coup: int = 0
+    first_card: int = 0
+    """A card with a lower id left before this shoe was entered. If it is burnt, it was not this shoe's."""
 
     @property
     def left(self) -> int:
@@ -29,6 +32,7 @@ class Shoe(NamedTuple):
     def after(self, cards: tuple[Dealt, ...], burnt: tuple[Dealt, ...]) -> "Shoe":
         if not self.number:
             return self
+        burnt = tuple(dealt for dealt in burnt if dealt.id >= self.first_card)
         return self._replace(
             seen=self.seen + tuple(str(dealt.card) for dealt in cards + burnt if dealt.public),
             sealed=self.sealed + tuple(dealt.card for dealt in cards + burnt if not dealt.public),

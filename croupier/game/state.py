@@ -1,17 +1,20 @@
 """The whole state of a game, and what follows from it. `play.play` is the only way from one state to the next."""
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from croupier.game.bank import NOTHING, Bank, Settlement, settle
+from croupier.game.bank import NOTHING, Bank, Settlement, entered, settle
 from croupier.game.cards import HIDDEN, Hand, Winner
 from croupier.game.coup import Coup, Dealt, Fault, Ruled
-from croupier.game.entries import Ruling
+from croupier.game.entries import DOUBT, CardRef, Money, Ruling, Say, Show
 from croupier.game.house import STANDARD, House
+from croupier.game.postings import Posting, brought_to, gains, summed
 from croupier.game.referee import Judgement, Step, judge
 from croupier.game.restore import Restored, restored
 from croupier.game.shoe import Reconciliation, Shoe, foreign_cards, overrun
 from croupier.game.tableau import FREE, Tableau
+from croupier.game.text import Refused
 
 HISTORY = 100
 """Coups kept in the state: more than a shoe of eight decks holds. The journal has the rest."""
@@ -36,8 +39,47 @@ class Verdict(NamedTuple):
     trail: tuple[tuple[int, str], ...]
     sealed: tuple[Dealt, ...] = ()
     """For the record only: the cards that were never shown."""
-    unsettled: bool = False
-    """Its ruling came too late to move its money."""
+    postings: tuple[Posting, ...] = ()
+    due_back: Decimal = NOTHING
+    """Cognette that was paid for it, and then cancelled."""
+    house: House = STANDARD
+    line: str | None = None
+    """Its line in the log, once something has been added to it late."""
+    amended_in: int = 0
+    """The coup that was in hand at the last such addition."""
+
+    @property
+    def cognette(self) -> Decimal | None:
+        """What it has brought the cognette, with anything that was settled later."""
+        if any(posting.state == "settled" for posting in self.postings):
+            return summed(self.postings, "moved", "settled").cognette or None
+        return self.settlement.cognette
+
+    @property
+    def owing(self) -> bool:
+        return bool(summed(self.postings, "owed")) or bool(self.due_back and not self.pending)
+
+    @property
+    def lacks_result(self) -> bool:
+        return self.winner is None and not self.final.voided
+
+    @property
+    def lacks_stakes(self) -> bool:
+        """The Banker won and keeps the bank, and nobody has said how much was covered."""
+        held = self.bank.amount is not None and self.bank.stated is None
+        return self.winner == "banker" and held and not self.settlement.staked
+
+    @property
+    def open_business(self) -> bool:
+        return bool(self.pending) or self.owing
+
+
+class Held(NamedTuple):
+    """A press that may be this coup's or the next one's."""
+
+    press: Say | Show
+    before: int
+    """The id of the first card that left after it."""
 
 
 class Game(NamedTuple):
@@ -55,7 +97,7 @@ class Game(NamedTuple):
     """Before this coup is settled."""
     shoe: Shoe = Shoe()
     strays: tuple[Dealt, ...] = ()
-    """Cards that left after the last coup was complete: burnt, unless they prove to be this coup's first."""
+    """Cards that left after a coup was complete. They are in no coup until an answer or the count places them."""
     next_id: int = 1
     cognette_paid: Decimal = NOTHING
     paid_coup: int = 0
@@ -64,6 +106,35 @@ class Game(NamedTuple):
     next_house: House | None = None
     """Rules that take over when this coup is done."""
     croupier: str = ""
+    held: tuple[Held, ...] = ()
+    ahead: tuple[Money | Say, ...] = ()
+    """Entries for the next coup that came while this one was still in hand."""
+    postings: tuple[Posting, ...] = ()
+    """This coup's, up to its last correction. `verdict` adds the rest."""
+    bank_since: int = 0
+    """The bank has not moved since this coup was settled."""
+    session_since: int = 0
+    amending: bool = False
+    """In a log: the rest of this line is about the coup that it has closed."""
+    inherited: int = 0
+    """The last coup that was dealt under the rules of `released.py`. Its money stands as it was shown."""
+
+    @property
+    def strays_came_first(self) -> bool:
+        """Whether they left before this coup's cards, and not after."""
+        return bool(self.strays) and all(self.strays[0].id < dealt.id for dealt in self.coup.cards)
+
+    @property
+    def last_card(self) -> Dealt | None:
+        """The last to leave the sabot, unless it has been cleared away or burnt."""
+        out = self.strays + (() if self.coup.ended else self.coup.cards)
+        return max(out, key=lambda dealt: dealt.id, default=None)
+
+    def find(self, ref: CardRef) -> Dealt:
+        return next((stray for stray in self.strays if stray.id == ref), None) or self.coup.find(ref)
+
+    def past(self, number: int) -> Verdict | None:
+        return next((past for past in reversed(self.history) if past.number == number), None)
 
     @property
     def tableau(self) -> Tableau:
@@ -124,7 +195,8 @@ def verdict(game: Game) -> Verdict:
     pending = now.fault.code if now.fault else None
     played = game.ruled[0].coup if game.ruled else final
     fault = next((ruled.fault for ruled in game.ruled if ruled.fault), pending)
-    must_pass = game.house.overdraw_passes_sabot and fault == "banker_drew_must_stand"
+    settlement = settled(game.bank, now.winner, fault, game.house)
+    cognette_taken = max((posting.cognette for posting in game.postings), default=NOTHING)
     return Verdict(
         number=game.number,
         status="misdeal" if fault else "clean" if now.winner and not final.declared else "unresolved",
@@ -136,28 +208,76 @@ def verdict(game: Game) -> Verdict:
         restored=restored(played, game.tableau) if fault else None,
         rulings=tuple(ruled.ruling for ruled in game.ruled),
         bank=game.bank,
-        settlement=settle(game.bank, now.winner, game.house, must_pass=must_pass and now.winner is not None),
+        settlement=settlement,
         trail=game.trail,
         sealed=tuple([dealt for dealt in game.coup.cards + game.coup.burnt if not dealt.public]),
+        postings=brought_to(game.postings, gains(settlement.staked, now.winner, game.house), "moved"),
+        due_back=max(NOTHING, min(cognette_taken, game.cognette_paid - settlement.bank.cognette)),
+        house=game.house,
     )
+
+
+def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) -> Settlement:
+    must_pass = house.overdraw_passes_sabot and fault == "banker_drew_must_stand" and winner is not None
+    return settle(bank, winner, house, must_pass=must_pass)
+
+
+def bank_after(game: Game, closing: Verdict) -> Bank:
+    """The bank as this coup leaves it, before any entry for the next."""
+    bank = closing.settlement.bank
+    if not game.live or bank.amount is None or game.number <= game.inherited:
+        return bank
+    if closing.pending:
+        return bank._replace(disputed=(*bank.disputed, game.number))
+    return bank._replace(awaits=(*bank.awaits, game.number)) if closing.lacks_result or closing.lacks_stakes else bank
+
+
+def next_bank(game: Game, closing: Verdict) -> tuple[Bank, list[Money | Say]]:
+    """With the entries made ahead, and those of them that a correction has not made impossible."""
+    bank, taken = bank_after(game, closing), []
+    for entry in game.ahead:
+        with suppress(Refused):
+            bank = entered(bank, entry, game.house)
+            taken.append(entry)
+    return bank, taken
 
 
 def next_coup(game: Game, closing: Verdict | None = None) -> Game:
     """Puts an ended coup away and settles it. A caller that has its verdict may pass it, to save the work."""
     if not game.coup.ended:
         return game
+    if game.coup.adrift:
+        game, closing = with_strays_unplaced(game), None
     closing = closing or verdict(game)
+    bank, taken = next_bank(game, closing)
+    moved = game.number if closing.settlement.bank.position != game.bank.position else game.bank_since
+    forgotten = game.history[: 1 - HISTORY]
     return game._replace(
         house=game.next_house or game.house,
         next_house=None,
         number=game.number + 1,
-        coup=Coup(),
+        coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
         ruled=(),
-        trail=(),
-        bank=closing.settlement.bank,
+        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry != DOUBT),
+        ahead=(),
+        postings=(),
+        bank=bank,
+        bank_since=game.number + 1 if any(map(moves_bank, taken)) else moved,
+        cognette_paid=game.cognette_paid - closing.due_back,
         shoe=game.shoe.after(game.coup.cards, game.coup.burnt)._replace(opening=False),
-        history=(*game.history[1 - HISTORY :], closing),
+        history=(*(past for past in forgotten if past.owing), *game.history[1 - HISTORY :], closing),
     )
+
+
+def with_strays_unplaced(game: Game) -> Game:
+    """Nobody said whether they began this coup, so they go into its record, in no hand."""
+    unplaced = tuple(stray._replace(placed="entered") for stray in game.strays)
+    coup = game.coup._replace(cards=game.coup.cards + unplaced, adrift=False, miscounted=True)
+    return game._replace(coup=coup, strays=())
+
+
+def moves_bank(entry: Money | Say) -> bool:
+    return entry.kind in ("bank", "bid", "take") if isinstance(entry, Money) else entry.word in ("pass", "garage")
 
 
 def with_rules(game: Game, house: House, open_play: bool) -> Game:

@@ -2,27 +2,49 @@
 
 import csv
 from collections.abc import Iterator
-from typing import Any, TextIO
+from contextlib import suppress
+from decimal import Decimal
+from typing import TextIO
 
+from croupier.game.bank import NOTHING
+from croupier.game.entries import Say
 from croupier.game.house import STANDARD, settings_of
+from croupier.game.log import amount_text, as_json, play_line
+from croupier.game.notation import parse_line
+from croupier.game.postings import summed
+from croupier.game.state import Game
+from croupier.game.text import Refused
 from croupier.record.journal import Journal, Row
+from croupier.record.recall import Body, house_of, postings_of, restated
 
+OWED = ("owed_cognette", "owed_banker", "owed_guests")
+_REPLAYED = ("verdict", "winner", "cognette", "bank")
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
-    *("staked", "cognette", "cognette_total", "bank", "opened"),
+    *("staked", "cognette", "cognette_total", "bank", "opened", *OWED, "due_back"),
 )
 
 
-def coups(journal: Journal, first: int = 1) -> Iterator[dict[str, Any]]:
-    """The supervisor's view of each finished coup. `opened` lists its sealed cards once that is allowed."""
-    unsealed = journal.latest("unsealed")
+def coups(journal: Journal, first: int = 1) -> Iterator[Body]:
+    """The supervisor's view of each finished coup. `opened` lists its sealed cards once that is allowed.
+
+    A late ruling changes neither a coup's time nor its place, and counts in the totals of the coups after it.
+    """
+    unsealed, total = journal.latest("unsealed"), NOTHING
     for row in journal.verdicts(first):
         coup = row.data
-        sealed = coup.pop("sealed")
+        sealed, owed = coup.pop("sealed"), summed(postings_of(coup), "owed")
+        total = (NOTHING if begins_session(coup) else total) + Decimal(coup["cognette"] or 0)
         yield coup | {
-            "time": row.time,
+            "time": (journal.first_verdict(row.coup) or row).time,
+            "cognette_total": amount_text(total),
+            **{column: amount_text(size if owed else None) for column, size in zip(OWED, owed[:3], strict=True)},
             "opened": [card for card in sealed if is_opened(unsealed, row.coup, card["id"])],
         }
+
+
+def begins_session(coup: Body) -> bool:
+    return "session" in coup["line"] and Say("session") in parse_line(coup["line"])
 
 
 def is_opened(unsealed: Row | None, coup: int, card: int) -> bool:
@@ -33,14 +55,33 @@ def is_opened(unsealed: Row | None, coup: int, card: int) -> bool:
 
 def write_log(journal: Journal, out: TextIO) -> None:
     usual = in_force = settings_of(STANDARD)
+    game = Game(live=False)
     for coup in coups(journal):
         wanted = usual | coup["settings"]
         if changes := [f"set:{key}={value}" for key, value in wanted.items() if value != in_force[key]]:
             print(*changes, file=out)
+            game = game._replace(house=house_of(coup))
         in_force = wanted
+        game, line = _replayable(game, coup)
         # Opened cards go in the remark: the coup was judged without them, and must replay so.
         opened = f"; opened: {_opened(coup)}" if coup["opened"] else ""
-        print(f"{coup['line']}  # coup {coup['coup']}, {coup['time']}{opened}", file=out)
+        print(f"{line}  # coup {coup['coup']}, {coup['time']}{opened}", file=out)
+
+
+def _replayable(game: Game, coup: Body) -> tuple[Game, str]:
+    """The coup's line, and the log's game after it.
+
+    A reader carries the bank from line to line. Where the table had it otherwise, because it was unknown or an earlier
+    coup has been ruled on since, the line states the bank and the stakes instead of the entries that made them.
+    """
+    with suppress(Refused):
+        after, again = play_line(game, parse_line(coup["line"]))
+        if again and all(as_json(again)[key] == coup[key] for key in _REPLAYED):
+            return after, coup["line"]
+    entries = restated(coup)
+    with suppress(Refused):
+        game, _ = play_line(game, entries)
+    return game, " ".join(map(str, entries))
 
 
 def write_csv(journal: Journal, out: TextIO) -> None:
@@ -59,5 +100,5 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
 
 
-def _opened(coup: dict[str, Any]) -> str:
+def _opened(coup: Body) -> str:
     return " ".join(f"{card['hand'] or 'no hand'} {card['card']}," for card in coup["opened"]).rstrip(",")

@@ -126,6 +126,9 @@ class Journal:
         reach, order = ("<=", "DESC") if backwards else (">=", "ASC")
         return self._rows(f"INDEXED BY journal_by_coup WHERE coup {reach} ? AND {where} ORDER BY coup {order}", first)
 
+    def first_verdict(self, coup: int) -> Row | None:
+        return next(self._rows("INDEXED BY journal_by_coup WHERE coup = ? AND kind = 'verdict' LIMIT 1", coup), None)
+
     def damage(self, start: int = 1) -> str | None:
         """Where the chain is broken from row `start` on, and what is missing from its end. From 1, the file's too."""
         with self._reported("cannot be read"):

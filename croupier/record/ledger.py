@@ -7,10 +7,12 @@ from decimal import Decimal
 from itertools import takewhile
 
 from croupier import locales
+from croupier.game.accounts import money_in_words
 from croupier.game.irregularities import ACTIONS
-from croupier.game.text import Language, Text
-from croupier.record.export import as_text
+from croupier.game.text import SILENCE, Language, Text
+from croupier.record.export import as_text, begins_session, coups
 from croupier.record.journal import Journal
+from croupier.record.recall import postings_of
 
 _HEADS = (
     Text("coup"),
@@ -22,6 +24,7 @@ _HEADS = (
     Text("ruling"),
     Text("ruled by"),
     Text("reason"),
+    Text("postings"),
 )
 
 
@@ -35,20 +38,18 @@ def ledger(journal: Journal, last: int, language: Language) -> Iterator[str]:
         return out.getvalue()
 
     yield "\ufeff" + line(*(head.say(language) for head in _HEADS))
-    for row in takewhile(lambda row: row.coup <= last, journal.verdicts(_first_coup(journal, last))):
-        coup = row.data
-        if coup["cognette"]:
-            sums = [coup[key] or "" for key in ("staked", "cognette", "cognette_total", "bank")]
-            ruling = coup["rulings"][-1] if coup["rulings"] else {}
+    for coup in takewhile(lambda coup: coup["coup"] <= last, coups(journal, _first_coup(journal, last))):
+        postings, ruling = postings_of(coup), coup["rulings"][-1] if coup["rulings"] else {}
+        corrected = len(postings) > 1 or any(posting.state != "moved" for posting in postings)
+        if coup["cognette"] or corrected or ruling:
+            won = coup["staked"] if coup["winner"] == "banker" else ""
+            sums = [won, *(coup[key] or "" for key in ("cognette", "cognette_total", "bank"))]
             action = ACTIONS[ruling["action"]].say(language) if ruling else ""
             names = [as_text(ruling.get(key, "")) for key in ("by", "reason")]
-            yield line(row.coup, row.time, *(s.replace(".", signs.decimal) for s in sums), action, *names)
+            money = money_in_words(postings, Decimal(coup.get("due_back") or 0)) if corrected or ruling else SILENCE
+            figures = (s.replace(".", signs.decimal) for s in sums)
+            yield line(coup["coup"], coup["time"], *figures, action, *names, money.say(language))
 
 
 def _first_coup(journal: Journal, last: int) -> int:
-    """The session began where its total did, which holds even if a `session` entry was undone."""
-    for row in journal.verdicts(last, backwards=True):
-        coup = row.data
-        if Decimal(coup["cognette_total"]) == Decimal(coup["cognette"] or 0):
-            return row.coup
-    return 1
+    return next((row.coup for row in journal.verdicts(last, backwards=True) if begins_session(row.data)), 1)

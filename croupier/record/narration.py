@@ -1,8 +1,10 @@
 """An entry in plain words, for whoever reviews a coup. Its card is shown beside these words, never in them."""
 
+from croupier.game.accounts import squarings
 from croupier.game.cards import Hand
 from croupier.game.entries import (
     STANDING,
+    Covered,
     Deal,
     Entry,
     Face,
@@ -15,6 +17,7 @@ from croupier.game.entries import (
     Ruling,
     Say,
     Show,
+    Squared,
     Unseal,
 )
 from croupier.game.irregularities import ACTIONS, IRREGULARITIES
@@ -34,6 +37,9 @@ _SAID = {
     "garage": Text("The uncovered part is set aside"),
     "paid": Text("The cognette is paid"),
     "session": Text("New session"),
+    "next": Text("The pedal is pressed, and turns nothing up"),
+    "doubt": Text("One more card may have left"),
+    "nocard": Text("No other card"),
 }
 _MONEY = {
     "bank": Text("Bank"),
@@ -77,6 +83,10 @@ def narrate(entry: Entry) -> Text:
             return Text("Result given by hand:") + result(winner)
         case Ruling(action, _, by, reason):
             return Text("Ruling:") + ACTIONS[action] + _signature(by, reason)
+        case Covered(size):
+            return Text("Covered") + amount(size)
+        case Squared(how, _, by, reason):
+            return next(label for each, label in squarings(1) if each.how == how) + _signature(by, reason)
         case Unseal(by, reason):
             return Text("Sealed cards are opened") + _signature(by, reason)
         case Relief(by, reason):

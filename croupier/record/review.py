@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, reduce
+from functools import cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from croupier.config.house import with_setting
-from croupier.game import bank
+from croupier.game.accounts import money_in_words, squarings
 from croupier.game.cards import CARDS, HIDDEN, total, winner_of
 from croupier.game.entries import Deal, Face, Ruling
-from croupier.game.house import STANDARD, House
+from croupier.game.house import House
 from croupier.game.irregularities import ACTIONS, Action
+from croupier.game.late import late_outcomes
 from croupier.game.notation import parse_entry
-from croupier.game.rulings import late_outcomes
+from croupier.game.postings import gains, summed
 from croupier.game.state import Game, judgement, verdict
 from croupier.game.text import Language, Text, detailed
 from croupier.parts import Choice
@@ -21,7 +21,17 @@ from croupier.record.export import is_opened
 from croupier.record.journal import Journal, Row
 from croupier.record.narration import narrate
 from croupier.record.pictures import Pictures
-from croupier.record.review_view import CoupList, CoupReview, CoupSummary, Difference, Guidance, Reckoning, ReviewStep
+from croupier.record.recall import house_of, postings_of, recalled
+from croupier.record.review_view import (
+    CoupList,
+    CoupReview,
+    CoupSummary,
+    Difference,
+    Guidance,
+    PostingView,
+    Reckoning,
+    ReviewStep,
+)
 from croupier.record.stored import verdict_body
 
 PAGE = 30
@@ -54,7 +64,7 @@ class Review:
         if incidents:
             numbers = self._incidents(last)
         summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
-        wanted = (s for s in summaries if not incidents or s.fault or s.camera_failed or _unresolved(s))
+        wanted = (s for s in summaries if not incidents or s.fault or s.ruling or s.camera_failed or _unresolved(s))
         found = list(islice(wanted, PAGE + 1))
         return CoupList(coups=found[:PAGE], older=found[PAGE].coup if len(found) > PAGE else None)
 
@@ -65,7 +75,8 @@ class Review:
         if (coup := self._coup(number)) is None:
             return None
         body, say = coup.verdict, self._say
-        house = reduce(lambda house, setting: with_setting(house, *setting), body["settings"].items(), STANDARD)
+        house, postings = house_of(body), postings_of(body)
+        due_back = Decimal(body.get("due_back") or 0)
         what = house.irregularity(body["fault"]) if body["fault"] else None
         played = _reckoning(body, body["staked"], house)
         restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
@@ -82,8 +93,17 @@ class Review:
             restored=restored,
             difference=_difference(played, restored),
             decisions=[say(narrate(ruling)) for ruling in _rulings(coup)],
-            rulings=[Choice(entry=str(Ruling(a, number)), label=say(ACTIONS[a])) for a in actions or _on_record(body)],
-            moves_money=bool(actions) and number >= self._game.number - 1,
+            rulings=[Choice(entry=str(Ruling(a, number)), label=say(ACTIONS[a])) for a in actions],
+            moves_money=number >= self._game.bank_since,
+            postings=[PostingView(**{k: str(v) for k, v in each._asdict().items()}) for each in postings],
+            money=say(money_in_words(postings, due_back)),
+            due_back=body.get("due_back"),
+            squarings=[
+                Choice(entry=str(entry), label=say(label))
+                for entry, label in squarings(number)
+                if due_back or summed(postings, "owed")
+            ],
+            end_inferred=bool(body.get("end_inferred")),
             sealed=sum(card["id"] not in coup.faces for card in body["cards"]),
         )
 
@@ -106,7 +126,7 @@ class Review:
         game, rows = self._game, self._journal.of_coup(number) if number <= self._game.number else []
         body: dict[str, Any] | None
         if number == game.number and not game.coup.ended:
-            body = verdict_body(verdict(game), game.house) | {"sealed": []} if game.coup.cards else None
+            body = verdict_body(verdict(game)) | {"sealed": []} if game.coup.cards else None
         else:
             body = next((row.data for row in reversed(rows) if row.kind == "verdict"), None)
         if body is None:
@@ -129,7 +149,9 @@ class Review:
         """A coup's first cards stand under the one before if that was ended late."""
         own = {card["id"] for card in coup.verdict["cards"]}
         before = self._coup(coup.number - 1)
-        return [row for row in (before.rows if before else []) if row.data.get("card_id") in own] + coup.rows
+        earlier = before.rows if before else []
+        rows = [row for row in earlier if row.data.get("card_id") in own or _coup_of(row) == coup.number]
+        return rows + [row for row in coup.rows if _coup_of(row) == coup.number]
 
     def _step(self, coup: _Coup, row: Row) -> ReviewStep:
         data = row.data
@@ -177,20 +199,31 @@ class Review:
         return all(any(other in near.faces for near in nearby) for other in (card - 1, card + 1) if other)
 
     def _actions(self, number: int) -> tuple[Action, ...]:
-        """The rulings that the game is still waiting for."""
+        """The rulings that the game would take now."""
         game = self._game
-        if number == game.number:
-            fault = judgement(game).fault
-            return game.house.irregularity(fault.code).actions if fault else () if game.coup.voided else ("void",)
-        return next((tuple(late_outcomes(past)) for past in game.history if past.number == number and past.pending), ())
+        if number != game.number:
+            past = game.past(number) or recalled(self._journal, number)
+            return tuple(late_outcomes(past)) if past else ()
+        if fault := judgement(game).fault:
+            return game.house.irregularity(fault.code).actions
+        return tuple(late_outcomes(verdict(game))) if game.coup.ended and game.ruled else ("void",)
+
+
+def _coup_of(row: Row) -> int:
+    """A ruling or a bet is stored under the coup that was in hand, and may be about another."""
+    data = row.data
+    named = row.kind == "entry" and data["entry"].startswith("rule:") and parse_entry(data["entry"])
+    return int(data.get("about") or (isinstance(named, Ruling) and named.coup) or row.coup)
 
 
 def _rulings(coup: _Coup) -> list[Ruling]:
-    """Those in its verdict, then those that were only put on record later and not undone."""
+    """Those in its verdict. The first release also put some only on record, in notes that may since be undone."""
+    judged = [Ruling(**ruling) for ruling in coup.verdict["rulings"]]
+    if "postings" in coup.verdict:
+        return judged
     later: list[Ruling] = []
     for entry in (parse_entry(row.data["entry"]) for row in coup.rows if row.kind == "note" and "entry" in row.data):
         later = [*later, entry] if isinstance(entry, Ruling) else later[:-1]
-    judged = [Ruling(**ruling) for ruling in coup.verdict["rulings"]]
     return judged + [ruling for ruling in later if ruling not in judged]
 
 
@@ -198,22 +231,16 @@ def _unresolved(summary: CoupSummary) -> bool:
     return summary.verdict == "unresolved" and not summary.in_play
 
 
-def _on_record(body: dict[str, Any]) -> tuple[Action, ...]:
-    if body["ruling"] == "void":
-        return ()
-    return ("stand", "restore", "void") if body["restored"] else ("stand", "void")
-
-
 def _reckoning(hands: dict[str, Any], staked: str, house: House) -> Reckoning:
     player, banker = ([CARDS[code] for code in hands[hand]] for hand in ("player", "banker"))
     winner = winner_of(total(player), total(banker)) if min(len(player), len(banker)) > 1 else None
-    gains = [f"{amount:.2f}" if winner else None for amount in bank.gains(Decimal(staked), winner, house)]
+    sums = [f"{amount:.2f}" if winner else None for amount in gains(Decimal(staked), winner, house)[:3]]
     return Reckoning(
         player=hands["player"],
         banker=hands["banker"],
         left_over=hands.get("left_over", []),
         winner=winner,
-        **dict(zip(_MONEY, gains, strict=True)),
+        **dict(zip(_MONEY, sums, strict=True)),
     )
 
 

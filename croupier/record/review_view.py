@@ -61,6 +61,16 @@ class Difference(Part):
     to_bettors: str
 
 
+class PostingView(Part):
+    """What each party gains."""
+
+    cognette: str
+    banker: str
+    guests: str
+    state: str
+    """moved, owed, settled or waived."""
+
+
 class Guidance(Part):
     what: str
     remedy: str
@@ -79,6 +89,13 @@ class CoupReview(CoupSummary):
     rulings: list[Choice]
     """Those that can be recorded now."""
     moves_money: bool
-    """Whether a ruling now may still move money. If not, it is only recorded."""
+    """Whether a ruling now may still move the bank. If not, its difference stands as owed."""
+    postings: list[PostingView]
+    money: str
+    """The postings in words."""
+    due_back: str | None
+    squarings: list[Choice]
+    """The entries that mark what is owed as settled or waived."""
+    end_inferred: bool
     sealed: int
     """Cards that have not been opened."""

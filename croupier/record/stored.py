@@ -13,8 +13,9 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from croupier.game.cards import CARDS, Card
-from croupier.game.house import STANDARD, House, settings_of
-from croupier.game.log import amount_text, as_json, log_line
+from croupier.game.house import STANDARD, settings_of
+from croupier.game.log import amount_text, as_json
+from croupier.game.log_line import log_line
 from croupier.game.state import Verdict
 from croupier.game.text import Text
 
@@ -49,13 +50,13 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
+def verdict_body(closing: Verdict) -> dict[str, Any]:
     """Complete in itself, so that review and export never have to judge the coup again."""
     usual = settings_of(STANDARD)
     played = {dealt.id: {"as_played": [dealt.hand, dealt.placed]} for dealt in closing.played.cards if closing.rulings}
     return as_json(closing) | {
         "line": log_line(closing),
-        "settings": {key: value for key, value in settings_of(house).items() if value != usual[key]},
+        "settings": {key: value for key, value in settings_of(closing.house).items() if value != usual[key]},
         "staked": amount_text(closing.settlement.staked),
         "cognette_total": amount_text(closing.settlement.bank.cognette),
         "cards": [
@@ -63,7 +64,10 @@ def verdict_body(closing: Verdict, house: House) -> dict[str, Any]:
             | played.get(dealt.id, {})
             for dealt in closing.final.cards + closing.final.burnt
         ],
-        "unsettled": closing.unsettled,
+        "bank_before": plain(closing.bank),
+        "postings": [plain(posting) for posting in closing.postings],
+        "due_back": amount_text(closing.due_back) if closing.due_back and not closing.pending else None,
+        "end_inferred": closing.final.end_inferred,
         "rulings": plain(closing.rulings),
         "sealed": [{"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand} for dealt in closing.sealed],
     }

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from croupier.game import words
+from croupier.game.accounts import back_from_the_cognette
 from croupier.game.bank import banco_caller, offered_to
 from croupier.game.cards import total
 from croupier.game.questions import Question
@@ -21,21 +22,22 @@ STOCK = (_BETS, _NO_MORE_BETS, _SABOT_PASSES, _BANCO)
 def current_call(
     game: Game, now: Judgement, closing: Verdict, asked: Question | None
 ) -> tuple[Literal["call", "question", "misdeal"], Text]:
-    if now.fault:
+    if now.fault and not (asked and game.strays and not game.strays_came_first):
         return "misdeal", Text("Misdeal.") + game.house.irregularity(now.fault.code).what
     # A card that is unread but cannot change the next move does not hold up the call for that move.
     plain_move = now.turn.step in (Step.DEAL, Step.DRAW, Step.CHOOSE) and bool(game.coup.cards) and not game.coup.ended
-    if asked and not (plain_move and asked.kind == "unread") and asked.kind != "shoe":
+    # Nor does a question about money or the shoe hold up a result.
+    aside = asked and (asked.kind == "shoe" or (asked.kind in ("covered", "bank") and not game.cloth_is_clear))
+    if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text
     if not game.coup.cards:
         return "call", _before_the_deal(game)
     if game.coup.voided:
-        return "call", Text("The coup is void.") + _last_coup(game)
+        return "call", Text("The coup is void.") + back_from_the_cognette(closing.due_back) + _last_coup(game)
     if now.winner is None:
         return "call", words.announce(now)
-    result = (
-        words.result(now.winner, total(now.player), total(now.banker)) if game.coup.declared else words.announce(now)
-    )
+    totals = (total(now.player), total(now.banker)) if game.coup.has_totals else ()
+    result = words.result(now.winner, *totals) if game.coup.declared else words.announce(now)
     return "call", result + _money(closing) + (_last_coup(game) if game.coup.ended else SILENCE)
 
 
@@ -53,6 +55,8 @@ def _before_the_deal(game: Game) -> Text:
     offer = SILENCE
     if seat := offered_to(bank, game.house):
         offer = Text("The bank is offered to seat {seat}.", seat=seat)
+    if not bank.known:
+        return last + (offer if seat else _BETS if banco_caller(bank, game.house) is None else _BANCO)
     if bank.suite is not None:
         size = amount(bank.suite)
         auction = Text("Any bids?")
@@ -71,6 +75,7 @@ def _money(closing: Verdict) -> Text:
     if money.cognette:
         size = amount(money.cognette)
         said = Text("{size} for the cognette.", size=size)
+    said += back_from_the_cognette(closing.due_back)
     return said + _SABOT_PASSES if money.sabot_passes else said
 
 

@@ -1,19 +1,24 @@
 """Table state as a pure fold over the journal: each step gives the next state and the facts that record it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
+from croupier.game import released
 from croupier.game.cards import HIDDEN
-from croupier.game.entries import Deal, Entry, Face, How, Ruling, Say, Unseal
+from croupier.game.decisions import coup_meant
+from croupier.game.entries import PEDAL, Deal, Decision, Entry, Face, How, Say, Unseal
 from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
 from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
 from croupier.record.journal import Fact, Journal
+from croupier.record.recall import recalled
 from croupier.record.stored import plain, revived, verdict_body
 
 UNDO_DEPTH = 50
+RULES = 2
+"""Stored at each start and checkpoint. Entries that follow a row without it are replayed as they were first folded."""
 _HOWS: dict[str, How] = {how: how for how in get_args(How)}
 """Any other word in the journal is damage."""
 
@@ -30,7 +35,7 @@ def without_card(entry: Entry) -> str:
     return str(replace(entry, card=HIDDEN) if isinstance(entry, Deal | Face) and entry.card else entry)
 
 
-def step(state: State, entry: Entry, how: How) -> State:
+def step(state: State, entry: Entry, how: How, play: Callable[[Game, Entry, How], Game] = play) -> State:
     game, undo = state.game, state.undo
     if entry == Say("undo") and undo:
         # An id is never given twice, or a late word about one card could land on another.
@@ -38,9 +43,25 @@ def step(state: State, entry: Entry, how: How) -> State:
     after = play(game, entry, how)
     if _is_checkpoint(game, after):
         undo = ()
-    elif not isinstance(entry, Unseal):
+    elif not isinstance(entry, Unseal) and entry != PEDAL:
         undo = (*undo[1 - UNDO_DEPTH :], (game, without_card(entry)))
     return State(after, state.entries + 1, undo)
+
+
+def with_coup_recalled(state: State, entry: Entry, journal: Journal, before_row: int | None = None) -> State:
+    """The state keeps only recent coups. An entry that names an older one needs it back from the journal."""
+    game, number = state.game, entry.coup if isinstance(entry, Decision) else None
+    if not number or number >= game.number or game.past(number) or not (past := recalled(journal, number, before_row)):
+        return state
+    history = sorted((*game.history, past), key=lambda each: each.number)
+    return state._replace(game=game._replace(history=tuple(history)))
+
+
+def coup_of(entry: Entry, before: Game, after: Game) -> int:
+    """The coup whose record the entry belongs in, which need not be the one in hand."""
+    if isinstance(entry, Decision | Face):
+        return coup_meant(before, entry)
+    return after.number + (after.number == before.number and len(after.ahead) > len(before.ahead))
 
 
 def reopened(state: State, house: House, open_play: bool) -> State:
@@ -55,37 +76,48 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
     old, new = before.game, after.game
     were, are = _closed(old), _closed(new)
     for number, closing in are.items():
-        if closing != were.get(number):
-            yield Fact("verdict", number, verdict_body(closing, (new if number == new.number else old).house))
+        if closing is not were.get(number) and closing != were.get(number):
+            yield Fact("verdict", number, verdict_body(closing))
     yield from (Fact("verdict", number, None) for number in were if number >= new.number and number not in are)
     if isinstance(entry, Unseal) or new.shoe.number > old.shoe.number:
         through = new.number - (not new.coup.ended)
         yield Fact("unsealed", new.number, {"through": through, "entry": str(entry), "next_card": new.next_id})
-    # A ruling on an earlier coup, and its undoing, belong to that coup's story too.
-    about = parse_entry(before.undo[-1][1]) if entry == Say("undo") else entry
-    if isinstance(about, Ruling) and about.coup and about.coup < new.number:
-        yield Fact("note", about.coup, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
+    # What was done to an earlier coup, and its undoing, belong to that coup's story.
+    undone = entry == Say("undo")
+    done = parse_entry(before.undo[-1][1]) if undone else entry
+    about = coup_meant(new if undone else old, done) if isinstance(done, Decision | Face) else new.number
+    if about < new.number:
+        yield Fact("note", about, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
     if _is_checkpoint(old, new):
-        yield Fact("checkpoint", new.number, {"state": plain(after)})
+        yield Fact("checkpoint", new.number, {"state": plain(after), "rules": RULES})
 
 
 def resume(journal: Journal) -> tuple[State, str | None]:
     """The state, from the last checkpoint on, and what is wrong with those rows, if anything."""
     checkpoint = journal.latest("checkpoint")
     damage = journal.damage(checkpoint.seq if checkpoint else 1)
-    state = State()
+    state, is_old = State(), True
     for row in journal.rows(checkpoint.seq if checkpoint else 1):
         try:
             if row == checkpoint:  # A later one is damaged, and the entries before it give the same state.
-                state = revived(State, row.body, "state")
+                state, is_old = revived(State, row.body, "state"), "rules" not in row.data
             elif row.kind == "opened":
+                state = _upgraded(state) if is_old and "rules" in row.data else state
+                is_old = "rules" not in row.data
                 state = reopened(state, revived(House, row.body, "house"), row.data["open"])
             elif row.kind == "entry":
-                state = step(state, parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered"))
+                entry, how = parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered")
+                state = state if is_old else with_coup_recalled(state, entry, journal, row.seq)
+                state = step(state, entry, how, released.play if is_old else play)
         except (ValueError, KeyError, TypeError):
             # The error's own text may quote a sealed card.
             damage = damage or f"row {row.seq} cannot be replayed"
-    return state, damage
+    return _upgraded(state) if is_old else state, damage
+
+
+def _upgraded(state: State) -> State:
+    undo = tuple((released.upgraded(game), entry) for game, entry in state.undo)
+    return State(released.upgraded(state.game), state.entries, undo)
 
 
 def _is_checkpoint(before: Game, after: Game) -> bool:

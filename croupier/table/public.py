@@ -3,37 +3,36 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from croupier.game import bank as banking
 from croupier.game.cards import HIDDEN, Card, Hand, total
 from croupier.game.coup import Dealt
-from croupier.game.entries import Place, Ruling
+from croupier.game.entries import PEDAL, Place, Ruling
 from croupier.game.irregularities import ACTIONS
+from croupier.game.late import late_outcomes
 from croupier.game.log import amount_text
+from croupier.game.phases import phase
 from croupier.game.questions import question
 from croupier.game.referee import Judgement, Step
 from croupier.game.restore import Restored, restored
-from croupier.game.rulings import late_outcomes, unruled, winner_as_played
+from croupier.game.rulings import unruled, winner_as_played
 from croupier.game.shoe import burn_due
-from croupier.game.state import Game, Verdict, judgement, verdict
+from croupier.game.state import Game, Verdict, judgement, settled, verdict
 from croupier.game.text import Language, Text
 from croupier.game.words import why
 from croupier.parts import Choice
-from croupier.table import view
+from croupier.table import money, view
 from croupier.table.calls import current_call
 from croupier.table.fold import State
-from croupier.table.inputs.pedal import WHICH_CALL, pedal
+from croupier.table.inputs.pedal import pedal
 
 
 class Public(NamedTuple):
     game: Game
     revision: int
     undo: str | None
-    asks_call: bool
-    """The pedal was pressed before any call."""
 
 
-def public(state: State, asks_call: bool = False) -> Public:
-    return Public(state.game.masked(), state.entries, state.undo[-1][1] if state.undo else None, asks_call)
+def public(state: State) -> Public:
+    return Public(state.game.masked(), state.entries, state.undo[-1][1] if state.undo else None)
 
 
 def public_view(known: Public, language: Language) -> view.PublicView:
@@ -42,7 +41,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
 
     game, coup = known.game, known.game.coup
     now, closing = judgement(game), verdict(game)
-    asked = WHICH_CALL if known.asks_call else question(game)
+    asked = question(game)
     kind, call = current_call(game, now, closing, asked)
     misdeal = _misdeal(game, now, closing, say)
     return view.PublicView(
@@ -72,14 +71,17 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         burnt=_cards(coup.burnt),
         winner=now.winner,
         ended=coup.ended,
-        next=str(entry) if (entry := pedal(game)) else None,
+        phase=phase(game).name.lower(),
+        next=str(entry) if (entry := pedal(game)) not in (None, PEDAL) else None,
         undo=known.undo,
-        bank=_bank(game, closing),
-        cognette=_cognette(game, closing),
+        bank=money.bank_view(game, closing),
+        cognette=money.cognette_view(game, closing),
+        accounts=money.accounts(game, closing, say),
         shoe=_shoe(game),
         history=[
             view.PastCoup(coup=past.number, verdict=past.status, winner=past.winner, unruled=bool(past.pending))
             for past in (*game.history, *([closing] if coup.ended else []))
+            if past.number >= game.shoe.first_coup or past.pending
         ],
     )
 
@@ -96,7 +98,7 @@ def _hand(game: Game, now: Judgement, hand: Hand) -> view.HandView:
     faces = game.coup.faces(hand)
     return view.HandView(
         cards=_cards(game.coup.held(hand)),
-        total=total(faces) if faces and not game.coup.miscounted else None,
+        total=total(faces) if faces and game.coup.has_totals else None,
         duty=now.player_duty if hand is Hand.PLAYER else now.banker_duty,
         shown=hand in game.coup.shown,
     )
@@ -134,53 +136,23 @@ def _misdeal(game: Game, now: Judgement, closing: Verdict, say: Callable[[Text],
         what=say(what.what),
         remedy=say(what.remedy),
         basis=say(what.basis_text),
-        played=_outcome(played, past, game),
-        restored=again and _outcome(again, past, game),
+        played=_outcome(played, past),
+        restored=again and _outcome(again, past),
         rulings=rulings,
     )
 
 
-def _outcome(hands: Restored, past: Verdict, game: Game) -> view.Outcome:
+def _outcome(hands: Restored, past: Verdict) -> view.Outcome:
     winner = hands.winner
-    money = banking.settle(past.bank, winner, game.house)
+    moved = settled(past.bank, winner, past.fault, past.house)
     return view.Outcome(
         player=list(map(_code, hands.player)),
         banker=list(map(_code, hands.banker)),
         winner=winner,
         left_over=list(map(_code, hands.left_over)),
-        cognette=amount_text(money.cognette),
-        bank=amount_text(money.bank.amount),
-        paid=amount_text(money.staked if money.paid else None),
-    )
-
-
-def _bank(game: Game, closing: Verdict) -> view.BankView:
-    before, money, house = game.bank, closing.settlement, game.house
-    return view.BankView(
-        amount=amount_text(money.bank.amount),
-        banker=money.bank.banker,
-        garage=f"{money.bank.garage:.2f}",
-        stakes=[view.StakeView(seat=seat, amount=f"{amount:.2f}") for seat, amount in banking.stakes(before, house)],
-        covered=f"{money.staked:.2f}",
-        banco=banking.banco_caller(before, house),
-        holds_cards=banking.holds_cards(before, house),
-        offered_to=banking.offered_to(money.bank, house),
-        suite=amount_text(money.bank.suite),
-        sabot_passes=money.sabot_passes or (before.suite is not None and not game.coup.cards),
-        banker_takes=amount_text(money.banker_takes),
-    )
-
-
-def _cognette(game: Game, closing: Verdict) -> view.CognetteView:
-    money = closing.settlement
-    owed = max(banking.NOTHING, money.bank.cognette - game.cognette_paid)
-    # With no money entered the sum is unknown, but the croupier still wants the reminder.
-    reminder = closing.winner == "banker" and not money.staked and game.paid_coup != game.number
-    return view.CognetteView(
-        coup=amount_text(money.cognette),
-        total=f"{money.bank.cognette:.2f}",
-        due=owed > 0 or (reminder and game.house.commission > 0),
-        owed=f"{owed:.2f}",
+        cognette=amount_text(moved.cognette),
+        bank=amount_text(moved.bank.amount),
+        paid=amount_text(moved.staked if moved.paid else None),
     )
 
 

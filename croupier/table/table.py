@@ -84,7 +84,8 @@ class Table:
     def write(self, sent: Submission) -> None:
         """Raises Refused if the game cannot take it, and JournalError if the disk cannot. Then nothing has changed."""
         with self.lock:
-            before, after = self._state, fold.step(self._state, sent.entry, sent.how)
+            before = fold.with_coup_recalled(self._state, sent.entry, self.journal)
+            after = fold.step(before, sent.entry, sent.how)
             entry = Fact("entry", after.game.number, _body(sent, before.game, after.game), sent.source, sent.id)
             row, *_ = self._store(entry, *fold.consequences(before, after, sent.entry))
             self._state = after
@@ -101,11 +102,6 @@ class Table:
                 self._store(Fact("note", self._state.game.number, what, source, id))
             return True
         return False
-
-    def ask_for_call(self) -> None:
-        """Shows the question "What did the Player say?" until the next entry."""
-        with self.lock:
-            self._publish(asks_call=True)
 
     def set_play(self, open_play: bool, model: str | None = None) -> None:
         """Open play shows the sabot's picture, so it cannot begin while a discreet shoe is in play."""
@@ -132,7 +128,7 @@ class Table:
         return {"ok": problem is None, "state": state, "problem": problem}
 
     def _open(self, house: House, open_play: bool) -> None:
-        versions = {"format": FORMAT, "software": __version__, "model": self._model}
+        versions = {"format": FORMAT, "rules": fold.RULES, "software": __version__, "model": self._model}
         self._store(Fact("opened", self._state.game.number, versions | {"house": plain(house), "open": open_play}))
         self._state = fold.reopened(self._state, house, open_play)
         self._publish()
@@ -146,8 +142,8 @@ class Table:
         self._unwritable = None
         return hashes
 
-    def _publish(self, asks_call: bool = False) -> None:
-        known = public(self._state, asks_call)
+    def _publish(self) -> None:
+        known = public(self._state)
         self._public = known, public_view(known, self.language)
         for listener in self._listeners.copy():
             listener(self._public[1])
@@ -160,7 +156,9 @@ def _body(sent: Submission, before: Game, after: Game) -> dict[str, Any]:
     if isinstance(sent.entry, Deal):
         body["card_id"] = before.next_id
     elif isinstance(sent.entry, Face):
-        body["card_id"] = before.coup.find(sent.entry.ref).id
+        body["card_id"] = sent.entry.ref if isinstance(sent.entry.ref, int) else before.coup.find(sent.entry.ref).id
+    if (about := fold.coup_of(sent.entry, before, after)) != after.number:
+        body["about"] = about
     if "card_id" in body and before.open:
         body["open"] = True
     if after.croupier:

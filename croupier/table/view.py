@@ -4,6 +4,7 @@ from typing import Literal
 
 from croupier.game.cards import Hand, Winner
 from croupier.game.entries import How
+from croupier.game.questions import QuestionKind
 from croupier.game.referee import Step
 from croupier.game.tableau import Duty
 from croupier.parts import Choice, Part
@@ -41,7 +42,7 @@ class TurnView(Part):
 
 
 class QuestionView(Part):
-    kind: Literal["call", "missed", "destination", "unread", "result", "shoe"]
+    kind: QuestionKind
     text: str
     id: int | None
     """The card asked about. An unread one is answered with `fix:ID=CARD`."""
@@ -80,9 +81,13 @@ class BankView(Part):
     """As it stands after the coup, as soon as the result is known."""
 
     amount: str | None
+    unknown: bool
+    """It is held, but a coup's result or stakes are missing, so its size is not given."""
     banker: int | None
     garage: str
     stakes: list[StakeView]
+    stakes_for: int
+    """The coup that they are for: the next one, if bets were taken while this one's cards still lay."""
     covered: str
     banco: int | None
     holds_cards: int | None
@@ -97,6 +102,17 @@ class CognetteView(Part):
     total: str
     due: bool
     owed: str
+    due_back: str
+    """Paid in, and then cancelled by a correction."""
+
+
+class AccountView(Part):
+    """A coup with money owed, or an earlier one that has been ruled on or corrected during this one."""
+
+    coup: int
+    text: str
+    owing: bool
+    answers: list[Choice]
 
 
 class ReconciliationView(Part):
@@ -149,11 +165,14 @@ class PublicView(Part):
     burnt: list[CardView]
     winner: Winner | None
     ended: bool
+    phase: str
+    """betting, playing, cut_short, played, decided or ended."""
     next: str | None
     """The entry that the pedal would make."""
     undo: str | None
     """The entry that `undo` would take back, with XX for its card."""
     bank: BankView
     cognette: CognetteView
+    accounts: list[AccountView]
     shoe: ShoeView
     history: list[PastCoup]

@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import Entry
+from croupier.game.entries import PEDAL, Entry
 from croupier.game.notation import parse_entry, signed
+from croupier.game.referee import Step
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
 from croupier.table.inputs.cameras import CameraQueue, Outages
 from croupier.table.inputs.overhead import Overhead
-from croupier.table.inputs.pedal import NEXT, pedal
+from croupier.table.inputs.pedal import pedal
 from croupier.table.inputs.presses import LatePresses
 from croupier.table.inputs.relay import Held, Relay
 from croupier.table.table import Submission, Table
@@ -34,9 +35,10 @@ class Inputs:
         """Stores one entry from a person. False if this id was stored before. `age` is for a press that may be late.
 
         Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
+        A pedal that comes before the call is refused too, but is kept, since it shows where the coup had come to.
         """
         entry = parse_entry(text)
-        if (by or reason) and entry != NEXT:
+        if (by or reason) and entry != PEDAL:
             entry = signed(entry, by, reason)
         pressed, take = self.relay.wait(entry, age), partial(self._take, entry, source, id)
         with self.table.lock:
@@ -75,7 +77,10 @@ class Inputs:
         self._catch_up()
         if age is not None:
             self._presses.refuse_if_overtaken(entry, age)
-        self._write(Submission(self._pedal() if entry == NEXT else entry, source, id=id))
+        meant = self._pedal() if entry == PEDAL else entry
+        self._write(Submission(meant, source, id=id))
+        if meant == PEDAL and self.table.view().turn.step is Step.CALL:
+            raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
 
     def _store(self, sighting: Sighting | None) -> None:
         self._cameras.waiting.extend([sighting] if sighting else [])
@@ -83,7 +88,7 @@ class Inputs:
 
     def _is_repeat(self, entry: Entry, id: str) -> bool:
         row = self.table.journal.with_id(id)
-        stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and entry != NEXT else entry
+        stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and entry != PEDAL else entry
         # Cards are left out of the comparison, or a refusal could confirm a guess at a sealed one.
         if without_card(entry) != without_card(stored):
             raise Refused(Text("this id was used for another entry. Give each entry its own"))
@@ -91,13 +96,9 @@ class Inputs:
 
     def _pedal(self) -> Entry:
         """The journal keeps what the pedal meant, so that a later change in its rules cannot rewrite the past."""
-        game = self.table.game
-        if entry := pedal(game):
+        if entry := pedal(self.table.game):
             return entry
-        if game.coup.ended or len(game.coup.cards) < 4:
-            raise Refused(Text("there is nothing to show or to end. Deal first"))
-        self.table.ask_for_call()
-        raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
+        raise Refused(Text("there is nothing to show or to end. Deal first"))
 
     def _catch_up(self) -> None:
         while sent := self._cameras.first(self.table.secret_game):

@@ -74,6 +74,8 @@ class Matching:
 
     def match(self, hands: Hands) -> None:
         self._take_back_what_changed(hands)
+        if self.game.strays_came_first and not self._strays_placed(hands):
+            return
         self._count(hands)
         if hands.order != self.claims.order and len(self.game.coup.cards) >= len(DEAL_ORDER) and not self.claims.later:
             self._reorder(hands.order)
@@ -82,6 +84,13 @@ class Matching:
         for face in hands.later:
             self._show_later(face, certain=face is not hands.supposed)
         self._show_own(Hand.PLAYER, hands.own[Hand.PLAYER])
+
+    def _strays_placed(self, hands: Hands) -> bool:
+        """The last `end` came late. Once a hand is shown four cards are out, so the count may place the strays."""
+        strays, shown = self.game.strays, any(len(own) == 2 for own in hands.own.values())
+        if shown and len(strays) + len(self.game.coup.cards) == len(DEAL_ORDER):
+            self._enter(Place(strays[0].id, "new"))
+        return not self.game.strays
 
     def end(self, card_missed: bool) -> None:
         if card_missed:
@@ -181,7 +190,7 @@ class Matching:
         if face in self.claims.later:
             self._update(face, self.claims.later)
             return
-        waiting = self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :])
+        waiting = self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :] + self.game.strays)
         alike = [
             dealt for dealt in waiting if _likeness(dealt, face.card) > 1 or _easily_mistaken(dealt.card, face.card)
         ]
@@ -197,7 +206,7 @@ class Matching:
         self.claims.later[face] = Claim(dealt.id, face.card, face.hand)
         if dealt.hand is not face.hand:
             self._enter(Place(dealt.id, face.hand))
-        self._show(self.game.coup.find(dealt.id), face)
+        self._show(self.game.find(dealt.id), face)
 
     def _update(self, face: Laid, claims: dict[Laid, Claim]) -> None:
         """The camera has read a face again, and better."""

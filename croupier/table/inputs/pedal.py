@@ -1,30 +1,37 @@
 """What the pedal means at this moment. It is decided from public facts, like everything else."""
 
+from croupier.game import boundary
 from croupier.game.cards import Hand
-from croupier.game.entries import Entry, Say, Show
-from croupier.game.questions import Answer, Question
+from croupier.game.entries import PEDAL, Entry, Say, Show
+from croupier.game.referee import Step
 from croupier.game.state import Game, judgement
 from croupier.game.tableau import Duty
-from croupier.game.text import Text
 
-NEXT = Say("next")
-WHICH_CALL = Question(
-    "call",
-    Text("What did the Player say?"),
-    answers=(
-        Answer(Say("carte"), Text("Carte")),
-        Answer(Say("non"), Text("Non")),
-        Answer(Show(Hand.PLAYER), Text("Natural")),
-    ),
-)
+_SHOWINGS = (Show(Hand.BANKER), Show(Hand.PLAYER))
+_END = Say("end")
 
 
 def pedal(game: Game) -> Entry | None:
-    """After a call: show:B, show:P and end, in turn. None where it has to ask, or has nothing to do."""
+    """After a call: show:B, show:P and end, in turn. `PEDAL` itself where the table must ask; None with nothing to do.
+
+    It never turns up the Player's cards while a card or a choice may still be due.
+    """
+    if game.coup.cut_short:
+        if not game.strays:
+            return None
+        game = boundary.sorted_out(boundary.resumed(game))
+    if game.coup.ended or not game.coup.cards:
+        return None
+    if game.held:
+        return next((show for show in _SHOWINGS if all(held.press != show for held in game.held)), _END)
     coup, now = game.coup, judgement(game)
-    if coup.ended or not coup.cards:
-        return None
-    spoken = coup.call or len(now.player) > 2 or Hand.PLAYER in coup.shown
-    if not (spoken or now.turn.complete or now.player_duty is Duty.STAND):
-        return None
-    return next((Show(hand) for hand in (Hand.BANKER, Hand.PLAYER) if hand not in coup.shown), Say("end"))
+    if now.turn.step is Step.OVER and (game.strays or game.ahead or coup.declared):
+        return _END
+    if not (coup.call or len(now.player) > 2 or Hand.PLAYER in coup.shown or now.turn.complete):
+        if len(coup.cards) < boundary.DEAL:
+            return None
+        if now.player_duty is not Duty.STAND:
+            return PEDAL
+    due = next((show for show in _SHOWINGS if show.hand not in coup.shown), _END)
+    nothing_due = now.turn.complete or coup.unsure or now.turn.step is Step.FALSE_CALL
+    return due if due != Show(Hand.PLAYER) or nothing_due else PEDAL

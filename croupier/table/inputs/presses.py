@@ -3,9 +3,8 @@
 from datetime import datetime, timedelta
 
 from croupier.game.cards import Hand
-from croupier.game.entries import Deal, Entry, Show
+from croupier.game.entries import PEDAL, Deal, Entry, Show
 from croupier.game.text import Refused, Text
-from croupier.table.inputs.pedal import NEXT
 from croupier.table.table import Submission, Table
 
 
@@ -29,5 +28,5 @@ class LatePresses:
         if self._coup_began and pressed < self._coup_began:
             raise Refused(Text("it was pressed before this coup began"))
         # These turn cards up, and which cards depends on how far the coup has come.
-        if entry in (NEXT, Show(Hand.PLAYER)) and self._moved_on and pressed < self._moved_on:
+        if entry in (PEDAL, Show(Hand.PLAYER)) and self._moved_on and pressed < self._moved_on:
             raise Refused(Text("the coup has moved on since it was pressed"))

@@ -16,5 +16,4 @@ def entries_for(sighting: Sighting, game: Game) -> list[Entry]:
         case "stop card":
             return [Say("stop")]
         case "returned":
-            cards = () if game.coup.ended else game.coup.cards
-            return [Flag("card_returned", cards[-1].id)] if cards else []
+            return [Flag("card_returned", game.last_card.id)] if game.last_card else []

@@ -75,12 +75,15 @@ def test_a_forgotten_end_loses_no_card(out, press):
 
 def test_a_stray_card_does_not_shift_the_next_coup():
     game = discreet(f"{FINISHED} 8H end 2C 9D 3C QH carte show:B")
+    assert (visible(game), asks(game)) == ([], "destination")
+    game = then(game, "to:5=burn")
     assert (visible(game), [str(dealt.card) for dealt in game.coup.burnt]) == (["9D", "QH"], ["8H"])
 
 
 def test_the_next_coups_presses_do_not_open_its_cards_as_third_cards():
     game = discreet("9H 3S KD KC 2C 9D 3C QH carte show:B")
-    assert visible(game) == ["3S", "KC"]
+    assert (visible(game), asks(game)) == ([], "destination")
+    assert visible(then(game, "to:5=new")) == ["9D", "QH"]
 
 
 def test_a_new_coups_card_entered_to_a_hand_after_the_result_stays_sealed():
@@ -105,7 +108,7 @@ def test_an_unread_card_is_asked_about_only_once_it_is_face_up():
 
 
 def test_a_wrong_card_is_corrected_in_one_step():
-    game = live("6H KS KD 6C carte 7S 3D")
+    game = live("6H KS KD 5C carte 7S 3D")
     assert fault(game) == "player_drew_must_stand"
     assert judgement(then(game, "fix:P1=5H")).winner == "banker"
 

@@ -122,7 +122,7 @@ def test_an_unread_card_leaves_a_legal_coup_unresolved(player, banker, p3, b3, d
         (discreet, four(6, 3) + " carte show:B 5H 2D", "show:P", "player_drew_must_stand"),
         (discreet, four(4, 7) + " non show:B", "show:P", "player_stood_must_draw"),
         (discreet, four(6, 7) + " non show:B", "B:2H", "banker_drew_must_stand"),
-        (discreet, four(6, 3) + " non show:B", "end", "banker_stood_must_draw"),
+        (discreet, four(6, 3) + " non show:B show:P", "end", "banker_stood_must_draw"),
         (discreet, four(4, 9) + " carte P:2H", "show:B", "draw_after_natural"),
         (discreet, four(9, 3) + " non show:B 2H", "show:P", "draw_after_natural"),
     ],

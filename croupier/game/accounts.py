@@ -1,0 +1,56 @@
+"""A coup's postings in words, for the console, the review and the ledger."""
+
+from decimal import Decimal
+
+from croupier.game.entries import Squared
+from croupier.game.irregularities import ACTIONS
+from croupier.game.postings import Posting, State, summed
+from croupier.game.state import Verdict
+from croupier.game.text import SILENCE, Text, amount, listed
+from croupier.game.words import result
+
+
+def account(closing: Verdict) -> Text:
+    """How the coup now stands, and its money."""
+    said = Text("Coup {coup}:", coup=closing.number)
+    if closing.rulings:
+        said += Text("Ruling: {ruling}.", ruling=ACTIONS[closing.rulings[-1].action])
+    return said + result(closing.winner) + money_in_words(closing.postings, closing.due_back)
+
+
+def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
+    moved = tuple(posting for posting in postings if posting.state == "moved")
+    said = sum((_in_words(posting, "moved") for posting in moved), SILENCE)
+    states: tuple[State, ...] = ("settled", "waived", "owed")
+    said = sum((_in_words(summed(postings, state), state) for state in states), said)
+    return said + back_from_the_cognette(due_back - min(summed(postings, "owed").cognette, Decimal(0)))
+
+
+def back_from_the_cognette(size: Decimal) -> Text:
+    text = Text("{size} is due back from the cognette.", size=amount(size))
+    return text if size else SILENCE
+
+
+def squarings(coup: int) -> list[tuple[Squared, Text]]:
+    return [(Squared("settled", coup), Text("Settled")), (Squared("waived", coup), Text("Waived"))]
+
+
+def _in_words(posting: Posting, state: State) -> Text:
+    if not posting:
+        return SILENCE
+    parties = {
+        Text("the Banker {size}", size=_signed(posting.banker)): posting.banker,
+        Text("the guests {size}", size=_signed(posting.guests)): posting.guests,
+        Text("the cognette {size}", size=_signed(posting.cognette)): posting.cognette,
+    }
+    sums = listed(words for words, size in parties.items() if size)
+    return {
+        "moved": Text("Moved: {sums}.", sums=sums),
+        "owed": Text("Owed: {sums}.", sums=sums),
+        "settled": Text("Settled: {sums}.", sums=sums),
+        "waived": Text("Waived: {sums}.", sums=sums),
+    }[state]
+
+
+def _signed(size: Decimal) -> Text:
+    return Text({"en": "{sign}{size}"}, sign="−" if size < 0 else "+", size=amount(abs(size)))

@@ -1,0 +1,130 @@
+"""Calls, showings and the pedal at a live table: which coup a press is about, and whose word it is."""
+
+from croupier.game import boundary, dealing
+from croupier.game.boundary import DEAL, is_call
+from croupier.game.cards import Hand
+from croupier.game.coup import Call, Coup
+from croupier.game.entries import Say, Show
+from croupier.game.placing import TWO_DEALS
+from croupier.game.referee import Step, judge
+from croupier.game.state import Game, Held, judgement
+from croupier.game.tableau import Duty
+from croupier.game.text import Refused, Text
+
+MAX_HELD = 100
+
+
+def in_play(game: Game, press: Say | Show) -> Game:
+    coup = game.coup
+    if len(coup.loose) < DEAL or len(coup.cards) < TWO_DEALS:
+        return taken(game, press)
+    # More cards are out than one coup has. The last four are a new deal if they are all that left since the last press.
+    last_four_are_new = coup.pressed_at == len(coup.cards) - DEAL and not game.held
+    may_be_this_coups = press == Show(Hand.PLAYER) and Hand.PLAYER not in coup.shown and not coup.unheeded
+    if last_four_are_new and is_call(press) and not may_be_this_coups:
+        game = game._replace(coup=coup._replace(cards=coup.cards[:-DEAL]))
+        return taken(boundary.begun(game, coup.cards[-DEAL:]), press)
+    return _held(game, press)
+
+
+def after_play(game: Game, press: Say | Show) -> Game:
+    """No further card belongs to the coup, so this press is late or doubled, or is the next coup's."""
+    strays = () if game.strays_came_first else game.strays
+    if len(strays) >= DEAL or game.held:
+        return _held(game, press)
+    if isinstance(press, Say) and len(strays) == DEAL - 1:
+        return taken(boundary.begun(game, strays), press)  # A deal with a card missed, which is then asked about.
+    if isinstance(press, Show):
+        return taken(game, press)
+    if game.coup.call:
+        return game
+    # A call that comes after the result is kept only if it changes nothing.
+    now, called = judgement(game), game._replace(coup=game.coup._replace(call=_word(press)))
+    undecided = now.turn.step is not Step.OVER
+    return (
+        called if undecided or (judgement(called).winner, judgement(called).fault) == (now.winner, now.fault) else game
+    )
+
+
+def _held(game: Game, press: Say | Show) -> Game:
+    if len(game.held) >= MAX_HELD:
+        raise Refused(Text("answer the question first, or enter end"))
+    return game._replace(held=(*game.held, Held(press, game.next_id)))
+
+
+def with_held_released(game: Game) -> Game:
+    """Exactly four strays and then a call are the next coup. With no card in doubt, held presses are this coup's."""
+    held = game.held
+    first_call = next((each for each in held if is_call(each.press)), None)
+    dealt = [stray for stray in game.strays if first_call and stray.id < first_call.before]
+    if first_call and len(dealt) == DEAL and not game.strays_came_first:
+        if first_call.press == Show(Hand.PLAYER) and len(held) == 1 and judgement(game).turn.step is Step.SHOW:
+            return game  # It may be the showing that this coup still lacks.
+        return replayed(boundary.begun(game, game.strays), held)
+    if game.strays or len(game.coup.cards) >= TWO_DEALS:
+        return game
+    return replayed(game, held)
+
+
+def replayed(game: Game, held: tuple[Held, ...]) -> Game:
+    game = boundary.sorted_out(game._replace(held=()))
+    for press, _ in held:
+        if isinstance(press, Show) or not game.coup.call or _is_bankers_choice(game):
+            game = boundary.sorted_out(taken(game, press))
+    return game
+
+
+def taken(game: Game, press: Say | Show) -> Game:
+    """A press that is known to be about the coup in hand."""
+    game = boundary.with_count_settled(game)
+    game = dealing.show(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
+    return game._replace(coup=game.coup._replace(pressed_at=len(game.coup.cards), unheeded=False))
+
+
+def spoken(game: Game, word: Call) -> Game:
+    """At the Banker's choice the word is his. Otherwise it is the Player's."""
+    coup = game.coup
+    if _is_bankers_choice(game) and (coup.call or (game.live and word == "non" and _player_has_drawn(coup))):
+        return game._replace(coup=coup._replace(banker_stood=word == "non", banker_draws=word == "carte"))
+    if game.live and word == "non" and (either := _with_lone_card_read(game)):
+        return game._replace(coup=either)
+    return dealing.call(game, word)
+
+
+def _is_bankers_choice(game: Game) -> bool:
+    now = judgement(game)
+    chose_to_draw = game.coup.banker_draws and not game.coup.loose and now.turn[:2] == (Step.DRAW, Hand.BANKER)
+    return chose_to_draw or now.turn[:2] == (Step.CHOOSE, Hand.BANKER)
+
+
+def _player_has_drawn(coup: Coup) -> bool:
+    return len(coup.held(Hand.PLAYER)) > 2
+
+
+def _with_lone_card_read(game: Game) -> Coup | None:
+    """No call was entered, one card has left, and then `non`: the Player's, late, or the Banker's against that card.
+
+    None if it cannot be the Banker's. The card lies face up on either reading, so its value may be used.
+    """
+    coup, now = game.coup, judgement(game)
+    if coup.call or len(coup.cards) != DEAL + 1 or not coup.loose or coup.unsure or now.player_duty is Duty.STAND:
+        return None
+    card = coup.loose[0]._replace(public=True)
+    stood = judge(coup._replace(call="non").masked(), game.tableau)
+    drawn = coup.with_card(card._replace(hand=Hand.PLAYER))
+    if stood.banker_duty is not Duty.DRAW or judge(drawn.masked(), game.tableau).banker_duty is not Duty.CHOOSE:
+        return None
+    read = drawn if now.player_duty is Duty.DRAW else coup.with_card(card._replace(placed="entered"))
+    return read._replace(banker_stood=True)
+
+
+def unheeded(game: Game) -> Game:
+    """The pedal could do nothing, so the table asks. Pressed again, it may have been meant as `end`."""
+    coup = game.coup
+    if coup.unheeded and coup.pressed_at == len(coup.cards):
+        return dealing.end(game) if judgement(game).fault else game._replace(coup=coup._replace(cut_short=True))
+    return game._replace(coup=coup._replace(unheeded=True, pressed_at=len(coup.cards)))
+
+
+def _word(press: Say) -> Call:
+    return "carte" if press.word == "carte" else "non"

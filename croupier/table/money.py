@@ -1,0 +1,69 @@
+"""The public view's money: the bank, the cognette, and what a late ruling moved or left owed."""
+
+from collections.abc import Callable
+
+from croupier.game import bank as banking
+from croupier.game.accounts import account, squarings
+from croupier.game.bank import Bank
+from croupier.game.log import amount_text
+from croupier.game.state import Game, Verdict, next_bank
+from croupier.game.text import Text
+from croupier.parts import Choice
+from croupier.table import view
+
+
+def standing_bank(game: Game, closing: Verdict) -> Bank:
+    """After the coup as soon as it is over, with whatever has been entered for the next."""
+    over = closing.winner or game.coup.ended or game.ahead
+    return next_bank(game, closing)[0] if over else closing.settlement.bank
+
+
+def bank_view(game: Game, closing: Verdict) -> view.BankView:
+    after, money, house = standing_bank(game, closing), closing.settlement, game.house
+    betting = after if after.bets or after.bancos or after.halves else game.bank
+    return view.BankView(
+        amount=amount_text(after.amount) if after.known else None,
+        unknown=not after.known,
+        banker=after.banker,
+        garage=f"{after.garage:.2f}",
+        stakes=[view.StakeView(seat=seat, amount=f"{amount:.2f}") for seat, amount in banking.stakes(betting, house)],
+        stakes_for=game.number + (betting is after),
+        covered=f"{banking.covered(betting, house):.2f}",
+        banco=banking.banco_caller(betting, house),
+        holds_cards=banking.holds_cards(betting, house),
+        offered_to=banking.offered_to(after, house),
+        suite=amount_text(after.suite) if after.known else None,
+        sabot_passes=(money.sabot_passes and after.amount is None) or after.suite is not None,
+        banker_takes=amount_text(money.banker_takes),
+    )
+
+
+def cognette_view(game: Game, closing: Verdict) -> view.CognetteView:
+    money = closing.settlement
+    owed = max(banking.NOTHING, money.bank.cognette - game.cognette_paid)
+    # With no money entered the sum is unknown, but the croupier still wants the reminder.
+    unknown = not money.staked and game.bank.stated is None
+    reminder = closing.winner == "banker" and unknown and game.paid_coup != game.number
+    due_back = sum((each.due_back for each in (*game.history, closing) if not each.pending), banking.NOTHING)
+    return view.CognetteView(
+        coup=amount_text(money.cognette),
+        total=f"{money.bank.cognette:.2f}",
+        due=owed > 0 or (reminder and game.house.commission > 0),
+        owed=f"{owed:.2f}",
+        due_back=f"{due_back:.2f}",
+    )
+
+
+def accounts(game: Game, closing: Verdict, say: Callable[[Text], str]) -> list[view.AccountView]:
+    return [
+        view.AccountView(
+            coup=each.number,
+            text=say(account(each)),
+            owing=each.owing,
+            answers=[
+                Choice(entry=str(entry), label=say(label)) for entry, label in squarings(each.number) if each.owing
+            ],
+        )
+        for each in (*game.history, closing)
+        if each.amended_in == game.number or ((each.due_back or each.amended_in) and each.owing)
+    ]
