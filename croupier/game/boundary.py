@@ -154,6 +154,8 @@ def sorted_out(game: Game) -> Game:
         return game._replace(coup=own, strays=loose + game.strays)
     if coup.ended or loose:
         return game
+    if len(own.cards) < DEAL:
+        return sorted_out(game._replace(coup=own.with_cards(own.cards + game.strays), strays=()))
     # A correction has made a card due after all. A sealed stray may still be the next coup's, so it is asked about.
     back = tuple(stray if stray.public else stray._replace(placed="entered") for stray in game.strays)
     return game._replace(coup=place_live(own._replace(cards=own.cards + back), game.tableau), strays=())

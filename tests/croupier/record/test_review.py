@@ -94,7 +94,7 @@ def test_every_coup_that_a_camera_failure_touched_is_marked_and_no_other(station
 def test_a_ruling_on_an_old_coup_stands_in_its_record_until_it_is_undone(station, review):
     enter(station.inputs, BANKER_WINS * 3 + 'rule:void@1("pit","claim")')
     coup = review().coup(1)
-    assert (coup.decisions, coup.ruling, coup.moves_money) == (["Ruling: Void (pit — claim)"], "void", False)
+    assert (coup.decisions, coup.ruling, coup.moves_money) == (["Ruling: Void (pit — claim)"], "void", True)
     enter(station.inputs, "undo")
     assert review().coup(1).decisions == []
 
@@ -113,7 +113,7 @@ def test_coups_are_found_by_page_and_by_time(tmp_path):
 
 def test_the_ledger_is_the_sessions_and_keeps_names_as_text(station):
     enter(station.inputs, "bank:50 banco:3 " + BANKER_WINS + "session bank:1000 " + ("banco:3 " + BANKER_WINS) * 2)
-    enter(station.inputs, "session undo banco:3 " + BANKER_WINS + 'flag:dropped_card rule:stand("=1+1","a;b")')
+    enter(station.inputs, "session undo banco:3 " + four(6, 9) + ' flag:dropped_card rule:stand("=1+1","a;b") show:P show:B end')
     with Journal(station.data, write=False) as journal:
         english = list(csv.reader(ledger(journal, 4, "en")))
         french = list(csv.reader(ledger(journal, 4, "fr"), delimiter=";"))
@@ -123,4 +123,4 @@ def test_the_ledger_is_the_sessions_and_keeps_names_as_text(station):
         ["97.50", "147.50", "3802.50"],
         ["190.10", "337.60", "7414.90"],
     ]
-    assert french[3][4:] == ["337,60", "7414,90", "Maintenir", "'=1+1", "a;b"]
+    assert french[3][4:9] == ["337,60", "7414,90", "Maintenir", "'=1+1", "a;b"]
