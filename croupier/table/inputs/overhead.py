@@ -114,7 +114,8 @@ class Overhead:
         coup, in_play = self._coup, self._coup.in_play
         if scene.knock != UNMOVED:
             self.zones = self.zones.following(scene.knock)
-        counted = [] if game.coup.ended else [dealt for dealt in game.coup.cards if dealt.id not in coup.claims.added]
+        out = () if game.coup.ended else game.coup.cards + (() if game.strays_came_first else game.strays)
+        counted = [dealt for dealt in out if dealt.id not in coup.claims.added]
         in_play.see(scene, self.zones, len(counted) > len(DEAL_ORDER) if counted else None)
         backs = [back for hand in Hand for back in members(list(in_play.cards.values()), hand)[1]]
         coup.evidence.see(scene, self.zones, in_play.faces, backs, in_play.since)
