@@ -113,7 +113,10 @@ def test_coups_are_found_by_page_and_by_time(tmp_path):
 
 def test_the_ledger_is_the_sessions_and_keeps_names_as_text(station):
     enter(station.inputs, "bank:50 banco:3 " + BANKER_WINS + "session bank:1000 " + ("banco:3 " + BANKER_WINS) * 2)
-    enter(station.inputs, "session undo banco:3 " + four(6, 9) + ' flag:dropped_card rule:stand("=1+1","a;b") show:P show:B end')
+    enter(
+        station.inputs,
+        "session undo banco:3 " + four(6, 9) + ' flag:dropped_card rule:stand("=1+1","a;b") show:P show:B end',
+    )
     with Journal(station.data, write=False) as journal:
         english = list(csv.reader(ledger(journal, 4, "en")))
         french = list(csv.reader(ledger(journal, 4, "fr"), delimiter=";"))
