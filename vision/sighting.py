@@ -5,8 +5,9 @@ from typing import Literal
 
 UNREAD = "??"
 
-Kind = Literal["card", "face up", "stop card", "returned"]
-"""A card that leaves face up shows its back to the camera. One that is returned had been counted when it left."""
+Kind = Literal["card", "face up", "stop card", "returned", "doubt"]
+"""A card that leaves face up shows its back to the camera. One that is returned had been counted when it left.
+A doubt is no card: it says that one more may have left than has been told of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,7 @@ class Sighting:
     time: float
     """The source's time, in seconds, of the newest frame seen when this was decided."""
     picture: bytes | None = field(default=None, repr=False)
-    """The best frame of the passage, as a JPEG. It is as secret as the card."""
+    """The card as it was stitched, as a JPEG. It is as secret as the card."""
     kind: Kind = "card"
     id: str | None = None
     """Makes a sighting that is sent twice count once."""

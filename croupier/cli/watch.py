@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from vision.sources.frames import Source
 
 Event = dict[str, Any]
-_SIGHTINGS = {"card": "card", "face up": "card", "stop card": "stop_card", "returned": "returned"}
+_SIGHTINGS = {"card": "card", "face up": "card", "stop card": "stop_card", "returned": "returned", "doubt": "doubt"}
 
 
 class View(StrEnum):
@@ -81,6 +81,8 @@ def _for_people(event: Event) -> str:
             text = f"Coup {event['coup']}: {event['verdict']}, {event['fault'] or event['winner'] or 'no result'}"
         case {"event": "card"}:
             text = event["card"] + (f" to the {event['hand'].title()}" if event["hand"] else "")
+        case {"event": "doubt"}:
+            text = "another card may have left"
         case _:
             text = "the stop card" if event["event"] == "stop_card" else f"{event['card']} was pushed back"
     return f"{event['t']:8.2f} s  {text}"

@@ -1,7 +1,7 @@
-"""Deals rendered cards past a rendered sabot camera, through the pipeline that the table uses."""
+"""Deals rendered cards through rendered lip rigs, and the pipeline that the table uses."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 from typing import Any
@@ -11,69 +11,95 @@ import numpy as np
 from models.measure.marks import mark_passage
 from models.render.art import Art
 from models.render.card import HEIGHT, Style, print_card
-from models.render.ink import Rng, log_uniform, pick
-from models.render.passage import RATE, SMALL, Rig, SabotFilm
+from models.render.ink import Rng, pick
+from models.render.lip import CARD_MM, CORNER, SLOT, LipFilm, LipRig, random_rig
 from models.render.styles import Designer
-from vision.crops import RANKS, SUITS
-from vision.read.reader import Reader
+from vision.crops import RANKS, SUITS, Image
+from vision.read.detector import Detector
 from vision.sabot.watcher import SabotWatcher
 
-_SHOE = 20
-"""Cards dealt before the deck, the mounting and the light are changed."""
+SHOE = 20
+"""Cards dealt before the rig and the deck are changed, and the reader must find its window again."""
+_LONGEST_INDEX_MM = 29
+_MANNERS = ("steady",) * 5 + ("fast",) * 4 + ("pause", "waver")
 LIMITS: dict[str, tuple[float, ...]] = {
-    "index_height": (32, 24, 20, 16, 12, 9),
-    "defocus": (1, 1.5, 2, 3, 4),
-    "shutter": (1 / 250, 1 / 120, 1 / 60, 1 / 30),
-    "tilt": (30, 45, 55, 65),
-    "light": (0.4, 0.2, 0.1, 0.05),
+    "shutter": (1 / 500, 1 / 250, 1 / 120, 1 / 60),
+    "defocus": (1.5, 3, 5),
+    "light": (0.4, 0.2, 0.1),
+    "flicker": (0.3, 0.5),
+    "barrel": (0.3, 0.45),
 }
 
 
-def _deal(reader: Reader, style: Style, rig: Rig, cards: int, rng: Rng) -> Counter[str]:
-    film, watcher, clock = SabotFilm(rig, rng), SabotWatcher(reader), count(0, 1 / RATE)
-    marks: Counter[str] = Counter()
+def _trouble(film: LipFilm, rng: Rng) -> Iterable[Image]:
+    """What now and then happens between two cards."""
+    match int(rng.integers(30)):
+        case 0:
+            film.switch_lights(rng.uniform(0.35, 1.3))
+        case 1:
+            return film.carry(0.5)
+        case 2:
+            return film.reach_in(0.4)
+    return ()
+
+
+def deal(detector: Detector, style: Style, rig: LipRig, cards: int, rng: Rng) -> Iterator[Counter[str]]:
+    """The marks of each pull. One in 25 draws a second card nose to tail behind the first."""
+    film, watcher, clock = LipFilm(rig, rng), SabotWatcher(detector), count(0, 1 / rig.rate)
     code = "AS"
-    for _ in range(cards):
-        code = code if rng.random() < 0.15 else pick(rng, RANKS) + pick(rng, SUITS)
-        manner = pick(rng, ("steady",) * 4 + ("fast",) * 4 + ("pause", "waver"))
-        frames = chain(
-            film.idle(0.1), film.pull(print_card(style, code, rng), manner, rng.uniform(0.8, 1.5)), film.idle(0.15)
-        )
-        marks.update(mark_passage(code, [s.card for frame in frames for s in watcher.feed(frame, next(clock))]))
-    return marks
+    for frame in film.idle(0.15):
+        watcher.feed(frame, next(clock))
+    while cards > 0:
+        codes = []
+        for _ in range(2 if cards > 1 and rng.random() < 0.04 else 1):
+            codes.append(code := code if rng.random() < 0.15 else pick(rng, RANKS) + pick(rng, SUITS))
+        first, *others = (print_card(style, each, rng) for each in codes)
+        pull = film.pull(first, pick(rng, _MANNERS), rng.uniform(0.9, 1.6), [(c, rng.uniform(0, 6)) for c in others])
+        frames = chain(_trouble(film, rng), film.idle(0.04), pull, film.idle(0.14))
+        seen = [each for frame in frames for each in watcher.feed(frame, next(clock))]
+        read = [each.card for each in seen if each.kind == "card"]
+        marks = Counter(questions=len(seen) - len(read))
+        for n, each in enumerate(codes, 1):
+            marks.update(mark_passage(each, read[n - 1 : None if n == len(codes) else n]))
+        yield marks
+        cards -= len(codes)
 
 
-def varied(reader: Reader, art: Art, cards: int, seed: int) -> Iterator[Counter[str]]:
-    """The marks of each run of `_SHOE` cards."""
-    rng = np.random.default_rng(seed)
-    designer = Designer(art, rng)
-    for dealt in range(0, cards, _SHOE):
-        rig = replace(
-            SMALL,
-            card_height=rng.uniform(150, 200),
-            heading=pick(rng, (0, 1, 2, 3)) * np.pi / 2 + rng.normal(0, 0.1),
-            tilt=np.radians(rng.uniform(0, 25)),
-            light=rng.uniform(0.45, 1.1),
-            ceiling=rng.uniform(20, 160),
-            defocus=rng.uniform(0.3, 0.8),
-            shutter=log_uniform(rng, 1 / 1000, 1 / 250),
-            grain=rng.uniform(1, 4),
-        )
-        yield _deal(reader, designer.style(no_index=0.1), rig, min(_SHOE, cards - dealt), rng)
+def shoe(designer: Designer, rng: Rng) -> tuple[Style, LipRig]:
+    style = designer.style(no_index=0.1)
+    return style, random_rig(rng, whole_width=needs_the_whole_width(style))
 
 
-def limits(reader: Reader, art: Art, cards: int, seed: int) -> Iterator[tuple[str, float, Counter[str]]]:
-    """Worsen one thing at a time, on the same decks and cards."""
+def needs_the_whole_width(style: Style) -> bool:
+    """As a deck does that has no index, or one too long for a corner window."""
+    index = style.margin[1] + style.rank_height + style.gap + style.suit_height
+    return not style.corners or index * CARD_MM / HEIGHT > _LONGEST_INDEX_MM
+
+
+def varied(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[Counter[str]]:
+    """The marks of each run of `SHOE` cards."""
     designer = Designer(art, np.random.default_rng(seed))
-    styles = [designer.style() for _ in range(max(1, cards // 8))]
+    for dealt in range(0, cards, SHOE):
+        rng = np.random.default_rng((seed, dealt))
+        yield _total(deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng))
+
+
+def limits(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[tuple[str, float, Counter[str]]]:
+    """Worsen one thing at a time, on the same decks and cards, through a corner and a slot in turn."""
+    designer = Designer(art, np.random.default_rng(seed))
+    styles = [designer.style() for _ in range(max(1, cards // 10))]
     for name, amounts in LIMITS.items():
         for amount in amounts:
             rng, marks = np.random.default_rng(seed), Counter[str]()
-            for style in styles:
-                change: dict[str, Any] = {name: np.radians(amount) if name == "tilt" else amount}
-                if name == "index_height":
-                    change = {
-                        "card_height": min(225, amount * HEIGHT / (style.rank_height + style.gap + style.suit_height))
-                    }
-                marks.update(_deal(reader, style, replace(SMALL, **change), min(8, cards), rng))
+            for number, style in enumerate(styles):
+                change: dict[str, Any] = {name: amount, "size": (384, 240)}
+                rig = replace((CORNER, SLOT)[number % 2], **change)
+                marks.update(_total(deal(detector, style, rig, min(10, cards), rng)))
             yield name, amount, marks
+
+
+def _total(marks: Iterable[Counter[str]]) -> Counter[str]:
+    total = Counter[str]()
+    for each in marks:
+        total.update(each)
+    return total

@@ -25,7 +25,7 @@ PULLS = {
     "returned": ((0, 1), (0.6, 0)),
 }
 """Each way of drawing a card, as (seconds, share of the way from the sabot to clear of the window)."""
-_MOST_STEP = 0.6
+_MOST_STEP = 0.5
 """Of the window's depth, in one frame. A quicker pull is slowed to this, the limit that the manual states."""
 _PLINTH = 20
 """Its grey level."""
@@ -181,9 +181,10 @@ class LipFilm:
     def _lay(self, scene: Image, thing: Printed, pose: Floats, speed: float = 0) -> Image:
         """`pose` leads from the thing's middle to the glass, and `speed` is in millimetres a second."""
         pixels = cv2.copyMakeBorder(
-            cv2.cvtColor(thing.pixels, cv2.COLOR_RGBA2mRGBA), *[_BLEED] * 4, cv2.BORDER_CONSTANT
+            cv2.cvtColor(thing.pixels, cv2.COLOR_RGBA2mRGBA), _BLEED, _BLEED, _BLEED, _BLEED, cv2.BORDER_CONSTANT
         )
-        to_print = (motion(*thing.corners[2] / 2 + _BLEED, scale=HEIGHT / CARD_MM) @ np.linalg.inv(pose))[:2]
+        x, y = thing.corners[2] / 2 + _BLEED
+        to_print = (motion(x, y, scale=HEIGHT / CARD_MM) @ np.linalg.inv(pose))[:2]
         way = to_print[:, 1]
         if (smear := round(abs(speed) * self.rig.shutter * HEIGHT / CARD_MM)) > 1:
             pixels = cv2.blur(pixels, (smear, 1) if abs(way[0]) > abs(way[1]) else (1, smear))
@@ -284,9 +285,9 @@ class LipFilm:
     def _shares(self, manner: str, pace: float, span: float) -> Floats:
         """How far along its way the card is in each frame. A hand starts and stops gently."""
         seconds, shares = np.array(PULLS[manner], float).T
+        shares[1:-1] += self._rng.uniform(-0.15, 0.15)
         quickest = 1.5 * np.abs(np.diff(shares) / np.diff(seconds)).max() * span
         seconds /= min(pace, _MOST_STEP * self.rig.window[1] * self.rig.rate / quickest)
-        shares[1:-1] += self._rng.uniform(-0.15, 0.15)
         frames = np.arange(self._rng.random(), seconds[-1] * self.rig.rate + 1) / self.rig.rate
         leg, part = np.divmod(np.interp(frames, seconds, np.arange(len(seconds))), 1)
         eased: Floats = np.interp(leg + part * part * (3 - 2 * part), np.arange(len(seconds)), shares)

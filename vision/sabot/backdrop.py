@@ -1,60 +1,74 @@
-"""Notices, for almost nothing, when something is in front of what a sabot camera usually sees."""
+"""Tells whether the window shows again what it did before a card came."""
 
-from dataclasses import dataclass
-from operator import itemgetter
+from collections.abc import Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.crops import Floats, Image
+from vision.sabot.edges import edges, strongest
+from vision.sabot.glimpse import Glimpse
+from vision.sabot.window import Window
 
-_WIDTH = 64
-_CHANGE = 22
-"""Grey levels; well above sensor noise and compression, once averaged down to `_WIDTH`."""
-
-
-@dataclass(frozen=True, eq=False)
-class Cover:
-    share: float
-    """Of the picture, that differs from the backdrop."""
-    pale: float
-    """Of the picture, that is also lighter than the backdrop and as colourless as card stock."""
-    centre: Floats | None
-    """Of the pale part, in pixels."""
-    moved: bool
-    """Since the last frame for which this was true."""
+_STANDING = 0.3
+"""The share of the window's depth, at the sabot's end, in which the next card may stand."""
+_MOST_GAIN = 1.6
+"""How far automatic exposure may have moved since."""
+_FLICKER_ROOM = 0.4
+"""Of the range through which a cell flickered, allowed beyond it: a few frames do not catch every phase."""
+_SLACK_LEVELS, _SLACK_SHARE = 7, 0.04
+"""A cell differs if it is out by this many grey levels and this share of its brightness."""
+_MOST_DIFFERENT = 0.02
+"""The share of cells that may differ."""
+_STRANGE_EDGE, _MOST_STRANGE = 0.03, 0.008
+"""An edge this strong where there was none is something in the window, if such edges fill this share of it."""
 
 
 class Backdrop:
-    def __init__(self) -> None:
-        self._usual: Floats | None = None
-        self._newest: Floats = np.empty(0)
-        self._at_last_move: Floats = np.empty(0)
+    """It errs towards "not empty": the tape notices a card's end too, only a little later."""
 
-    def see(self, frame: Image) -> Cover:
-        high = max(1, round(_WIDTH * frame.shape[0] / frame.shape[1]))
-        # Sampling first and averaging after is several times quicker than averaging every pixel.
-        small = cv2.resize(cv2.resize(frame, (2 * _WIDTH, 2 * high)), (_WIDTH, high), interpolation=cv2.INTER_AREA)
-        grey = self._newest = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        if self._usual is None or self._usual.shape != grey.shape:
-            self._usual, self._at_last_move = grey.copy(), grey
-            return Cover(0, 0, None, moved=True)
-        moved = bool(np.count_nonzero(cv2.absdiff(grey, self._at_last_move) > _CHANGE / 2) > 0.004 * grey.size)
-        if moved:
-            self._at_last_move = grey
-        # Automatic exposure dims or lifts the whole picture when a white card comes and goes.
-        gains = np.sort((grey[::3, ::3] + 4) / (self._usual[::3, ::3] + 4), axis=None)
-        gain = min(1.3, max(0.7, float(gains[gains.size // 2])))
-        change = grey - self._usual * gain
-        share = np.count_nonzero(np.abs(change) > _CHANGE) / grey.size
-        if not share:
-            return Cover(0, 0, None, moved)
-        pale = (change > _CHANGE) & (cv2.cvtColor(small, cv2.COLOR_BGR2HSV)[..., 1] < 70)
-        area, across, down = itemgetter("m00", "m10", "m01")(cv2.moments(pale.view(np.uint8)))
-        centre = (np.array([across, down]) / area + 0.5) * frame.shape[1] / _WIDTH if area else None
-        return Cover(share, area / grey.size, centre, moved)
+    def __init__(self, idle: Sequence[Glimpse], window: Window | None) -> None:
+        """`idle` are a few frames of the empty window, which show how much the light flickers."""
+        self._window = window or Window.whole(idle[-1])
+        self._rows = round(self._window.rows * (1 - _STANDING if window else 1))
+        self._views = np.stack([self._window.view(glimpse)[: self._rows] for glimpse in idle])
+        low, high = self._views.min(axis=0).astype(np.float32), self._views.max(axis=0).astype(np.float32)
+        self._usual, self._total = (low + high) / 2, max(1, float(self._views.mean(axis=0).sum()))
+        self._range = (high - low) * (0.5 + _FLICKER_ROOM) + _SLACK_SHARE * self._usual
+        self._burnt_out = high > 255 - _SLACK_LEVELS
 
-    def absorb(self, rate: float) -> None:
-        """Take the newest frame to be backdrop: wholly at 1, a little at small rates."""
-        if self._usual is not None:
-            self._usual += (self._newest - self._usual) * rate
+    def shows(self, view: Image) -> bool:
+        """`view` is the window's view of a frame."""
+        view = view[: self._rows]
+        gain = sum(cv2.sumElems(view)) / self._total
+        if not 1 / _MOST_GAIN < gain < _MOST_GAIN:
+            return False
+        # Where flicker lightens the whole window at once, it is in the range already.
+        if not any(self._is_like(view, each) for each in (gain, 1)):
+            return False
+        return not any(
+            np.count_nonzero(np.abs(edges(turned)) > allowed) > _MOST_STRANGE * allowed.size
+            for turned, allowed in zip(_both_ways(view), self._edges_allowed, strict=True)
+        )
+
+    def shows_in(self, glimpse: Glimpse) -> bool:
+        return self.shows(self._window.view(glimpse))
+
+    def _is_like(self, view: Image, gain: float) -> bool:
+        over = view - np.minimum(self._usual * gain, 255)
+        over[self._burnt_out & (over > 0)] = 0
+        different = np.abs(over) > self._range * gain + _SLACK_LEVELS
+        return bool(np.count_nonzero(different) <= _MOST_DIFFERENT * different.size)
+
+    @cached_property
+    def _edges_allowed(self) -> list[Floats]:
+        """Across the window and along it, since blank card shows only its side."""
+        return [
+            2 * strongest(map(edges, views)) + _STRANGE_EDGE
+            for views in zip(*map(_both_ways, self._views), strict=True)
+        ]
+
+
+def _both_ways(view: Image) -> tuple[Image, Image]:
+    return view, cv2.transpose(view)

@@ -1,0 +1,123 @@
+"""Decides what each stretch of tape was: a card, a back, the stop card, a doubt or nothing."""
+
+from collections import deque
+from dataclasses import replace
+from statistics import median
+
+import cv2
+import numpy as np
+
+from vision.crops import Floats
+from vision.read.detector import Detector
+from vision.sabot.count import Size, Stretch, cut, is_printed
+from vision.sabot.found import Found
+from vision.sabot.naming import Named, Namer
+from vision.sabot.outlines import outlined_cards
+from vision.sabot.stitch import stitch
+from vision.sabot.tape import Tape
+from vision.sabot.window import Window
+
+_SIZES_KEPT = 7
+_ALIKE = 0.08
+"""Two cards whose lengths differ by less than this share bear each other out."""
+_MOSTLY_MEASURED = 0.15
+"""The most of a card's length that may be estimated, for it to teach the length."""
+_MOST_OF_A_CARD = 0.6
+"""Of its length. A shorter stretch that was not read may be no card at all."""
+_COLOURED, _GREYER = 60, 0.8
+"""A plain card is no blank face if its saturation is above this, of 255, or it is darker than this share of paper."""
+
+
+class Judge:
+    def __init__(self, detector: Detector) -> None:
+        self._detector, self.namer = detector, Namer(detector)
+        self._sizes: deque[Size] = deque(maxlen=_SIZES_KEPT)
+        self.paper: Floats | None = None
+        """The colour of the last face."""
+        self._edges_show = False
+        """Whether the last face had both its edges, so that something with none is no card."""
+
+    def size(self, window: Window) -> Size | None:
+        if not self._sizes:
+            return None
+        length, width = median(size.length for size in self._sizes), median(size.width for size in self._sizes)
+        sure = sum(abs(size.length / length - 1) < _ALIKE for size in self._sizes) > max(1, len(self._sizes) // 2)
+        length, width = (length, width) if sure else self._sizes[-1][:2]
+        return Size(length / window.cell[1], width / window.cell[0], sure)
+
+    def learn_from(self, found: list[Found]) -> None:
+        self._sizes.extend(each.size for each in found if each.size)
+
+    def all_on(self, tape: Tape, counted: float) -> list[Found]:
+        """When a passage is over. The detector is asked for outlines only if the edges leave something unexplained."""
+        size, found = self.size(tape.window), dict[Stretch, list[Found]]()
+
+        def judged(stretches: list[Stretch]) -> list[Found]:
+            found.update({each: self.find(tape, each) for each in stretches if each not in found})
+            return [each for stretch in stretches for each in found[stretch]]
+
+        def explains(stretches: list[Stretch]) -> bool:
+            return all(each.fit == "one card" for each in stretches) and all(each.as_cut for each in judged(stretches))
+
+        by_edges = cut(tape, size, counted)
+        if not by_edges or (size and size.sure and explains(by_edges)):
+            return judged(by_edges)
+        outlined = outlined_cards(self._detector, tape, size, counted)
+        by_outlines = [each for each in cut(tape, size, counted, outlined) if each.fit != "beside"] if outlined else []
+        return judged(by_outlines if by_outlines and explains(by_outlines) else by_edges)
+
+    def find(self, tape: Tape, stretch: Stretch) -> list[Found]:
+        size = self.size(tape.window)
+        sure = size is not None and size.sure
+        estimated = tape.estimated(stretch.lead.place, stretch.tail.place).sum()
+        stitchings = [stitch(tape, stretch, size, ends_whole=ends_whole) for ends_whole in (True, False)]
+        named = self.namer.name(stitchings, stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated))
+        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
+            return [Found(kind, picture=named.picture) for kind in ("card", "doubt")]
+        if stretch.fit == "overlapping":
+            return [Found("doubt", picture=named.picture)]
+        if stretch.fit == "beside" and not (named.as_cut and sure):
+            return []
+        if named.seen is None or named.seen.side != "face":
+            return self._with_no_face(tape, stretch, named)
+        self.paper, self._edges_show = _colour(tape, stretch), _edges_seen(tape, stretch) == 2
+        found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)
+        (length, width, _), (wide, high) = stretch.size, tape.window.cell
+        teaches = stretch.fit == "one card" and named.as_cut and estimated <= _MOSTLY_MEASURED * length
+        return [replace(found, size=Size(length * high, width * wide)) if teaches else found]
+
+    def _could_be_a_card(self, tape: Tape, stretch: Stretch, named: Named) -> bool:
+        return bool(named.seen or stretch.fit == "one card" or _edges_seen(tape, stretch) or not self._edges_show)
+
+    def _with_no_face(self, tape: Tape, stretch: Stretch, named: Named) -> list[Found]:
+        size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(tape, stretch) > 0
+        unread, doubt = (Found(kind, picture=named.picture) for kind in ("card", "doubt"))
+        if not self._could_be_a_card(tape, stretch, named):
+            return []
+        if size and stretch.fit == "short" and stretch.size.length < _MOST_OF_A_CARD * size.length:
+            return [doubt] if has_an_edge and tape.ends_forwards else []
+        if named.seen and not named.seen.plain:
+            return [replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)]
+        if is_printed(tape, stretch):
+            return [unread if has_an_edge else doubt]
+        if stretch.fit != "one card":
+            return [doubt] if has_an_edge and size else []
+        colour = _colour(tape, stretch)
+        saturation = cv2.cvtColor(colour.astype(np.uint8).reshape(1, 1, 3), cv2.COLOR_BGR2HSV)[0, 0, 1]
+        if saturation > _COLOURED or (self.paper is not None and colour.max() < _GREYER * self.paper.max()):
+            return [Found("stop card", confidence=1, picture=named.picture, as_cut=True)]
+        return [unread if size else doubt]
+
+
+def _edges_seen(tape: Tape, stretch: Stretch) -> int:
+    return sum(line.firm and line.filled > line.width / 2 for line in (stretch.lead, stretch.tail))
+
+
+def _colour(tape: Tape, stretch: Stretch) -> Floats:
+    """Of the card's paler parts, a little behind its leading edge."""
+    start, end, left, right = stretch.inside
+    frame = int(np.abs(tape.middles - start).argmin())
+    top = int(np.clip(start - tape.places[frame], 0, tape.window.rows - 1))
+    rows = tape.window.view(tape.kept[frame].glimpse)[top : top + max(1, round(end - start))]
+    colour: Floats = np.percentile(rows[:, left:right] if right > left else rows, 75, axis=(0, 1))
+    return colour

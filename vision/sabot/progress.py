@@ -1,0 +1,58 @@
+"""How far a card has got when everything stops, and the window cannot say whether it is empty."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from vision.sabot.count import LEAST_PIECE, STRAY_INK, Size, pairs, plain_edges
+from vision.sabot.tape import Tape
+
+_MOST_OF_IT = 0.8
+"""Of a card's length. Its print and edges span at least this."""
+_LEAST_PRINT = 0.6
+"""Of a card's length. Its print alone spans at least this, unless the window shows only one end of an ace."""
+_LEAST_INK = 30
+"""Fewer cells of print than this are glare, a lamp or a fingertip."""
+_BOLD = 0.08
+"""The contrast along an edge that shows the paper to be unlike the ceiling."""
+
+
+class Progress(Enum):
+    NONE = auto()
+    """Nothing has slid in, or it has slid back."""
+    PART_WAY = auto()
+    """A leading edge has passed, and too little since for the card to have gone."""
+    UNCLEAR = auto()
+    """Some print has passed, with no edge before or after."""
+    THROUGH = auto()
+
+
+def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
+    start = counted + LEAST_PIECE * (size.length if size else 0)
+    lines = [line for line in plain_edges(tape, size, counted) if line.place > counted + line.thickness]
+    ink = tape.ink(start, np.inf)
+    if not lines and ink < _LEAST_INK:
+        return Progress.NONE
+    if not tape.ends_forwards and (not lines or lines[0].place > tape.middles[-1]):
+        return Progress.NONE
+    first = min([*tape.marked[tape.marked > start], *(line.place for line in lines)], default=start)
+    least = _MOST_OF_IT * size.length if size else LEAST_PIECE * tape.window.rows
+    tails = [line for line in lines if line.place > first + least]
+    tails += [card.tail for card in pairs(tape, size, counted)] if size else []
+    if any(tape.ink(tail.place + tail.thickness, np.inf) <= STRAY_INK * ink for tail in tails):
+        return Progress.THROUGH
+    short = size is None or max([first, *tape.marked]) - first < least
+    if (not short or tape.lost_its_way) and not tape.follows_an_edge:
+        return Progress.THROUGH
+    # The hand that draws a card may come before its leading edge, but has less to show than the card.
+    led = lines and tape.ink(start, lines[0].place - lines[0].thickness) <= max(_LEAST_INK, ink / 2)
+    return Progress.PART_WAY if led and (short or tape.follows_an_edge) else Progress.UNCLEAR
+
+
+def may_hide_blank_card(tape: Tape, size: Size | None, counted: float) -> bool:
+    """Whether a window that looks empty may hold the blank middle of a card, just as pale as the ceiling."""
+    marks = tape.marked[tape.marked > counted]
+    if tape.ink(counted, np.inf) < _LEAST_INK or not marks.size or tape.places[-1] < 0:
+        return False
+    stands_out = any(line.contrast > _BOLD for line in plain_edges(tape, size, counted))
+    return not stands_out and bool(np.ptp(marks) < (_LEAST_PRINT * size.length if size else tape.window.rows / 2))

@@ -1,0 +1,115 @@
+"""What has been learnt of this camera and its window, and the count of a passage by that knowledge."""
+
+import numpy as np
+
+from vision.read.detector import Detector
+from vision.sabot.count import Size, cards_gone
+from vision.sabot.found import Found, values
+from vision.sabot.glimpse import Glimpse
+from vision.sabot.judge import Judge
+from vision.sabot.passage import Passage
+from vision.sabot.single import glimpsed_in, lying_in
+from vision.sabot.survey import survey
+from vision.sabot.tally import Tally
+from vision.sabot.tape import Tape
+from vision.sabot.travel import Travel
+from vision.sabot.window import Window
+from vision.sighting import Sighting
+
+_SURVEYS = 3
+"""Cards on which the window is sought afresh, in case the first was a poor one to learn from."""
+_LIKE_PAPER, _PAPER_SHOWING = 0.2, 0.4
+"""A cell within the first share of paper's colour is paper. With the second share of a card's area so, one passed."""
+
+
+class Rig:
+    def __init__(self, detector: Detector) -> None:
+        self._judge, self._tally = Judge(detector), Tally()
+        self.window: Window | None = None
+        """Known once a card has been read through it."""
+        self._cards_read = 0
+
+    def size(self, window: Window) -> Size | None:
+        return self._judge.size(window)
+
+    def tape(self, passage: Passage) -> Tape | None:
+        travel = passage.travel or survey(passage.glimpses, passage.idle)
+        return Tape(travel) if travel else None
+
+    def count_those_gone(self, passage: Passage, tape: Tape, time: float) -> list[Sighting]:
+        """While the passage goes on. A card that is not read waits for its end, when there is more to judge by."""
+        told, reached = list[Found](), None
+        for card in cards_gone(tape, self.size(tape.window), passage.counted) if passage.travel else ():
+            found = self._judge.find(tape, card)
+            if not found or not all(each.as_cut for each in found):
+                break
+            told, reached = told + found, card.tail.place
+        if reached is not None:
+            passage.count_up_to(tape, reached)
+        return self._tell(told, time)
+
+    def note_any_lying(self, passage: Passage, glimpse: Glimpse, tape: Tape | None) -> list[Sighting] | None:
+        """None if no whole card lies in view. One that lies where another did means that the first has gone."""
+        lying = self._may_show_a_whole_card and lying_in(glimpse, self._judge.namer, tape.window if tape else None)
+        if not lying:
+            return None
+        before = passage.lying
+        replaced = len(values([before, lying])) > 1
+        passage.lying = before if before and not replaced and before.confidence >= lying.confidence else lying
+        return self._tell([before], glimpse.time) if before and replaced else []
+
+    def count_the_rest(self, passage: Passage, tape: Tape | None, time: float) -> list[Sighting]:
+        """When the passage is over."""
+        fresh = not np.isfinite(passage.counted)
+        backwards = fresh and tape is not None and tape.places[-1] < 0
+        if tape and backwards:
+            tape = Tape(Travel.through(tape.window.turned_round(), passage.glimpses, passage.idle))
+        found = self._judge.all_on(tape, passage.counted) if tape else []
+        if tape and passage.travel and fresh and not backwards:
+            tape, found = self._with_a_better_window(passage, tape, found)
+        if tape and values(found):
+            # Another card going the other way means that the way was misjudged.
+            if not backwards or not self._tally.could_be_the_last_card(found[0]):
+                self.window, self._cards_read = tape.window, self._cards_read + 1
+        elif passage.lying and len(found) <= 1:
+            found = [passage.lying]
+        elif fresh and len(found) <= 1 and not any(each.as_cut for each in found):
+            found = self._last_resort(passage, tape, found)
+        return self._tell(found, time, backwards)
+
+    def _tell(self, found: list[Found], time: float, backwards: bool = False) -> list[Sighting]:
+        self._judge.learn_from(found)
+        return self._tally.tell(found, time, backwards=backwards)
+
+    @property
+    def _may_show_a_whole_card(self) -> bool:
+        return not (self.window and (size := self.size(self.window))) or size.length < self.window.rows
+
+    def _with_a_better_window(self, passage: Passage, tape: Tape, found: list[Found]) -> tuple[Tape, list[Found]]:
+        """The camera may have been moved, or the first card may have shown the window badly."""
+        failed = not any(each.confidence for each in found) and (bool(found) or tape.lost_its_way)
+        if (failed or (found and self._cards_read < _SURVEYS)) and (travel := survey(passage.glimpses, passage.idle)):
+            other = Tape(travel)
+            if (failed or other.merit > tape.merit) and values(again := self._judge.all_on(other, -np.inf)):
+                return other, again
+        return tape, found
+
+    def _last_resort(self, passage: Passage, tape: Tape | None, found: list[Found]) -> list[Found]:
+        """Nothing was read from the tape. A card may have been too quick to follow, or its frames lost."""
+        if not found and tape and tape.measured.any() and not tape.lost_its_way and not tape.ends_forwards:
+            return []  # It slid in, and back out the same way.
+        if found or tape is None or tape.lost_its_way:
+            window, namer = tape.window if tape else None, self._judge.namer
+            found = glimpsed_in(passage, namer, window, may_be_whole=self._may_show_a_whole_card) or found
+        return found or ([Found("doubt")] if self._paper_went_by(passage) else [])
+
+    def _paper_went_by(self, passage: Passage) -> bool:
+        """Whether something as pale and large as a card came into the window, and had gone again by the end."""
+        paper = self._judge.paper
+        if not self.window or paper is None or not (size := self.size(self.window)):
+            return False
+        views = np.stack([self.window.view(glimpse) for glimpse in passage.glimpses])
+        pale = np.abs(views - paper).max(axis=3) < _LIKE_PAPER * paper.max()
+        unlike_the_ceiling = np.abs(views[[0, -1]] - paper).max(axis=3).min(axis=0) > 2 * _LIKE_PAPER * paper.max()
+        most = (pale & unlike_the_ceiling).sum(axis=(1, 2)).max()
+        return bool(most > _PAPER_SHOWING * size.width * min(size.length, self.window.rows))
