@@ -13,7 +13,8 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 _OF_THE_MACHINE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL", "INTERRUPT")
-"""SQLite's errors that say nothing about the file. Our queries are fixed, so any other means that it is damaged."""
+"""SQLite's errors that say nothing about the file. Our queries are fixed, so any other means that it is damaged,
+unless a trigger raised it on purpose."""
 
 
 class Layout(NamedTuple):
@@ -133,8 +134,9 @@ def telling_damage() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:  # The second is SQLite's message, quoting a damaged name.
-        name = getattr(error, "sqlite_errorname", None)
-        if isinstance(error, UnicodeDecodeError) or (name and name.split("_")[1] not in _OF_THE_MACHINE):
+        name = getattr(error, "sqlite_errorname", "")
+        of_the_file = name and name.split("_")[1] not in _OF_THE_MACHINE and name != "SQLITE_CONSTRAINT_TRIGGER"
+        if of_the_file or isinstance(error, UnicodeDecodeError):
             raise Damaged("the file is damaged") from None
         raise
 
