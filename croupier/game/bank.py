@@ -9,6 +9,7 @@ from typing import NamedTuple
 from croupier.game.cards import Winner
 from croupier.game.entries import STANDING, Money, Say
 from croupier.game.house import CENT, House
+from croupier.game.notation import MAX_AMOUNT
 from croupier.game.text import Refused, Text
 
 NOTHING = Decimal("0.00")
@@ -228,6 +229,8 @@ def _fade(bank: Bank, entry: Money) -> Bank:
     seat = entry.seat
     if bank.amount is None:
         raise Refused(Text("there is no bank to bet against. Enter it first, such as bank:1000"))
+    if bank.amount > MAX_AMOUNT:  # Each won banco nearly doubles it, and a Decimal is exact only to 28 digits.
+        raise Refused(Text("the bank is more than {most}, the largest amount. Enter a new bank", most=MAX_AMOUNT))
     if seat is not None and seat == bank.banker:
         if not bank.banker_inferred:
             raise Refused(Text("seat {seat} holds the bank and cannot bet against it. Check the seat", seat=seat))

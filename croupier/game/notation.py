@@ -36,7 +36,8 @@ from croupier.game.text import Refused, Text, nearest, quoted
 
 T = TypeVar("T")
 
-MAX_LINE = 10_000
+MAX_LINE = 100_000
+"""Room for the export of a coup with as many bets, cards and rulings as a table takes."""
 MAX_AMOUNT = Decimal(10) ** 12
 
 _SIGNS = str.maketrans("♠♤♥♡❤♦♢♣♧’", "SSHHHDDCC'", "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff\x1a€$£")
@@ -140,7 +141,7 @@ def _tidy_entries(text: str) -> list[Entry]:
     # A phone's keyboard puts a space before a suit sign.
     text = re.sub(r"(?<=\w) (?=[♠-♧❤])", "", text).translate(_SIGNS)
     text = re.sub(r" ?([:=@]) ?", r"\1", re.sub(r"\s{2,}", " ", text.replace("\t", ";")))
-    return [_entry(token) for token in _TOKEN.findall(re.sub(r";*([:=]);*", r"\1", text))]
+    return [_entry(token) for token in _TOKEN.findall(re.sub(r"(?:(?<!;);++)?([:=]);*", r"\1", text))]
 
 
 @lru_cache(maxsize=2048)

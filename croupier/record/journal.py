@@ -95,6 +95,12 @@ class Journal:
     def last_entry(self) -> Row | None:
         return self.latest("entry")
 
+    def source_of(self, entry: str) -> str | None:
+        """Where the latest entry with this text came from."""
+        spelt = f'"entry":{json.dumps(entry)}'
+        found = self._rows("WHERE +kind = 'entry' AND instr(body, ?) ORDER BY seq DESC LIMIT 1", spelt)
+        return next((row.source for row in found), None)
+
     def coup_at(self, time: str) -> int | None:
         """The coup of the first row from that moment on. Rows are in time's order, so no index is needed."""
 

@@ -109,7 +109,7 @@ def resume(journal: Journal) -> tuple[State, str | None]:
                 entry, how = parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered")
                 state = state if is_old else with_coup_recalled(state, entry, journal, row.seq)
                 state = step(state, entry, how, released.play if is_old else play)
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, ArithmeticError):
             # The error's own text may quote a sealed card.
             damage = damage or f"row {row.seq} cannot be replayed"
     return _upgraded(state) if is_old else state, damage

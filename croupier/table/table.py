@@ -14,7 +14,7 @@ from croupier.game.text import Language, Refused, Text
 from croupier.record.journal import FORMAT, Fact, Journal, JournalError
 from croupier.record.stored import plain
 from croupier.table import fold
-from croupier.table.public import public, public_view
+from croupier.table.public import Public, public, public_view
 from croupier.table.view import PublicView
 
 Listener = Callable[[PublicView], object]
@@ -87,9 +87,11 @@ class Table:
             before = fold.with_coup_recalled(self._state, sent.entry, self.journal)
             after = fold.step(before, sent.entry, sent.how)
             entry = Fact("entry", after.game.number, _body(sent, before.game, after.game), sent.source, sent.id)
+            # Before it is stored: a state that could not be shown would stop every later start too.
+            shown = self._shown(after)
             row, *_ = self._store(entry, *fold.consequences(before, after, sent.entry))
             self._state = after
-            self._publish()
+            self._publish(shown)
             if sent.picture:
                 self._keep_picture(row, sent.picture)
 
@@ -131,7 +133,7 @@ class Table:
         versions = {"format": FORMAT, "rules": fold.RULES, "software": __version__, "model": self._model}
         self._store(Fact("opened", self._state.game.number, versions | {"house": plain(house), "open": open_play}))
         self._state = fold.reopened(self._state, house, open_play)
-        self._publish()
+        self._publish(self._shown(self._state))
 
     def _store(self, *facts: Fact) -> list[str]:
         try:
@@ -142,9 +144,11 @@ class Table:
         self._unwritable = None
         return hashes
 
-    def _publish(self) -> None:
-        known = public(self._state)
-        self._public = known, public_view(known, self.language)
+    def _shown(self, state: fold.State) -> tuple[Public, PublicView]:
+        return (known := public(state)), public_view(known, self.language)
+
+    def _publish(self, shown: tuple[Public, PublicView]) -> None:
+        self._public = shown
         for listener in self._listeners.copy():
             listener(self._public[1])
 

@@ -37,7 +37,7 @@ def test_the_settings_alone_start_the_evening_and_an_option_overrides_them(tmp_p
 
 def test_a_discreet_table_stays_so_until_someone_chooses_and_the_terminal_takes_no_orders(tmp_path):
     with running(tmp_path, "", "--port", "0", "--discreet") as (table, get):
-        print("4H\n# " + "é" * 30_000 + " 9S 9S\n\x1b[2J\x9b", file=table.stdin, flush=True)
+        print("4H\n# " + "é" * 300_000 + " 9S 9S\n\x1b[2J\x9b", file=table.stdin, flush=True)
         assert "longer than" in table.stderr.readline()
         assert table.stderr.readline().rstrip("\n").isprintable() and get("table")["revision"] == 1
     with running(tmp_path, "", "--port", "0") as (_, get):

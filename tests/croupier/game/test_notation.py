@@ -49,7 +49,7 @@ def test_a_comma_before_a_card_is_not_a_decimal_comma():
         ("P:11H", "'11H' is not a card"),
         ("crate", "Did you mean 'carte'"),
         ("flag:droped_card", "Did you mean 'dropped_card'"),
-        ("4H " * 4000, "longer than"),
+        ("4H " * 40_000, "longer than"),
     ],
     ids=lambda value: value[:20],
 )

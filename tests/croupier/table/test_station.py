@@ -1,4 +1,6 @@
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -80,12 +82,28 @@ def test_with_no_call_the_pedal_asks_and_shows_nothing(station):
     assert (station.table.view().question, station.table.view().next) == (None, "show:B")
 
 
-def test_a_press_from_before_this_coup_turns_up_nothing(tmp_path):
-    now, warnings = [datetime(2030, 1, 1, tzinfo=UTC)], []
-    with opened(tmp_path, open_play=False, clock=lambda: now[0]) as table:
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_clock_that_is_set_back_refuses_no_fresh_press(tmp_path, restarted):
+    now = [datetime(2030, 1, 1, tzinfo=UTC)]
+    with ExitStack() as running:
+        table = running.enter_context(opened(tmp_path, open_play=False, clock=lambda: now[0]))
+        enter(table, four(4, 3))
+        now[0] -= timedelta(hours=1)
+        if restarted:
+            running.close()
+            table = running.enter_context(opened(tmp_path, open_play=False, clock=lambda: now[0]))
+        with pytest.raises(Refused, match="before this coup"):
+            table.submit("non", "button", age=600)
+        assert table.submit("carte", "button", age=0)
+
+
+def test_a_press_from_before_this_coup_turns_up_nothing(tmp_path, monkeypatch):
+    now, warnings = [0], []
+    monkeypatch.setattr("croupier.table.inputs.presses.time", SimpleNamespace(monotonic=lambda: now[0]))
+    with opened(tmp_path, open_play=False) as table:
         station = Station(table, Options(tmp_path, False, warn=warnings.append))
         enter(table, four(4, 3))
-        now[0] += timedelta(seconds=10)
+        now[0] += 10
         station.pressed(Press(Button.ABATTAGE, "old", age=30))
         station.pressed(Press(Button.CARTE, "late", age=5))
         assert (table.view().player.shown, table.view().said, len(warnings)) == (False, "carte", 1)

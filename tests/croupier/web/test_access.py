@@ -17,6 +17,7 @@ from croupier.table.station import Options
 from croupier.web.common.guard import names_for
 from croupier.web.common.server import CannotListen
 from croupier.web.table.access import LASTS_S, Access
+from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import PINS, reader, room
 from tests.programs import need
 
@@ -113,6 +114,23 @@ def test_a_slip_under_access_shuts_review_and_unsealing_but_not_play(tmp_path, a
         assert it.client.get("/api/review/coups").status_code == 403
         assert it.client.post("/api/entries", json={"entry": "unseal", "by": "me"}).status_code == 403
         assert it.client.post("/api/entries", json={"entry": "4H"}).status_code == 200
+
+
+def test_the_croupier_may_undo_his_own_ruling_but_not_the_supervisor_s_even_after_a_restart(tmp_path):
+    def post(it, entry, **more):
+        return it.client.post("/api/entries", json={"entry": entry, **more}).status_code
+
+    with room(tmp_path, PINS) as it:
+        sign_in(it.client, "1234")
+        enter(it.inputs, "P:6H B:3S P:KD B:KC P:5S")
+        assert [post(it, "rule:void", by="me"), post(it, "undo")] == [200, 200]
+        sign_in(it.client, "5678")
+        assert post(it, "rule:stand", by='the "chef"', reason="vu à temps") == 200
+    with room(tmp_path) as it:
+        sign_in(it.client, "1234")
+        assert [post(it, "end"), post(it, "undo"), post(it, "undo")] == [200, 200, 422]
+        sign_in(it.client, "5678")
+        assert post(it, "undo") == 200
 
 
 def test_a_pin_that_is_refused_at_review_signs_nobody_in(tmp_path):
