@@ -17,6 +17,8 @@ _CORNER_ERROR = 0.025
 """In card lengths."""
 _HORIZON = 0.75
 """Limits the perspective, so that the horizon stays well outside the picture."""
+_FORESHORTENED = 0.7
+"""Nothing shorter than this share of the shortest card is one."""
 _KEPT = 24
 _WELL_KNOWN = 4
 _ROUGH, _CLOSE = 0.35, 0.2
@@ -52,8 +54,8 @@ class Plane:
 
     def guess(self, corners: Floats) -> None:
         """Something to go on until a face has been read."""
-        if not self.known and (length := _length(corners)) > 0.8 * SHORTEST_CARD:
-            self._assume(length)
+        if not self.known:
+            self._assume(max(SHORTEST_CARD, _length(corners)))
             self.guessed = True
 
     def _assume(self, card_length: float) -> None:
@@ -90,7 +92,9 @@ class Plane:
     def fits(self, corners: Floats) -> bool:
         """Whether a whole card lying flat could have these corners."""
         allowed = _CLOSE if len(self._cards) >= _WELL_KNOWN else _ROUGH
-        return not self.known or bool(np.abs(self._misfits(self._numbers, corners)).max() < allowed)
+        if not self.known:
+            return _length(corners) > _FORESHORTENED * SHORTEST_CARD
+        return bool(np.abs(self._misfits(self._numbers, corners)).max() < allowed)
 
     def learn(self, corners: Floats) -> None:
         """From a card whose face was read."""

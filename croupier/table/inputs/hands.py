@@ -15,6 +15,8 @@ from vision.overhead.events import Track
 
 # In card lengths.
 SIDE_BY_SIDE = 1.6
+_OFF_THE_ROW, _ROW_OF = 1.0, 3
+"""How far a bet lies from a row, and the fewest cards that make one."""
 _ROW = (2.2, 0.6)
 """How far a third card may lie from a hand: along the row of the two hands, and across it."""
 
@@ -100,10 +102,24 @@ def is_near(spot: complex, hand: Sequence[complex]) -> bool:
     return any(abs(spot - own) < SIDE_BY_SIDE for own in hand)
 
 
+def _without_a_bet(cards: list[Laid]) -> list[Laid]:
+    """A plaque's figures can be read as an index. It came before all the cards, and lies well off their row."""
+    first = next((card for card in cards if card.card is not UNREAD), None)
+    if first is None:
+        return cards
+    rest = [card for card in cards if card is not first and (card.card is not UNREAD or card.laid_at > first.laid_at)]
+    along = row(rest)
+    if along is None or len(rest) < _ROW_OF or rest[0].laid_at < first.laid_at:
+        return cards
+    is_bet = all(abs(((first.track.spot - card.track.spot) / along).imag) > _OFF_THE_ROW for card in rest)
+    return [card for card in cards if card is not first] if is_bet else cards
+
+
 def members(cards: Sequence[Laid], hand: Hand) -> tuple[list[Laid], list[Laid]]:
     """A hand's faces, and its backs that lie on the table. A plaque can pass for either, but not for a card that is
     read, so those two count only near others."""
-    mine = sorted((card for card in cards if card.hand is hand), key=lambda card: card.laid_at)
+    cards = _without_a_bet(sorted(cards, key=lambda card: card.laid_at))
+    mine = [card for card in cards if card.hand is hand]
     read = [card for card in mine if card.card is not UNREAD]
     company = read or mine
     along = row([card for card in cards if card.card is not UNREAD])

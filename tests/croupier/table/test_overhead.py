@@ -187,6 +187,12 @@ def test_what_is_there_between_coups_is_in_no_hand(table, cloth):
     assert (verdicts(table), table.view().coup) == (["clean"] * 2, 2)
 
 
+def test_a_plaque_that_is_read_as_a_card_is_taken_back_once_the_hands_lie_elsewhere(table, cloth):
+    cloth.put("plaque", "8C", -1 + 2j)
+    cloth.wait(1).deal().lay("B1:7S B2:KC P1:9H P2:KD").sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["9H KD", "7S KC"], ["clean"], set())
+
+
 def test_one_card_shown_and_taken_away_is_no_coup(table, cloth):
     cloth.lay("P1:9H").sweep(5)
     assert (hands(table), verdicts(table)) == (["", ""], [])
