@@ -86,19 +86,18 @@ class Looker:
         return self._found(frame, window, back, seen, _CARD_PIXELS * zoom if self._plane.known else None)
 
     def look_for_any_size(self, frame: Pyramid, part: Floats) -> list[Found]:
-        """A card that is read, and is not of the size that was learnt, tells the plane that it may be wrong."""
         window, back = _redrawn(frame, part, np.eye(2) * min(1, _ANY_SIZE_PIXELS / np.ptp(part, axis=0).max()))
-        seen = [card for card in self._detector.read(window) if card.corners is not None]
-        for card in seen:
-            if card.card != UNREAD and not self._plane.fits(corners := project(back, card.points)):
-                self._plane.learn(corners)
-        return self._found(frame, window, back, seen, None)
+        return self._found(frame, window, back, self._detector.read(window), None)
 
     def _found(
         self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], length: float | None
     ) -> list[Found]:
         found: list[Found] = []
         flat = [card for card in seen if card.corners is not None and self._plane.fits(project(back, card.corners))]
+        for card in seen:
+            if card not in flat and card.corners is not None and card.card != UNREAD:
+                # It is not of the size that was learnt, and that may be what is wrong.
+                self._plane.learn(project(back, card.corners))
         for card in flat + [card for card in seen if card not in flat and len(card.indices)]:
             guessed = self._outline_from(card, window, back, length) if card not in flat and length else None
             corners = card.corners if card in flat else guessed

@@ -21,10 +21,10 @@ _FORESHORTENED = 0.7
 """Nothing shorter than this share of the shortest card is one."""
 _KEPT = 24
 _WELL_KNOWN = 4
-_ROUGH, _CLOSE = 0.35, 0.2
+_ROUGH, _CLOSE = 0.5, 0.2
 """How far a side may be from its due length, as a logarithm: with fewer cards than `_WELL_KNOWN`, and then."""
 _STRANGERS = 3
-"""So many well-read cards in a row that do not fit mean that the camera has been moved or zoomed."""
+"""So many well-read cards in a row, in different places, that do not fit mean that the camera has been moved or zoomed."""
 _FROM, _TO = [0, 1, 2, 3, 0, 1], [1, 2, 3, 0, 2, 3]
 """A card's four sides, short one first, and its diagonals."""
 
@@ -97,15 +97,18 @@ class Plane:
         return bool(np.abs(self._misfits(self._numbers, corners)).max() < allowed)
 
     def learn(self, corners: Floats) -> None:
-        """From a card whose face was read."""
+        """From a card whose face was read. The outline may be wrong, so it takes several to overturn what is known."""
         if self.fits(corners):
             self._cards.append(corners)
+            fresh = len(self._cards) == 1
         else:
-            self._strangers.append(corners)
-            if len(self._strangers) < min(_STRANGERS, len(self._cards) + 1):
+            elsewhere = [it for it in self._strangers if np.abs(it - corners).mean() > _length(corners) / 4]
+            alike = [it for it in elsewhere if abs(np.log(_length(it) / _length(corners))) < _ROUGH]
+            self._strangers = [*alike, corners]
+            if not (fresh := self.known and len(self._strangers) >= _STRANGERS):
                 return
             self._cards = deque(self._strangers, _KEPT)
-        if len(self._cards) == 1 or self._cards[0] is next(iter(self._strangers), None):
+        if fresh:
             self._assume(_length(corners))
         self._strangers = []
         self._fit()

@@ -22,6 +22,8 @@ _SPREAD = 0.3
 """The share of the picture's width that those must span. An arm or a sabot spans less."""
 _SWAY = 0.45
 """In thumbnail pixels: less than this is left to the tolerance with which thumbnails are compared."""
+_TWIST = 0.12
+"""The most that a knock turns the picture, in radians, or changes its scale. More is a bad match."""
 _EXPLAINED = 0.3
 """The share of all that has changed which a knock must account for."""
 
@@ -62,5 +64,7 @@ class Landmarks:
         if np.ptp(x[kept]) < _SPREAD * now.shape[1] or np.abs(found - points)[kept].max(axis=1).mean() < _SWAY:
             return None
         knock = np.vstack([matrix * (1, 1, SHRINK), (0, 0, 1)])
-        left = now.differs(Thumbnail(warped(self._bare.pixels, knock, now.lit_like(self._bare))))
+        if np.abs(matrix[:, :2] - np.eye(2)).max() > _TWIST:
+            return None
+        left = now.differs(Thumbnail(warped(self._bare.pixels, knock, self._bare.pixels)))
         return knock if left.sum() < (1 - _EXPLAINED) * differing.sum() else None

@@ -250,8 +250,8 @@ class Tracker:
                 card.shown_at = now.time
             if card.card in (None, UNREAD):
                 card.picture = portrait(now.frame, found.corners)
-                if found.card != UNREAD and found.outlined:
-                    self._plane.learn(found.corners)
+            if found.card != UNREAD and found.outlined and not card.sure:
+                self._plane.learn(found.corners)
             card.shown_where = centre if card.shown_where is None else card.shown_where
             card.read_as(found.card, found.confidence)
         card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 0 if arrived else 4]])
