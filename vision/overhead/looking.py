@@ -54,6 +54,12 @@ def overlap(one: Floats, other: Floats) -> float:
     return float(cv2.intersectConvexConvex(a, b)[0] / max(cv2.contourArea(a), cv2.contourArea(b), 1))
 
 
+def is_spanned(corners: Floats, indices: Floats) -> bool:
+    """Whether indices in opposite corners bear an outline out. Otherwise it may be only the part that shows."""
+    nearest = {int(np.linalg.norm(corners - top, axis=1).argmin()) for top in indices[:, 0]}
+    return not nearest or {0, 2} <= nearest or {1, 3} <= nearest
+
+
 def portrait(frame: Pyramid, corners: Floats) -> bytes:
     """A JPEG of one card, for people to look at."""
     zoom = float((_PICTURE[3, 1] - _PICTURE[0, 1]) / np.linalg.norm(corners[3] - corners[0]))
@@ -87,17 +93,19 @@ class Looker:
 
     def look_for_any_size(self, frame: Pyramid, part: Floats) -> list[Found]:
         window, back = _redrawn(frame, part, np.eye(2) * min(1, _ANY_SIZE_PIXELS / np.ptp(part, axis=0).max()))
-        return self._found(frame, window, back, self._detector.read(window), None)
+        seen = self._detector.read(window)
+        for card in seen:
+            whole = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
+            if whole and not self._plane.fits(corners := project(back, card.points)):
+                # It is not of the size that was learnt, and that may be what is wrong.
+                self._plane.learn(corners)
+        return self._found(frame, window, back, seen, None)
 
     def _found(
         self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], length: float | None
     ) -> list[Found]:
         found: list[Found] = []
         flat = [card for card in seen if card.corners is not None and self._plane.fits(project(back, card.corners))]
-        for card in seen:
-            if card not in flat and card.corners is not None and card.card != UNREAD:
-                # It is not of the size that was learnt, and that may be what is wrong.
-                self._plane.learn(project(back, card.corners))
         for card in flat + [card for card in seen if card not in flat and len(card.indices)]:
             guessed = self._outline_from(card, window, back, length) if card not in flat and length else None
             corners = card.corners if card in flat else guessed

@@ -11,7 +11,7 @@ import numpy as np
 from vision.crops import SHORTEST_CARD, Floats, project
 
 _USUAL = np.array([0, 0, 0, 0, 0, np.log(0.7)])
-_LEEWAY = np.array([100, 0.35, 0.25, 0.35, 0.6, 0.05])
+_LEEWAY = np.array([100, 0.3, 0.15, 0.2, 0.6, 0.05])
 """How far each number may be from the usual before that counts as much as one badly placed corner."""
 _CORNER_ERROR = 0.025
 """In card lengths."""
@@ -21,7 +21,7 @@ _FORESHORTENED = 0.7
 """Nothing shorter than this share of the shortest card is one."""
 _KEPT = 24
 _WELL_KNOWN = 4
-_ROUGH, _CLOSE = 0.5, 0.2
+_ROUGH, _CLOSE = 0.4, 0.2
 """How far a side may be from its due length, as a logarithm: with fewer cards than `_WELL_KNOWN`, and then."""
 _STRANGERS = 3
 """So many well-read cards in a row, in different places, that do not fit mean that the camera has been moved or zoomed."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.crops import Floats, Image, project
 from vision.overhead.events import ALREADY_THERE, Presence, Track
-from vision.overhead.looking import Found, overlap, portrait
+from vision.overhead.looking import Found, is_spanned, overlap, portrait
 from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import Thumbnail, share, warped
@@ -230,7 +230,12 @@ class Tracker:
         if not found.outlined and not any(surface.taken[surface.bare.box_round(ends)].any() for ends in found.indices):
             laid_at = ALREADY_THERE  # It is printed on the table, and a bet lies on the rest of it.
         card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
-        faces = [other for other in others if other.card and found.card and other.could_be(found)]
+        faces = [
+            other
+            for other in others
+            if other.card and found.card
+            if other.could_be(found) or overlap(other.found.corners, found.corners) > _SAME_PLACE
+        ]
         card.twins = {it for it in faces if it.presence == "covered" or (it.presence == "lying" and _touch(card, it))}
         self.cards.append(card)
         return card
@@ -250,7 +255,7 @@ class Tracker:
                 card.shown_at = now.time
             if card.card in (None, UNREAD):
                 card.picture = portrait(now.frame, found.corners)
-            if found.card != UNREAD and found.outlined and not card.sure:
+            if found.card != UNREAD and found.outlined and is_spanned(found.corners, found.indices) and not card.sure:
                 self._plane.learn(found.corners)
             card.shown_where = centre if card.shown_where is None else card.shown_where
             card.read_as(found.card, found.confidence)
