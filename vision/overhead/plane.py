@@ -24,7 +24,7 @@ _WELL_KNOWN = 4
 _ROUGH, _CLOSE = 0.4, 0.2
 """How far a side may be from its due length, as a logarithm: with fewer cards than `_WELL_KNOWN`, and then."""
 _STRANGERS = 3
-"""So many well-read cards in a row, in different places, that do not fit mean that the camera has been moved or zoomed."""
+"""So many well-read cards in a row that do not fit, each in another place, mean that the camera has been zoomed."""
 _FROM, _TO = [0, 1, 2, 3, 0, 1], [1, 2, 3, 0, 2, 3]
 """A card's four sides, short one first, and its diagonals."""
 
