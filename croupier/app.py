@@ -100,7 +100,7 @@ def open_station(options: Options) -> Iterator[Station]:
         stack.callback(watcher.join)
         stack.callback(stopping.set)
         station.lights.start()
-        stack.callback(station.lights.stop)
+        stack.callback(lambda: station.lights.stop())  # Set-up may have replaced them.
         stack.callback(station.stop_cameras)
         for camera in station.cameras.values():
             camera.start()

@@ -12,6 +12,7 @@ from croupier.voice.engines import voice_in_use
 from hardware.lights import Lights
 from hardware.search import PROBE_S
 from vision.errors import VisionError
+from vision.sources.address import CORDLESS, cordless_view, safe_name
 from vision.sources.controls import Controls
 
 if TYPE_CHECKING:
@@ -48,14 +49,14 @@ def check_up(
     if not settings.problems:
         there = settings.path is not None and settings.path.exists()
         yield Finding("settings", "ok" if there else "unused", f"{settings.path}{'' if there else ' is not there yet'}")
-    yield from _seeing(settings, load_reader, say)
+    yield from _seeing(settings, data, load_reader, say)
     yield _lights(settings)
     yield _voice(settings)
     yield _disk(settings, data)
 
 
 def _seeing(
-    settings: Settings, load_reader: "Callable[[], Detector]", say: Callable[[str], object]
+    settings: Settings, data: Path, load_reader: "Callable[[], Detector]", say: Callable[[str], object]
 ) -> Iterator[Finding]:
     try:
         import cv2
@@ -73,7 +74,10 @@ def _seeing(
         if source is None:
             yield Finding(f"{view} camera", "unused", f"to use one, give --{view} or choose it on the set-up page")
         else:
-            yield _camera(view, source, settings.controls(view), reader, say)
+            looks = (
+                None if cordless_view(source) == view else _camera(view, source, settings.controls(view), reader, say)
+            )
+            yield _with_its_trial(looks, view, source, data)
 
 
 def _model(reader: "Detector", file: Path | None) -> Finding:
@@ -89,6 +93,25 @@ def _model(reader: "Detector", file: Path | None) -> Finding:
     return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")
 
 
+def _with_its_trial(looks: Finding | None, view: str, source: str, data: Path) -> Finding:
+    """A good picture proves nothing, so no camera is ok until it has read a pack. A cordless one has only its trial."""
+    from croupier.table.trial import last_trial
+
+    kept = last_trial(data, view, safe_name(source) if looks else CORDLESS[view])
+    if kept:
+        result = kept.result
+        counts = f"{result.counted} counted, {result.right} right, {result.unread} unread, {result.wrong} wrong"
+        told = " ".join(
+            [f"Its trial of {kept.time.astimezone():%Y-%m-%d} was a {result.verdict}: {counts}.", *result.advice]
+        )
+    else:
+        told = "It has had no trial; run croupier trial, or the one on the set-up page"
+    is_ok = kept and kept.result.verdict == "pass" and (not looks or looks.state == "ok")
+    return Finding(
+        f"{view} camera", "ok" if is_ok else "failed", f"{looks.detail if looks else CORDLESS[view]}. {told}"
+    )
+
+
 def _camera(view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object]) -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
     from vision.read.advice import advise
@@ -100,9 +123,8 @@ def _camera(view: str, source: str, controls: Controls, reader: "Detector", say:
     except VisionError as error:
         return Finding(f"{view} camera", "failed", str(error))
     mends = [camera.refusal] if camera.refusal else []
-    mends += [
-        _MENDS[advice] for advice in advise(picture, reader.read(picture), view == "overhead") if advice in _MENDS
-    ]
+    if view == "overhead":  # Under the lip no one frame holds a whole card, and an empty window may rightly be dark.
+        mends += [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
     if rate < max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate):
         mends.append("it is too slow; add light, shorten the shutter or lower the resolution")
     elif camera.lost and view == "sabot":

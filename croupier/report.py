@@ -16,6 +16,7 @@ from croupier import __version__
 from croupier.config.settings import Settings
 from croupier.record.journal import Journal, JournalError
 from croupier.table.station import model_version
+from croupier.table.trial import past_trials
 from vision.sources.address import safe_name
 
 FORMAT = 1
@@ -38,6 +39,7 @@ def write_report(
         "about.json": {"format": FORMAT, "replay": replay} | _versions(),
         "settings.json": _settings(settings),
         "health.json": {"now": health} | _history(data),
+        "trials.json": past_trials(data),
     }
     with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, part in parts.items():

@@ -1,8 +1,9 @@
 """What the commands that open one camera by themselves share."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,15 +12,18 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.model import need_opencv
-from croupier.cli.options import camera_settings
+from croupier.cli.options import camera_settings, table_data
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
+    from croupier.cordless.phone import Phone
     from croupier.table.station import Invitation, Station
     from vision.crops import Image
     from vision.sources.frames import Source
 
 _LOOK_EVERY_S = 0.5
+_SCANNING_S = 300
+"""How long a phone is waited for."""
 
 
 class View(StrEnum):
@@ -40,14 +44,17 @@ SourceArgument = Annotated[
 
 
 @contextmanager
-def opened(source: str, view: View, data: Path | None, settings: Path | None) -> Iterator["Source"]:
+def opened(source: str, view: View, data: Path | None, settings: Path | None) -> Iterator["Source | Phone"]:
     """A USB camera is set as the table's settings say. A VisionError inside ends the command."""
     need_opencv()
-    from vision.sources.address import is_camera
+    from vision.sources.address import cordless_view, is_camera
     from vision.sources.controls import AS_IT_IS
     from vision.sources.frames import Source
 
     try:
+        if cordless_view(source) == view.camera == "overhead":
+            yield from _phone(source, table_data(data))
+            return
         controls = camera_settings(data, settings).controls(view.camera) if is_camera(source) else AS_IT_IS
         camera = Source(source, controls, warn)
         if camera.refusal:
@@ -55,6 +62,16 @@ def opened(source: str, view: View, data: Path | None, settings: Path | None) ->
         yield camera
     except VisionError as error:
         fail(str(error))
+
+
+def _phone(source: str, data: Path) -> Iterator["Phone"]:
+    from croupier.cordless.phone import Phone
+
+    with closing(Phone(data, source)) as phone:
+        phone.listen()
+        if invitation := phone.invitation():
+            print(invite(invitation), file=sys.stderr, flush=True)
+        yield phone.connected(_SCANNING_S)
 
 
 def invitations(station: "Station | None") -> list[str]:

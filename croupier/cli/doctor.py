@@ -22,6 +22,8 @@ def doctor(
 ) -> None:
     """Check the settings, libGL, model, cameras, lights, voice and disk. Stop the table first.
 
+    A camera is ok only once it has passed a trial.
+
     Example: croupier doctor --sabot 0 --lights auto
     """
     from croupier.checkup import check_up

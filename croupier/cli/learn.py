@@ -11,6 +11,11 @@ from croupier.cli.model import need_opencv
 from croupier.cli.options import JsonFlag
 
 
+def check_deck_name(out: Path, option: str) -> None:
+    if out.suffix.lower() != ".npz":
+        fail(f"{out}: --model knows a learnt deck by its ending; give {option} a name that ends in .npz")
+
+
 def learn(
     files: Annotated[list[Path], typer.Argument(metavar="VIDEO|FOLDER|PHOTO...", help="One pack, without jokers.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to keep what is learnt.")] = Path("my-deck.npz"),
@@ -24,8 +29,7 @@ def learn(
 
     Example: croupier learn pack.mp4 --out house.npz
     """
-    if out.suffix.lower() != ".npz":
-        fail(f"{out}: --model knows a learnt deck by its ending; give --out a name that ends in .npz")
+    check_deck_name(out, "--out")
     need_opencv()
     from rich.console import Console
     from rich.progress import Progress

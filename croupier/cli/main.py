@@ -24,6 +24,7 @@ from croupier.cli import (
     sabot,
     school,
     table,
+    trial,
     watch,
 )
 from croupier.cli.failure import fail
@@ -43,6 +44,7 @@ app.command()(learn.learn)
 app.command()(check.check)
 app.command()(rules.rules)
 app.command()(odds.odds)
+app.command()(trial.trial)
 app.command()(doctor.doctor)
 app.command()(report.record)
 app.command()(report.report)

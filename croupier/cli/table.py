@@ -148,7 +148,8 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
         try:
             with live_table(options, setup.settings.port, setup) as (station, url):
                 welcome = _welcome(setup.settings, url, station.table.game.open)
-                (err if as_json else out).say("\n".join([welcome, *invitations(station)]))
+                guide = [f"This table is new. The guided set-up is at {url}/setup"] * setup.is_new(station)
+                (err if as_json else out).say("\n".join([welcome, *guide, *invitations(station)]))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
                 _take_typing(station.inputs, err, may_unseal=setup.settings.anyone_may_review)
                 wait_for_ctrl_c()

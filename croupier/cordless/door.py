@@ -3,7 +3,6 @@
 import datetime
 import ipaddress
 import socket
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from croupier.config.files import replace_file
 from croupier.config.settings import LOOPBACK
 from croupier.web.common.server import EVERYWHERE, reachable_at
 from vision.errors import VisionError
@@ -44,16 +44,10 @@ def hosts_of(door: socket.socket) -> list[str]:
 def keeping(folder: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise VisionError(f"{folder}: a camera's keys cannot be kept: {error.strerror}; check the folder") from None
-
-
-def write_secret(path: Path, content: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        (draft := Path(folder, path.name)).touch(mode=0o600)
-        draft.write_bytes(content)
-        draft.replace(path)
+    except (OSError, ValueError):
+        raise VisionError(
+            f"{folder}: a camera's keys cannot be read or written; check the folder and its free space"
+        ) from None
 
 
 def own_certificate(path: Path, hosts: Sequence[str] = ()) -> x509.Certificate:
@@ -75,5 +69,5 @@ def own_certificate(path: Path, hosts: Sequence[str] = ()) -> x509.Certificate:
     )
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    write_secret(path, made.public_bytes(pem) + private)
+    replace_file(path, (made.public_bytes(pem) + private).decode())
     return made

@@ -19,7 +19,8 @@ import numpy as np
 from fastapi import Query, Request
 from PIL import Image as Pillow
 
-from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate, write_secret
+from croupier.config.files import replace_file
+from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate
 from croupier.game.text import Text
 from croupier.table.station import Invitation
 from croupier.web.common.app import App, Denied
@@ -63,7 +64,7 @@ class Phone:
             host, port = door.getsockname()
             own_certificate(certificate := self._folder / "phone.pem", hosts_of(door))
             with suppress(FileNotFoundError):
-                self._pass = (self._folder / "phone.key").read_bytes().hex()
+                self._pass = (self._folder / "phone.key").read_text("ascii", "ignore").strip()
             if not self._pass:
                 self.invite_another()
             opened.enter_context(serving(self._app(host), door, Tls(certificate, None)))
@@ -80,8 +81,8 @@ class Phone:
         return Invitation(tuple(f"{url}#{self._pass}" for url in self._urls)) if self._urls else None
 
     def invite_another(self) -> None:
-        write_secret(self._folder / "phone.key", key := secrets.token_bytes(16))
-        self._pass = key.hex()
+        replace_file(self._folder / "phone.key", key := secrets.token_hex(16))
+        self._pass = key
 
     def connected(self, patience_s: float = 1) -> "Phone":
         self.listen()
@@ -90,6 +91,10 @@ class Phone:
                 raise VisionError(
                     "phone: none is sending; scan its QR code, and press Start. Meanwhile, enter cards by hand"
                 )
+        return self
+
+    def patiently(self) -> "Phone":
+        """As for a `Source`. A slow reader only skips frames, which costs nothing from above."""
         return self
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:

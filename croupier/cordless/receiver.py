@@ -19,8 +19,9 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from websockets.exceptions import WebSocketException
 from websockets.sync.server import Server, ServerConnection, serve
 
+from croupier.config.files import replace_file
 from croupier.cordless import link
-from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate, write_secret
+from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate
 from croupier.game.notation import parse_card
 from croupier.game.text import Refused
 from croupier.table.inputs.relay import Relayed
@@ -160,7 +161,7 @@ class CordlessSabot:
         expected, proof = link.pass_and_proof(self._code, self._certificate)
         if not hmac.compare_digest(shown.encode(), expected.encode()):
             return None
-        write_secret(self._paired_file, f"{link.VERSIONS[0]} {digest} {proof}".encode())
+        replace_file(self._paired_file, f"{link.VERSIONS[0]} {digest} {proof}")
         self._paired = [digest, proof]
         return proof
 

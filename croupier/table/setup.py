@@ -1,10 +1,8 @@
 """Set-up while the table runs: sources, zones and the kind of play; and who may see a camera's live picture."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from croupier.config import files
+from croupier.config.schema import short_text
 from croupier.config.settings import Settings, check_source
 from croupier.config.zones import Zones, check_zone, check_zones
 from croupier.game.text import Refused, Text
@@ -25,15 +24,15 @@ if TYPE_CHECKING:
     from vision.crops import Image
     from vision.read.advice import Advice
     from vision.read.detector import Detector
-    from vision.sources.camera import Camera, Frames
-    from vision.sources.frames import Watcher
+    from vision.sources.camera import Frames
 
 View = Literal["sabot", "overhead"]
 
 ONE_CAMERA = Text("the sabot and the overhead view cannot share a camera. Give each its own")
+_LAMP_ADDRESSES = ("wled://", "socket://", "rfc2217://", "virtual://")
 NOT_LIVE = Text("there is no live picture")
 _NO_SABOT_PICTURE = Text(
-    "this picture could show face-down cards, so discreet play has none. Between shoes, change to open play"
+    "this picture could show face-down cards, so discreet play has none. Between shoes, pause the record"
 )
 _NOT_DURING_A_COUP = Text("in discreet play this picture is shown only between coups")
 
@@ -60,7 +59,7 @@ class Setup:
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
-        self._changing, self._looking, self._filming = threading.Lock(), threading.Lock(), threading.Lock()
+        self._changing, self._looking = threading.Lock(), threading.Lock()
 
     def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
         now = self.settings
@@ -79,8 +78,12 @@ class Setup:
             backups=BackupPlan(now.backup_folder, now.backups_kept),
         )
 
+    def is_new(self, station: Station) -> bool:
+        path = self.settings.path
+        return path is not None and not path.exists() and not station.table.view().revision
+
     def choose_source(self, station: Station, view: View, typed: str) -> str | None:
-        """This and the next two give the reason why the choice holds only until the table stops, if there is one."""
+        """Each choice gives the reason why it holds only until the table stops, if there is one."""
         with self._changing:
             source, game, before = check_source(typed), station.table.game, self.settings
             if is_same_source(source, before.overhead if view == "sabot" else before.sabot):
@@ -102,6 +105,19 @@ class Setup:
             station.inputs.overhead.zones = zones
             return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
 
+    def choose_lights(self, station: Station, typed: list[str]) -> str | None:
+        ports = tuple(dict.fromkeys(filter(None, map(short_text, typed))))
+        # Some of pyserial's other addresses write to files.
+        if any(
+            "://" in port and not port.lower().startswith(_LAMP_ADDRESSES)
+            for port in set(ports) - set(self.settings.lights)
+        ):
+            raise Refused(Text("a controller's address begins with wled://"))
+        with self._changing:
+            self.settings = replace(self.settings, lights=ports)
+            station.change_lights(ports)
+            return self._save({"lights.ports": list(ports)})
+
     def choose_play(self, station: Station, play: Literal["open", "discreet"]) -> str | None:
         with self._changing:
             if play == "discreet" and is_same_source(self.settings.sabot, self.settings.overhead):
@@ -118,28 +134,9 @@ class Setup:
                     station.change_camera(view, self.camera(view, getattr(self.settings, view)))
             return self._save({"cameras.model": str(path.absolute())})
 
-    @contextmanager
-    def borrowed(
-        self, station: Station, view: View, on_event: Callable[[Any], None], watcher: "Callable[[], Watcher[Any]]"
-    ) -> "Iterator[Camera[Any]]":
-        """That view's camera, taken from the table for a while and given another watcher."""
-        from vision.sources.camera import Camera
-
-        with self._changing:
-            source, controls = getattr(self.settings, view), self.settings.controls(view)
-            station.change_camera(view, None)
-        camera = Camera(source, on_event, lambda health: None, watcher, self._open_source, controls)
-        try:
-            camera.start()
-            yield camera
-        finally:
-            camera.stop()
-            with self._changing:
-                station.change_camera(view, self.camera(view, getattr(self.settings, view)))
-
     def why_unseen(self, station: Station, view: View) -> Text | None:
         game = station.table.game
-        if game.open:
+        if game.open or station.practice.is_on:
             return None
         if view == "sabot" or (self.settings.sabot, self.settings.overhead) != self._first_sources:
             return _NO_SABOT_PICTURE
@@ -155,8 +152,11 @@ class Setup:
             from vision.read.draw import annotate
             from vision.sources.photos import jpeg
 
-            cards = self._reader().read(frame)
-            found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards, view == "overhead"))
+            if view == "sabot":  # No one frame holds a whole card, so only a trial can judge this camera.
+                found = Look(jpeg(frame, 960), [])
+            else:
+                cards = self._reader().read(frame)
+                found = Look(jpeg(annotate(frame, cards), 960), advise(frame, cards))
             return None if self.why_unseen(station, view) else found
 
     def film(self, station: Station, view: View, seconds: float, path: Path) -> str:
@@ -172,15 +172,11 @@ class Setup:
                 check()
                 yield frame
 
-        if not self._filming.acquire(blocking=False):
-            raise Refused(Text("a recording is being made already. Wait for it"))
         try:
             check()
             film(frames(), seen := "sabot" if view == "sabot" else "table", path)
         except VisionError:
             raise Refused(NOT_LIVE) from None
-        finally:
-            self._filming.release()
         return seen
 
     def camera(self, view: View, source: str | None) -> Callable[..., Any] | None:
@@ -207,13 +203,6 @@ class Setup:
 
 def is_same_source(one: str | None, other: str | None) -> bool:
     return one is not None and other is not None and _identity(one) == _identity(other)
-
-
-def likely_sources() -> list[str]:
-    """A stable path still names its camera after the plugs have been changed round."""
-    if sys.platform != "linux":
-        return ["0", "1", "2"]
-    return [str(path) for path in sorted(Path("/dev/v4l/by-id").glob("*index0")) or sorted(Path("/dev").glob("video*"))]
 
 
 def _identity(source: str) -> object:

@@ -1,6 +1,7 @@
 """A table with its cameras and its lights, and what passes between them. `app.open_station` starts one."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,8 +16,9 @@ from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
 from croupier.table.inputs.intake import Inputs
 from croupier.table.inputs.relay import Relayed
-from hardware.lamps import Press
-from hardware.lights import Lights, OutputHealth
+from croupier.table.practice import Practice
+from hardware.lamps import Lamp, LampState, Meaning, Press
+from hardware.lights import AUTO, Lights, OutputHealth
 from hardware.settings import LampSettings
 from vision.errors import VisionError
 from vision.overhead.events import Scene
@@ -28,6 +30,10 @@ if TYPE_CHECKING:
 
 _WATCH_S = 0.5
 _CLOCK_SLACK_S = 0.5
+_TRIED_S = 3.0
+"""How long a lamp that is tried stays lit."""
+_SETTLING_S = 8.0
+"""The longest wait to see whether a camera or a board that was just chosen works."""
 
 
 class Camera(Protocol):
@@ -52,7 +58,7 @@ class Cordless(Protocol):
 
     def invitation(self) -> Invitation | None: ...
     def invite_another(self) -> None:
-        """Shuts out the one that has come so far. Raises OSError."""
+        """Shuts out the one that has come so far. Raises OSError or Refused."""
 
 
 CameraFactory = Callable[[Callable[[Sighting], None], Callable[["CameraHealth"], None]], Camera]
@@ -83,7 +89,8 @@ class Station:
         self.inputs, self.table = inputs, inputs.table
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.backups = Backups(options.data, options.backups, options.warn)
-        self.lights = Lights(options.lights, options.lamp_settings, self.pressed, self._lights_changed)
+        self.practice, self._lamp_settings = Practice(self.table), options.lamp_settings
+        self.lights = Lights(options.lights, self._lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}
         for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
@@ -106,6 +113,38 @@ class Station:
             self.cameras[view].start()
             self.table.set_play(self.table.game.open, model_version())
 
+    def change_lights(self, ports: tuple[str, ...]) -> None:
+        self.lights.stop()
+        self.lights = Lights(ports, self._lamp_settings, self.pressed, self._lights_changed)
+        self._show_the_game()
+        self.lights.start()
+
+    def try_lamp(self, lamp: Lamp) -> None:
+        """Lights it alone, steadily, for a moment."""
+        self.practice.begin()
+        self.lights.show(LampState(**{lamp.value: Meaning.STANDS}))
+        restoring = threading.Timer(_TRIED_S, self._show_the_game)
+        restoring.daemon = True
+        restoring.start()
+
+    def trouble(self, part: str) -> Text | None:
+        """Waits until a camera, or the `lights`, either work or are known not to."""
+        deadline = time.monotonic() + _SETTLING_S
+        while True:
+            if part == "lights":
+                boards = [board for board in self.lights.health()["boards"] if board["status"] != "connected"]
+                problem = "; ".join(f"{board['id']}: {board['detail']}" for board in boards)
+                is_starting = any(board["status"] == "waiting" or board["id"] == AUTO for board in boards)
+            elif camera := self.cameras.get(part):
+                health = camera.health()
+                is_starting = health.state == "starting"
+                problem = health.problem or ("no picture has come yet" if is_starting else "")
+            else:
+                return None
+            if not is_starting or time.monotonic() > deadline:
+                return detailed(problem, Text("see its state on this page")) if problem else None
+            time.sleep(0.1)
+
     def invitation(self, view: str) -> Invitation | None:
         return camera.invitation() if isinstance(camera := self.cameras.get(view), Cordless) else None
 
@@ -122,7 +161,7 @@ class Station:
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
         journal = self.inputs.health() | {"backup": self.backups.problem}
-        return {"cameras": cameras, "lights": self.lights.health(), "journal": journal}
+        return {"cameras": cameras, "lights": self.lights.health(), "journal": journal, "setup": self.practice.is_on}
 
     def watch_journal(self, stopping: threading.Event) -> None:
         """Stores the cards that were held up, and reports each change in the journal's health once."""
@@ -143,9 +182,22 @@ class Station:
         return factory(partial(self._seen, view), partial(self._camera_changed, view))
 
     def _seen(self, view: str, event: Any) -> Any:
+        if self.practice.is_on:
+            return self._keep_out_of_the_record(view, event)
         if isinstance(event, Relayed):
             return self.inputs.relay.receive(event)
         return self.inputs.sighted(event) if view == "sabot" else self.inputs.saw(event)
+
+    def _keep_out_of_the_record(self, view: str, event: Sighting | Scene | Relayed) -> bool:
+        self.practice.saw(view, event.sighting if isinstance(event, Relayed) else event)
+        if isinstance(event, Scene):
+            with self.table.lock:
+                self.inputs.overhead.pass_over(event)
+        return not isinstance(event, Relayed) or self.inputs.relay.receive(Relayed(event.time))
+
+    def _show_the_game(self) -> None:
+        with self.table.lock:
+            self.lights.show(cues.lamps(self.table.view()))
 
     def _camera_changed(self, view: str, health: "CameraHealth") -> None:
         before, self._told[view] = self._told.get(view), health

@@ -1,15 +1,17 @@
 """Learns the house's deck through one of the table's own cameras, for the set-up page.
 
-The camera is borrowed from the table meanwhile, so that the pack is not refereed. That is allowed only while no card
-is in play, and it is given back as soon as one is. Nothing that it saw leaves here but counts.
+The camera is borrowed from the table meanwhile, so that the pack is not refereed. That is allowed only while the
+record is paused, and it is given back as soon as it resumes. Nothing that it saw leaves here but counts.
 """
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from croupier.game.text import Refused, Text, detailed
+from croupier.table.practice import NOT_NOW
 from croupier.table.setup import Setup, View
 from croupier.table.station import Station
 from vision.errors import VisionError
@@ -17,12 +19,13 @@ from vision.errors import VisionError
 if TYPE_CHECKING:
     from vision.crops import Image
     from vision.learn.likeness import Shown
+    from vision.sources.camera import Camera
 
 FILE_NAME = "house-deck.npz"
 _CHECK_S = 0.2
 _LONGEST_S = 900
 """A pack takes a few minutes to deal. After this the page has been left, and the table wants its camera."""
-_IN_PLAY = Text("a deck can be learnt only between shoes, or in open play between coups")
+_READS_FOR_ITSELF = Text("a cordless sabot has its own reader. Run croupier trial on its computer")
 
 Stage = Literal["idle", "watching", "learning", "kept", "ended"]
 
@@ -37,11 +40,6 @@ class Status:
     outcome: Text | None = None
 
 
-def _is_free(station: Station) -> bool:
-    game = station.table.game
-    return game.between_shoes or (game.open and game.cloth_is_clear)
-
-
 class Teaching:
     def __init__(self, station: Station, setup: Setup) -> None:
         self.status = Status()
@@ -49,17 +47,33 @@ class Teaching:
         self._starting, self._dealt, self._given_up = threading.Lock(), threading.Event(), threading.Event()
 
     def start(self, view: View) -> None:
+        from vision.sources.camera import Camera
+
+        if view not in self._station.cameras:
+            raise Refused(Text("choose that camera first"))
+        if not isinstance(camera := self._station.cameras[view], Camera):
+            raise Refused(_READS_FOR_ITSELF)
+        self._begin("watching", lambda: self._watch(view, camera))
+
+    def start_from_the_trial(self) -> None:
+        from vision.sources.address import cordless_view
+
+        practice = self._station.practice
+        if practice.is_trying or not (trial := practice.trial) or not trial.result("en").can_learn:
+            raise Refused(Text("that needs a finished trial in which all 52 cards were counted"))
+        if cordless_view(trial.source) == "sabot":
+            raise Refused(_READS_FOR_ITSELF)
+        self._begin("learning", lambda: (trial.cards_to_learn(), None))
+
+    def _begin(self, stage: Stage, gather: "Callable[[], tuple[list[Shown], Image | None]]") -> None:
         with self._starting:
             if self.status.stage in ("watching", "learning"):
                 raise Refused(Text("a deck is being learnt already"))
-            if view not in self._station.cameras:
-                raise Refused(Text("choose that camera first"))
-            if not _is_free(self._station):
-                raise Refused(_IN_PLAY)
+            self._station.practice.begin()
             self._dealt.clear()
             self._given_up.clear()
-            self.status = Status("watching")
-            threading.Thread(target=self._run, args=(view,), daemon=True).start()
+            self.status = Status(stage)
+            threading.Thread(target=self._run, args=(gather,), daemon=True).start()
 
     def finish(self) -> None:
         """The whole pack has been shown."""
@@ -68,10 +82,10 @@ class Teaching:
     def give_up(self) -> None:
         self._given_up.set()
 
-    def _run(self, view: View) -> None:
+    def _run(self, gather: "Callable[[], tuple[list[Shown], Image | None]]") -> None:
         ending = Status("ended", outcome=Text("Learning failed, so nothing is kept."))
         try:
-            ending = self._learn(*self._watch(view))
+            ending = self._learn(*gather())
         except Refused as refusal:
             ending = replace(ending, outcome=refusal.text)
         except VisionError as error:
@@ -80,7 +94,7 @@ class Teaching:
         finally:
             self.status = replace(ending, cards=self.status.cards)
 
-    def _watch(self, view: View) -> "tuple[list[Shown], Image | None]":
+    def _watch(self, view: View, camera: "Camera[Any]") -> "tuple[list[Shown], Image | None]":
         """The cards that were dealt, and the last picture if that may show them in rows."""
         from vision.learn.dealt import OnTheTable, PastTheSabot
         from vision.learn.gather import MOST_CARDS
@@ -94,10 +108,11 @@ class Teaching:
                 cards.append(card)
                 self.status = replace(self.status, cards=len(cards))
 
-        with self._setup.borrowed(self._station, view, take, lambda: watcher(Reader())) as camera:
+        with camera.lent(watcher(Reader()), take):
             while not self._dealt.wait(_CHECK_S):
-                if not _is_free(self._station):
-                    raise Refused(_IN_PLAY)
+                if not self._station.practice.is_on:
+                    raise Refused(NOT_NOW)
+                self._station.practice.renew()
                 if self._given_up.is_set() or time.monotonic() > deadline:
                     raise Refused(Text("Stopped, so nothing is kept."))
             return cards, camera.frame() if view == "overhead" else None

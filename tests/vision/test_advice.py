@@ -16,7 +16,7 @@ def glaring(picture):
     ("height", "spoil", "advice"),
     [
         (190, lambda picture: picture, []),
-        (80, lambda picture: picture, ["small"]),
+        (48, lambda picture: picture, ["small"]),
         (190, lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.5), ["blurred"]),
         (190, lambda picture: picture // 4, ["dark"]),
         (190, glaring, ["glare"]),

@@ -9,6 +9,7 @@ from vision import crops
 from vision.crops import Image
 from vision.learn import shapes
 from vision.learn.likeness import Shown, portrait
+from vision.overhead.events import Track
 from vision.read.pyramid import Pyramid
 from vision.read.reader import Reader
 from vision.read.witnesses import Outline
@@ -38,6 +39,15 @@ class PastTheSabot:
 
     def finish(self) -> list[Shown]:
         return _portraits(self._watcher.finish())
+
+
+def of_a_trial(told: list[Sighting | Track]) -> list[Shown]:
+    """The cards that either camera counted, from the pictures that it gave of them."""
+    lying = [each.picture for each in told if isinstance(each, Track) and each.picture]
+    drawn = _portraits([each for each in told if isinstance(each, Sighting)])
+    return drawn + [
+        portrait(np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))) for jpeg in lying
+    ]
 
 
 def _portraits(sightings: list[Sighting]) -> list[Shown]:

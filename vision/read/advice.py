@@ -1,4 +1,4 @@
-"""Plain advice on a camera's picture, for whoever is mounting it."""
+"""Plain advice on an overhead camera's picture, for whoever is mounting it."""
 
 from typing import Literal
 
@@ -12,14 +12,12 @@ from vision.read.witnesses import Outline, cut_card
 from vision.sighting import UNREAD
 
 Advice = Literal["no_card", "small", "blurred", "dark", "glare", "unread"]
-_LEAST_HEIGHT = 120
-"""Pixels along a card; a standard index is then about 26."""
 _LEAST_WHITE = 90
 _LEAST_SHARPNESS = 0.2
 """The steepest step from paper to ink in one pixel, as a share of the whole step, on a card scaled to 216 pixels."""
 
 
-def advise(picture: Image, cards: list[CardSeen], from_above: bool = False) -> list[Advice]:
+def advise(picture: Image, cards: list[CardSeen]) -> list[Advice]:
     """Empty when all is well."""
     pyramid = Pyramid(picture)
     faces = [card for card in cards if card.side == "face"]
@@ -38,9 +36,8 @@ def advise(picture: Image, cards: list[CardSeen], from_above: bool = False) -> l
     steps = [
         np.percentile(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), 99.6) for grey in greys
     ]
-    least = SHORTEST_CARD if from_above else _LEAST_HEIGHT
     faults: dict[Advice, bool] = {
-        "small": bool(np.median([outline.height for outline in outlines]) < least),
+        "small": bool(np.median([outline.height for outline in outlines]) < SHORTEST_CARD),
         "dark": bool(np.median(paper) < _LEAST_WHITE),
         "glare": bool(((paper > 245) & (ink > 140)).any()),
         "blurred": bool(np.median(steps / np.maximum(paper - ink, 1)) < _LEAST_SHARPNESS),

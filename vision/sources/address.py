@@ -29,6 +29,10 @@ def is_camera(source: str) -> bool:
     return bool(re.fullmatch(r"[0-9]{1,3}", source)) or source.startswith(("/dev/video", "/dev/v4l/"))
 
 
+def is_live(source: str) -> bool:
+    return is_stream(source) or is_camera(source) or bool(cordless_view(source))
+
+
 def is_mistyped_stream(source: str) -> bool:
     return not is_stream(source) and bool(_MISTYPED.match(source))
 

@@ -4,9 +4,9 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from queue import Empty, Full, Queue
-from typing import Generic, Protocol
+from typing import Any, Generic, Protocol
 
 from vision.crops import Image
 from vision.errors import VisionError
@@ -62,7 +62,9 @@ class Camera(Generic[Event]):
         self._on_event, self._on_health, self._watcher = on_event, on_health, watcher
         self._open = open_source or (lambda _: Source(source, controls, self._slow_to_open))
         self._pulse: Pulse | None = None
-        self._copies: Queue[tuple[Image, float]] | None = None
+        self._copies: set[Queue[tuple[Image, float]]] = set()
+        self._borrower: tuple[Watcher[Any], Callable[[Any], None]] | None = None
+        self._feeding = threading.Lock()
         self._connected = False
         self.dropped = 0
         self._dropped_at = self._last_time = -math.inf
@@ -94,15 +96,28 @@ class Camera(Generic[Event]):
         return self._pulse.newest if self._pulse and self._status[0] in ("live", "slow", "covered") else None
 
     def copies(self, seconds: float) -> Iterator[tuple[Image, float]]:
-        """The next seconds' frames, as the watcher gets them, for one reader at a time. It ends if they stop."""
+        """The next seconds' frames, as the watcher gets them. It ends if they stop."""
         waiting: Queue[tuple[Image, float]] = Queue(_MOST_COPIES)
-        self._copies, end = waiting, time.monotonic() + seconds
+        self._copies.add(waiting)
+        end = time.monotonic() + seconds
         try:
             with suppress(Empty):
                 while time.monotonic() < end:
                     yield waiting.get(timeout=STALE_S)
         finally:
-            self._copies = None
+            self._copies.remove(waiting)
+
+    @contextmanager
+    def lent(self, watcher: Watcher[Any], on_event: Callable[[Any], None]) -> Iterator[None]:
+        """Meanwhile its frames go to that watcher instead of its own."""
+        self._borrower = watcher, on_event
+        try:
+            yield
+        finally:
+            self._borrower = None
+            with self._feeding:
+                for event in watcher.finish():
+                    on_event(event)
 
     def picture(self) -> bytes | None:
         return None if (frame := self.frame()) is None else jpeg(frame)
@@ -165,11 +180,13 @@ class Camera(Generic[Event]):
                 if number == 0:
                     # The table hears that the camera is back before it hears of any card.
                     self._diagnose()
-                if copies := self._copies:
+                for copies in self._copies.copy():
                     with suppress(Full):
                         copies.put_nowait((frame, stamp))
-                for event in watcher.feed(frame, stamp):
-                    self._on_event(event)
+                with self._feeding:
+                    fed, on_event = self._borrower or (watcher, self._on_event)
+                    for event in fed.feed(frame, stamp):
+                        on_event(event)
         finally:
             for event in watcher.finish():
                 self._on_event(event)

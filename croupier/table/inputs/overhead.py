@@ -70,6 +70,12 @@ class Overhead:
     def saw(self, scene: Scene) -> None:
         self._scenes.append(scene)
 
+    def pass_over(self, scene: Scene) -> None:
+        """For set-up: nothing that lies on the table now is ever a card of a coup."""
+        if scene.knock != UNMOVED:
+            self.zones = self.zones.following(scene.knock)
+        self.offer, self._coup = offered_zones(scene) or self.offer, _Coup(scene.time)
+
     def interrupt(self, game: Game) -> None:
         self._coup.evidence.interrupted = not game.cloth_is_clear or bool(self._coup.in_play.faces)
 

@@ -55,6 +55,13 @@ def start(teaching: Running, given: Start, language: Spoken) -> Learning:
     return _learning(teaching, language)
 
 
+@router.post("/trial")
+def start_from_the_trial(teaching: Running, language: Spoken) -> Learning:
+    """Learn from the cards of the last trial, with no second deal."""
+    teaching.start_from_the_trial()
+    return _learning(teaching, language)
+
+
 @router.post("/finish")
 def finish(teaching: Running, language: Spoken) -> Learning:
     """Give the camera back, and learn from what it saw."""

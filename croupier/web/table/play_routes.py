@@ -44,6 +44,8 @@ class About(BaseModel):
     picture_days: int
     picture_megabytes: int
     has_setup: bool
+    is_new: bool
+    """Nothing has been set up or entered yet."""
     irregularities: list[Choice]
 
 
@@ -80,6 +82,7 @@ def about(desk: At, language: Spoken) -> About:
         picture_days=settings.picture_days,
         picture_megabytes=settings.picture_megabytes,
         has_setup=desk.setup is not None,
+        is_new=desk.setup is not None and desk.setup.is_new(desk.station),
         irregularities=[Choice(entry=f"flag:{code}", label=i.what.say(language)) for code, i in IRREGULARITIES.items()],
     )
 

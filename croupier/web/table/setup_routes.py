@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from croupier.config.zones import Box, Polygon, Zones
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
-from croupier.table.setup import NOT_LIVE, Setup, View, likely_sources
+from croupier.table.setup import NOT_LIVE, Setup, View
 from croupier.table.station import Cordless, Station
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.common.qr import qr_svg
@@ -60,12 +60,13 @@ class Invited(BaseModel):
 
 class Choices(PlayChoice):
     sources: dict[str, dict[Literal["id"], str]]
-    likely_sources: list[str]
     cordless: dict[str, dict[Literal["id"], Invited | None]]
     """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
     zones: Zones
     unsaved: str | None
     """Why the choice just made holds only until the table stops."""
+    trouble: str | None = None
+    """Why it does not work yet."""
 
 
 class Seen(BaseModel):
@@ -99,7 +100,6 @@ def _choices(station: Station, setup: Setup, language: Language, unsaved: str | 
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         cordless={view: {"id": _invited(c)} for view, c in station.cameras.items() if isinstance(c, Cordless)},
-        likely_sources=likely_sources(),
         zones=station.inputs.overhead.zones,
         unsaved=unsaved and f"{preface} {unsaved}",
     )
@@ -112,7 +112,10 @@ def choices(desk: At, setup: Running, language: Spoken) -> Choices:
 
 @router.put("/sources/{view}")
 def choose_source(desk: At, setup: Running, view: View, given: SourceChoice, language: Spoken) -> Choices:
-    return _choices(desk.station, setup, language, setup.choose_source(desk.station, view, given.source))
+    unsaved, trouble = setup.choose_source(desk.station, view, given.source), desk.station.trouble(view)
+    return _choices(desk.station, setup, language, unsaved).model_copy(
+        update={"trouble": trouble and trouble.say(language)}
+    )
 
 
 @router.put("/invitations/{view}")

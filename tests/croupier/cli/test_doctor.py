@@ -15,12 +15,14 @@ def doctor(folder, *options, **more):
 
 
 @pytest.mark.slow
-def test_a_sound_table(tmp_path):
+def test_a_good_picture_alone_passes_no_camera(tmp_path):
     video = save([photo(("9H", 200, 150), size=(400, 300))] * 5, tmp_path / "above.mp4")
     with PtyPlug(VirtualBoard(), tmp_path / "board") as plug:
         status, found = doctor(tmp_path, "--overhead", video, "--lights", plug.port)
-    states = {part: found[part]["state"] for part in ("libGL", "model", "overhead camera", "lights", "disk")}
-    assert (status, set(states.values()), found["sabot camera"]["state"]) == (0, {"ok"}, "unused")
+    states = {part: found[part]["state"] for part in ("libGL", "model", "lights", "disk")}
+    assert (set(states.values()), found["sabot camera"]["state"]) == ({"ok"}, "unused")
+    assert (status, found["overhead camera"]["state"]) == (2, "failed")
+    assert "a second. It has had no trial" in found["overhead camera"]["detail"]
     assert "9H" not in json.dumps(found)
 
 
@@ -28,13 +30,13 @@ def test_a_sound_table(tmp_path):
 def test_each_fault_has_its_mend(tmp_path):
     dark = save([photo(size=(400, 300)) // 9] * 5, tmp_path / "dark.mp4")
     (tmp_path / "settings.toml").write_text(
-        f"langage = 'fr'\n[cameras]\nsabot = '{dark}'\n[voice]\npiper_en = 'x.onnx'"
+        f"langage = 'fr'\n[cameras]\noverhead = '{dark}'\n[voice]\npiper_en = 'x.onnx'"
     )
-    status, found = doctor(tmp_path, "--overhead", tmp_path / "none.mp4", "--lights", tmp_path / "tty9")
+    status, found = doctor(tmp_path, "--sabot", tmp_path / "none.mp4", "--lights", tmp_path / "tty9")
     mends = {
         "settings": "Did you mean language",
-        "sabot camera": "add light",
-        "overhead camera": "check the name",
+        "overhead camera": "add light",
+        "sabot camera": "check the name",
         "lights": "plug the board in",
         "voice": "Piper",
     }

@@ -34,7 +34,7 @@ class Cloth:
         while self.source not in self.unplugged:
             time.sleep(0.05)
             frames.reverse()
-            yield frames[0], 0.0
+            yield frames[0], time.monotonic()
 
 
 @contextmanager

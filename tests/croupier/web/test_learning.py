@@ -49,7 +49,7 @@ def test_the_camera_goes_back_to_the_table_as_soon_as_a_card_is_played(tmp_path)
     with room(tmp_path, '[cameras]\nsabot = "lip"\n') as it:
         assert it.client.post("/api/setup/learning", json={"view": "sabot"}).json()["stage"] == "watching"
         assert it.client.post("/api/setup/learning", json={"view": "sabot"}).status_code == 422
-        eventually(lambda: not it.station.cameras)
+        assert it.client.get("/api/health").json()["setup"]
         enter(it.inputs, "shoe 4H")
         assert "only between shoes" in eventually(lambda: it.client.get("/api/setup/learning").json()["outcome"])
         assert list(it.station.cameras) == ["sabot"]

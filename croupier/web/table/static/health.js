@@ -32,10 +32,11 @@ export const cameraState = ({ state }) => CAMERA[state]?.[0] ?? state;
 export const cameraProblem = ({ id, state, problem }) =>
   problem && detailed(problem, t("{camera}: {advice} Meanwhile, enter the cards by hand.", { camera: id, advice: CAMERA[state]?.[1] ?? problem }));
 
-function items({ cameras, lights, journal }) {
+function items({ cameras, lights, journal, setup }) {
   const boards = lights.boards.filter((board) => board.status !== "connected");
   const lamps = t("Lights");
   return [
+    setup && ["bad", t("Set-up: not recording"), t("The set-up page is open, so the cameras' cards are not kept. Enter a new shoe to begin play.")],
     ...cameras.map((camera) => (camera.state === "live"
       ? ["good", camera.id === "cordless" ? t("Sabot linked") : SHORT[camera.view], `${NAMES[camera.view]} (${camera.id}), ${cameraState(camera)}`]
       : ["bad", `${SHORT[camera.view]} ${cameraState(camera)}`, cameraProblem(camera) ?? NAMES[camera.view]])),
@@ -68,6 +69,7 @@ export function health(session, onHealth) {
     redraw(pills, shown, () => shown.map(([mood, name]) => h(`span.pill.${mood}`, name)));
     onHealth(now);
   }, 500);
-  repeat(() => api("about").then((about) => (settings.hidden = !about.problems.length), () => {}), 10_000);
-  return [pills, settings];
+  const guide = h("a.button.first-start", { href: "/setup", hidden: true }, t("Set up this table"));
+  repeat(() => api("about").then((about) => ([settings.hidden, guide.hidden] = [!about.problems.length, !about.is_new]), () => {}), 10_000);
+  return [pills, settings, guide];
 }

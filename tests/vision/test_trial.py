@@ -1,0 +1,103 @@
+from dataclasses import replace
+from itertools import chain
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.render.lip import CORNER, SLOT, LipFilm
+from models.render.own import own_card
+from models.render.room import Room
+from models.render.table import Lying, TableFilm
+from tests.vision.scenes import reader
+from vision.overhead.watcher import OverheadWatcher
+from vision.trial.dealt import Dealt
+from vision.trial.gauge import Gauge, causes
+from vision.trial.marks import PACK, mark
+
+SMALL = replace(SLOT, size=(384, 240))
+
+
+def changed(**reads):
+    """The pack, with what was read in place of some cards: `_4H="4H 4H"` for one counted twice."""
+    return " ".join(reads.get(f"_{card}", card) for card in PACK).split()
+
+
+@pytest.mark.parametrize(
+    ("cards", "counted_right_unread_wrong_missed"),
+    [
+        (PACK, (52, 52, 0, 0, 0)),
+        ([], (0, 0, 0, 0, 52)),
+        (changed(_7S="7?", _KH="0?", _10D="0?"), (52, 52, 0, 0, 0)),
+        (changed(_2S=""), (51, 51, 0, 0, 1)),
+        (changed(_4H="4H 4H", _9C="??"), (53, 51, 1, 1, 0)),
+        (changed(_7H="7D", _9D="0?"), (52, 50, 0, 2, 0)),
+        (changed(_2S="3S", _3S="2S"), (52, 50, 0, 2, 0)),
+        (["??"] * 52, (52, 0, 52, 0, 0)),
+    ],
+)
+def test_a_slip_costs_only_its_own_card(cards, counted_right_unread_wrong_missed):
+    marks = mark(cards)
+    assert (marks.counted, marks.right, marks.unread, marks.wrong, marks.missed) == counted_right_unread_wrong_missed
+
+
+@settings(max_examples=20)
+@given(st.sets(st.sampled_from(PACK), max_size=20))
+def test_missed_cards_are_named_and_make_no_other_wrong(missed):
+    marks = mark([card for card in PACK if card not in missed])
+    assert (marks.wrong, {due for due, _ in marks.slips}) == (0, missed)
+
+
+@pytest.mark.parametrize(
+    ("rig", "expected"),
+    [
+        (SMALL, []),
+        (replace(CORNER, size=(240, 320), heading=np.pi / 2, ceiling=220), []),
+        (replace(SMALL, shutter=1 / 60), ["smear"]),
+        (replace(SMALL, defocus=5), ["focus"]),
+        (replace(SMALL, flicker=0.3, light=0.7), ["bands"]),
+        (replace(SMALL, light=3), ["glare"]),
+        (replace(SMALL, light=0.15, ceiling=20), ["dark"]),
+        (replace(SMALL, size=(96, 60)), ["small"]),
+        (replace(SMALL, rate=20), ["slow"]),
+    ],
+)
+def test_each_fault_under_the_lip_is_told_from_the_others(rig, expected):
+    film, gauge = LipFilm(rig, np.random.default_rng(7)), Gauge("sabot")
+    pulls = (chain(film.pull(own_card(card), pace=1.5), film.idle(0.2)) for card in ("3D", "8C", "KH", "6S"))
+    for number, frame in enumerate(chain(*pulls)):
+        gauge.look(frame, number / rig.rate)
+    assert causes("sabot", gauge.measures([])) == expected
+
+
+def test_dropped_frames_are_counted_from_the_gaps():
+    gauge = Gauge("sabot")
+    for number in range(200):
+        if number % 20 != 18:
+            gauge.look(np.full((40, 60, 3), 200, np.uint8), number / 60)
+    assert (gauge.measures([]).lost, causes("sabot", gauge.measures([]))) == (0.05, ["dropped"])
+
+
+@pytest.mark.parametrize(
+    ("room", "spoil", "expected"),
+    [
+        (Room(), lambda frame: frame, []),
+        (Room(card_pixels=48), lambda frame: frame, ["small"]),
+        (Room(), lambda frame: cv2.GaussianBlur(frame, (0, 0), 1.7), ["focus"]),
+        (Room(), lambda frame: cv2.convertScaleAbs(frame, alpha=0.4, beta=155), ["glare"]),
+    ],
+)
+def test_cards_laid_under_the_overhead_camera_are_counted_in_order_and_measured(room, spoil, expected):
+    film, cards = TableFilm(np.random.default_rng(5), (800, 450), room, rate=12), ["6D", "7D", "8D"]
+    laying = (
+        chain(film.carry([Lying(own_card(card), film.outside(0), 0, True)], np.array([1.0 - n, 0])), film.wait(0.7))
+        for n, card in enumerate(cards)
+    )
+    watcher, dealt, gauge = OverheadWatcher(reader()), Dealt(), Gauge("overhead")
+    for number, frame in enumerate(map(spoil, chain(film.wait(0.6), *laying))):
+        gauge.look(frame, number / 12)
+        for scene in watcher.feed(frame, number / 12):
+            dealt.saw(scene)
+    assert ([each.card for each in dealt.cards], causes("overhead", gauge.measures(dealt.cards))) == (cards, expected)
