@@ -2,6 +2,7 @@
 
 from croupier.game import boundary
 from croupier.game.bank import NOTHING, Bank, entered, stakes
+from croupier.game.cards import Hand
 from croupier.game.entries import Money, Say, Setting
 from croupier.game.house_file import with_setting
 from croupier.game.shoe import Shoe, reconcile
@@ -27,8 +28,8 @@ def for_next_coup(game: Game, entry: Money | Say) -> Game:
 
 
 def during_play(game: Game, entry: Money | Say) -> Game:
-    """Once both hands have been shown the coup is over at the table, whatever is still in doubt here."""
-    over = game.ahead or game.held or len(game.coup.shown) > 1
+    """After the presses for both hands the coup is over at the table, whatever is still in doubt here."""
+    over = game.ahead or game.held or len(game.coup.shown) + game.coup.lost_presses >= len(Hand)
     return for_next_coup(game, entry) if over else for_this_coup(game, entry)
 
 

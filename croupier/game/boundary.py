@@ -78,7 +78,7 @@ def end(game: Game, how: How) -> Game:
     game = dealing.end(with_count_settled(game)._replace(held=()))
     early = how != "read" and DEAL <= len(coup.cards) < MOST_CARDS and game.coup.is_face_down(Hand.PLAYER)
     if early and not (game.coup.unsure or judgement(game._replace(coup=game.coup._replace(ended=False))).fault):
-        return game._replace(coup=game.coup._replace(cut_short=True))
+        return game._replace(coup=game.coup._replace(cut_short=True, lost_presses=coup.lost_presses + 1))
     return game
 
 
@@ -108,6 +108,10 @@ def placed(game: Game, entry: Place, how: How) -> Game:
     dealt, coup = game.find(entry.ref), game.coup
     if dealt in game.strays:
         return _stray_placed(game, dealt, entry, how)
+    if coup.call_in_doubt and isinstance(entry.to, Hand) and dealt in coup.loose[:1]:
+        game = game._replace(
+            coup=coup._replace(call_in_doubt=False, call="non" if entry.to is Hand.BANKER else "carte")
+        )
     if entry.to != "new" or dealt not in coup.cards[1:]:
         return dealing.place(game, entry, how)
     at = coup.cards.index(dealt)

@@ -70,6 +70,10 @@ class Coup(NamedTuple):
     """How many cards were out at the last press."""
     unheeded: bool = False
     """That press was the pedal, and it could do nothing."""
+    lost_presses: int = 0
+    """Pedals that could do nothing, and early ends. The croupier believes the coup to be that much further on."""
+    call_in_doubt: bool = False
+    """The call may have been the Banker's, so it places no card."""
 
     @property
     def unsure(self) -> bool:

@@ -38,7 +38,7 @@ def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1) -> Coup:
         dealt = waiting[0]
         judgement = judge(coup.masked(), tableau)
         step, hand, _ = judgement.turn
-        spoken = coup.call is not None or len(judgement.player) > 2
+        spoken = (coup.call is not None and not coup.call_in_doubt) or len(judgement.player) > 2
         # A Banker who chose to stand leaves no trace, so a sealed card could be the first of the next coup.
         due = step in (Step.DRAW, Step.FALSE_CALL) or (step is Step.CHOOSE and dealt.public)
         if hand is None or not spoken or not due or judgement.fault or len(coup.held(hand)) > 2:

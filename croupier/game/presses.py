@@ -2,10 +2,10 @@
 
 from croupier.game import boundary, dealing
 from croupier.game.boundary import DEAL, is_call
-from croupier.game.cards import Hand
+from croupier.game.cards import Hand, total
 from croupier.game.coup import Call, Coup
 from croupier.game.entries import Say, Show
-from croupier.game.placing import TWO_DEALS
+from croupier.game.placing import TWO_DEALS, turned_up
 from croupier.game.referee import Step, judge
 from croupier.game.state import Game, Held, judgement
 from croupier.game.tableau import Duty
@@ -77,8 +77,20 @@ def replayed(game: Game, held: tuple[Held, ...]) -> Game:
 def taken(game: Game, press: Say | Show) -> Game:
     """A press that is known to be about the coup in hand."""
     game = boundary.with_count_settled(game)
-    game = dealing.show(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
+    game = _shown(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
     return game._replace(coup=game.coup._replace(pressed_at=len(game.coup.cards), unheeded=False))
+
+
+def _shown(game: Game, hand: Hand) -> Game:
+    was_hidden, game = game.coup.is_face_down(hand), dealing.show(game, hand)
+    coup = game.coup
+    if hand is Hand.PLAYER or not (was_hidden and coup.loose):
+        return game
+    # A third card has left before this press, so a pedal that made it may be a step behind.
+    coup = turned_up(coup._replace(lost_presses=coup.lost_presses or 1))
+    if coup.call == "non" and coup.call_in_doubt:
+        return spoken(game._replace(coup=coup._replace(call=None, call_in_doubt=False)), "non")
+    return game._replace(coup=coup)
 
 
 def spoken(game: Game, word: Call) -> Game:
@@ -88,7 +100,26 @@ def spoken(game: Game, word: Call) -> Game:
         return game._replace(coup=coup._replace(banker_stood=word == "non", banker_draws=word == "carte"))
     if game.live and word == "non" and (either := _with_lone_card_read(game)):
         return game._replace(coup=either)
+    if game.live and _may_be_the_bankers(game, word):
+        in_doubt = coup._replace(call="carte", call_in_doubt=True) if word == "carte" else coup._replace(call=None)
+        return game._replace(coup=in_doubt)
     return dealing.call(game, word)
+
+
+def _may_be_the_bankers(game: Game, word: Call) -> bool:
+    """Before any third card, a word that is out of its place for the Player may be one out of its place for him."""
+    coup, now = game.coup, judgement(game)
+    if len(coup.cards) != DEAL or coup.call == word or now.player_duty in (Duty.DRAW, Duty.STAND):
+        return False
+    points, tableau = total(now.banker), game.tableau
+    if word == "non":
+        return (
+            bool(coup.call)
+            and points in range(8)
+            and any(tableau.banker(points or 0, third) is Duty.CHOOSE for third in range(10))
+        )
+    late = bool(coup.call or coup.lost_presses or coup.shown)
+    return late and any(tableau.banker(each, None) is Duty.CHOOSE for each in range(8) if points in (None, each))
 
 
 def _is_bankers_choice(game: Game) -> bool:
@@ -104,13 +135,17 @@ def _player_has_drawn(coup: Coup) -> bool:
 def _with_lone_card_read(game: Game) -> Coup | None:
     """No call was entered, one card has left, and then `non`: the Player's, late, or the Banker's against that card.
 
-    None if it cannot be the Banker's. The card lies face up on either reading, so its value may be used.
+    None if it cannot be the Banker's. Where the card lies face up on either reading, its value may be used.
     """
     coup, now = game.coup, judgement(game)
     if coup.call or len(coup.cards) != DEAL + 1 or not coup.loose or coup.unsure or now.player_duty is Duty.STAND:
         return None
+    if coup.is_face_down(Hand.BANKER):
+        return coup._replace(call="non", call_in_doubt=True)
     card = coup.loose[0]._replace(public=True)
     stood = judge(coup._replace(call="non").masked(), game.tableau)
+    if stood.banker_duty is Duty.CHOOSE:
+        return coup.with_card(coup.loose[0]._replace(placed="entered"))
     drawn = coup.with_card(card._replace(hand=Hand.PLAYER))
     if stood.banker_duty is not Duty.DRAW or judge(drawn.masked(), game.tableau).banker_duty is not Duty.CHOOSE:
         return None
@@ -119,9 +154,9 @@ def _with_lone_card_read(game: Game) -> Coup | None:
 
 
 def unheeded(game: Game) -> Game:
-    """The pedal could do nothing, so the table asks. Pressed again, it may have been meant as `end`."""
-    coup = game.coup
-    if coup.unheeded and coup.pressed_at == len(coup.cards):
+    """The pedal could do nothing, so the table asks. Pressed again, or a third time in the coup, it may be meant as `end`."""
+    coup = game.coup._replace(lost_presses=game.coup.lost_presses + 1)
+    if (coup.unheeded and coup.pressed_at == len(coup.cards)) or coup.lost_presses + len(coup.shown) > len(Hand):
         return dealing.end(game) if judgement(game).fault else game._replace(coup=coup._replace(cut_short=True))
     return game._replace(coup=coup._replace(unheeded=True, pressed_at=len(coup.cards)))
 

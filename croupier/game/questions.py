@@ -6,7 +6,7 @@ from croupier.game.bank import NOTHING, stakes
 from croupier.game.cards import HIDDEN, UNREAD, Hand, Winner
 from croupier.game.coup import DEAL_ORDER
 from croupier.game.entries import DOUBT, NO_CARD, Covered, Entry, Missed, Place, Result, Ruling, Say, Show
-from croupier.game.placing import TWO_DEALS
+from croupier.game.placing import MOST_CARDS, TWO_DEALS
 from croupier.game.referee import Step
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, next_bank, verdict
@@ -49,11 +49,9 @@ def question(game: Game) -> Question | None:
 def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
     if coup.cut_short:
-        return (
-            _who_won(game.number) if coup.ended else _what_was_meant(game._replace(coup=coup._replace(cut_short=False)))
-        )
+        return _who_won(game.number)
     if game.strays:
-        return _destination(game.strays[0].id, hands=not game.strays_came_first)
+        return None if _end_is_expected(game) else _destination(game.strays[0].id, hands=not game.strays_came_first)
     if DOUBT in game.ahead:
         return Question("missed", _ANOTHER_CARD, None, (_NO_CARD, Answer(Missed(), Text("One more card"))))
     if coup.voided or coup.declared:
@@ -72,7 +70,9 @@ def _about_the_cards(game: Game) -> Question | None:
         return _who_won(game.number)
     for dealt in coup.cards:
         if dealt.hand is None:
-            return _destination(dealt.id, hands=True)
+            # After a lost press, the call for the Banker's cards says all that is needed.
+            awaited = coup.lost_presses and coup.call and coup.is_face_down(Hand.BANKER) and not coup.ended
+            return None if awaited and len(coup.cards) <= MOST_CARDS else _destination(dealt.id, hands=True)
         if dealt.card is UNREAD and (place := coup.held(dealt.hand).index(dealt)) < len(DEAL_ORDER):
             return Question("unread", _which_card(dealt.hand, _ORDINALS[place]), dealt.id)
     if burn_due(game.shoe, coup, game.house) is None:
@@ -82,13 +82,17 @@ def _about_the_cards(game: Game) -> Question | None:
     return _what_was_meant(game) if coup.unheeded and coup.pressed_at == len(coup.cards) else None
 
 
+def _end_is_expected(game: Game) -> bool:
+    """One press of this coup was lost, and has had its question. So `end` is missing, and the next call will prove it."""
+    waiting = len(game.strays) <= len(DEAL_ORDER) and not (game.held or game.coup.ended or game.strays_came_first)
+    return waiting and game.coup.lost_presses > 0 and judgement(game).winner is not None
+
+
 def _what_was_meant(game: Game) -> Question | None:
     """The pedal was pressed, and could turn nothing up."""
     step, hand, complete = judgement(game).turn
     if game.coup.ended or complete:
         return None
-    if loose := game.coup.loose:
-        return _destination(loose[0].id, hands=True)
     carte, non = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
     if step is Step.CHOOSE and hand is Hand.BANKER:
         return Question("call", Text("What did the Banker say?"), None, (carte, non))

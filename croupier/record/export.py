@@ -1,7 +1,7 @@
 """The journal for other eyes: a coup log and CSV. Sealed cards are left out until they have been opened."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from typing import TextIO
@@ -54,18 +54,22 @@ def is_opened(unsealed: Row | None, coup: int, card: int) -> bool:
 
 
 def write_log(journal: Journal, out: TextIO) -> None:
+    out.writelines(f"{line}\n" for line in log_lines(coups(journal)))
+
+
+def log_lines(finished: Iterable[Body]) -> Iterator[str]:
     usual = in_force = settings_of(STANDARD)
     game = Game(live=False)
-    for coup in coups(journal):
+    for coup in finished:
         wanted = usual | coup["settings"]
         if changes := [f"set:{key}={value}" for key, value in wanted.items() if value != in_force[key]]:
-            print(*changes, file=out)
+            yield " ".join(changes)
             game = game._replace(house=house_of(coup))
         in_force = wanted
         game, line = _replayable(game, coup)
         # Opened cards go in the remark: the coup was judged without them, and must replay so.
         opened = f"; opened: {_opened(coup)}" if coup["opened"] else ""
-        print(f"{line}  # coup {coup['coup']}, {coup['time']}{opened}", file=out)
+        yield f"{line}  # coup {coup['coup']}, {coup['time']}{opened}"
 
 
 def _replayable(game: Game, coup: Body) -> tuple[Game, str]:

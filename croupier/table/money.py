@@ -14,7 +14,7 @@ from croupier.table import view
 
 def standing_bank(game: Game, closing: Verdict) -> Bank:
     """After the coup as soon as it is over, with whatever has been entered for the next."""
-    over = closing.winner or game.coup.ended or game.ahead
+    over = closing.winner or game.coup.ended or game.coup.cut_short or game.ahead
     return next_bank(game, closing)[0] if over else closing.settlement.bank
 
 
