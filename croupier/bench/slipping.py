@@ -51,7 +51,7 @@ def _rows(setting: Setting) -> tuple[str, ...]:
 
 
 def _later(events: list[Event], at: int) -> range:
-    """A press comes by the coup's end, and a bet before the fourth card. `end` and `paid` can trail into the next deal."""
+    """A press comes by the coup's end, and a bet before the fourth card. `end` and `paid` can trail further."""
     event = events[at]
     trails = event.text == "paid" or (event.kind == "press" and events[at + 1].kind == "clear")
     cards = [to for to, other in enumerate(events) if other.coup == event.coup + trails and other.hand and other.text]

@@ -3,7 +3,7 @@
 There is no disk and no picture: each camera is the entries that it would make.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -39,25 +39,40 @@ _HOUSES = (
 )
 # A sabot camera in discreet play needs the most presses, and so is given the most shoes.
 _RIGS: tuple[tuple[Cameras, bool, bool], ...] = (
-    *[("sabot", False, True), ("sabot", False, False)] * 2,
-    *(("sabot", True, True), ("sabot", True, False), ("overhead", False, False), ("both", False, False)),
+    ("sabot", False, True),
+    ("sabot", False, False),
+    ("sabot", False, True),
+    ("sabot", False, False),
+    ("sabot", True, True),
+    ("sabot", True, False),
+    ("overhead", False, False),
+    ("both", False, False),
 )
 SETTINGS = [Setting(house, *rig, attentive) for house, rig, attentive in product(_HOUSES, _RIGS, (False, True))]
 _REPLAYED = ("player", "banker", "verdict", "fault", "winner", "cognette", "bank")
 
 
-def measure_slips(coups: int, seed: int = 0) -> dict[str, float]:
-    counts, shoes = Counter[str](), 0
-    while counts["coups"] < coups:
+def measure_slips(coups: int, seed: int = 0) -> Iterator[dict[str, object]]:
+    """A line for each way of playing, and last one for all of them."""
+    by_rig, shoes = defaultdict[str, Counter[str]](Counter), 0
+    while (dealt := sum(counts["coups"] for counts in by_rig.values())) < coups:
         setting = SETTINGS[shoes % len(SETTINGS)]
-        counts += Shoe(setting, Random(f"{seed} {shoes}"), coups - counts["coups"]).played()
+        by_rig[_named(setting)] += Shoe(setting, Random(f"{seed} {shoes}"), coups - dealt).played()
         shoes += 1
-    slips = counts["slips"] or 1
-    return {
-        **{name: counts[name] for name in ("coups", "slips", *FAILURES)},
-        "questions_per_100_slips": round(100 * counts["questions"] / slips, 1),
-        "left_standing_per_100_slips": round(100 * counts["left_standing"] / slips, 1),
-    }
+    for rig, counts in (by_rig | {"all": sum(by_rig.values(), Counter[str]())}).items():
+        slips = counts["slips"] or 1
+        yield {
+            "table": rig,
+            **{name: counts[name] for name in ("coups", "slips", *FAILURES)},
+            "questions_per_100_slips": round(100 * counts["questions"] / slips, 1),
+            "left_standing_per_100_slips": round(100 * counts["left_standing"] / slips, 1),
+        }
+
+
+def _named(setting: Setting) -> str:
+    if setting.cameras != "sabot":
+        return setting.cameras
+    return f"sabot {'open' if setting.open_play else 'discreet'} {'pedal' if setting.pedal else 'keys'}"
 
 
 class Shoe:

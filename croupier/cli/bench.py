@@ -26,6 +26,7 @@ class Part(StrEnum):
     check = "check"
     journal = "journal"
     school = "school"
+    slips = "slips"
 
 
 def _rounded(figure: float | None) -> float | None:
@@ -98,7 +99,7 @@ def _coups(count: int, seed: int, unseen_decks: bool) -> Iterator[Figures]:
     )
 
 
-def _figures(part: Part, count: int | None, sabot: str | None, table: str | None) -> Iterator[Figures]:
+def _figures(part: Part, count: int | None, sabot: str | None, table: str | None, seed: int) -> Iterator[Figures]:
     match part:
         case Part.cameras | Part.speed:
             yield from _cameras((count or 30) if part is Part.cameras else None, sabot, table)
@@ -114,6 +115,10 @@ def _figures(part: Part, count: int | None, sabot: str | None, table: str | None
             from croupier.bench.school import measure_school
 
             yield from map(measure_school, [count] if count else [30, 300])
+        case Part.slips:
+            from croupier.bench.slips import measure_slips
+
+            yield from measure_slips(count or 100_000, seed)
 
 
 def _for_people(figures: Figures) -> str:
@@ -137,7 +142,9 @@ def bench(
     ] = None,
     sabot: Annotated[str | None, typer.Option(metavar="VIDEO", help="For speed, instead of a rendered one.")] = None,
     table: Annotated[str | None, typer.Option(metavar="VIDEO", help="Likewise, from the overhead camera.")] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For coups, the first of the invented tables.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="For coups and slips, the first of the invented tables.")
+    ] = 0,
     unseen_decks: Annotated[
         bool, typer.Option("--unseen-decks", help="For coups, decks left out of training.")
     ] = False,
@@ -151,7 +158,11 @@ def bench(
     from vision.errors import VisionError
 
     try:
-        run = _coups(count or 1000, seed, unseen_decks) if part is Part.coups else _figures(part, count, sabot, table)
+        run = (
+            _coups(count or 1000, seed, unseen_decks)
+            if part is Part.coups
+            else _figures(part, count, sabot, table, seed)
+        )
         for figures in run:
             print(json.dumps(figures) if as_json else _for_people(figures), flush=True)
     except VisionError as error:

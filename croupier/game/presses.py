@@ -154,7 +154,7 @@ def _with_lone_card_read(game: Game) -> Coup | None:
 
 
 def unheeded(game: Game) -> Game:
-    """The pedal could do nothing, so the table asks. Pressed again, or a third time in the coup, it may be meant as `end`."""
+    """The pedal could do nothing, so the table asks. Pressed again, or as the third press, it may mean `end`."""
     coup = game.coup._replace(lost_presses=game.coup.lost_presses + 1)
     if (coup.unheeded and coup.pressed_at == len(coup.cards)) or coup.lost_presses + len(coup.shown) > len(Hand):
         return dealing.end(game) if judgement(game).fault else game._replace(coup=coup._replace(cut_short=True))

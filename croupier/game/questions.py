@@ -83,7 +83,7 @@ def _about_the_cards(game: Game) -> Question | None:
 
 
 def _end_is_expected(game: Game) -> bool:
-    """One press of this coup was lost, and has had its question. So `end` is missing, and the next call will prove it."""
+    """A press of this coup was lost and has had its question. So `end` is missing, as the next call will prove."""
     waiting = len(game.strays) <= len(DEAL_ORDER) and not (game.held or game.coup.ended or game.strays_came_first)
     return waiting and game.coup.lost_presses > 0 and judgement(game).winner is not None
 

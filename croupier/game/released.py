@@ -44,7 +44,8 @@ def upgraded(game: Game) -> Game:
     """The same table and money, ready for today's rules."""
     history = tuple(_with_postings(past, game) for past in game.history)
     unmoved = bool(history) and history[-1].settlement.bank.position == game.bank.position
-    sessions = [each.number for each in (*history, game) if any(text == "session" for _, text in each.trail)]
+    trails = {past.number: past.trail for past in history} | {game.number: game.trail}
+    sessions = [number for number, trail in trails.items() if any(text == "session" for _, text in trail)]
     return game._replace(
         history=history,
         inherited=game.number - (not game.coup.cards),

@@ -72,7 +72,8 @@ def _header(line: str, separators: str, last: _Header | None, begun: bool) -> _H
     is_remark = _is_remark(line)
     # A first column may itself be named #.
     line = (line.replace("#", "", 1) if is_remark else line).lstrip("\ufeff")
-    for separator in [mark for mark in separators if mark in line] or [None]:
+    marks: list[str | None] = [mark for mark in separators if mark in line]
+    for separator in marks or [None]:
         names = _cells(re.sub(r"(?<=[a-z]) (?=\d)", "", line) if separator is None else line, separator)
         try:
             columns = columns_of(names)
