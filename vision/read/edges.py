@@ -24,6 +24,8 @@ _CLEAR = 0.42
 """The share of a side along which the step must show."""
 _ENOUGH = 3
 """Clear sides, fewer than which may be chance."""
+_INWARD = 2
+"""Pixels. Pale edges this far inside the outline may be those of a court on a dark card."""
 _JUST_INSIDE, _JUST_OUTSIDE = slice(_REACH - 4, _REACH + 1), slice(_REACH + 6, None)
 """Rows of probes."""
 _OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
@@ -55,11 +57,12 @@ def snapped(picture: Pyramid, corners: Floats, height: float) -> tuple[Floats, i
     upright = picture.crop(matrix, (_WIDE + 2 * _MARGIN + 1, _HIGH + 2 * _MARGIN + 1), _HIGH / height)
     colours = upright[_PROBES[..., 1], _PROBES[..., 0]].astype(np.float32)
     shifts, clear = _edges(np.minimum(np.minimum(colours[..., 0], colours[..., 1]), colours[..., 2]), _COST)
-    if clear.sum() < _ENOUGH:
+    if clear.sum() < _ENOUGH or shifts.mean() < -_INWARD:
         # A black card or a plain back is not paler than the cloth, so it is told by its own colour instead.
         inside, outside = (np.median(colours[:, rows], axis=(0, 1, 2)) for rows in (_JUST_INSIDE, _JUST_OUTSIDE))
         by_colour = _edges(colours @ (inside - outside) / (np.linalg.norm(inside - outside) + 1), _NEAR_COST)
-        shifts, clear = by_colour if by_colour[1].sum() >= _ENOUGH else (shifts, clear)
+        if by_colour[1].sum() >= _ENOUGH and (clear.sum() < _ENOUGH or inside.min() < outside.min()):
+            shifts, clear = by_colour
     starts, stops = ((_SIDES + shifts[..., None] * _OUTWARD[:, None]) @ (1, 1j)).T
     ways, before = stops - starts, [3, 0, 1, 2]
     # Each side meets the one before it. In complex numbers, the imaginary part of a quotient is a cross product.

@@ -70,7 +70,7 @@ def _is_credible(group: Group, groups: list[Group]) -> bool:
 def _looks_like_a_card(face: FaceSeen) -> bool:
     outline = face.outline
     edged = face.face_down > 0.5 or outline.edges >= _LEAST_EDGES or outline.found > SURE
-    return outline.found >= _FOUND and face.chance("other") <= _NO_CARD and edged
+    return outline.found >= (_FOUND if face.is_familiar else SOUND) and face.chance("other") <= _NO_CARD and edged
 
 
 def _is_counted(outline: Outline, card: Group) -> bool:
@@ -87,11 +87,14 @@ def _suits_the_others(face: FaceSeen, cards: list[Group]) -> bool:
     return _within(outline.height, sizes, _FAR_SIZES)
 
 
-def _is_drawn_on_a_card(face: FaceSeen, faces: list[FaceSeen]) -> bool:
-    """As the cards in a joker's hand are."""
-    sheets = [other.outline for other in faces if other.outline.found > SOUND and other.outline.edges == 4]
-    larger = [sheet for sheet in sheets if sheet.height > _FAR_SIZES * face.outline.height]
-    return face.outline.hidden_by(larger) == 1
+def _lies_on(small: FaceSeen, large: FaceSeen) -> bool:
+    return large.outline.height > _FAR_SIZES * small.outline.height and small.outline.hidden_by([large.outline]) == 1
+
+
+def _is_of_another_scale(face: FaceSeen, faces: list[FaceSeen]) -> bool:
+    """Whether it is drawn on a card, as those in a joker's hand are; or is a mat or a table, with cards on it."""
+    sound = [other for other in faces if other.is_familiar and other.outline.found > SOUND and _looks_like_a_card(other)]
+    return any(_lies_on(face, other) or (_lies_on(other, face) and not face.is_familiar) for other in sound)
 
 
 def sift(groups: list[Group], faces: list[FaceSeen]) -> list[Group]:
@@ -99,7 +102,7 @@ def sift(groups: list[Group], faces: list[FaceSeen]) -> list[Group]:
     cards = [group for group in groups if _is_credible(group, groups)]
     for face in sorted(filter(_looks_like_a_card, faces), key=lambda face: -face.outline.found):
         counted = any(_is_counted(face.outline, card) for card in cards)
-        if not counted and _suits_the_others(face, cards) and not _is_drawn_on_a_card(face, faces):
+        if not counted and _suits_the_others(face, cards) and not _is_of_another_scale(face, faces):
             cards.append(Group(face))
     for group in reversed(cards.copy()):
         if group.face is None:

@@ -39,7 +39,8 @@ def weigh(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> tuple[Floa
 
 def _disagree(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> bool:
     by_index, by_face = weigh(indices, ())[0] @ _VALUE_OF_RANK, weigh((), faces)[0] @ _VALUE_OF_RANK
-    return bool(by_index.argmax() != by_face.argmax() and min(by_index.max(), by_face.max()) > _SURE)
+    face_is_sure = any(face.kinds.max() > _SURE and face.face_up > _SURE for face in faces)
+    return bool(by_index.argmax() != by_face.argmax() and by_index.max() > _SURE and face_is_sure)
 
 
 def verdict(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen], threshold: float) -> tuple[str, float]:

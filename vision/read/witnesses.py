@@ -22,8 +22,11 @@ _CUT = 0.9
 """An index at the picture's edge may have lost part of its rank, so it cannot give a value by itself."""
 SURE = 0.8
 """The finder's score above which an outline is a card, whatever else is in the picture."""
+_FAMILIAR = 0.9
 _SURE_OUTLINE_ODDS = 20
 """How much such an outline, with all its edges seen, tells against the face reader's taking it for something else."""
+_SECOND_ZOOM = 0.95
+"""Of the second look at a face, in case its outline was found a little small."""
 _CERTAIN = (0.995, 0.98, 0.5)
 """The chances of being an index and of its rank, and the finder's score, above which an index is hardly ever false."""
 _MOST = 400
@@ -143,6 +146,11 @@ class FaceSeen:
         return float(self.kinds @ _RANKS_OF_FACE.max(axis=1))
 
     @property
+    def is_familiar(self) -> bool:
+        """Whether the reader has little doubt of what kind of card it is, be that only a joker."""
+        return max(self.kinds.max(), self.face_down) > _FAMILIAR
+
+    @property
     def face_down(self) -> float:
         """The chance that it is a back, or the stop card."""
         return self.chance("back") + self.chance("plain")
@@ -171,6 +179,11 @@ def cut_card(picture: Pyramid, outline: Outline) -> Image:
     """For people to look at."""
     scale = np.ptp(crops.PORTRAIT_CORNERS[:, 1]) / outline.height
     return picture.crop(homography(outline.corners, crops.PORTRAIT_CORNERS), crops.PORTRAIT_SIZE, scale)
+
+
+def _turned(cutting: Image) -> Image:
+    matrix = cv2.getRotationMatrix2D(((crops.FACE_SIZE[0] - 1) / 2, (crops.FACE_SIZE[1] - 1) / 2), 180, _SECOND_ZOOM)
+    return cv2.warpAffine(cutting, matrix, crops.FACE_SIZE, borderMode=cv2.BORDER_REPLICATE)
 
 
 def face_colour(cutting: Image) -> Floats:
@@ -302,8 +315,8 @@ class Witnesses:
         return self._faces([cutting], [outline])[0]
 
     def _faces(self, cuttings: list[Image], outlines: list[Outline]) -> list[FaceSeen]:
-        """Each face is read both ways up."""
-        answers, _ = self.read("face_reader", cuttings + [cutting[::-1, ::-1] for cutting in cuttings])
+        """Each face is read twice: as it is, and upside down with a little more of what lies round it."""
+        answers, _ = self.read("face_reader", cuttings + [_turned(cutting) for cutting in cuttings])
         answers = answers.reshape(2, len(outlines), -1).mean(axis=0)
         answers /= self._calibration.face_temperature
         answers[[outline.is_sure for outline in outlines], crops.FACES.index("other")] -= np.log(_SURE_OUTLINE_ODDS)
