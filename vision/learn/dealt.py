@@ -13,6 +13,7 @@ from vision.overhead.events import Track
 from vision.read.pyramid import Pyramid
 from vision.read.reader import Reader
 from vision.read.witnesses import Outline
+from vision.sabot.found import Found
 from vision.sabot.watcher import SabotWatcher
 from vision.sighting import Sighting
 
@@ -32,13 +33,27 @@ class PastTheSabot:
     """A watcher that gives each card as the sabot's own watcher stitched it."""
 
     def __init__(self, reader: Reader) -> None:
-        self._watcher = SabotWatcher(reader)
+        self._reader, self._found = reader, list[Found]()
+        self._watcher = SabotWatcher(reader, self._found.append)
 
     def feed(self, frame: Image, time: float) -> list[Shown]:
-        return _portraits(self._watcher.feed(frame, time))
+        self._watcher.feed(frame, time)
+        return self._taken()
 
     def finish(self) -> list[Shown]:
-        return _portraits(self._watcher.finish())
+        self._watcher.finish()
+        return self._taken()
+
+    def _taken(self) -> list[Shown]:
+        cards = [self._shown(each) for each in self._found]
+        self._found.clear()
+        return [card for card in cards if card]
+
+    def _shown(self, found: Found) -> Shown | None:
+        if whole := found.whole:
+            return Shown(Pyramid(whole.picture), whole.corners, Pyramid.mask(whole.seen))
+        # It was not stitched, but seen in one frame.
+        return None if found.picture is None else shapes.chief_card(self._reader, found.picture)
 
 
 def of_a_trial(told: list[Sighting | Track]) -> list[Shown]:

@@ -13,7 +13,7 @@ from vision.learn import shapes
 from vision.learn.dealt import OnTheTable, PastTheSabot
 from vision.learn.likeness import Shown
 from vision.read.pyramid import Pyramid
-from vision.read.reader import Reader, frame_of
+from vision.read.reader import Reader
 from vision.read.witnesses import Outline
 from vision.sources.frames import Source, watched
 from vision.sources.photos import ENDINGS, open_photo
@@ -73,12 +73,9 @@ def in_rows(name: str, picture: Image, reader: Reader) -> list[Shown]:
 
 
 def alone(name: str, picture: Image, reader: Reader) -> Shown:
-    """The chief card of a photo, which may fill it."""
-    pyramid = Pyramid(picture)
-    outlines = [*shapes.candidates(reader, pyramid), *frame_of(pyramid)]
-    if not outlines:
-        raise VisionError(f"{name}: no card was found; show the card whole, on a plain cloth of another colour")
-    return Shown(pyramid, max(outlines, key=lambda outline: outline.found * outline.height**0.5).corners).cut_out()
+    if card := shapes.chief_card(reader, picture):
+        return card
+    raise VisionError(f"{name}: no card was found; show the card whole, on a plain cloth of another colour")
 
 
 def _is_a_pack(cards: Sized) -> bool:

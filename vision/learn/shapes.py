@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.crops import Floats
+from vision.crops import Floats, Image
+from vision.learn.likeness import Shown
 from vision.read.pyramid import Pyramid
-from vision.read.reader import Reader
+from vision.read.reader import Reader, frame_of
 from vision.read.witnesses import Outline, length
 
 _SIDE = 1100
@@ -87,3 +88,11 @@ def candidates(reader: Reader, picture: Pyramid, card_length: float | None = Non
     hints = reader.outlines(picture, card_length, least=_FAINTEST)
     edged = [o for o in by_edges(picture) if not card_length or 0.6 < o.height / card_length < 1.6]
     return [same[0] for same in _clusters([*edged, *hints])]
+
+
+def chief_card(reader: Reader, picture: Image) -> Shown | None:
+    """Of a picture of one card, which may fill it."""
+    pyramid = Pyramid(picture)
+    outlines = [*candidates(reader, pyramid), *frame_of(pyramid)]
+    best = max(outlines, key=lambda outline: outline.found * outline.height**0.5, default=None)
+    return best and Shown(pyramid, best.corners).cut_out()

@@ -11,7 +11,7 @@ from vision.crops import Floats, Image
 from vision.read import weights
 from vision.read.corners import fit
 from vision.read.detector import CardSeen, Side, left_to_right
-from vision.read.group import Group
+from vision.read.group import SOUND, Group
 from vision.read.join import join
 from vision.read.pyramid import Pyramid, halvings
 from vision.read.verdict import verdict
@@ -24,6 +24,10 @@ _CARD_PIXELS = (140, 84)
 """The height of card at which most indices are of a size that their finder knows, and that for the largest jumbo."""
 _OUTLINE_PIXELS = 80
 """The length of card that the card finder knows best."""
+_SETTLED = 0.99
+"""The face reader's confidence below which a sound outline is sought a second time."""
+_SECOND_LOOKS, _SECOND_REACH = 6, 1.4
+"""The most such looks in one picture, and how much more than the first outline each takes in."""
 _LEAST_SEEN = 0.22
 """The smallest share of a face that its reader has been trained on."""
 _PROPORTIONS = (0.5, 0.745)
@@ -53,7 +57,7 @@ class Reader:
         pyramid = Pyramid(picture)
         faces = self.faces(pyramid, self.outlines(pyramid, card_length))
         if card_length:
-            return self.judge(self.indices_in(pyramid, None, card_length), faces)
+            return self.judge(self._indices_at(pyramid, card_length), faces)
         cards = self.judge(self.all_indices(pyramid), faces)
         scans = (self.name(picture, frame.corners) for frame in frame_of(pyramid))
         return cards or [card for card in scans if card.card != UNREAD]
@@ -64,7 +68,20 @@ class Reader:
         return self.witnesses.indices(picture, halvings(finest, min(finest, 100 / long)))
 
     def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
-        return self.witnesses.faces(picture, outlines)
+        faces = self.witnesses.faces(picture, outlines)
+        doubtful = [face for face in faces if face.outline.found > SOUND and face.kinds.max() < _SETTLED][
+            :_SECOND_LOOKS
+        ]
+        return [self._looked_at_again(picture, face) if face in doubtful else face for face in faces]
+
+    def _looked_at_again(self, picture: Pyramid, face: FaceSeen) -> FaceSeen:
+        """A card has no top, so at some angle the finder cannot choose one and skews it. Turned, it has another."""
+        first = face.outline
+        around = first.centre + _SECOND_REACH * (first.corners - first.centre)
+        outlines = self.witnesses.outlines(picture, [_OUTLINE_PIXELS / first.height], around, SOUND, turned=True)
+        again = self.witnesses.faces(picture, [outline for outline in outlines if outline.overlap(first) > 0.5][:1])
+        better = (each for each in again if each.outline.edges >= first.edges and each.chance("other") < 0.5)
+        return max((face, *better), key=lambda each: each.kinds.max())
 
     def outlines(self, picture: Pyramid, card_length: float | None = None, least: float = 0.3) -> list[Outline]:
         long = max(picture.width, picture.height)
@@ -75,13 +92,9 @@ class Reader:
         )
         return self.witnesses.outlines(picture, scales, least=least)
 
-    def indices_in(
-        self, picture: Pyramid, box: Floats | None, card_height: float, harder: bool = False
-    ) -> list[IndexSeen]:
-        """The indices in part of a picture, where the size of the cards is known."""
-        scales = [pixels / max(card_height, crops.CARD_HEIGHTS[0]) for pixels in _CARD_PIXELS]
-        found = [] if harder else self.witnesses.indices(picture, scales[:1], box)
-        return found or self.witnesses.indices(picture, scales if harder else scales[1:], box)
+    def _indices_at(self, picture: Pyramid, card_length: float) -> list[IndexSeen]:
+        scales = (pixels / max(card_length, crops.CARD_HEIGHTS[0]) for pixels in _CARD_PIXELS)
+        return next(filter(None, (self.witnesses.indices(picture, [scale]) for scale in scales)), [])
 
     def indices_of(self, picture: Pyramid, outline: Outline, least_real: float = 0.5) -> list[IndexSeen]:
         """The indices of one card, for far less than a look at the whole picture."""

@@ -93,7 +93,9 @@ def _lies_on(small: FaceSeen, large: FaceSeen) -> bool:
 
 def _is_of_another_scale(face: FaceSeen, faces: list[FaceSeen]) -> bool:
     """Whether it is drawn on a card, as those in a joker's hand are; or is a mat or a table, with cards on it."""
-    sound = [other for other in faces if other.is_familiar and other.outline.found > SOUND and _looks_like_a_card(other)]
+    sound = [
+        other for other in faces if other.is_familiar and other.outline.found > SOUND and _looks_like_a_card(other)
+    ]
     return any(_lies_on(face, other) or (_lies_on(other, face) and not face.is_familiar) for other in sound)
 
 

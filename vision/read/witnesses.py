@@ -287,20 +287,14 @@ class Witnesses:
         scales: Iterable[float],
         around: Floats | None = None,
         least: float = 0.3,
-        turns: Iterable[bool] = (False,),
-        heights: tuple[float, float] = (0, np.inf),
+        turned: bool = False,
     ) -> list[Outline]:
-        """A card has no top, so at some angle the finder cannot choose one. A second, turned look has another."""
-        scales = list(scales)
-        looks = [self._find("card_finder", picture, scales, around, turned) for turned in turns]
-        corners, scores = map(np.concatenate, zip(*looks, strict=True))
+        corners, scores = self._find("card_finder", picture, scales, around, turned)
         distinct: list[Outline] = []
         corners, scores = corners[scores >= least], scores[scores >= least]
         for n in _distinct(corners, scores, 0.1):
             outline = Outline(corners[n], float(scores[n]))
-            if not heights[0] < outline.height < heights[1] or not cv2.isContourConvex(
-                outline.corners.astype(np.float32)
-            ):
+            if not cv2.isContourConvex(outline.corners.astype(np.float32)):
                 continue
             if all(outline.overlap(other) < 0.75 for other in distinct):
                 better, edges = snapped(picture, outline.corners, outline.height)

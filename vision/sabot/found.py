@@ -8,6 +8,7 @@ import numpy as np
 from vision.crops import Image
 from vision.read.detector import CardSeen
 from vision.sabot.count import Size
+from vision.sabot.stitch import Stitched
 from vision.sighting import UNREAD, Kind
 
 _BEYOND = 0.05
@@ -26,6 +27,8 @@ class Found:
     """Whether it was made out just where the tape was cut."""
     size: Size | None = None
     """In the window's own pixels, if this card can be trusted to teach it."""
+    whole: Stitched | None = None
+    """As the detector was asked to name it, for learning a deck."""
 
     @classmethod
     def of(cls, seen: CardSeen, picture: Image) -> "Found":

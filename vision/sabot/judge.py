@@ -68,10 +68,13 @@ class Judge:
 
     def find(self, tape: Tape, stretch: Stretch) -> list[Found]:
         size = self.size(tape.window)
-        sure = size is not None and size.sure
         estimated = tape.estimated(stretch.lead.place, stretch.tail.place).sum()
         stitchings = [stitch(tape, stretch, size, ends_whole=ends_whole) for ends_whole in (True, False)]
         named = self.namer.name(stitchings, stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated))
+        return [replace(each, whole=named.whole) for each in self._taken_for(tape, stretch, named, estimated)]
+
+    def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
+        sure = (size := self.size(tape.window)) is not None and size.sure
         if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
             return [Found(kind, picture=named.picture) for kind in ("card", "doubt")]
         if stretch.fit == "overlapping":

@@ -47,6 +47,8 @@ class Named:
     """Whether it was read where the tape said that its edges were."""
     several: bool = False
     """Whether the picture holds the indices of unlike cards."""
+    whole: Stitched | None = None
+    """As the detector was asked to name it."""
 
 
 class Namer:
@@ -65,14 +67,15 @@ class Namer:
             readings = [seen, *(self._name(each, way, count_pips) for each in others)]
         picture = (first.mirrored() if way[1] else first).picture
         picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if way[0].long_edge_first else picture
+        whole = _as_it_lay(first, way)
         if (agreed := _agreed(readings)) or len(values(readings)) > 1:
-            return Named(agreed, picture, as_cut=agreed is not None)
+            return Named(agreed, picture, as_cut=agreed is not None, whole=whole)
         # The card's outline may have been misjudged, so the detector seeks it for itself.
         sought = [self.seek(each.picture, [each.length * _PROPORTION**0.5]) for each in stitchings]
         if all(each.several for each in sought):
             return Named(None, picture, several=True)
         readings += [self._if_sound(*pair, count_pips) for pair in zip(sought, stitchings, strict=True)]
-        return Named(_agreed(readings), picture)
+        return Named(_agreed(readings), picture, whole=whole)
 
     def seek(self, picture: Image, card_lengths: Iterable[float]) -> Named:
         """The card in one picture, at the first of these lengths that gives a value."""
@@ -124,9 +127,7 @@ class Namer:
         self._mirror = int(np.clip(self._mirror + (True in mirrors) - (False in mirrors), -2 * _SETTLED, 2 * _SETTLED))
 
     def _name(self, stitched: Stitched, way: Way, count_pips: bool) -> CardSeen | None:
-        lie, mirror = way
-        whole = replace(stitched, corners=_whole_card(stitched, lie))
-        whole = whole.mirrored() if mirror else whole
+        lie, whole = way[0], _as_it_lay(stitched, way)
         seen = self._detector.name(whole.picture, whole.corners, whole.seen)
         if seen.side != "face":
             return seen if seen.confidence > _SURE_BACK else None
@@ -148,6 +149,12 @@ def _breadth(stitched: Stitched, long_edge_first: bool) -> float:
     """The share of the card's width that is seen, if that edge leads."""
     expected = stitched.length * _PROPORTION ** (1 if long_edge_first else -1)
     return float(np.hypot(*(stitched.corners[1] - stitched.corners[0])) / expected)
+
+
+def _as_it_lay(stitched: Stitched, way: Way) -> Stitched:
+    """With the corners of the whole card, and out of any mirror."""
+    whole = replace(stitched, corners=_whole_card(stitched, way[0]))
+    return whole.mirrored() if way[1] else whole
 
 
 def _possible(stitched: Stitched) -> list[Lie]:

@@ -10,7 +10,7 @@ from vision.sabot.judge import Judge
 from vision.sabot.passage import Passage
 from vision.sabot.single import glimpsed_in, lying_in
 from vision.sabot.survey import survey
-from vision.sabot.tally import Tally
+from vision.sabot.tally import OnCard, Tally
 from vision.sabot.tape import Tape
 from vision.sabot.travel import Travel
 from vision.sabot.window import Window
@@ -23,8 +23,8 @@ _LIKE_PAPER, _PAPER_SHOWING = 0.2, 0.4
 
 
 class Rig:
-    def __init__(self, detector: Detector) -> None:
-        self._judge, self._tally = Judge(detector), Tally()
+    def __init__(self, detector: Detector, on_card: OnCard | None = None) -> None:
+        self._judge, self._tally = Judge(detector), Tally(on_card)
         self.window: Window | None = None
         """Known once a card has been read through it."""
         self._cards_read = 0

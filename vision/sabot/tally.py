@@ -1,21 +1,30 @@
 """Tells the table of what was found, counting a card once even if it is pushed back and leaves again."""
 
+from collections.abc import Callable
+
 from vision.sabot.found import Found, values
 from vision.sighting import Kind, Sighting
 from vision.sources.photos import jpeg
 
+OnCard = Callable[[Found], None]
+"""Is given all that was made of each card that is counted, which is how a deck is learnt."""
+
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, on_card: OnCard | None = None) -> None:
+        self._on_card = on_card
         self._last: Found | None = None
         self._returned = False
 
     def tell(self, found: list[Found], time: float, *, backwards: bool = False) -> list[Sighting]:
-        return [
-            Sighting(each.card, each.confidence, time, None if each.picture is None else jpeg(each.picture), kind)
-            for each in found
-            if (kind := self._kind(each, backwards))
-        ]
+        sightings = []
+        for each in found:
+            if kind := self._kind(each, backwards):
+                picture = None if each.picture is None else jpeg(each.picture)
+                sightings.append(Sighting(each.card, each.confidence, time, picture, kind))
+                if self._on_card and kind not in ("doubt", "returned"):
+                    self._on_card(each)
+        return sightings
 
     def could_be_the_last_card(self, found: Found) -> bool:
         return self._last is not None and len(values([found, self._last])) <= 1

@@ -12,6 +12,7 @@ That is how switched lights and another seat are taken in.
 """
 
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from vision.sabot.passage import Passage
 from vision.sabot.progress import Progress, may_hide_blank_card, progress
 from vision.sabot.rig import Rig
 from vision.sabot.stillness import Stillness
+from vision.sabot.tally import OnCard
 from vision.sabot.tape import Tape
 from vision.sighting import Sighting
 
@@ -40,8 +42,9 @@ class State(Enum):
 
 
 class SabotWatcher:
-    def __init__(self, detector: Detector) -> None:
-        self._detector, self._rig = detector, Rig(detector)
+    def __init__(self, detector: Detector, on_card: OnCard | None = None) -> None:
+        self._new_rig = partial(Rig, detector, on_card)
+        self._rig = self._new_rig()
         self.state = State.EMPTY
         self._time, self._held_until = 0.0, np.inf
         self._stillness: Stillness | None = None
@@ -53,7 +56,7 @@ class SabotWatcher:
         glimpse, still, self._time = Glimpse(frame, time), self._stillness, time
         if still is None or still.moved.picture.shape != glimpse.picture.shape:
             sightings = self.finish()
-            self._rig, self._stillness, self._settled = Rig(self._detector), Stillness(glimpse), []
+            self._rig, self._stillness, self._settled = self._new_rig(), Stillness(glimpse), []
             return sightings
         idle = list(still.frames)
         if still.sees_movement(glimpse, self._rig.window):
