@@ -23,14 +23,17 @@ from croupier.config.schema import (
     tidy_table,
     word,
 )
-from croupier.config.typed_toml import parse_toml
-from croupier.game.house import CENT, HOUSES, SETTINGS, STANDARD, House
+from croupier.config.typed_toml import TypedNumber, parse_toml
+from croupier.game.house import CENT, HOUSES, LIMITS, SETTINGS, STANDARD, House
 from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.notation import parse_amount
 from croupier.game.text import PLACEHOLDER, Refused, Text, nearest, quoted
 from croupier.locales import languages, translate
 from croupier.locales.source import calls
 
 _LONGEST_NAME = 80
+_MOST_PLAQUES = 8
+"""As many as the console has room for."""
 _LEAST_PER_CENT = Decimal("0.2")
 """A commission below this was surely meant as a share: 0.05 for five per cent."""
 
@@ -63,10 +66,27 @@ def _not_a_share(value: object) -> object:
     return value
 
 
+def _amount(value: object) -> Decimal:
+    typed = value.typed if isinstance(value, TypedNumber) else str(value)
+    return parse_amount(" ".join(typed.replace("’", "'").strip("€$£ ").split()))
+
+
+def _limit(value: object) -> Decimal | None:
+    return None if word(str(value)) == "none" else _amount(value) or None
+
+
+def _plaques(value: object) -> tuple[Decimal, ...]:
+    given = value if isinstance(value, list) else re.split(r",\s|;", str(value).strip("[] "))
+    sizes = sorted(set(map(_amount, given)))
+    if not 2 <= len(sizes) <= _MOST_PLAQUES or not all(sizes):
+        raise Refused(f"takes 2 to {_MOST_PLAQUES} amounts above zero, such as [20, 100, 500]")
+    return tuple(sizes)
+
+
 def _remedies(table: object) -> tuple[tuple[str, Text], ...]:
     remedies = []
     for code, given in tidy_table(table).items():
-        if code in SETTINGS:
+        if code in SETTINGS + LIMITS:
             raise Refused(f"the setting {code} stands under [remedies]. Move it above that line")
         if code not in IRREGULARITIES:
             raise Refused(f"unknown irregularity {quoted(code)}. Did you mean '{nearest(code, IRREGULARITIES)}'?")
@@ -80,7 +100,7 @@ def _calls(table: object) -> tuple[tuple[str, Text], ...]:
     by_words = {word(translate(call, language)): call for language in reversed(languages()) for call in known}
     reworded: dict[str, Text] = {}
     for typed, given in as_table(table).items():
-        if word(typed) in SETTINGS:
+        if word(typed) in SETTINGS + LIMITS:
             raise Refused(f"the setting {word(typed)} stands under [calls]. Move it above that line")
         if not (call := by_words.get(word(typed)) or by_words.get(word(f"{typed}."))):
             closest = by_words[nearest(word(typed), by_words)]
@@ -127,6 +147,10 @@ class HouseRules(Section):
     overdraw_passes_sabot: Switch = STANDARD.overdraw_passes_sabot
     extra_card_starts_next: Switch = STANDARD.extra_card_starts_next
     stuck_cards_play_on: Switch = STANDARD.stuck_cards_play_on
+    minimum_bank: Annotated[object, PlainValidator(_limit)] = None
+    maximum_bank: Annotated[object, PlainValidator(_limit)] = None
+    minimum_bet: Annotated[object, PlainValidator(_limit)] = None
+    plaques: Annotated[object, PlainValidator(_plaques)] = STANDARD.plaques
     remedies: Annotated[object, PlainValidator(_remedies)] = ()
     calls: Annotated[object, PlainValidator(_calls)] = ()
 
@@ -164,6 +188,8 @@ def house_from(table: Mapping[str, object], name: str) -> House:
     check_format(rules.pop("format", FORMAT))
     given = _validated(rules, tuple(HouseRules.model_fields)).given()
     given["name"] = given.get("name") or name[:_LONGEST_NAME]
+    if (most := given.get("maximum_bank")) and most < (given.get("minimum_bank") or 0):
+        raise Mistake("is less than minimum_bank. Check both figures", ("maximum_bank",))
     return replace(HOUSES[given.pop("base", STANDARD.name)], **given)
 
 

@@ -34,11 +34,23 @@ class Document(NamedTuple):
     """The blanked lines, by number. Never quote one: it may hold a PIN or a password."""
 
 
+class TypedNumber(float):
+    """It keeps its figures, since 1.000 may have been meant as a thousand."""
+
+    typed: str
+
+
+def _typed_number(typed: str) -> TypedNumber:
+    number = TypedNumber(typed)
+    number.typed = typed
+    return number
+
+
 def parse_toml(typed: str) -> Document:
     lines = [_FENCE.sub("", line) + "\n" for line in typed.splitlines()]
     ignored = {} if _is_toml("".join(lines)) else _mend(lines)
     text = "".join(lines)
-    return Document(tomllib.loads(text), text, ignored)
+    return Document(tomllib.loads(text, parse_float=_typed_number), text, ignored)
 
 
 def _mend(lines: list[str]) -> dict[int, str]:

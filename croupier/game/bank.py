@@ -4,7 +4,7 @@ Seats are numbered from the croupier's right, the way the sabot travels, so a gu
 """
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from croupier.game.cards import Winner
 from croupier.game.entries import STANDING, Money, Say
@@ -144,17 +144,21 @@ def entered(bank: Bank, entry: Money | Say, house: House) -> Bank:
 
 def _money(bank: Bank, entry: Money, house: House) -> Bank:
     seat, amount = entry.seat, entry.amount
-    if seat is not None and seat > house.seats:
+    if (highest := max(seat or 0, entry.to or 0)) > house.seats:
         raise Refused(
             Text(
                 "there is no seat {seat}: this house has {seats}. A standing guest is seat {standing}",
-                seat=seat,
+                seat=highest,
                 seats=house.seats,
                 standing=STANDING,
             )
         )
     if entry.kind in ("bet", "banco", "avec"):
         return _fade(bank, entry)
+    if entry.kind == "move" and seat and entry.to:
+        return with_seats_swapped(bank, seat, entry.to)
+    if entry.kind == "leave" and seat is not None:
+        return without_guest(_decline(bank, house) if seat == offered_to(bank, house) else bank, seat)
     if seat == STANDING:
         raise Refused(Text("only a seated guest can hold the bank. Give his seat"))
     if entry.kind == "take":
@@ -179,6 +183,28 @@ def _money(bank: Bank, entry: Money, house: House) -> Bank:
         awaits=taken.awaits,
         disputed=taken.disputed,
     )
+
+
+def with_seats_swapped(bank: Bank, one: int, other: int) -> Bank:
+    """A guest who moves takes his bank, his bet and his right to suivi with him. So does any guest he changes with."""
+    swap: dict[Any, int] = {one: other, other: one}
+    return bank._replace(
+        banker=swap.get(bank.banker, bank.banker),
+        suivi=swap.get(bank.suivi, bank.suivi),
+        bets=tuple(Stake(swap.get(seat, seat), amount) for seat, amount in bank.bets),
+        bancos=tuple(swap.get(seat, seat) for seat in bank.bancos),
+        halves=tuple(swap.get(seat, seat) for seat in bank.halves),
+    )
+
+
+def without_guest(bank: Bank, seat: int) -> Bank:
+    """His bet goes back, and whoever takes his seat has no right to suivi."""
+    return _withdrawn(bank, seat)._replace(suivi=None if bank.suivi == seat else bank.suivi)
+
+
+def _withdrawn(bank: Bank, seat: int | None) -> Bank:
+    bancos, halves = (tuple(s for s in seats if s != seat) for seats in (bank.bancos, bank.halves))
+    return bank._replace(bets=tuple(bet for bet in bank.bets if bet.seat != seat), bancos=bancos, halves=halves)
 
 
 def _pass(bank: Bank, house: House) -> Bank:
@@ -241,8 +267,7 @@ def _fade(bank: Bank, entry: Money) -> Bank:
         return bank._replace(halves=tuple(dict.fromkeys((*bank.halves, seat))))
     others = tuple(bet for bet in bank.bets if bet.seat != seat)
     if not entry.amount:
-        bancos, halves = (tuple(s for s in seats if s != seat) for seats in (bank.bancos, bank.halves))
-        return bank._replace(bets=others, bancos=bancos, halves=halves)
+        return _withdrawn(bank, seat)
     if seat == STANDING:
         return bank._replace(bets=(*bank.bets, Stake(seat, entry.amount)))
     before = sum(bet.amount for bet in bank.bets if bet.seat == seat)

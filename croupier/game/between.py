@@ -1,6 +1,8 @@
 """Entries about money and the shoe, which belong between coups and are often made a little early or late."""
 
-from croupier.game import boundary
+from functools import reduce
+
+from croupier.game import boundary, shorthand
 from croupier.game.bank import NOTHING, Bank, entered, stakes
 from croupier.game.cards import Hand
 from croupier.game.entries import Money, Say, Setting
@@ -15,6 +17,12 @@ MAX_TRAIL = 1000
 def for_this_coup(game: Game, entry: Money | Say | Setting) -> Game:
     """Bets, a bank and a new shoe may be entered late, while the cards are out."""
     game = next_coup(game)
+    if isinstance(entry, Setting) or not shorthand.is_shorthand(entry):
+        return _now(game, entry)
+    return reduce(_now, shorthand.spelt_out(entry, shorthand.this_coups(game)), game)
+
+
+def _now(game: Game, entry: Money | Say | Setting) -> Game:
     game = with_trail(_applied(game, entry), entry)
     moved = not isinstance(entry, Setting) and moves_bank(entry)
     return game._replace(bank_since=game.number) if moved else game
@@ -22,6 +30,12 @@ def for_this_coup(game: Game, entry: Money | Say | Setting) -> Game:
 
 def for_next_coup(game: Game, entry: Money | Say) -> Game:
     """It waits until this coup is put away, but is refused now if it would be then."""
+    if not shorthand.is_shorthand(entry):
+        return _ahead(game, entry)
+    return reduce(_ahead, shorthand.spelt_out(entry, shorthand.next_coups(game, verdict(game))), game)
+
+
+def _ahead(game: Game, entry: Money | Say) -> Game:
     _refuse_too_many(len(game.ahead))
     entered(next_bank(game, verdict(game))[0], entry, game.house)
     return game._replace(ahead=(*game.ahead, entry))

@@ -19,7 +19,7 @@ STANDING = 0
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "doubt", "nocard", "bank:none", "bank:?", "late", "late:owed",
+    "suivi", "same", "doubt", "nocard", "bank:none", "bank:?", "late", "late:owed",
 ]  # fmt: skip
 """`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
 
@@ -186,12 +186,14 @@ class Relief:
 
 @dataclass(frozen=True, slots=True)
 class Money:
-    kind: Literal["bank", "bid", "bet", "banco", "avec", "take"]
+    kind: Literal["bank", "bid", "bet", "banco", "avec", "take", "move", "leave"]
     seat: int | None = None
     amount: Decimal | None = None
+    to: int | None = None
+    """The seat that a guest moves to."""
 
     def __str__(self) -> str:
-        return f"{self.kind}:" + "=".join(str(part) for part in (self.seat, self.amount) if part is not None)
+        return f"{self.kind}:" + "=".join(str(part) for part in (self.seat, self.amount, self.to) if part is not None)
 
 
 @dataclass(frozen=True, slots=True)

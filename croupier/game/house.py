@@ -47,6 +47,11 @@ class House:
     overdraw_passes_sabot: bool = False
     extra_card_starts_next: bool = False
     stuck_cards_play_on: bool = False
+    minimum_bank: Decimal | None = None
+    maximum_bank: Decimal | None = None
+    minimum_bet: Decimal | None = None
+    plaques: tuple[Decimal, ...] = tuple(map(Decimal, (20, 50, 100, 200, 500, 1000)))
+    """These and the limits are for the console and the display. They refuse no entry and move no money."""
     remedies: tuple[tuple[str, Text], ...] = ()
     calls: tuple[tuple[str, Text], ...] = ()
     """The house's own words for a call, by its English message."""
@@ -78,7 +83,8 @@ HOUSES = {
     "france": House("france", first_bank="seat"),
     "punto-banco": House("punto-banco", choices="draw"),
 }
-SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies", "calls"))
+LIMITS = ("minimum_bank", "maximum_bank", "minimum_bet", "plaques")
+SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies", "calls", *LIMITS))
 """The rules that a coup log can change with `set:`."""
 
 

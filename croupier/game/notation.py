@@ -211,6 +211,11 @@ def _seat(kind: Any, rest: str) -> Entry:
     return Money(kind, _number(rest, Text("a seat's number"), 0))
 
 
+def _move(rest: str) -> Entry:
+    seat, to = (_number(part, Text("a seat's number")) for part in rest.partition("=")[::2])
+    return Money("move", seat, to=to)
+
+
 def _stake(kind: Any, rest: str) -> Entry:
     seat, equals, amount = rest.rpartition("=")
     return Money(kind, _number(seat, Text("a seat's number"), 0) if equals else None, parse_amount(amount))
@@ -219,10 +224,11 @@ def _stake(kind: Any, rest: str) -> Entry:
 _READERS: dict[str, Callable[[str], Entry]] = {
     **{word: partial(_deal, to) for word, to in {**_HANDS, "burn": "burn", "?": "?"}.items()},
     **{kind: partial(_face, kind) for kind in ("fix", "saw")},
-    **{kind: partial(_seat, kind) for kind in ("banco", "avec", "take")},
+    **{kind: partial(_seat, kind) for kind in ("banco", "avec", "take", "leave")},
     **{kind: partial(_stake, kind) for kind in ("bank", "bid", "bet")},
     "show": lambda rest: Show(_one_of(rest, _HANDS)),
     "to": _place,
+    "move": _move,
     "missed": lambda rest: Missed(_number(rest, Text("a place in the coup, from 1"))),
     "flag": _flag,
     "rule": partial(_decision, Ruling, partial(_one_of, valid={action: action for action in ACTIONS})),

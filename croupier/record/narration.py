@@ -36,6 +36,8 @@ _SAID = {
     "decline": Text("The bank is declined"),
     "garage": Text("The uncovered part is set aside"),
     "paid": Text("The cognette is paid"),
+    "suivi": Text("Banco suivi"),
+    "same": Text("Same bets"),
     "session": Text("New session"),
     "next": Text("The pedal is pressed, and turns nothing up"),
     "doubt": Text("One more card may have left"),
@@ -48,6 +50,7 @@ _MONEY = {
     "banco": Text("Banco"),
     "avec": Text("Banco with the table"),
     "take": Text("La suite is taken"),
+    "leave": Text("A guest leaves"),
 }
 _WENT: dict[str | None, Text] = {
     Hand.PLAYER: Text("A card goes to the Player"),
@@ -91,6 +94,8 @@ def narrate(entry: Entry) -> Text:
             return Text("Sealed cards are opened") + _signature(by, reason)
         case Relief(by, reason):
             return Text("Relief") + _signature(by, reason)
+        case Money("move", seat, _, to):
+            return Text("The guest in seat {seat} moves to seat {to}", seat=seat, to=to)
         case Money(kind, seat, size):
             return _MONEY[kind] + (SILENCE if size is None else amount(size)) + _seat(seat)
     return verbatim(str(entry))

@@ -1,26 +1,35 @@
 """The public view's money: the bank, the cognette, and what a late ruling moved or left owed."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from croupier.game import bank as banking
+from croupier.game import shorthand
 from croupier.game.accounts import account, squarings
 from croupier.game.bank import Bank
+from croupier.game.house import House
 from croupier.game.log import amount_text
 from croupier.game.state import Game, Verdict, next_bank
 from croupier.game.text import Text
 from croupier.parts import Choice
 from croupier.table import view
+from croupier.table.remarks import remarks, returned
 
 
 def standing_bank(game: Game, closing: Verdict) -> Bank:
     """After the coup as soon as it is over, with whatever has been entered for the next."""
-    over = closing.winner or game.coup.ended or game.coup.cut_short or game.ahead
-    return next_bank(game, closing)[0] if over else closing.settlement.bank
+    return next_bank(game, closing)[0] if _is_over(game, closing) else closing.settlement.bank
 
 
-def bank_view(game: Game, closing: Verdict) -> view.BankView:
+def _is_over(game: Game, closing: Verdict) -> bool:
+    return bool(closing.winner or game.coup.ended or game.coup.cut_short or game.ahead)
+
+
+def bank_view(game: Game, closing: Verdict, say: Callable[[Text], str]) -> view.BankView:
     after, money, house = standing_bank(game, closing), closing.settlement, game.house
     betting = after if after.bets or after.bancos or after.halves else game.bank
+    coming = shorthand.next_coups(game, closing) if _is_over(game, closing) else shorthand.this_coups(game)
+    is_dealt = bool(game.coup.cards) and not _is_over(game, closing)
     return view.BankView(
         amount=amount_text(after.amount) if after.known else None,
         unknown=not after.known,
@@ -35,6 +44,26 @@ def bank_view(game: Game, closing: Verdict) -> view.BankView:
         suite=amount_text(after.suite) if after.known else None,
         sabot_passes=(money.sabot_passes and after.amount is None) or after.suite is not None,
         banker_takes=amount_text(money.banker_takes),
+        stage=_stage(coming.bank, house, is_dealt),
+        suivi=coming.bank.suivi,
+        same_bets=coming.bank.amount is not None and bool(shorthand.same_bets(coming)),
+        returned=[view.StakeView(seat=seat, amount=f"{amount:.2f}") for seat, amount in returned(betting, house)],
+        remarks=[] if is_dealt else list(map(say, remarks(coming, house))),
+    )
+
+
+def _stage(bank: Bank, house: House, is_dealt: bool) -> Literal["auction", "offered", "held"]:
+    if bank.amount is None:
+        return "offered" if banking.offered_to(bank, house) else "auction"
+    return "auction" if bank.bidding and not (is_dealt or banking.stakes(bank, house)) else "held"
+
+
+def limits_view(house: House) -> view.LimitsView:
+    return view.LimitsView(
+        minimum_bank=amount_text(house.minimum_bank),
+        maximum_bank=amount_text(house.maximum_bank),
+        minimum_bet=amount_text(house.minimum_bet),
+        plaques=[f"{size:.2f}" for size in house.plaques],
     )
 
 

@@ -74,7 +74,8 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         phase=phase(game).name.lower(),
         next=str(entry) if (entry := pedal(game)) not in (None, PEDAL) else None,
         undo=known.undo,
-        bank=money.bank_view(game, closing),
+        bank=money.bank_view(game, closing, say),
+        limits=money.limits_view(game.house),
         cognette=money.cognette_view(game, closing),
         accounts=money.accounts(game, closing, say),
         shoe=_shoe(game),
@@ -129,7 +130,9 @@ def _misdeal(game: Game, now: Judgement, closing: Verdict, say: Callable[[Text],
         label = Text("Start the next coup with it")
         rulings.insert(1, Choice(entry=str(Place(now.fault.card, "new")), label=say(label)))
     again = restored(coup, game.tableau) if now.fault else past.restored
-    played = Restored(coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER), winner_as_played(coup), ())
+    is_finished = not now.fault or now.turn.step is Step.OVER
+    winner = winner_as_played(coup) if is_finished else None
+    played = Restored(coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER), winner, ())
     return view.MisdealView(
         coup=past.number,
         code=what.code,

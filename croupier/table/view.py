@@ -95,6 +95,23 @@ class BankView(Part):
     suite: str | None
     sabot_passes: bool
     banker_takes: str | None
+    stage: Literal["auction", "offered", "held"]
+    """Bids are being taken; or it is offered to a seat; or it takes bets."""
+    suivi: int | None
+    """The seat that has just lost a banco, and may follow it."""
+    same_bets: bool
+    """Whether `same` has a bet to repeat."""
+    returned: list[StakeView]
+    """What was offered and goes back."""
+    remarks: list[str]
+    """For the croupier, before the deal: a bid that is too low, a bet that goes back, a limit that is passed."""
+
+
+class LimitsView(Part):
+    minimum_bank: str | None
+    maximum_bank: str | None
+    minimum_bet: str | None
+    plaques: list[str]
 
 
 class CognetteView(Part):
@@ -172,6 +189,7 @@ class PublicView(Part):
     undo: str | None
     """The entry that `undo` would take back, with XX for its card."""
     bank: BankView
+    limits: LimitsView
     cognette: CognetteView
     accounts: list[AccountView]
     shoe: ShoeView

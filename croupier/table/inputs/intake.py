@@ -33,10 +33,19 @@ class Inputs:
         self.relay = Relay(table, self._store)
 
     def submit(
-        self, text: str, source: str, *, id: str | None = None, by: str = "", reason: str = "", age: float | None = None
+        self,
+        text: str,
+        source: str,
+        *,
+        id: str | None = None,
+        by: str = "",
+        reason: str = "",
+        age: float | None = None,
+        coup: int | None = None,
     ) -> bool:
         """Stores one entry from a person. False if this id was stored before. `age` is for a press that may be late.
 
+        `coup` is the one that the entry was meant for. It is refused once a later one has begun.
         Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
         A pedal that comes before the call is refused too, but is kept, since it shows where the coup had come to.
         """
@@ -47,6 +56,8 @@ class Inputs:
         with self.table.lock:
             if id is not None and self._is_repeat(entry, id):
                 return False
+            if coup is not None and coup < self.table.game.number:
+                raise Refused(Text("that was for coup {coup}, and the next has begun. Nothing was entered", coup=coup))
             if not self.relay.holds(Held(pressed, entry, id, take), source):
                 take(age)
             return True

@@ -14,7 +14,8 @@ _END = Say("end")
 def pedal(game: Game) -> Entry | None:
     """After a call: show:B, show:P and end, in turn. `PEDAL` itself where the table must ask; None with nothing to do.
 
-    It never turns up the Player's cards while a card or a choice may still be due.
+    It never turns up the Player's cards while a card or a choice may still be due. In open play a finished coup has
+    nothing to turn up, so one press ends it.
     """
     if game.coup.cut_short:
         if not game.strays:
@@ -25,7 +26,7 @@ def pedal(game: Game) -> Entry | None:
     if game.held:
         return next((show for show in _SHOWINGS if all(held.press != show for held in game.held)), _END)
     coup, now = game.coup, judgement(game)
-    if now.turn.step is Step.OVER and (game.strays or game.ahead or coup.declared):
+    if now.turn.step is Step.OVER and (game.open or game.strays or game.ahead or coup.declared):
         return _END
     if not (coup.call or len(now.player) > 2 or Hand.PLAYER in coup.shown or now.turn.complete):
         if len(coup.cards) < boundary.DEAL:

@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field, StrictInt
 from croupier.game.entries import Unseal
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
-from croupier.game.text import Language, Text
+from croupier.game.text import Language, Refused, Text
 from croupier.parts import Choice
 from croupier.table.view import PublicView
 from croupier.voice.engines import Name, voice_in_use
 from croupier.voice.script import Listener, speech
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, Desk, only, require
+from croupier.web.table.touch import for_touch
 
 router = APIRouter()
 
@@ -29,6 +30,10 @@ class EntryRequest(BaseModel):
     reason: Annotated[str, Field(max_length=500)] = ""
     age: Annotated[float, Field(ge=0, le=86_400)] | None = None
     """Seconds since the press, if it was held up. It is refused if play has overtaken it."""
+    coup: Annotated[int, Field(ge=1)] | None = None
+    """The coup that it is meant for. It is refused once a later one has begun."""
+    typed: bool = True
+    """False if a button made it. A refusal then names buttons, and not entries."""
 
 
 class EntryReply(BaseModel):
@@ -56,7 +61,12 @@ def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> 
         require(desk, request, "supervisor")
     inputs, source = desk.station.inputs, desk.access.role(request) if desk.access.has_pins else None
     id = None if given.id is None else f"api:{given.id}"
-    stored = inputs.submit(given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age)
+    try:
+        stored = inputs.submit(
+            given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age, coup=given.coup
+        )
+    except Refused as refusal:
+        raise (refusal if given.typed else Refused(for_touch(refusal.text))) from None
     return EntryReply(repeated=not stored, table=inputs.table.view(language))
 
 

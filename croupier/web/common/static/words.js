@@ -1,5 +1,7 @@
 // The page's language and its words, from the same catalogues that the server speaks from.
 
+import { recall, remember } from "./storage.js";
+
 const CHOICE = "chosen-language";
 
 export let language = "en";
@@ -15,7 +17,7 @@ let messages = {};
  * @param {string} [usual] The language to try when nobody has chosen one. Without it the server decides.
  */
 export async function loadWords(usual = "") {
-  const wanted = new URLSearchParams(location.search).get("language") ?? localStorage.getItem(CHOICE) ?? usual;
+  const wanted = new URLSearchParams(location.search).get("language") ?? recall(CHOICE) ?? usual;
   const reply = await fetch(`/words?${new URLSearchParams({ language: wanted })}`);
   ({ language, names, messages } = await reply.json());
   locale = language === "en" ? "en-GB" : language;
@@ -65,9 +67,9 @@ export function languageSwitch() {
   const all = Object.keys(names);
   const next = all[(all.indexOf(language) + 1) % all.length];
   function onclick() {
-    localStorage.setItem(CHOICE, next);
     const address = new URL(location.href);
-    address.searchParams.delete("language");
+    if (remember(CHOICE, next)) address.searchParams.delete("language");
+    else address.searchParams.set("language", next);
     history.replaceState(null, "", address);
     location.reload();
   }

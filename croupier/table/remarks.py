@@ -1,0 +1,62 @@
+"""What the croupier should tell a guest about his money before the deal. Nothing here refuses an entry."""
+
+from collections.abc import Iterator
+
+from croupier.game.bank import Bank, Stake, banco_caller, stakes
+from croupier.game.entries import Money
+from croupier.game.house import House
+from croupier.game.shorthand import Betting
+from croupier.game.text import Text, amount
+
+
+def returned(bank: Bank, house: House) -> list[Stake]:
+    """The part of each bet that the bank does not cover. Nothing is said while its size or the stakes are unknown."""
+    if not bank.known or bank.stated is not None:
+        return []
+    taken = list(stakes(bank, house)[banco_caller(bank, house) is not None :])
+    back = []
+    for seat, offered in bank.bets:
+        # Standing guests share a seat number, and their bets are taken in the order in which they were made.
+        own = next((stake for stake in taken if stake.seat == seat), None)
+        if own:
+            taken.remove(own)
+        if left := offered - (own.amount if own else 0):
+            back.append(Stake(seat, left))
+    return back
+
+
+def remarks(betting: Betting, house: House) -> Iterator[Text]:
+    bank = betting.bank
+    if bank.amount is None or not bank.known:
+        return
+    match betting.entries[-1:]:
+        case [Money("bid", seat, size)] if size and (seat, size) != (bank.banker, bank.amount):
+            yield Text(
+                "{who}: a bid of {size} is too low. The highest is {bank}.",
+                who=_guest(seat),
+                size=amount(size),
+                bank=amount(bank.amount),
+            )
+    caller = banco_caller(bank, house)
+    for seat in dict.fromkeys(bank.bancos + bank.halves):
+        if seat != caller:
+            yield Text("{who}: the banco goes to another guest, who has priority.", who=_guest(seat))
+    for stake in returned(bank, house):
+        yield Text("{who}: {size} goes back.", who=_guest(stake.seat), size=amount(stake.amount))
+    yield from _past_the_limits(bank, house)
+
+
+def _past_the_limits(bank: Bank, house: House) -> Iterator[Text]:
+    if bank.amount and house.minimum_bank and bank.amount + bank.garage < house.minimum_bank:
+        yield Text("The bank is under the minimum of {size}.", size=amount(house.minimum_bank))
+    if bank.amount and house.maximum_bank and bank.amount > house.maximum_bank:
+        yield Text("The bank is over the maximum of {size}.", size=amount(house.maximum_bank))
+    for seat, size in bank.bets:
+        if house.minimum_bet and size < house.minimum_bet:
+            yield Text("{who}: the minimum bet is {size}.", who=_guest(seat), size=amount(house.minimum_bet))
+
+
+def _guest(seat: int | None) -> Text:
+    if seat is None:
+        return Text("The table")
+    return Text("Seat {seat}", seat=seat) if seat else Text("Standing")
