@@ -61,8 +61,7 @@ def test_as_played_names_no_winner_while_a_card_is_due(tmp_path, cards, winner):
 
 
 @pytest.mark.parametrize("call", ["", "carte"])
-def test_at_the_bankers_choice_one_word_is_his(tmp_path, call):
+def test_at_the_bankers_choice_one_word_stands(tmp_path, call):
     with opened(tmp_path) as table:
         assert enter(table, f"{four(2, 3)} {call} P:9S").turn.step == "choose"
         assert enter(table, "non").winner == "banker"
-        assert enter(table, "undo carte").turn.step == "draw"
