@@ -30,6 +30,8 @@ class Layout(NamedTuple):
     """Set on every connection that may write."""
     patience_s: float = 2
     """How long to wait for another connection's lock."""
+    upgrades: tuple[str, ...] = ()
+    """The script that takes format 1 to 2, then 2 to 3, and so on."""
 
 
 class Unusable(sqlite3.Error):
@@ -85,6 +87,9 @@ def connect(path: Path | None, layout: Layout, *, write: bool = True) -> sqlite3
         else:
             _check_marks(db, layout)
             db.executescript(f"{layout.pragmas}; PRAGMA journal_mode = WAL" if write else "")
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            for reached, upgrade in enumerate(layout.upgrades[version - 1 :] if write else (), version + 1):
+                db.executescript(f"BEGIN; {upgrade} PRAGMA user_version = {reached}; COMMIT;")
         on_failure.pop_all()
     return db
 

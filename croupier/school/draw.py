@@ -66,6 +66,12 @@ def make(skill: str, house: House, rng: Random) -> Question:
     return _banker(skill, house, pack.hand(rng.choice((8, 9))), pack.hand(7), None)
 
 
+def another(house: House, rng: Random, instead_of: str) -> Question:
+    """On another skill, so that knowing the first question is no help."""
+    weights = {skill: weight for skill, weight in skills(house).items() if skill != instead_of}
+    return make(rng.choices(list(weights), list(weights.values()))[0], house, rng)
+
+
 def first_four(player: tuple[Card, Card], banker: tuple[Card, Card]) -> list[Entry]:
     return [Deal(cards[n], hand) for n in (0, 1) for hand, cards in ((Hand.PLAYER, player), (Hand.BANKER, banker))]
 

@@ -1,24 +1,31 @@
 """Exams: one paper for the whole class, made from a seed and stored whole."""
 
-import secrets
 from random import Random
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from croupier.game.house import House
 from croupier.game.text import Text
 from croupier.school import draw, items, money, roster, spot
+from croupier.school.audition import results as auditions
+from croupier.school.audition import sittings
+from croupier.school.audition.results import AuditionResult
+from croupier.school.audition.script import MAX_COUPS, AuditionTerms, Script
+from croupier.school.audition.writing import write
 from croupier.school.errors import SchoolError, Unknown
-from croupier.school.exercise import Frozen, Indices, Question, Scene
+from croupier.school.exercise import Frozen, Indices, Pace, PassMark, Question, Scene, Seed
 from croupier.school.items import Review
-from croupier.school.marking import SCENE_MARKS
-from croupier.school.plans import CHOICE
+from croupier.school.marking import SCENE_MARKS, Attempt, Part
 from croupier.school.store import Db
 
 MAX_EXAMS = 1000
+_WORK = """(
+    SELECT trainee, exam, done FROM items WHERE exam > 0
+    UNION ALL SELECT trainee, exam, done FROM auditions WHERE exam > 0
+)"""
+"""Every question and audition that has been begun in an exam."""
 Count = Annotated[int, Field(ge=0, le=100)]
-Seed = Annotated[int, Field(ge=0, lt=10**12, default_factory=lambda: secrets.randbelow(10**9))]
 
 
 class Terms(Frozen):
@@ -27,16 +34,14 @@ class Terms(Frozen):
     draw: Count = 12
     spot: Count = 10
     bank: Count = 4
-    pass_mark: Annotated[int, Field(ge=1, le=100)] = 80
-    """Per cent."""
-    pace_ms: Annotated[int, Field(ge=300, le=5000)] = 1400
+    audition: Annotated[int, Field(ge=0, le=MAX_COUPS)] = Field(
+        0,
+        description="Coups of an audition, the same for everybody: see `POST /api/drills/audition`. "
+        "For an audition alone, give 0 for `draw`, `spot` and `bank`.",
+    )
+    pass_mark: PassMark = 80
+    pace_ms: Pace = 1400
     indices: Indices = "en"
-
-    @model_validator(mode="after")
-    def _not_empty(self) -> Self:
-        if not self.length:
-            raise ValueError("an exam needs at least one question")
-        return self
 
     @property
     def length(self) -> int:
@@ -50,17 +55,15 @@ class Exam(Frozen):
     title: str
     house: str
     length: int
+    """Questions on the paper."""
+    audition: int
+    """Coups to run after it."""
     out_of: int
     pass_mark: int
     pace_ms: int
     indices: Indices
     time: int
     closed: bool
-
-
-class Part(Frozen):
-    points: int
-    out_of: int
 
 
 class Result(Frozen):
@@ -79,6 +82,9 @@ class Result(Frozen):
     outcomes: dict[str, int] = Field(default_factory=dict)
     """Of the coups that were watched."""
     reaction_ms: int | None = None
+    interrupted: int = 0
+    """Questions that an outage had changed, or left to the phone alone to time."""
+    audition: AuditionResult | None = None
     review: list[Review] = Field(default_factory=list)
 
 
@@ -86,8 +92,7 @@ def paper(terms: Terms, house: House) -> list[Question | Scene]:
     rng = Random(terms.seed)
     # Neither so few misdeals that silence passes, nor a fixed number that could be counted down.
     misdeals = round(terms.spot * rng.uniform(0.4, 0.65))
-    faults = {skill: weight for skill, weight in spot.skills(house).items() if skill != CHOICE}
-    scenes = [spot.make(skill, house, rng, True) for skill in _spread(faults, misdeals, rng)]
+    scenes = [spot.make(skill, house, rng, True) for skill in _spread(spot.skills(house), misdeals, rng)]
     scenes += [spot.make(s, house, rng, False) for s in _spread(spot.skills(house), terms.spot - misdeals, rng)]
     rng.shuffle(scenes)
     return [
@@ -95,6 +100,12 @@ def paper(terms: Terms, house: House) -> list[Question | Scene]:
         *scenes,
         *(money.make(skill, house, rng) for skill in _spread(money.skills(house), terms.bank, rng)),
     ]
+
+
+def audition_script(terms: Terms, house: House) -> Script | None:
+    if not terms.audition:
+        return None
+    return write(AuditionTerms.model_validate({**dict(terms), "coups": terms.audition}), house, exam=True)
 
 
 def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
@@ -105,12 +116,16 @@ def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
     return chosen[:count]
 
 
-def create(db: Db, terms: Terms, exercises: list[Question | Scene], house: House, now: int) -> Exam:
+def create(
+    db: Db, terms: Terms, exercises: list[Question | Scene], script: Script | None, house: House, now: int
+) -> Exam:
     if db.execute("SELECT count(*) FROM exams").fetchone()[0] >= MAX_EXAMS:
         raise SchoolError(Text("This class has had {most} exams. Start a new one with another --data.", most=MAX_EXAMS))
     stored = terms.model_copy(update={"title": roster.tidy(terms.title)}).model_dump_json()
-    row = stored, house.name, terms.draw + terms.bank + terms.spot * SCENE_MARKS, now
-    exam = db.execute("INSERT INTO exams (terms, house, out_of, time) VALUES (?, ?, ?, ?)", row).lastrowid or 0
+    out_of = terms.draw + terms.bank + terms.spot * SCENE_MARKS + (script.out_of if script else 0)
+    row = stored, house.name, out_of, now, script and script.model_dump_json()
+    added = db.execute("INSERT INTO exams (terms, house, out_of, time, audition) VALUES (?, ?, ?, ?, ?)", row)
+    exam = added.lastrowid or 0
     rows = [(exam, number, exercise.model_dump_json()) for number, exercise in enumerate(exercises, 1)]
     db.executemany("INSERT INTO papers VALUES (?, ?, ?)", rows)
     return find(db, exam)
@@ -121,7 +136,7 @@ def terms_of(db: Db, exam: int) -> Terms:
 
 
 def find(db: Db, exam: int) -> Exam:
-    row = db.execute("SELECT * FROM exams WHERE id = ?", (exam,)).fetchone()
+    row = db.execute("SELECT id, terms, house, out_of, time, closed FROM exams WHERE id = ?", (exam,)).fetchone()
     if row is None:
         raise Unknown
     terms = Terms.model_validate_json(row["terms"])
@@ -141,46 +156,75 @@ def question(db: Db, exam: int, number: int) -> Question | Scene:
     return items.EXERCISE.validate_json(row[0])
 
 
+def script_of(db: Db, exam: int) -> Script:
+    (stored,) = db.execute("SELECT audition FROM exams WHERE id = ?", (exam,)).fetchone()
+    if stored is None:
+        raise Unknown
+    return Script.model_validate_json(stored)
+
+
 def is_sitting(db: Db, trainee: int) -> bool:
-    """Whether he has begun an exam that is open, and not finished it."""
+    """Whether he has begun an exam that is open, and not finished it. An audition counts as one more question."""
     begun = db.execute(
-        "SELECT exam, sum(done) FROM items JOIN exams ON exams.id = exam "
-        "WHERE trainee = ? AND exam > 0 AND NOT closed GROUP BY exam",
+        f"SELECT exam, sum(done) FROM {_WORK} JOIN exams ON id = exam WHERE trainee = ? AND NOT closed GROUP BY exam",
         (trainee,),
     )
-    return any(done < find(db, exam).length for exam, done in begun.fetchall())
+    papers = ((find(db, exam), done) for exam, done in begun.fetchall())
+    return any(done < paper.length + bool(paper.audition) for paper, done in papers)
 
 
 def result(db: Db, exam: Exam, trainee: roster.Trainee, *, with_review: bool = False) -> Result:
-    marks = db.execute("SELECT * FROM marks WHERE trainee = ? AND exam = ?", (trainee.id, exam.id)).fetchall()
-    finished = len(marks) == exam.length or (exam.closed and bool(marks))
+    every_mark = db.execute("SELECT * FROM marks WHERE trainee = ? AND exam = ?", (trainee.id, exam.id)).fetchall()
+    marks = [mark for mark in every_mark if mark["drill"] != "audition"]
+    sitting = sittings.latest(db, trainee.id, exam.id)
+    audition = sitting and auditions.result(db, sitting, with_review=with_review)
+    complete = len(marks) == exam.length and (not exam.audition or bool(audition and audition.finished))
+    finished = complete or (exam.closed and bool(every_mark))
     so_far = Result(exam=exam, trainee=trainee.id, name=trainee.name, answered=len(marks), finished=finished)
     if not finished:
         return so_far
-    terms, points = terms_of(db, exam.id), sum(mark["points"] for mark in marks)
-    outcomes = [mark["outcome"] for mark in marks]
+    points, outcomes = sum(mark["points"] for mark in every_mark), [mark["outcome"] for mark in marks]
     reactions = [mark["ms"] for mark in marks if mark["outcome"] == "caught"]
-    done = "SELECT * FROM items WHERE trainee = ? AND exam = ? AND done ORDER BY number"
-    rows = db.execute(done, (trainee.id, exam.id)) if with_review else ()
+    done = "FROM items WHERE trainee = ? AND exam = ? AND done ORDER BY number"
+    attempts = [
+        Attempt.model_validate_json(it) for (it,) in db.execute(f"SELECT attempt {done}", (trainee.id, exam.id))
+    ]
+    rows = db.execute(f"SELECT * {done}", (trainee.id, exam.id)) if with_review else ()
     figures = {
-        "time": max(mark["time"] for mark in marks),
+        "time": max(mark["time"] for mark in every_mark),
         "points": points,
         # Rounded down, so that the figure shown never reaches a pass mark that the marks did not.
         "percent": 100 * points // exam.out_of,
-        "passed": 100 * points >= exam.pass_mark * exam.out_of,
+        "passed": 100 * points >= exam.pass_mark * exam.out_of
+        and (not exam.audition or bool(audition and audition.passed)),
         "parts": {
-            drill: Part(points=sum(mark["points"] for mark in marks if mark["drill"] == drill), out_of=out_of)
-            for drill, out_of in (("draw", terms.draw), ("spot", terms.spot * SCENE_MARKS), ("bank", terms.bank))
+            drill: Part(points=sum(mark["points"] for mark in every_mark if mark["drill"] == drill), out_of=out_of)
+            for drill, out_of in _shares(db, exam).items()
             if out_of
         },
         "outcomes": {name: outcomes.count(name) for name in ("caught", "missed", "false_alarm", "passed")},
         "reaction_ms": sum(reactions) // len(reactions) if reactions else None,
+        "interrupted": sum(attempt.delayed or attempt.asking > 1 for attempt in attempts),
+        "audition": audition,
         "review": [items.review(items.of_row(row)) for row in rows],
     }
     return so_far.model_copy(update=figures)
 
 
+def _shares(db: Db, exam: Exam) -> dict[str, int]:
+    """What each part is marked out of."""
+    terms = terms_of(db, exam.id)
+    paper = {"draw": terms.draw, "spot": terms.spot * SCENE_MARKS, "bank": terms.bank}
+    return paper | {"audition": exam.out_of - sum(paper.values())}
+
+
 def results(db: Db, exam: Exam) -> list[Result]:
     """Of everybody who has begun it."""
-    sat = "SELECT id, name FROM trainees AS t WHERE EXISTS (SELECT 1 FROM items WHERE trainee = t.id AND exam = ?)"
-    return [result(db, exam, roster.Trainee(*row)) for row in db.execute(f"{sat} ORDER BY folded", (exam.id,))]
+    sat = f"SELECT id, name FROM trainees WHERE id IN (SELECT trainee FROM {_WORK} WHERE exam = ?) ORDER BY folded"
+    return [result(db, exam, roster.Trainee(*row)) for row in db.execute(sat, (exam.id,)).fetchall()]
+
+
+def begun_by(db: Db, trainee: roster.Trainee) -> list[Result]:
+    """The newest first."""
+    begun = db.execute(f"SELECT DISTINCT exam FROM {_WORK} WHERE trainee = ? ORDER BY exam DESC", (trainee.id,))
+    return [result(db, find(db, exam), trainee) for (exam,) in begun.fetchall()]

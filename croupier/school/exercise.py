@@ -1,5 +1,6 @@
 """Exercises as they are stored: complete with their keys, so that new house rules never re-mark an old answer."""
 
+import secrets
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +12,9 @@ Indices = Literal["en", "fr", "none"]
 Speaker = Literal["croupier", "player", "banker"]
 Spot = Literal["sabot", "mouth", "player", "banker", "floor", "aside", "gone"]
 """Where a card can lie."""
+Seed = Annotated[int, Field(ge=0, lt=10**12, default_factory=lambda: secrets.randbelow(10**9))]
+Pace = Annotated[int, Field(ge=300, le=5000, description="How long each beat lasts, in milliseconds.")]
+PassMark = Annotated[int, Field(ge=1, le=100, description="Per cent.")]
 
 
 class Frozen(BaseModel):

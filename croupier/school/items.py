@@ -57,6 +57,8 @@ class ItemView(Frozen):
     stage: Stage
     used_ms: int
     """Since the question, or the newest beat, was first sent."""
+    asking: int
+    """Goes up when an outage has had the question changed for another."""
     prompt: Prompt | None
     note: Text | None
     beats: tuple[Beat, ...]
@@ -93,6 +95,16 @@ def save(db: Db, item: Item, attempt: Attempt, run: str) -> Item:
     return replace(item, attempt=attempt, run=run)
 
 
+def ask_instead(db: Db, item: Item, exercise: Question | Scene, attempt: Attempt, run: str) -> Item:
+    db.execute("UPDATE items SET exercise = ? WHERE id = ?", (exercise.model_dump_json(), item.id))
+    return save(db, replace(item, exercise=exercise), attempt, run)
+
+
+def excused(db: Db, trainee: int, exam: int) -> int:
+    query = "SELECT total(json_extract(attempt, '$.excused')) FROM items WHERE trainee = ? AND exam = ?"
+    return int(db.execute(query, (trainee, exam)).fetchone()[0])
+
+
 def record(db: Db, trainee: int, drill: str, exam: int | None, skill: str, mark: Mark, now: int) -> None:
     row = trainee, drill, exam, skill, now, mark.outcome, mark.points, mark.out_of, mark.ms, mark.named, mark.remedied
     db.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -109,6 +121,7 @@ def view(item: Item, now: int) -> ItemView:
         number=item.number,
         stage=attempt.stage,
         used_ms=max(0, now - attempt.shown[-1]),
+        asking=attempt.asking,
         prompt=exercise.prompt if isinstance(exercise, Question) else None,
         note=scene.note if scene else None,
         beats=scene.beats[:seen] if scene else (),

@@ -1,10 +1,13 @@
 """One trainee's way through one exercise, and its marks. No I/O: the time is passed in."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
+from croupier import locales
 from croupier.game.notation import parse_amount
-from croupier.game.text import Refused, Text
+from croupier.game.text import Language, Refused, Text
 from croupier.school.errors import BadInput
 from croupier.school.exercise import Frozen, Option, Question, Scene
 from croupier.school.spot import FAULTS
@@ -15,7 +18,7 @@ Outcome = Literal["right", "wrong", "late", "caught", "missed", "false_alarm", "
 SCENE_MARKS = 3
 """For the stop, the fault and the remedy. A clean coup that is let be earns as many, so crying wolf costs them."""
 SLACK_MS = 2000
-"""How far a phone's own timing is believed over the server's, to allow for the network."""
+"""An answer that takes longer than this to arrive has met an outage."""
 
 
 class Attempt(Frozen):
@@ -27,6 +30,12 @@ class Attempt(Frozen):
     """From the question, or from the beat at which play was stopped."""
     given: str | None = None
     remedy: str | None = None
+    delayed: bool = False
+    """The answer met an outage, so only the phone knows how long it took."""
+    asking: int = 1
+    """Goes up each time that an outage has the question changed for another."""
+    excused: int = 0
+    """How many of those outages the school could not see for itself."""
 
 
 class Mark(Frozen):
@@ -37,6 +46,21 @@ class Mark(Frozen):
     """The time to answer, or from when the fault became visible to the stop."""
     named: bool | None = None
     remedied: bool | None = None
+
+    @classmethod
+    def caught(cls, ms: int, named: bool, remedied: bool) -> "Mark":
+        points = 1 + named + remedied
+        return cls(outcome="caught", points=points, out_of=SCENE_MARKS, ms=ms, named=named, remedied=remedied)
+
+
+class Part(Frozen):
+    points: int
+    out_of: int
+
+    @staticmethod
+    def of(marks: Iterable[Mark]) -> "Part":
+        every = list(marks)
+        return Part(points=sum(mark.points for mark in every), out_of=sum(mark.out_of for mark in every))
 
 
 def begin(exercise: Question | Scene, now: int) -> Attempt:
@@ -64,14 +88,27 @@ def stop(attempt: Attempt, seen: int, ms: int | None, now: int) -> Attempt:
     return _but(attempt, stage="fault", stopped_at=at, ms=_timed(now - attempt.shown[at], ms))
 
 
-def answer(exercise: Question | Scene, attempt: Attempt, stage: Stage, value: str, ms: int | None, now: int) -> Attempt:
+def answer(
+    exercise: Question | Scene,
+    attempt: Attempt,
+    stage: Stage,
+    value: str,
+    ms: int | None,
+    now: int,
+    language: Language = locales.ENGLISH,
+) -> Attempt:
     """The first answer to a stage stands, so sending it again is harmless."""
     if stage != attempt.stage or stage in ("watch", "done"):
         return attempt
-    value = _understood(value, exercise, attempt)
+    value = _understood(value, exercise, attempt, language)
     if stage == "question":
-        return _but(attempt, stage="done", given=value, ms=_timed(now - attempt.shown[0], ms))
+        taken = _timed(now - attempt.shown[0], ms)
+        return _but(attempt, stage="done", given=value, ms=taken, delayed=was_delayed(attempt, ms, now))
     return _but(attempt, stage="remedy", given=value) if stage == "fault" else _but(attempt, stage="done", remedy=value)
+
+
+def was_delayed(attempt: Attempt, ms: int | None, now: int) -> bool:
+    return ms is not None and now - attempt.shown[0] - ms > SLACK_MS
 
 
 def options(exercise: Question | Scene, attempt: Attempt) -> tuple[Option, ...]:
@@ -103,9 +140,7 @@ def mark(exercise: Question | Scene, attempt: Attempt) -> Mark:
     named = attempt.given == fault.code
     remedied = attempt.remedy == str(offer(exercise, attempt).index(fault.code))
     reaction = max(0, attempt.shown[at] - attempt.shown[fault.visible_at]) + (attempt.ms or 0)
-    return Mark(
-        outcome="caught", points=1 + named + remedied, out_of=SCENE_MARKS, ms=reaction, named=named, remedied=remedied
-    )
+    return Mark.caught(reaction, named, remedied)
 
 
 def _but(attempt: Attempt, **changes: object) -> Attempt:
@@ -113,10 +148,11 @@ def _but(attempt: Attempt, **changes: object) -> Attempt:
 
 
 def _timed(server: int, phone: int | None) -> int:
-    return max(0, server if phone is None else min(server, max(phone, server - SLACK_MS)))
+    """The phone is believed, since only it knows how long an answer waited for the network."""
+    return max(0, server if phone is None else min(server, phone))
 
 
-def _understood(value: str, exercise: Question | Scene, attempt: Attempt) -> str:
+def _understood(value: str, exercise: Question | Scene, attempt: Attempt, language: Language) -> str:
     """An empty answer means that the time ran out."""
     if not value and isinstance(exercise, Question) and exercise.prompt.limit_ms:
         return value
@@ -124,7 +160,14 @@ def _understood(value: str, exercise: Question | Scene, attempt: Attempt) -> str
         if value not in (option.value for option in offered):
             raise BadInput(Text("That is not one of the answers. Pick one."))
         return value
+    return typed_amount(value, language)
+
+
+def typed_amount(typed: str, language: Language) -> str:
+    """With two decimals. The sign that his page puts between thousands is no decimal sign."""
+    text = unicodedata.normalize("NFKC", typed).strip(" €$£").replace("’", " ")
+    text = re.sub(rf"^([1-9]\d{{0,2}}){re.escape(locales.signs(language).thousands)}(\d{{3}})$", r"\1\2", text)
     try:
-        return f"{parse_amount(unicodedata.normalize('NFKC', value).strip(' €$£').replace('’', ' ')):.2f}"
+        return f"{parse_amount(text):.2f}"
     except Refused as refusal:
         raise BadInput.of(refusal) from None

@@ -23,10 +23,22 @@ _HALVES = {
     "down": Text("halves down"),
     "even": Text("halves to even"),
 }
-_ORDER = Text("Priority runs from the Banker's right, which is the next seat number; standing guests come last.")
+PRIORITY = Text("Priority runs from the Banker's right, which is the next seat number; standing guests come last.")
+LARGEST_STAKE = Text("The largest stake in play takes the cards.")
+SUIVI = Text("Whoever has just lost a banco may follow it first.")
+TO_THE_RIGHT = Text("The sabot goes to the Banker's right: the next seat.")
+LA_SUITE = Text("La suite is offered in seat order, from his right.")
+AFTER_LA_SUITE = Text("When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.")
 
 
-def _seat(seat: int | None) -> Text:
+def commission_rule(house: House) -> Text:
+    if not house.commission:
+        return Text("No commission.")
+    rate, step, halves = house.commission.normalize(), amount(house.commission_step), _HALVES[house.commission_halves]
+    return Text("Commission: {rate}%, to the nearest {step}, {halves}.", rate=rate, step=step, halves=halves)
+
+
+def seat_name(seat: int | None) -> Text:
     return Text("Seat {seat}", seat=seat) if seat else Text("Standing guest")
 
 
@@ -64,7 +76,7 @@ class _Story:
             facts=tuple(self.facts),
             seats=self.house.seats,
             guests=(Seat(seat=self.banker, label=bank, banker=True), *guests),
-            options=tuple(Option(value=str(seat), label=_seat(seat)) for seat in sorted(options or ())),
+            options=tuple(Option(value=str(seat), label=seat_name(seat)) for seat in sorted(options or ())),
         )
         text = str(key) if options else f"{key or 0:.2f}"
         return Question(drill="bank", skill=self.skill, prompt=prompt, key=text, why=why)
@@ -78,10 +90,8 @@ def _win(story: _Story) -> Question:
         for seat in seats:
             story.bet(seat, story.rng.randint(20, story.size * 6 // 10))
     story.enter(_COUPS["banker"])
-    money, house = verdict(story.game).settlement, story.house
-    rate, step, halves = house.commission.normalize(), amount(house.commission_step), _HALVES[house.commission_halves]
-    charged = Text("Commission: {rate}%, to the nearest {step}, {halves}.", rate=rate, step=step, halves=halves)
-    story.facts += [_WINS, charged if house.commission else Text("No commission.")]
+    money = verdict(story.game).settlement
+    story.facts += [_WINS, commission_rule(story.house)]
     won, taken = amount(money.staked), amount(money.cognette or 0)
     why = Text("He wins {won}, and the cognette takes {taken}.", won=won, taken=taken)
     if story.skill == "cognette":
@@ -100,24 +110,23 @@ def _spread(story: _Story, low: int, high: int) -> list[int]:
 
 
 def _taken(story: _Story) -> Text:
-    parts = [(_seat(seat), amount(size)) for seat, size in banking.stakes(story.game.bank, story.house)]
+    parts = [(seat_name(seat), amount(size)) for seat, size in banking.stakes(story.game.bank, story.house)]
     return sum((Text("{seat} plays {size}.", seat=seat, size=size) for seat, size in parts), SILENCE)
 
 
 def _fading(story: _Story) -> Question:
     seat = story.rng.choice(_spread(story, 4, 7))
     plays = sum((size for who, size in banking.stakes(story.game.bank, story.house) if who == seat), banking.NOTHING)
-    ask = Text("{seat}: how much of that bet plays?", seat=_seat(seat))
-    why = Text("Bets never exceed the bank.") + _ORDER + _taken(story)
+    ask = Text("{seat}: how much of that bet plays?", seat=seat_name(seat))
+    why = Text("Bets never exceed the bank.") + PRIORITY + _taken(story)
     return story.ask(ask, plays, why)
 
 
 def _holds_cards(story: _Story) -> Question:
     seats = _spread(story, 2, 4)
-    why = Text("The largest stake in play takes the cards.")
     key = banking.holds_cards(story.game.bank, story.house)
     ask = Text("Who plays the Player's hand?")
-    return story.ask(ask, key, why + _ORDER + _taken(story), seats)
+    return story.ask(ask, key, LARGEST_STAKE + PRIORITY + _taken(story), seats)
 
 
 def _banco(story: _Story) -> Question:
@@ -125,21 +134,20 @@ def _banco(story: _Story) -> Question:
     if story.rng.random() < 0.4:
         loser = story.rng.choice(seats)
         story.enter(f"banco:{loser} {_COUPS['banker']}")
-        story.facts.append(Text("{seat} lost the last banco.", seat=_seat(loser)))
+        story.facts.append(Text("{seat} lost the last banco.", seat=seat_name(loser)))
     for seat in seats:
         story.banco(seat)
-    why = Text("Whoever has just lost a banco may follow it first.")
     key = banking.banco_caller(story.game.bank, story.house)
-    return story.ask(Text("Whose banco is it?"), key, why + _ORDER, seats)
+    return story.ask(Text("Whose banco is it?"), key, SUIVI + PRIORITY, seats)
 
 
 def _next_sabot(story: _Story) -> Question:
     house, style = story.house, story.rng.random()
-    why = Text("The sabot goes to the Banker's right: the next seat.")
+    why = TO_THE_RIGHT
     if style < 0.25:
         story.enter("pass")
         story.facts.append(Text("The Banker passes his bank."))
-        why = Text("La suite is offered in seat order, from his right.")
+        why = LA_SUITE
     else:
         if style < 0.65:
             passer, story.banker = story.banker, story.others(2)[0]
@@ -148,7 +156,7 @@ def _next_sabot(story: _Story) -> Question:
             story.facts.append(
                 Text("Seat {passer} passed, and seat {buyer} took la suite.", passer=passer, buyer=story.banker)
             )
-            why = Text("When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.")
+            why = AFTER_LA_SUITE
         story.enter(f"banco:{STANDING} {_COUPS['player']}")
         story.facts.append(Text("The Banker loses."))
     key = banking.offered_to(next_coup(story.game).bank, house)

@@ -25,7 +25,7 @@ _RANKS = {
     "K": Text("rank in a sentence|K"),
 }
 CHOICE = "choice"
-"""The one skill with no faulty twin: whichever way a choice goes, it is legal."""
+"""Whichever way a Banker's choice goes it is legal, so its faulty twin goes wrong in some other way, afterwards."""
 _FEW = 5
 
 
@@ -99,11 +99,16 @@ class Planner:
         return self.lawful(self.player_total(call), self.rng.randrange(8), call=call)
 
 
-def _false_call(it: Planner, call: Call, fault: str) -> Twins:
-    clean = it.with_call(call)
-    duty = Duty.STAND if call == "carte" else Duty.DRAW
+def _with_false_call(it: Planner, clean: Plan) -> Twins:
+    """The Player makes the same call, on a total that forbids it."""
+    asked = clean.call == "carte"
+    duty, fault = (Duty.STAND, "player_drew_must_stand") if asked else (Duty.DRAW, "player_stood_must_draw")
     points = it.rng.choice([points for points in range(8) if it.tableau.player(points) is duty])
     return clean, replace(clean, player=it.pack.hand(points), fault=fault)
+
+
+def _with_extra_card(it: Planner, clean: Plan, hand: Hand) -> Twins:
+    return clean, replace(clean, fault="extra_card", extra_to=hand, spare=(it.pack.take(),))
 
 
 def _banker_drew(it: Planner) -> Twins:
@@ -118,7 +123,9 @@ def _banker_stood(it: Planner) -> Twins:
 
 def _choice(it: Planner) -> Twins:
     clean = it.in_cell(Duty.CHOOSE)
-    return clean, clean
+    if clean.drawn and it.rng.random() < 0.4:
+        return _with_extra_card(it, clean, B)
+    return _with_false_call(it, clean)
 
 
 def _after_natural(it: Planner) -> Twins:
@@ -147,8 +154,7 @@ def _wrong_order(it: Planner) -> Twins:
 
 def _extra_card(it: Planner) -> Twins:
     hand = it.rng.choice((P, B))
-    clean = it.with_call("carte") if hand is P else it.in_cell(Duty.DRAW)
-    return clean, replace(clean, fault="extra_card", extra_to=hand, spare=(it.pack.take(),))
+    return _with_extra_card(it, it.with_call("carte") if hand is P else it.in_cell(Duty.DRAW), hand)
 
 
 def _switched(it: Planner) -> Twins:
@@ -201,8 +207,8 @@ _PLANNERS: dict[str, Callable[[Planner], Twins]] = {
     CHOICE: _choice,
     "wrong_order": _wrong_order,
     "draw_after_natural": _after_natural,
-    "player_drew_must_stand": lambda it: _false_call(it, "carte", "player_drew_must_stand"),
-    "player_stood_must_draw": lambda it: _false_call(it, "non", "player_stood_must_draw"),
+    "player_drew_must_stand": lambda it: _with_false_call(it, it.with_call("carte")),
+    "player_stood_must_draw": lambda it: _with_false_call(it, it.with_call("non")),
     "banker_drew_must_stand": _banker_drew,
     "banker_stood_must_draw": _banker_stood,
     "card_against_call": _against_call,

@@ -64,6 +64,13 @@ class Status(Frozen):
     """Once it is over."""
 
 
+class Turn(Frozen):
+    id: int
+    time: int | None
+    """None for a turn from a class of format 1."""
+    debrief: list[Debriefed]
+
+
 class _Open(NamedTuple):
     id: int
     trainee: int
@@ -101,9 +108,9 @@ class Practical:
                 view = self._station.table.view()
             record = Record(stack=stack, done=view.coup - (not in_order(view)))
             with self._school.store.work(durable=True) as db:
-                row = roster.find(db, trainee).id, record.model_dump_json()
+                row = roster.find(db, trainee).id, record.model_dump_json(), self._school.clock()
                 db.execute("UPDATE practicals SET finished = 1")
-                db.execute("INSERT INTO practicals (trainee, record) VALUES (?, ?)", row)
+                db.execute("INSERT INTO practicals (trainee, record, time) VALUES (?, ?, ?)", row)
                 roster.note_activity(db, trainee, "table", self._school.clock())
 
     def finish(self, trainee: int | None = None) -> None:
@@ -124,6 +131,15 @@ class Practical:
         if row["finished"] or not self.possible:
             return Status(trainee=who.id, name=who.name, dealing=None, debrief=record.coups)
         return Status(trainee=who.id, name=who.name, dealing=self._silent(record), debrief=None)
+
+    def turns(self, trainee: int) -> list[Turn]:
+        """All that he has finished, the newest first."""
+        with self._school.store.survey() as db:
+            rows = db.execute("SELECT * FROM practicals WHERE trainee = ? AND finished ORDER BY id DESC", (trainee,))
+            return [
+                Turn(id=row["id"], time=row["time"], debrief=Record.model_validate_json(row["record"]).coups)
+                for row in rows
+            ]
 
     def press(self, trainee: int, coup: int, kind: Kind, value: str = "", id: str | None = None) -> None:
         """`coup` is the one that his page showed, so that a press sent twice cannot reach the next."""

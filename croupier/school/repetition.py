@@ -51,4 +51,4 @@ def pick(weights: Mapping[str, float], memories: Mapping[str, Memory], step: int
         weight * (1 if skill not in memories else 0.4 if memories[skill].step < step else 0)
         for skill, weight in weights.items()
     ]
-    return rng.choices(list(weights), shares)[0]
+    return rng.choices(list(weights), shares if any(shares) else None)[0]

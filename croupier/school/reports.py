@@ -1,6 +1,10 @@
 """What the marks add up to, for one trainee or the whole class."""
 
+from pydantic import Field
+
+from croupier.school import assignments, skills
 from croupier.school.exercise import Frozen
+from croupier.school.skills import Grasp, Skill
 from croupier.school.store import Db
 
 ACTIVE_MS = 90_000
@@ -16,7 +20,8 @@ _FIGURES = """
     round(100.0 * sum(points) FILTER (WHERE drill = 'spot') / sum(out_of) FILTER (WHERE drill = 'spot')) AS spot,
     round(100.0 * sum(points) FILTER (WHERE drill = 'bank') / sum(out_of) FILTER (WHERE drill = 'bank')) AS bank,
     round(100.0 * sum(outcome = 'caught') / sum(outcome IN ('caught', 'missed'))) AS catch_rate,
-    round(100.0 * sum(outcome = 'false_alarm') / sum(outcome IN ('false_alarm', 'passed'))) AS false_alarm_rate
+    round(100.0 * sum(outcome = 'false_alarm') / sum(outcome IN ('false_alarm', 'passed'))) AS false_alarm_rate,
+    round(100.0 * sum(outcome = 'caught' AND points = out_of) / sum(outcome IN ('caught', 'missed'))) AS handled_rate
 """
 
 
@@ -36,6 +41,8 @@ class Figures(Frozen):
     catch_rate: int | None
     false_alarm_rate: int | None
     reaction_ms: int | None
+    handled_rate: int | None
+    """Misdeals that were caught, named and remedied."""
 
 
 class Standing(Figures):
@@ -44,6 +51,8 @@ class Standing(Figures):
     doing: str | None
     active: bool
     released: bool
+    released_until: int | None
+    """While his name is open to rejoining."""
 
 
 class Cell(Frozen):
@@ -74,21 +83,47 @@ class Report(Frozen):
     progress: dict[str, list[Run]]
 
 
+class TraineeSkills(Frozen):
+    id: int
+    name: str
+    skills: dict[str, Grasp] = Field(description="By skill id. A skill that he has not met is left out.")
+    weak: list[str] = Field(description="The ids of the skills in which he is weak.")
+    assigned: dict[str, int] = Field(description="By skill id, the exercises that he has been set and not yet done.")
+
+
+class SkillsTable(Frozen):
+    skills: list[Skill]
+    trainees: list[TraineeSkills]
+
+
 def standings(db: Db, now: int) -> list[Standing]:
     rows = db.execute(
-        f"SELECT id, name, doing, released, seen > ? AS active, {_FIGURES} "
+        "SELECT id, name, doing, seen > :now - :active AS active, released_until > :now AS released, "
+        f"CASE WHEN released_until > :now THEN released_until END AS released_until, {_FIGURES} "
         "FROM trainees LEFT JOIN marks ON trainee = id GROUP BY id ORDER BY folded",
-        (now - ACTIVE_MS,),
+        {"now": now, "active": ACTIVE_MS},
     )
     return [Standing.model_validate(dict(row)) for row in rows]
 
 
-def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Report:
+def _scope(trainee: int | None, with_open_exams: bool) -> str:
     """A trainee's own report leaves out open exams, or it would mark each answer for him as he went."""
     scope = "FROM marks WHERE " + ("1" if trainee is None else "trainee = :trainee")
-    if not with_open_exams:
-        scope += " AND (exam IS NULL OR exam IN (SELECT id FROM exams WHERE closed))"
-    values = {"trainee": trainee}
+    return scope if with_open_exams else f"{scope} AND (exam IS NULL OR exam IN (SELECT id FROM exams WHERE closed))"
+
+
+def skills_table(db: Db, trainee: int | None = None, *, with_open_exams: bool = True) -> SkillsTable:
+    grasps, rows = skills.grasps(db, _scope(trainee, with_open_exams), {"trainee": trainee}), []
+    for id, name in db.execute("SELECT id, name FROM trainees WHERE id = coalesce(?, id) ORDER BY folded", (trainee,)):
+        met = grasps.get(id, {})
+        weak = [skill for skill, grasp in met.items() if grasp.level == "weak"]
+        assigned = {it.skill.id: it.to_go for it in assignments.of(db, id)}
+        rows.append(TraineeSkills(id=id, name=name, skills=met, weak=weak, assigned=assigned))
+    return SkillsTable(skills=list(skills.SKILLS.values()), trainees=rows)
+
+
+def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Report:
+    scope, values = _scope(trainee, with_open_exams), {"trainee": trainee}
 
     def cells(right: str, among: str) -> dict[str, dict[str, object]]:
         columns = f"skill, count(*) AS tries, sum(outcome = '{right}') AS \"right\", round(avg(ms)) AS ms"

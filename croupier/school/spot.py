@@ -1,6 +1,6 @@
 """Spot the misdeal. The key is what a referee finds who is told only what the table sees."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
@@ -8,7 +8,7 @@ from croupier.game import words
 from croupier.game.cards import total
 from croupier.game.entries import Say
 from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES, Irregularity
+from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.play import play, play_all
 from croupier.game.referee import Judgement
 from croupier.game.state import Game, judgement
@@ -61,25 +61,25 @@ def scene(skill: str, plan: Plan, house: House, rng: Random) -> Scene:
     moments = act(plan)
     seen = [judgement(game) for game in watched(plan, moments, house)]
     at, fault = next(((at, now.fault) for at, now in enumerate(seen) if now.fault), (-1, None))
-    finding = None
-    if fault:
-        it = house.irregularity(fault.code)
-        finding = Finding(code=it.code, visible_at=at, what=it.what, remedy=it.remedy, basis=it.basis_text)
     # For every fault, so that a clean coup takes as long to make, store and load as a misdeal.
-    known = {code: house.irregularity(code) for code in IRREGULARITIES}
-    offers = {code: _offer(it, known.values(), rng) for code, it in known.items()}
+    offers = {code: offer(house, code, rng) for code in IRREGULARITIES}
     return Scene(
         skill=skill,
         note=plan.note,
-        beats=tuple(_in_the_houses_words(moment.beat, house) for moment in moments),
-        fault=finding,
+        beats=tuple(in_the_houses_words(moment.beat, house) for moment in moments),
+        fault=finding(house, fault.code, at) if fault else None,
         rule=_rule(seen[at], fault.code if fault else None),
-        remedies={code: it.remedy for code, it in known.items()},
+        remedies={code: house.irregularity(code).remedy for code in IRREGULARITIES},
         offers=offers,
     )
 
 
-def _in_the_houses_words(beat: Beat, house: House) -> Beat:
+def finding(house: House, code: str, visible_at: int) -> Finding:
+    it = house.irregularity(code)
+    return Finding(code=code, visible_at=visible_at, what=it.what, remedy=it.remedy, basis=it.basis_text)
+
+
+def in_the_houses_words(beat: Beat, house: House) -> Beat:
     return beat.model_copy(update={"says": beat.says and beat.says.reworded(house.calls)})
 
 
@@ -92,8 +92,9 @@ def _rule(now: Judgement, fault: str | None) -> Text:
     return words.why(now) if fault in (*DRAWING_FAULTS, "shoe_exhausted") else SILENCE
 
 
-def _offer(right: Irregularity, known: Iterable[Irregularity], rng: Random) -> tuple[str, ...]:
+def offer(house: House, code: str, rng: Random) -> tuple[str, ...]:
     """The right remedy among others that would do something else, never among its own paraphrases."""
+    right, known = house.irregularity(code), map(house.irregularity, IRREGULARITIES)
     # That remedy burns the card whenever the Banker does not need it.
     alike = right.actions[: 2 if right.code == "player_drew_must_stand" else 1]
     others = {it.remedy: it.code for it in known if it.actions[0] not in alike and it.remedy != right.remedy}

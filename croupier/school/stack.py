@@ -12,8 +12,7 @@ from croupier.game.house import House
 from croupier.game.text import Text, listed
 from croupier.school import spot
 from croupier.school.errors import BadInput
-from croupier.school.exams import Seed
-from croupier.school.exercise import Finding, Frozen
+from croupier.school.exercise import Finding, Frozen, Seed
 from croupier.school.pack import OutOfCards, Pack
 from croupier.school.plans import CHOICE, Plan, Planner
 from croupier.school.staging import act

@@ -12,10 +12,11 @@ from croupier.school.exercise import Beat, Move, Speaker, Spot
 from croupier.school.plans import Plan
 
 _STOP_CARD = 0
-_SPOTS: dict[Hand, Spot] = {Hand.PLAYER: "player", Hand.BANKER: "banker"}
+SPOTS: dict[Hand, Spot] = {Hand.PLAYER: "player", Hand.BANKER: "banker"}
 _BETS = (Text("Two hundred."), Text("And fifty."))
 _CLOSED = Text("No more bets.")
-_CALLS = {"carte": Text("Carte."), "non": Text("Non.")}
+CALLS = {"carte": Text("Carte."), "non": Text("Non.")}
+STANDS = Text("I stand.")
 
 
 class Moment(NamedTuple):
@@ -43,7 +44,7 @@ class _Stage:
 
     def give(self, hand: Hand, card: Card, face_up: bool = False) -> tuple[Move, Deal]:
         self.count += 1
-        move = Move(card=self.count, to=_SPOTS[hand], slot=len(self.held[hand]), face=str(card) if face_up else None)
+        move = Move(card=self.count, to=SPOTS[hand], slot=len(self.held[hand]), face=str(card) if face_up else None)
         self.held[hand].append((move, card))
         return move, Deal(card, hand)
 
@@ -77,6 +78,15 @@ def act(plan: Plan) -> list[Moment]:
             stage.beat(*stage.give(hand, card))
     elif plan.stop_card:
         stage.beat(who="croupier", says=Text("The shoe is finished."))
+    return stage.moments
+
+
+def cards_of(plan: Plan) -> list[Moment]:
+    """Only the guests' part, from the first card to the last showing."""
+    stage = _Stage(plan)
+    stage.bets_open = False
+    _first_four(stage)
+    _draws(stage)
     return stage.moments
 
 
@@ -130,7 +140,7 @@ def _first_four(stage: _Stage) -> bool:
 def _draws(stage: _Stage) -> None:
     plan = stage.plan
     if plan.call:
-        stage.beat(Say(plan.call), who="player", says=_CALLS[plan.call])
+        stage.beat(Say(plan.call), who="player", says=CALLS[plan.call])
     else:
         stage.beat(*stage.turned_up(Hand.PLAYER))
     stage.beat(*stage.turned_up(Hand.BANKER))
@@ -140,7 +150,7 @@ def _draws(stage: _Stage) -> None:
     if plan.fault == "shoe_exhausted":
         stage.beat()
     elif plan.call and not plan.drawn and not is_natural(total(plan.banker)):
-        stage.beat(who="banker", says=Text("I stand."), final=True)
+        stage.beat(who="banker", says=STANDS, final=True)
     if plan.call:
         shown = stage.turned_up(Hand.PLAYER)
         if plan.fault == "card_switched":

@@ -10,11 +10,11 @@ from pathlib import Path
 from croupier.record import database
 from croupier.school.errors import StoreError
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "school.sqlite"
 
 # Ids are never given twice, so a page that was left open cannot answer for a deleted trainee's successor.
-_SCHEMA = """
+_FORMAT_1 = """
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE trainees (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
@@ -48,8 +48,31 @@ CREATE TABLE practicals (
     finished INTEGER NOT NULL DEFAULT 0, record TEXT NOT NULL
 );
 """
+# Format 1 kept no time with a name that was open to rejoining, so such a name is closed.
+_TO_FORMAT_2 = """
+ALTER TABLE trainees RENAME COLUMN released TO released_until;
+UPDATE trainees SET released_until = 0;
+ALTER TABLE exams ADD COLUMN audition TEXT;
+ALTER TABLE practicals ADD COLUMN time INTEGER;
+CREATE TABLE auditions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE,
+    exam INTEGER REFERENCES exams, time INTEGER NOT NULL, done INTEGER NOT NULL DEFAULT 0,
+    checklist TEXT NOT NULL DEFAULT '{}', script TEXT NOT NULL
+);
+CREATE INDEX auditions_by_trainee ON auditions (trainee, exam);
+CREATE TABLE acts (
+    audition INTEGER NOT NULL REFERENCES auditions ON DELETE CASCADE, turn INTEGER NOT NULL, kind TEXT NOT NULL,
+    value TEXT NOT NULL, ms INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (audition, turn)
+) WITHOUT ROWID;
+CREATE TABLE assignments (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, skill TEXT NOT NULL, to_go INTEGER NOT NULL,
+    PRIMARY KEY (trainee, skill)
+);
+"""
 _PRAGMAS = "PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
-LAYOUT = database.Layout("a school's record", b"CRPS", FORMAT, _SCHEMA, _PRAGMAS, patience_s=5)
+LAYOUT = database.Layout(
+    "a school's record", b"CRPS", FORMAT, _FORMAT_1 + _TO_FORMAT_2, _PRAGMAS, patience_s=5, upgrades=(_TO_FORMAT_2,)
+)
 
 Db = sqlite3.Connection
 

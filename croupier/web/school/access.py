@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import Field
 
 from croupier.game.text import Text
 from croupier.school import roster
@@ -37,6 +38,8 @@ async def _token(bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(
 Room = Annotated[Classroom, Depends(_classroom)]
 Token = Annotated[str, Depends(_token)]
 Id = Annotated[int, Path(ge=1, lt=2**53)]
+Resent = Annotated[bool, Query(description="This request was sent before, and its reply never came.")]
+Milliseconds = Annotated[int | None, Field(ge=0, lt=10**10)]
 
 
 def _trainee(room: Room, token: Token) -> roster.Trainee:

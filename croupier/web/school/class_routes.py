@@ -6,9 +6,10 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from croupier.game.text import Text
-from croupier.school import exams, export, lesson, reports, roster
+from croupier.school import assignments, exams, export, lesson, reports, roster
+from croupier.school.audition import results as auditions
 from croupier.school.errors import NotLetIn, Unknown
-from croupier.school.practical import Status
+from croupier.school.practical import Status, Turn
 from croupier.school.stack import Order, Stack, stack
 from croupier.web.common.app import Spoken
 from croupier.web.common.guard import address_of, is_loopback
@@ -17,10 +18,14 @@ from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token
 
 router = APIRouter(prefix="/api/class", tags=["class"])
 instructor = APIRouter(prefix="/api/class", tags=["class"], dependencies=INSTRUCTOR_ONLY)
+_AUDITIONS_LISTED = 30
 
 
-class Joining(BaseModel):
+class Naming(BaseModel):
     name: Annotated[str, Field(max_length=500)]
+
+
+class Joining(Naming):
     code: Annotated[str, Field(max_length=40)] = ""
     """Not needed on the school's own machine."""
 
@@ -37,6 +42,16 @@ class Personal(BaseModel):
     id: int
     name: str
     report: reports.Report
+    assignments: list[assignments.Assignment]
+
+
+class History(Personal):
+    """Each list has the newest first."""
+
+    released_until: int | None
+    exams: list[exams.Result]
+    auditions: list[auditions.AuditionResult]
+    turns: list[Turn]
 
 
 class Overview(BaseModel):
@@ -65,7 +80,21 @@ def join(room: Room, body: Joining, request: Request) -> Admitted:
 @router.get("/me")
 def myself(room: Room, me: Me) -> Personal:
     with room.school.store.work() as db:
-        return Personal(id=me.id, name=me.name, report=reports.report(db, me.id, with_open_exams=False))
+        report = reports.report(db, me.id, with_open_exams=False)
+        return Personal(id=me.id, name=me.name, report=report, assignments=assignments.of(db, me.id))
+
+
+@router.post("/me/name")
+def mend_my_name(room: Room, me: Me, body: Naming) -> None:
+    with room.school.store.work(durable=True) as db:
+        roster.rename(db, me.id, body.name)
+
+
+@router.post("/me/sign-out")
+def sign_myself_out(room: Room, me: Me) -> None:
+    """His record stays, and his name is open to rejoining for ten minutes."""
+    with room.school.store.work(durable=True) as db:
+        roster.sign_out(db, me.id, room.school.clock())
 
 
 @router.post("/sign-in")
@@ -107,16 +136,39 @@ def spreadsheet(room: Room, language: Spoken, sheet: export.Sheet = "trainees") 
 
 
 @instructor.get("/trainees/{trainee}")
-def one_trainee(room: Room, trainee: Id) -> Personal:
-    with room.school.store.work() as db:
-        return Personal(id=trainee, name=roster.find(db, trainee).name, report=reports.report(db, trainee))
+def one_trainee(room: Room, trainee: Id) -> History:
+    turns = room.practical.turns(trainee)
+    with room.school.store.survey() as db:
+        who = roster.find(db, trainee)
+        return History(
+            id=who.id,
+            name=who.name,
+            report=reports.report(db, trainee),
+            assignments=assignments.of(db, trainee),
+            released_until=roster.released_until(db, trainee, room.school.clock()),
+            exams=exams.begun_by(db, who),
+            auditions=auditions.every(db, trainee, _AUDITIONS_LISTED),
+            turns=turns,
+        )
 
 
 @instructor.post("/trainees/{trainee}/release")
 def let_rejoin(room: Room, trainee: Id) -> None:
-    """The next phone to join under this name takes over its record."""
+    """For ten minutes, the next phone to join under this name takes over its record, unless his own is heard first."""
     with room.school.store.work(durable=True) as db:
-        roster.release(db, trainee)
+        roster.release(db, trainee, room.school.clock() + roster.REJOIN_MS)
+
+
+@instructor.post("/release")
+def let_everyone_rejoin(room: Room) -> None:
+    with room.school.store.work(durable=True) as db:
+        roster.release(db, None, room.school.clock() + roster.REJOIN_MS)
+
+
+@instructor.delete("/release")
+def close_every_name(room: Room) -> None:
+    with room.school.store.work(durable=True) as db:
+        roster.release(db, None, until=0)
 
 
 @instructor.delete("/trainees/{trainee}")

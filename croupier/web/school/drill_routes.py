@@ -11,10 +11,10 @@ from croupier.school.items import ItemView
 from croupier.school.marking import Stage
 from croupier.school.practical import Kind, Status
 from croupier.school.school import SKILLS, refuse_help_in_an_exam
-from croupier.web.school.access import Id, Me, Room
+from croupier.web.common.app import Spoken
+from croupier.web.school.access import Id, Me, Milliseconds, Resent, Room
 
 router = APIRouter(prefix="/api/drills", tags=["drills"])
-Milliseconds = Annotated[int | None, Field(ge=0, lt=10**10)]
 
 
 class Seen(BaseModel):
@@ -30,7 +30,8 @@ class Stop(Seen):
 class Answer(BaseModel):
     stage: Stage
     value: Annotated[str, Field(max_length=60)]
-    ms: Milliseconds = None
+    ms: Milliseconds = Field(None, description="From when the page showed the question to the tap.")
+    asking: int | None = Field(None, description="As the question had it, so that this cannot answer its replacement.")
 
 
 class Press(BaseModel):
@@ -54,9 +55,9 @@ def the_lesson(room: Room, me: Me) -> lesson.Lesson:
 
 
 @router.post("/{drill}/next")
-def next_exercise(room: Room, me: Me, drill: Drill) -> ItemView:
+def next_exercise(room: Room, me: Me, drill: Drill, resent: Resent = False) -> ItemView:
     """The exercise that was left open, else a new one."""
-    return room.school.practise(me.id, drill)
+    return room.school.practise(me.id, drill, resent)
 
 
 @router.post("/items/{item}/beat")
@@ -71,9 +72,9 @@ def stop_play(room: Room, me: Me, item: Id, body: Stop) -> ItemView:
 
 
 @router.post("/items/{item}/answer")
-def answer(room: Room, me: Me, item: Id, body: Answer) -> ItemView:
+def answer(room: Room, me: Me, item: Id, body: Answer, language: Spoken) -> ItemView:
     """Replies once the answer is on the disk. The first answer to a stage stands."""
-    return room.school.answer(me.id, item, body.stage, body.value, body.ms)
+    return room.school.answer(me.id, item, body.stage, body.value, body.ms, asking=body.asking, language=language)
 
 
 @router.get("/table")

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from croupier.school import exams, roster
 from croupier.school.items import ItemView
-from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room
+from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Resent, Room
 
 router = APIRouter(prefix="/api/exams", tags=["exams"])
 
@@ -26,13 +26,13 @@ def set_exam(room: Room, terms: exams.Terms) -> exams.Exam:
 def my_exams(room: Room, me: Me) -> list[exams.Result]:
     with room.school.store.work() as db:
         mine = [exams.result(db, exam, me) for exam in exams.every(db)]
-    return [result for result in mine if result.answered or not result.exam.closed]
+    return [result for result in mine if result.finished or not result.exam.closed]
 
 
 @router.post("/{exam}/next")
-def next_question(room: Room, me: Me, exam: Id) -> ItemView | None:
-    """Null when the paper is finished or closed."""
-    return room.school.sit(me.id, exam)
+def next_question(room: Room, me: Me, exam: Id, resent: Resent = False) -> ItemView | None:
+    """Null when the paper is finished or closed. An audition that follows it is at `POST /api/drills/audition`."""
+    return room.school.sit(me.id, exam, resent)
 
 
 @router.get("/{exam}/result")

@@ -26,11 +26,23 @@ def banker_duty(total, third, house):
 
 def first_fault(beats, note, house):
     """The index of the beat, and the code; or None."""
-    table = _Table(note, house)
+    table = Table(note, house)
     return next(((at, code) for at, beat in enumerate(beats) if (code := table.sees(beat))), None)
 
 
-class _Table:
+def signs(beats, note, house):
+    """What a trainee might go by, in beats that hold no fault."""
+    table, seen = Table(note, house), {("note", bool(note))}
+    for beat in beats:
+        table.sees(beat)
+        if table.call:
+            seen.add(("call", table.call))
+        if table.banker_is_to_act():
+            seen |= {("duty", table.duty()), ("total", table.total("banker"))}
+    return seen
+
+
+class Table:
     def __init__(self, note, house):
         self.house, self.faces, self.call, self.stop_card, self.cleared = house, {}, None, False, False
         self.hands = {"player": [], "banker": []}
@@ -44,6 +56,10 @@ class _Table:
     def duty(self):
         third = points([self.faces[self.hands["player"][2]]]) if len(self.hands["player"]) > 2 else None
         return banker_duty(self.total("banker"), third, self.house)
+
+    def banker_is_to_act(self):
+        served = self.call == "Non." or len(self.hands["player"]) == 3
+        return served and len(self.hands["banker"]) == 2 and self.total("banker") in range(8)
 
     def sees(self, beat):
         said, moves = beat["says"]["en"] if beat["says"] else "", beat["moves"]

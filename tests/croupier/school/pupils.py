@@ -86,3 +86,15 @@ def sit(room, trainee, exam, policy=perfect):
     while view := room.school.sit(trainee, exam):
         views.append(work(room, trainee, view, policy))
     return views
+
+
+def bearer(reply):
+    return {"authorization": f"Bearer {reply.json()['token']}"}
+
+
+def join(phone, room, name="Zoé Ünique"):
+    return phone.post("/api/class/join", json={"name": name, "code": room.school.code.lower()})
+
+
+def unlock(phone, pin="2468"):
+    return phone.post("/api/class/sign-in", json={"pin": pin})

@@ -110,8 +110,8 @@ def test_the_first_answer_stands_and_a_late_one_earns_nothing(room):
     assert room.report(me).figures.answers == 1
 
 
-@pytest.mark.parametrize(("phone", "counted"), [(4200, 4200), (0, 3000), (9000, 5000), (None, 5000)])
-def test_a_phones_timing_is_believed_only_within_the_networks_delay(room, phone, counted):
+@pytest.mark.parametrize(("phone", "counted"), [(4200, 4200), (800, 800), (9000, 5000), (None, 5000)])
+def test_a_phones_timing_is_believed_up_to_the_time_that_has_passed(room, phone, counted):
     me = room.join()
     view = room.school.practise(me, "draw")
     room.now += 5000

@@ -14,6 +14,7 @@ from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
 from croupier.school.practical import Practical
 from croupier.school.store import FILE_NAME, Store
+from tests.croupier.school.candidates import Candidate
 from tests.croupier.school.pupils import Room, always_flag, never_flag, perfect, sit, work
 
 
@@ -127,8 +128,8 @@ def test_a_folder_in_use_a_newer_format_and_another_file_are_refused(room, tmp_p
         Store(tmp_path)
     room.school.store.close()
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(StoreError, match="format 2 is newer"):
+        db.execute("PRAGMA user_version = 3")
+    with pytest.raises(StoreError, match="format 3 is newer"):
         Store(tmp_path)
     (tmp_path / FILE_NAME).write_text("name,mark\n" * 100)
     with pytest.raises(StoreError, match="cannot be opened"):
@@ -140,9 +141,19 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
         db.executescript(Path(__file__).with_name("school-format-1.sql").read_text("utf-8"))
     room = Room(tmp_path)
     with closing(room.school.store):
+        with room.school.store.work() as db:
+            assert reports.skills_table(db).trainees[0].weak == [
+                "banker row 3",
+                "banker row 6",
+                "banker_drew_must_stand noticing",
+            ]
+        assert [len(turn.debrief) for turn in Practical(room.school, None).turns(1)] == [1]
         assert [view.number for view in sit(room, 1, 1)] == [2, 3]
         assert (result(room, 1, 1).points, room.school.practise(1, "draw").number) == (5, 2)
         assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]
+        assert Candidate(room, 1, coups=1).run().passed
+    with closing(Store(tmp_path)) as again, again.work() as db:
+        assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, 0)[0].name) == (2, "Trainee")
 
 
 def test_answers_are_taken_while_the_class_is_being_added_up(room):

@@ -1,6 +1,8 @@
+from collections import defaultdict
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
@@ -77,6 +79,31 @@ def test_both_sides_of_every_choice_come_up_as_clean_coups():
         assert every_fault(plan, STANDARD) == set()
         met.add((eyes.points(map(str, plan.banker)), plan.third.value, plan.drawn is not None))
     assert met == {(3, 9, True), (3, 9, False), (5, 4, True), (5, 4, False)}
+
+
+@pytest.mark.slow
+def test_nothing_seen_before_a_fault_says_that_the_coup_is_clean_or_that_it_is_not():
+    """Each sign is weighed against the other coups that have come as far with no fault."""
+    rng, weights, faults = Random(7), spot.skills(STANDARD), defaultdict(list)
+    for skill in rng.choices(list(weights), list(weights.values()), k=1500):
+        plan = Planner(STANDARD, rng).twins(skill)[rng.random() < 0.5]
+        beats, note = [moment.beat.model_dump() for moment in act(plan)], plan.note and plan.note.wordings()
+        found = eyes.first_fault(beats, note, STANDARD)
+        for sign in eyes.signs(beats[: found[0]] if found else beats, note, STANDARD):
+            faults[sign].append(bool(found))
+    assert len(faults["duty", "choose"]) > 100
+    for (kind, value), met in faults.items():
+        usual = mean(fault for (other, _), each in faults.items() if other == kind for fault in each)
+        assert abs(mean(met) - usual) < 0.1 + 1.5 / len(met) ** 0.5, (kind, value, mean(met), usual)
+
+
+@given(seeds)
+def test_a_bankers_choice_has_a_twin_that_goes_wrong_only_after_it(seed):
+    clean, faulty = Planner(STANDARD, Random(seed)).twins(CHOICE)
+    scenes = [spot.scene(CHOICE, plan, STANDARD, Random(1)).model_dump() for plan in (clean, faulty)]
+    at, before = scenes[1]["fault"]["visible_at"], scenes[1]["beats"]
+    assert every_fault(faulty, STANDARD) == {faulty.fault}
+    assert before[:at] == scenes[0]["beats"][:at] and ("duty", "choose") in eyes.signs(before[:at], None, STANDARD)
 
 
 def test_the_remedy_and_its_basis_are_the_houses_own():

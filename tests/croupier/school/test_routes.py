@@ -5,40 +5,16 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from fastapi.testclient import TestClient
 
 from croupier.app import open_school
 from croupier.bench.school import measure_school
 from croupier.game.odds import odds
-from croupier.school.practical import Practical
 from croupier.web.common import server
-from croupier.web.common.pins import MISSES_EACH, Pins
-from croupier.web.school.access import Classroom
-from croupier.web.school.app import school_app
+from croupier.web.common.pins import MISSES_EACH
+from tests.croupier.school.pupils import bearer, join, unlock
 
 PUBLIC = {"/api/drills", "/api/class/join", "/api/class/sign-in"}
 TRAINEES_OWN = ("/api/drills", "/api/class/me", "/api/exams/{exam}/next", "/api/exams/{exam}/result")
-
-
-@pytest.fixture
-def phone(room):
-    """A device on the network, in process: no socket is opened."""
-    classroom = Classroom(room.school, Practical(room.school, None), Pins({"instructor": "2468"}), ("http://x/",))
-    app = school_app(classroom, server.EVERYWHERE)
-    with TestClient(app, base_url="http://127.0.0.1:8500", client=("phone", 1)) as client:
-        yield client
-
-
-def bearer(reply):
-    return {"authorization": f"Bearer {reply.json()['token']}"}
-
-
-def join(phone, room, name="Zoé Ünique"):
-    return phone.post("/api/class/join", json={"name": name, "code": room.school.code.lower()})
-
-
-def unlock(phone, pin="2468"):
-    return phone.post("/api/class/sign-in", json={"pin": pin})
 
 
 @pytest.mark.slow
@@ -46,11 +22,16 @@ def test_every_route_but_joining_needs_the_right_kind_of_token(phone, room):
     trainee, paths = bearer(join(phone, room)), phone.get("/openapi.json").json()["paths"]
     assert {path.split("/")[2] for path in paths} == {"drills", "exams", "class"}
     for path in paths.keys() - PUBLIC:
-        url = path.format(exam=1, trainee=1, item=1, drill="draw")
+        url = path.format(exam=1, trainee=1, item=1, audition=1, drill="draw")
         for method in paths[path]:
             assert phone.request(method, url, json={}).status_code == 401, path
-            his = path in TRAINEES_OWN or path.startswith("/api/drills") or (method, path) == ("get", "/api/exams")
-            assert (phone.request(method, url, json={}, headers=trainee).status_code != 401) == his, path
+            his = (
+                path in TRAINEES_OWN
+                or path.startswith(("/api/drills", "/api/class/me"))
+                or (method, path) == ("get", "/api/exams")
+            )
+            if not path.endswith("/me/sign-out"):
+                assert (phone.request(method, url, json={}, headers=trainee).status_code != 401) == his, path
 
 
 def test_joining_takes_the_class_code_and_a_name_of_ones_own(phone, room):

@@ -1,7 +1,7 @@
 // Requests to the school. One that fails on the way is sent again until it is answered, so no answer is dropped.
 
 import { ask } from "/common/client.js";
-import { notice, pause, t } from "./page.js";
+import { language, notice, pause, t } from "./page.js";
 
 const instructor = document.body.classList.contains("instructor");
 // The instructor's token goes when the tab does; a trainee's must outlive it.
@@ -10,17 +10,25 @@ const KEY = instructor ? "instructor" : "trainee";
 
 export const keepToken = (token) => keeper.setItem(KEY, token);
 
+function outage(now) {
+  document.body.classList.toggle("offline", now);
+  notice(now ? t("No connection. Keep this page open: it is trying again.") : "");
+}
+
 export async function request(method, path, body, { repeatable = true } = {}) {
   const headers = { authorization: `Bearer ${keeper.getItem(KEY)}` };
   for (let failed = false; ; failed = true) {
     try {
-      const data = await ask(`/api/${path}`, { method, body, headers, patience: 15000, silence: t("The school does not answer. Try again.") });
-      if (failed) notice();
+      const address = new URL(`/api/${path}`, location.href);
+      address.searchParams.set("language", language);
+      if (failed) address.searchParams.set("resent", "true");
+      const data = await ask(address.href, { method, body, headers, patience: 15000, silence: t("The school does not answer. Try again.") });
+      if (failed) outage(false);
       return data;
     } catch (error) {
-      if (failed) notice();
+      if (failed) outage(false);
       if (error.status || !repeatable) throw error;
-      notice(t("No connection. Keep this page open: it is trying again."));
+      outage(true);
       await pause(1000);
     }
   }

@@ -24,6 +24,8 @@ export const plainTableau = (rules) => [
   legend(Object.keys(LETTERS).map((duty) => [duty, LETTERS[duty], DUTIES[duty]])),
 ];
 
+export const levels = () => legend([["sure", "", t("90% right or more")], ["shaky", "", "60–89"], ["weak", "", t("under 60")], ["unmet", "·", t("not met")]]);
+
 function heatMap(rules, cells) {
   const cell = (skill, duty) => {
     const met = cells[skill];
@@ -34,8 +36,7 @@ function heatMap(rules, cells) {
     made.dataset.skill = skill;
     return made;
   };
-  const key = [["sure", "", t("90% right or more")], ["shaky", "", "60–89"], ["weak", "", t("under 60")], ["unmet", "·", t("not met")]];
-  return [tableau(rules, cell), legend(key)];
+  return [tableau(rules, cell), levels()];
 }
 
 const [WIDTH, HEIGHT] = [300, 150];
@@ -77,17 +78,16 @@ function labelled([x, y], text, taken) {
 }
 
 export function vigilance(trainees) {
-  const title = t("Catch rate against false alarms");
+  const title = t("Misdeals caught, named and remedied, against false alarms");
   const placed = trainees.filter((it) => it.catch_rate !== null || it.false_alarm_rate !== null);
   const labels = [];
   const dots = placed.map((it) => {
-    const at = [(WIDTH * (it.false_alarm_rate ?? 0)) / 100, HEIGHT * (1 - (it.catch_rate ?? 0) / 100)];
+    const at = [(WIDTH * (it.false_alarm_rate ?? 0)) / 100, HEIGHT * (1 - (it.handled_rate ?? 0) / 100)];
     const name = placed.length <= 12 ? labelled(at, it.name.split(" ")[0].slice(0, 12), labels) : [];
-    return svg("g", {}, name, dot("spot", at, `${it.name}: ${percent(it.catch_rate)} / ${percent(it.false_alarm_rate)}`));
+    return svg("g", {}, name, dot("spot", at, `${it.name}: ${percent(it.handled_rate)} / ${percent(it.false_alarm_rate)}`));
   });
-  const chance = svg("path", { class: "rule chance", d: `M0 ${HEIGHT}L${WIDTH} 0` });
-  return panel(title, plot(title, [percent(0), t("false alarms"), percent(100)], chance, dots),
-    h("p.dim", t("Top left is best. The dashed line is guessing.")));
+  return panel(title, plot(title, [percent(0), t("false alarms"), percent(100)], dots),
+    h("p.dim", t("Top left is best.")));
 }
 
 export const tiles = (pairs) => h("dl.tiles", pairs.map(([label, value]) => h("div", h("dt", label), h("dd", value))));

@@ -10,9 +10,14 @@ export async function playItem(screen, item, { title, pace, indices }) {
   const head = h("div.heading", link("←", "", "quiet"), h("h1", title), h("span.dim", item.place));
   head.firstChild.ariaLabel = t("Back");
   const show = (shown, ...controls) => screen.show(head, h("div.exercise", h("div", shown), h("div.controls", ...controls)));
-  const send = (what, body) => post(`drills/items/${item.id}/${what}`, body);
+  const send = (what, body) => post(`drills/items/${item.id}/${what}`, { ...body, asking: item.asking });
   scrollTo(0, 0);
-  const { review } = await (item.drill === "spot" ? watch : ask)(screen, item, { show, send, pace, indices });
+  for (;;) {
+    item = await (item.drill === "spot" ? watch : ask)(screen, item, { show, send, pace, indices });
+    if (item.stage === "done") break;
+    notice(t("The connection was lost, so here is another question."));
+  }
+  const { review } = item;
   if (!review) return;
   await new Promise((next) => {
     const onward = button(t("Next"), next, "primary.onward");

@@ -1,15 +1,18 @@
 // The instructor's screens.
 
 import { follow, get, keepToken, post, postOnce, request } from "./api.js";
+import { auditionResult } from "./audition-result.js";
 import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
-import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, notice, panel, percent, route, say, seconds, t } from "./page.js";
+import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
 import { cameraLine, debrief } from "./practical.js";
-import { certificate, examTitle, passOrFail, printButton } from "./result.js";
-import { ruling } from "./review.js";
+import { openNames } from "./rejoining.js";
+import { certificate, examTitle, printButton } from "./result.js";
+import { passOrFail, ruling } from "./review.js";
+import { followSkills } from "./skills.js";
 
 const LIVE_MS = 2500;
-const TABS = { "": t("Class"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
+const TABS = { "": t("Class"), skills: t("Skills"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
 const TRAINEE = t("Trainee");
 
 const tabs = (current) => h("nav.tabs.screen",
@@ -29,7 +32,7 @@ function signingIn(screen, again) {
 }
 
 async function download(sheet) {
-  const href = URL.createObjectURL(await get(`class/export.csv?sheet=${sheet}&language=${language}`));
+  const href = URL.createObjectURL(await get(`class/export.csv?sheet=${sheet}`));
   h("a", { href, download: `${sheet}.csv` }).click();
 }
 
@@ -49,40 +52,54 @@ async function theClass(screen) {
   const exports = panel(t("Export for a spreadsheet"), h("div.row", Object.entries(sheets).map(([sheet, label]) => button(`${label} (CSV)`, () => download(sheet)))));
   await follow(screen, "class", LIVE_MS, ({ trainees, report, rules }) => {
     const scrolled = live.querySelector(".scroll")?.scrollLeft ?? 0;
-    fill(live, figures(report.figures), panel(`${TABS[""]} · ${trainees.length}`, roll(trainees)),
+    fill(live, openNames(trainees, enter), figures(report.figures), panel(`${TABS[""]} · ${trainees.length}`, roll(trainees)),
       h("div.columns.even", heatPanel(rules, report), vigilance(trainees)), h("div.columns", progress(report), faultsPanel(rules, report)));
     live.querySelector(".scroll")?.scrollTo(scrolled, 0);
     if (!live.isConnected) screen.show(tabs(""), live, exports);
   });
 }
 
-async function release(trainees) {
-  for (const { id } of trainees) await post(`class/trainees/${id}/release`);
-  notice(t("The next phone to join under the same name gets its record back."));
+async function skills(screen) {
+  const live = h("div.stack");
+  screen.show(tabs("skills"), live);
+  await followSkills(screen, live);
 }
 
 async function invite(screen, number = 0) {
   const { code, invitations, trainees } = await get("class");
   const picture = invitations.length > 0 && h("img.qr", { src: URL.createObjectURL(await get(`class/qr.svg?number=${number}`)), alt: t("QR code") });
-  screen.show(tabs("invite"), h("section.panel.centred", picture
+  const open = h("div");
+  screen.show(tabs("invite"), open, h("section.panel.centred", picture
     ? [h("h1", t("Scan to join")), picture, h("p", invitations[number].split("?")[0]), h("p.score", code.replace(/.{4}/, "$& ")),
       invitations.length > 1 && link(t("Try this machine's other address"), `invite/${(Number(number) + 1) % invitations.length}`, "screen")]
     : h("p", t("Only this machine can join. For phones, start the school with --host 0.0.0.0."))),
-  trainees.length > 0 && button(t("The address has changed: let everyone rejoin"), () => release(trainees), "screen"));
+  trainees.length > 0 && button(t("The address has changed: let everyone rejoin"), () => post("class/release").then(enter), "screen"));
+  await follow(screen, "class", LIVE_MS, (now) => fill(open, openNames(now.trainees, enter)));
 }
 
 async function trainee(screen, id) {
-  const [{ name, report }, { rules }, turn] = await Promise.all([get(`class/trainees/${id}`), get("class"), get(`class/table?trainee=${id}`)]);
+  const [who, { rules }] = await Promise.all([get(`class/trainees/${id}`), get("class")]);
+  const [{ name, report }, live] = [who, h("div.stack")];
   async function erase() {
     if (!confirm(t("Delete {name} and every answer, for good?", { name }))) return;
     await request("DELETE", `class/trainees/${id}`);
     location.hash = "";
   }
-  screen.show(tabs(), h("h1", name), figures(report.figures),
-    h("div.columns", heatPanel(rules, report), h("div.stack", progress(report), faultsPanel(rules, report))),
-    turn?.debrief && h("details.panel", h("summary", NAMES.table), h("div.stack", debrief(turn.debrief))),
-    h("div.row.screen", printButton(), button(t("Let rejoin from another phone"), () => release([{ id }])),
+  screen.show(tabs(), h("h1", name), openNames([who], enter), figures(report.figures),
+    h("div.columns", live, h("div.stack", history(who), heatPanel(rules, report), progress(report), faultsPanel(rules, report))),
+    who.turns.map((turn) => h("details.panel", h("summary", NAMES.table, turn.time && ` · ${date(turn.time)}`), h("div.stack", debrief(turn.debrief)))),
+    h("div.row.screen", printButton(), button(t("Let rejoin from another phone"), () => post(`class/trainees/${id}/release`).then(enter)),
       button(t("Delete this trainee's data"), erase, "bad")));
+  await followSkills(screen, live, id);
+}
+
+function history({ id, exams: sat, auditions }) {
+  const row = (label, hash, it, time) => [h("a", { href: `#${hash}` }, label), date(time), it.finished ? [percent(it.percent), " · ", passOrFail(it)] : t("Unfinished")];
+  const rows = [
+    ...sat.map((it) => row(examTitle(it.exam), `result/${it.exam.id}/${id}`, it, it.time ?? it.exam.time)),
+    ...auditions.map((it) => row(NAMES.audition, `audition/${it.id}`, it, it.time)),
+  ];
+  return rows.length > 0 && panel(t("Exams and auditions"), grid(["", t("Date"), t("Result")], rows));
 }
 
 async function exams(screen) {
@@ -91,6 +108,7 @@ async function exams(screen) {
   screen.show(tabs("exams"), h("div.columns",
     panel(t("Set an exam"), form(set, field(t("Title"), "title", { maxLength: 80 }),
       h("div.row", whole(t("kind of question|Draws"), "draw", 12, 0, 100), whole(t("Coups to watch"), "spot", 10, 0, 100), whole(t("Bank"), "bank", 4, 0, 100)),
+      whole(t("Audition: coups to run after the questions"), "audition", 0, 0, 30),
       h("div.row", choice(t("Pace"), "pace_ms", PACES, 1400), choice(t("Cards"), "indices", INDICES, language)),
       h("div.row", whole(t("Pass mark, %"), "pass_mark", 80, 1, 100), seedField()),
       h("button.primary", t("Open it to the class")))),
@@ -138,5 +156,12 @@ async function stack(screen, seed, coups) {
     printButton());
 }
 
-const result = async (screen, id, who) => screen.show(tabs("exams"), h("div.narrow.stack", certificate(await get(`exams/${id}/results/${who}`))));
-const enter = route({ "": theClass, invite, trainee, exams, exam, result, table, stack }, signingIn);
+const savingChecklist = (id) => (checklist) => post(`class/auditions/${id}/checklist`, checklist).then(enter);
+
+async function result(screen, id, who) {
+  const marked = await get(`exams/${id}/results/${who}`);
+  screen.show(tabs("exams"), h("div.narrow.stack", certificate(marked, savingChecklist(marked.audition?.id))));
+}
+
+const audition = async (screen, id) => screen.show(tabs(), h("div.narrow.stack", auditionResult(await get(`class/auditions/${id}`), savingChecklist(id)), printButton()));
+const enter = route({ "": theClass, skills, invite, trainee, audition, exams, exam, result, table, stack }, signingIn);

@@ -29,7 +29,7 @@ function calls(indices) {
     p(t("This is all you see when the Banker must decide. The Player's own call can be checked only when he shows, so watch to the end.")));
 }
 
-function onFive({ rules, chances, free_player_draws: player, free_banker_draws: banker }) {
+function onFive({ rules, chances }) {
   const plays = { draw: t("Draws on 5"), stand: t("Stands on 5") };
   const lead = (it) => it.banker - it.player;
   const row = (label, chance) => [label, ...Object.values(chances).map((it) => percent(100 * chance(it), 2))];
@@ -40,9 +40,12 @@ function onFive({ rules, chances, free_player_draws: player, free_banker_draws: 
       : p(t("This house gives no choice: the Player draws on 5.")),
     grid(["", ...Object.keys(chances).map((play) => plays[play])], rows),
     h("p.dim", t("Who wins, counted exactly with decks: {decks}, the Banker drawing in his choices.", { decks: rules.decks })),
-    chances.stand && lead(chances.draw) < lead(chances.stand) && p(t("Under this tableau, always drawing on 5 is best for the Player.")),
-    p(t("Guests may quote a rule of drawing on 5 only {player} of the time. It solves another game, in which the Banker is free to draw as he likes, and draws on 6 after a stand {banker} of the time (Kemeny and Snell, 1957).", { player, banker })));
+    chances.stand && lead(chances.draw) < lead(chances.stand) && p(t("Under this tableau, always drawing on 5 is best for the Player.")));
 }
+
+const forTheCurious = ({ free_player_draws: player, free_banker_draws: banker }) => h("details.panel",
+  h("summary", t("For the curious: not needed at the table")),
+  p(t("Guests may quote a rule of drawing on 5 only {player} of the time. It solves another game, in which the Banker is free to draw as he likes, and draws on 6 after a stand {banker} of the time (Kemeny and Snell, 1957).", { player, banker })));
 
 export function lesson(facts, indices) {
   const { rules } = facts;
@@ -53,7 +56,12 @@ export function lesson(facts, indices) {
     onFive(facts),
     panel(t("5. The bank"),
       p(t("When the Banker wins, {rate}% of his winnings goes to the cognette and the rest swells the bank.", { rate })),
-      p(t("Bets are taken from his right, seated guests first, until the bank is covered. A banco takes it whole: first for a guest who has just lost one, then in that same order."))),
+      p(t("Bets are taken from his right, seated guests first, until the bank is covered. A banco takes it whole: first for a guest who has just lost one, then in that same order.")),
+      p(t("Banco avec la table takes half the bank, and the other guests' bets may cover the rest. A whole banco goes before it.")),
+      p(t("Who holds the cards: the guest whose banco it is, whole or avec la table. With no banco, the largest stake in play; among equals, the nearest on the Banker's right.")),
+      p(t("A Banker who loses pays the bets, and the sabot goes to his right: the next seat number.")),
+      p(t("A Banker who has won may pass and keep his money. His bank, la suite, is offered at its full size in seat order from his right, then auctioned. When its buyer loses, the sabot goes to the seat after the guest who passed."))),
     panel(t("6. Misdeals and remedies"), Object.values(rules.irregularities).map((it) => h("details", h("summary", say(it.what)), ruling(it)))),
+    forTheCurious(facts),
   ];
 }

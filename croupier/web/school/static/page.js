@@ -50,7 +50,7 @@ export const date = (time) => new Date(time).toLocaleString(locale, { dateStyle:
 export const NAMES = {
   player: t("Player"), banker: t("Banker"), tie: t("Tie"),
   draw: t("Call the draw"), spot: t("Spot the misdeal"),
-  bank: t("Run the bank"), table: t("At the real table"), exam: t("Exam"),
+  bank: t("Run the bank"), table: t("At the real table"), exam: t("Exam"), audition: t("Audition"),
 };
 export const DUTIES = { draw: t("Draws"), stand: t("Stands"), choose: t("May choose"), natural: t("Natural") };
 export const PACES = [[2200, t("Slow")], [1400, t("Table pace")], [800, t("Brisk")]];

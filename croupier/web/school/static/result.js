@@ -1,11 +1,11 @@
 // An exam's result, fit to print, and the paper with its keys where those may be seen.
 
+import { auditionResult } from "./audition-result.js";
 import { tiles } from "./charts.js";
 import { NAMES, button, date, grid, h, panel, percent, say, seconds, t } from "./page.js";
-import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
+import { answerReview, passOrFail, picture, replay, sceneReview, verdict } from "./review.js";
 
 export const examTitle = (exam) => exam.title || `${NAMES.exam} ${exam.id}`;
-export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass")) : h("b.bad", t("Fail")));
 export const printButton = () => button(t("Print"), () => print(), "screen");
 
 function reviewed(review, number, { indices, pace_ms: pace }) {
@@ -17,7 +17,7 @@ function reviewed(review, number, { indices, pace_ms: pace }) {
   return made;
 }
 
-export function certificate(result) {
+export function certificate(result, saveChecklist) {
   const { exam, outcomes } = result;
   if (!result.finished) return panel(examTitle(exam), h("p", t("This paper was not finished.")));
   const parts = Object.entries(result.parts).map(([drill, part]) => [NAMES[drill], `${part.points}/${part.out_of}`]);
@@ -32,10 +32,12 @@ export function certificate(result) {
       h("p", t("Pass mark {pass_mark}%. House rules: {house}.", { pass_mark: exam.pass_mark, house: exam.house }), h("br"), date(result.time)),
       grid([t("Part"), t("Points")], [...parts, [h("b", t("Total")), h("b", `${result.points}/${exam.out_of}`)]]),
       result.parts.spot && tiles(vigilance),
+      result.interrupted > 0 && h("p.dim", t("Questions that met an outage: {count}", { count: result.interrupted })),
       h("p.signature", t("Instructor's signature"))),
     printButton(),
+    result.audition && auditionResult(result.audition, saveChecklist),
     h("div.screen", result.review.length
       ? panel(t("The paper"), result.review.map((review, n) => reviewed(review, n + 1, exam)))
-      : h("p.dim", t("The answers appear here once the instructor closes the exam."))),
+      : !exam.closed && !saveChecklist && h("p.dim", t("The answers appear here once the instructor closes the exam."))),
   ];
 }

@@ -12,6 +12,8 @@ export const OUTCOMES = {
 
 export const tick = (right, ...text) => h(right ? "li.good" : "li.bad", h("b", { role: "img", ariaLabel: OUTCOMES[right ? "right" : "wrong"] }, right ? "✓" : "✗"), h("span", ...text));
 
+export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass")) : h("b.bad", t("Fail")));
+
 export const ruling = ({ what, remedy, basis }, rule = "") => h("dl",
   h("dt", t("Fault")), h("dd", say(what)),
   rule && [h("dt", t("Rule")), h("dd", rule)],
@@ -41,7 +43,7 @@ export function sceneReview({ mark, fault, rule, given_label: named, remedy_labe
 }
 
 /** It opens on the moment that matters. */
-export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace) {
+export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace, alsoShow = (_beats) => {}) {
   const cloth = new Cloth(indices, pace);
   const caption = h("p.dim");
   const slider = h("input", { type: "range", min: 0, max: beats.length - 1, ariaLabel: t("Replay") });
@@ -49,6 +51,7 @@ export function replay({ replay: beats, fault, stopped_at: stopped, note }, indi
   function go(at) {
     slider.value = at;
     cloth.show(beats.slice(0, at + 1));
+    alsoShow(beats.slice(0, at + 1));
     cloth.node.classList.toggle("faulty", at === fault?.visible_at);
     const remarks = [at === fault?.visible_at && t("The fault shows here."), at === stopped && t("You stopped here.")];
     caption.textContent = remarks.filter(Boolean).join(" ") || "\u00a0";

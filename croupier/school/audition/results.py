@@ -1,0 +1,91 @@
+"""What an audition adds up to."""
+
+from pydantic import Field
+
+from croupier.game.text import Text
+from croupier.school import roster, skills
+from croupier.school.audition import sittings
+from croupier.school.audition.running import RunCoup
+from croupier.school.audition.sittings import Checklist, Sitting
+from croupier.school.exercise import Frozen, Indices
+from croupier.school.marking import Part
+from croupier.school.store import Db
+
+_HOUR_MS = 3_600_000
+
+
+class SkillMarks(Part):
+    skill: str
+    label: Text
+
+
+class AuditionResult(Frozen):
+    """Of the coups that are over. A coup that was never run earns nothing."""
+
+    id: int
+    trainee: int
+    name: str
+    exam: int | None
+    time: int
+    finished: bool
+    coups: int
+    pace_ms: int
+    indices: Indices
+    pass_mark: int
+    points: int
+    out_of: int
+    percent: int
+    parts: dict[str, Part] = Field(description="`calls`, `bank` and `misdeals`.")
+    skills: list[SkillMarks]
+    coups_an_hour: int | None
+    checklist: Checklist
+    passed: bool = Field(description="Finished, with the pass mark in every part and no fault on the checklist.")
+    review: list[RunCoup] = Field(description="Each coup's replay and keys. In an exam, only once it is closed.")
+
+
+def result(db: Db, sitting: Sitting, *, with_review: bool = False) -> AuditionResult:
+    run, checklist = sitting.run, sitting.checklist
+    terms, marks = run.script.terms, [each for coup in run.coups for each in coup.marks]
+    parts = {
+        name: Part.of(mark for skill, mark in marks if _part(skill) == name) for name in ("calls", "bank", "misdeals")
+    }
+    tries = [each for skill, mark in marks for each in skills.tried(skill, mark.outcome, mark.named, mark.remedied)]
+    points = sum(part.points for part in parts.values())
+    return AuditionResult(
+        id=sitting.id,
+        trainee=sitting.trainee,
+        name=roster.find(db, sitting.trainee).name,
+        exam=sitting.exam,
+        time=sitting.time,
+        finished=run.stage == "done",
+        coups=len(run.coups),
+        pace_ms=terms.pace_ms,
+        indices=terms.indices,
+        pass_mark=terms.pass_mark,
+        points=points,
+        out_of=run.script.out_of,
+        percent=100 * points // run.script.out_of,
+        parts=parts,
+        skills=[
+            SkillMarks(skill=skill.id, label=skill.label, points=sum(rights), out_of=len(rights))
+            for skill in skills.SKILLS.values()
+            if (rights := [right for tried, right in tries if tried == skill.id])
+        ],
+        coups_an_hour=round(_HOUR_MS * len(run.coups) / run.ms) if run.coups and run.ms else None,
+        checklist=checklist,
+        passed=run.stage == "done"
+        and all(100 * part.points >= terms.pass_mark * part.out_of for part in parts.values())
+        and False not in (checklist.handling, checklist.palette, checklist.voice),
+        review=run.coups if with_review else [],
+    )
+
+
+def every(db: Db, trainee: int, most: int) -> list[AuditionResult]:
+    """His newest first, without their replays."""
+    rows = db.execute("SELECT id FROM auditions WHERE trainee = ? ORDER BY id DESC LIMIT ?", (trainee, most))
+    return [result(db, sittings.load(db, audition)) for (audition,) in rows.fetchall()]
+
+
+def _part(asked: str) -> str:
+    skill = skills.ASKED_BY.get(asked)
+    return "misdeals" if skill is None else "bank" if skill.drill == "bank" else "calls"

@@ -1,0 +1,114 @@
+"""The skills that an instructor follows, and how each trainee stands in each.
+
+An exercise *asks* something narrow, such as one cell of the tableau. A skill gathers what it takes the same knowledge
+to answer, such as a row. A watched coup tries up to three skills: noticing its misdeal, naming it and the remedy.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from croupier.game.house import STANDARD
+from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.text import Text
+from croupier.school import draw, spot
+from croupier.school.audition.script import ORDER
+from croupier.school.exercise import Drill, Frozen
+from croupier.school.store import Db
+
+RECENT = 20
+"""How many of his latest tries count, so that a weakness fades once it is mended."""
+SURE, WEAK = 90, 60
+"""Per cent right: sure from the first, weak under the second."""
+CLEAN = "letting clean coups pass"
+_ASPECTS = {
+    "noticing": Text("Noticing"),
+    "naming": Text("Naming"),
+    "remedy": Text("Remedy"),
+}
+_BANK = {
+    "cognette": Text("Cognette"),
+    "new bank": Text("New bank"),
+    "fading": Text("Fading the bank"),
+    "who holds the cards": Text("Who holds the cards"),
+    "banco priority": Text("Banco priority"),
+    "next sabot": Text("Passing the sabot"),
+}
+
+
+class Skill(Frozen):
+    id: str
+    label: Text
+    group: Text
+    short: Text = Field(description="The label without its group.")
+    drill: Drill | Literal["audition"] = Field(description="Where it is practised.")
+    asks: tuple[str, ...] = Field(
+        description="The skills of that drill, as `/api/drills` lists them, that practise it."
+    )
+
+
+class Grasp(Frozen):
+    """Of his latest 20 tries."""
+
+    tries: int
+    right: int
+    percent: int
+    level: Literal["sure", "shaky", "weak"] = Field(description="Sure from 90 per cent, weak under 60.")
+
+
+def _skills() -> Iterator[Skill]:
+    def skill(id: str, label: Text, group: Text, drill: Drill | Literal["audition"], *asks: str) -> Skill:
+        return Skill(id=id, label=label, group=group, short=label, drill=drill, asks=asks)
+
+    calls, tableau = Text("The calls"), Text("The tableau")
+    yield skill("totals", Text("Totals"), calls, "draw", "total of 2", "total of 3")
+    yield skill("naturals", Text("Naturals"), calls, "draw", "player 8", "player 9", "banker natural")
+    yield skill(ORDER, Text("Order of play"), calls, "audition")
+    yield skill("player row", Text("Player"), tableau, "draw", *(f"player {points}" for points in range(8)))
+    for points in range(8):
+        label = Text("Banker on {points}", points=points)
+        cells = (draw.banker_cell(points, third) for third in draw.THIRDS)
+        yield skill(f"banker row {points}", label, tableau, "draw", *cells)
+    yield from (skill(id, label, Text("The bank"), "bank", id) for id, label in _BANK.items())
+    label = Text("Letting clean coups pass")
+    yield skill(CLEAN, label, Text("False alarms"), "spot", *spot.skills(STANDARD))
+    for fault in spot.FAULTS:
+        for aspect, short in _ASPECTS.items():
+            label, asks = Text("{topic}: ", topic=short), (fault.value,)
+            label = Text({"en": "{aspect}{fault}"}, aspect=label, fault=fault.label)
+            yield Skill(
+                id=f"{fault.value} {aspect}", label=label, group=fault.label, short=short, drill="spot", asks=asks
+            )
+
+
+SKILLS = {skill.id: skill for skill in _skills()}
+ASKED_BY = {asked: skill for skill in SKILLS.values() if skill.drill != "spot" for asked in skill.asks}
+# What is asked only in an audition or at the real table.
+ASKED_BY |= {ORDER: SKILLS[ORDER], "points": SKILLS["totals"], "winner": SKILLS["totals"]}
+
+
+def tried(asked: str, outcome: str, named: bool | None, remedied: bool | None) -> list[tuple[str, bool]]:
+    """The skills that one mark speaks of, and whether each was right."""
+    if outcome in ("passed", "false_alarm"):
+        return [(CLEAN, outcome == "passed")]
+    if asked in IRREGULARITIES:
+        rights = zip(_ASPECTS, (outcome == "caught", named, remedied), strict=True)
+        return [(f"{asked} {aspect}", bool(right)) for aspect, right in rights if right is not None]
+    return [(ASKED_BY[asked].id, outcome == "right")] if asked in ASKED_BY else []
+
+
+def grasps(db: Db, scope: str, values: dict[str, int | None]) -> dict[int, dict[str, Grasp]]:
+    """By trainee, then by skill. `scope` is the FROM and WHERE of the marks that count."""
+    latest: dict[int, dict[str, deque[bool]]] = defaultdict(lambda: defaultdict(lambda: deque(maxlen=RECENT)))
+    for trainee, *mark in db.execute(f"SELECT trainee, skill, outcome, named, remedied {scope} ORDER BY rowid", values):
+        for skill, right in tried(*mark):
+            latest[trainee][skill].append(right)
+    return {trainee: {id: _grasp(met[id]) for id in SKILLS if id in met} for trainee, met in latest.items()}
+
+
+def _grasp(rights: deque[bool]) -> Grasp:
+    percent = 100 * sum(rights) // len(rights)
+    level: Literal["sure", "shaky", "weak"] = "sure" if percent >= SURE else "shaky" if percent >= WEAK else "weak"
+    return Grasp(tries=len(rights), right=sum(rights), percent=percent, level=level)
