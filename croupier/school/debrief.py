@@ -3,12 +3,13 @@
 from itertools import permutations
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from croupier.game import words
-from croupier.game.cards import CARDS, is_natural, total
+from croupier.game.cards import CARDS, HIDDEN, Hand, is_natural, total
+from croupier.game.coup import Coup, Dealt
 from croupier.game.house import House
-from croupier.game.referee import Step
+from croupier.game.referee import Step, judge
 from croupier.game.text import Text
 from croupier.school.draw import banker_cell
 from croupier.school.exercise import Frozen
@@ -26,6 +27,14 @@ _CHECKED = (
     *("draw_after_natural", "player_drew_must_stand", "player_stood_must_draw", "banker_drew_must_stand", "extra_card"),
 )
 """What the order of the cards and the presses prove or disprove."""
+_FALSE_CALLS = ("player_drew_must_stand", "player_stood_must_draw")
+"""The Player's own, and seen only once he shows."""
+_BANKERS = {"banker_drew_must_stand": "draw", "banker_stood_must_draw": "stand"}
+"""The Banker's own, unless the trainee made this call."""
+_DEALING = ("wrong_order", "card_against_call", "extra_card", "draw_after_natural", "short_deal")
+"""Of the hands that give out the cards, which are the trainee's here."""
+_CAMERAS_ONLY = ("foreign_card", "card_switched")
+"""Found by counting the shoe, or by knowing a face-down card."""
 
 
 class Called(Frozen):
@@ -49,9 +58,29 @@ class Debriefed(Frozen):
     code: str | None = None
     fault: Remedy | None = None
     planted: bool = False
-    """By the script. Any other fault is the trainee's own misdeal."""
+    """By the script."""
     mark: Mark | None = None
     """For challenging or letting be. None if the coup could not be judged."""
+    cut_short: bool = False
+    """The turn ended while it was being played."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def own(self) -> bool:
+        """The misdeal was his own doing, and not a guest's or the script's."""
+        called_for = any(call.given == _BANKERS[self.code] for call in self.calls) if self.code in _BANKERS else False
+        return not self.planted and (self.code in _DEALING or called_for)
+
+    @property
+    def marks(self) -> list[tuple[str, Mark]]:
+        """Each with what it asked."""
+        calls = [(call.skill, call.mark) for call in self.calls]
+        return [*calls, (self.code or "clean", self.mark)] if self.mark else calls
+
+
+def cut_short(view: PublicView) -> Debriefed:
+    player, banker = ([dealt.card for dealt in hand.cards] for hand in (view.player, view.banker))
+    return Debriefed(player=player, banker=banker, challenge=None, cut_short=True)
 
 
 def in_order(view: PublicView) -> list[CardView]:
@@ -77,11 +106,15 @@ def debrief(
     player, banker = ([dealt.card for dealt in hand.cards] for hand in (after.player, after.banker))
     unmarked = Debriefed(player=player, banker=banker, challenge=challenge)
     planted = _planted(after, script)
-    code = _fault(before, after, challenge, planted)
+    code = _fault(before, after, challenge, planted, house)
+    # Stopping play leaves the Player's hand face down, which casts no doubt on the cards that did show.
+    unshown = after.question is not None and after.question.kind == "result"
     # A card that the camera missed would look like a card that was never dealt.
-    in_doubt = after.question is not None or (not camera_live and code is not None)
-    if in_doubt or (challenge and not code and challenge not in _CHECKED):
+    if (after.question is not None and not unshown) or (not camera_live and code is not None):
         return unmarked
+    unproved = challenge not in _CHECKED or (unshown and challenge in _FALSE_CALLS) if challenge else unshown
+    if (unproved and not code) or (code in _CAMERAS_ONLY and not challenge):
+        return unmarked.model_copy(update={"calls": [call for call in _keys(after, calls, code) if call.given]})
     if challenge:
         named = challenge == code
         mark = Mark(outcome="caught", points=1 + named, out_of=2, named=named)
@@ -115,15 +148,34 @@ def _planted(view: PublicView, script: tuple[Stacked, ...]) -> str | None:
     return alike[0].fault.code if len(alike) == 1 and alike[0].fault else None
 
 
-def _fault(before: PublicView, after: PublicView, challenge: str | None, planted: str | None) -> str | None:
+def _fault(
+    before: PublicView, after: PublicView, challenge: str | None, planted: str | None, house: House
+) -> str | None:
     if planted and planted not in _CHECKED:
         return planted
     if not challenge:
         return own_fault(after)
+    if own_fault(before) in _FALSE_CALLS and challenge in _faults_on_show(before, after, house):
+        # The camera knows of an earlier fault, in cards that he has not seen.
+        return challenge
     if before.turn.step is Step.FALSE_CALL and not own_fault(before):
         return "player_drew_must_stand"
     # Stopping play leaves cards undealt. That is an omission only if he says that it was the reason.
     return own_fault(before) or (challenge if challenge in _OMISSIONS and own_fault(after) == challenge else None)
+
+
+def _faults_on_show(before: PublicView, after: PublicView, house: House) -> set[str]:
+    """What the referee finds, with the coup open and with it ended, if the Player's first two cards are hidden."""
+    hands = {
+        dealt.id: hand for hand, held in zip(Hand, (after.player, after.banker), strict=True) for dealt in held.cards
+    }
+    hidden = {dealt.id for dealt in after.player.cards[:2]}
+    cards = tuple(
+        Dealt(dealt.id, HIDDEN if dealt.id in hidden else CARDS[dealt.card or "XX"], hands.get(dealt.id))
+        for dealt in in_order(after)
+    )
+    faults = (judge(Coup(cards, call=before.said, ended=ended), house.tableau).fault for ended in (False, True))
+    return {fault.code for fault in faults if fault}
 
 
 def _keys(view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:

@@ -9,66 +9,25 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from pydantic import Field
-
 from croupier.game.entries import Deal, Face, Missed, Place, Ruling, Say
 from croupier.game.house import House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
+from croupier.game.referee import Step
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.school import items, roster
-from croupier.school.debrief import Debriefed, Topic, debrief, in_order, own_fault
+from croupier.school.debrief import Debriefed, cut_short, debrief, in_order, own_fault
 from croupier.school.errors import BadInput, SchoolError, StoreError
-from croupier.school.exercise import Frozen, Option
 from croupier.school.school import School
-from croupier.school.spot import FAULTS
 from croupier.school.stack import Stack
+from croupier.school.turns import LastPress, Record, Silent, Status
 from croupier.table.station import Station
 from croupier.table.view import PublicView
 
-Kind = Literal["entry", "banker", "winner", "challenge", "end", "discard"]
+Kind = Literal["entry", "banker", "winner", "challenge", "end", "discard", "undo"]
 MAX_COUPS = 200
 _CALLS = {"banker": ("draw", "stand", "choose", "natural"), "winner": ("player", "banker", "tie")}
-
-
-class Record(Frozen):
-    stack: Stack | None = None
-    done: int
-    """The table's number for the last coup that has been dealt with."""
-    calls: dict[Topic, str] = Field(default_factory=dict)
-    coups: list[Debriefed] = Field(default_factory=list)
-
-
-class Silent(Frozen):
-    """All that he is told while he deals. It is the same whether the coup is right or wrong."""
-
-    coup: int
-    marked: int
-    camera: str
-    cards: int
-    said: str | None
-    calls: dict[Topic, str]
-    place: int | None
-    """The id of a card after the fourth whose hand nobody has given. Every such card is asked about, legal or not."""
-    unread: int | None
-    unread_place: int | None
-    faults: tuple[Option, ...] = FAULTS
-
-
-class Status(Frozen):
-    trainee: int
-    name: str
-    dealing: Silent | None
-    debrief: list[Debriefed] | None
-    """Once it is over."""
-
-
-class Turn(Frozen):
-    id: int
-    time: int | None
-    """None for a turn from a class of format 1."""
-    debrief: list[Debriefed]
 
 
 class _Open(NamedTuple):
@@ -86,6 +45,8 @@ class Practical:
     def __init__(self, school: School, station: Station | None) -> None:
         self._school, self._maybe_station = school, station
         self._lock = threading.Lock()
+        self._entries = 0
+        """How many the press in hand has told the table."""
         self._newest: PublicView | None = None
         self._endings: deque[tuple[PublicView, PublicView]] = deque(maxlen=MAX_COUPS)
         if station:
@@ -99,6 +60,8 @@ class Practical:
         """Ends any other trainee's turn, and sets aside whatever cards the camera has seen meanwhile."""
         with self._lock:
             self._catch_up()
+            if turn := self._open_turn():
+                self._wind_up(turn)
             view = self._station.table.view()
             if in_order(view) and not view.ended:
                 self._submit(str(Ruling("void", view.coup)))
@@ -116,6 +79,8 @@ class Practical:
     def finish(self, trainee: int | None = None) -> None:
         with self._lock:
             self._catch_up()
+            if self.possible and (turn := self._open_turn()) and trainee in (None, turn.trainee):
+                self._wind_up(turn)
             with self._school.store.work(durable=True) as db:
                 db.execute("UPDATE practicals SET finished = 1 WHERE trainee = coalesce(?, trainee)", (trainee,))
 
@@ -132,15 +97,6 @@ class Practical:
             return Status(trainee=who.id, name=who.name, dealing=None, debrief=record.coups)
         return Status(trainee=who.id, name=who.name, dealing=self._silent(record), debrief=None)
 
-    def turns(self, trainee: int) -> list[Turn]:
-        """All that he has finished, the newest first."""
-        with self._school.store.survey() as db:
-            rows = db.execute("SELECT * FROM practicals WHERE trainee = ? AND finished ORDER BY id DESC", (trainee,))
-            return [
-                Turn(id=row["id"], time=row["time"], debrief=Record.model_validate_json(row["record"]).coups)
-                for row in rows
-            ]
-
     def press(self, trainee: int, coup: int, kind: Kind, value: str = "", id: str | None = None) -> None:
         """`coup` is the one that his page showed, so that a press sent twice cannot reach the next."""
         with self._lock:
@@ -150,17 +106,56 @@ class Practical:
                 raise SchoolError(Text("The instructor has not called you to the table."))
             if coup <= turn.record.done:
                 return
+            if kind == "undo":
+                self._undo(turn)
+                return
             view = self._station.table.view()
-            if kind == "entry":
-                self._submit(_allowed(value), id and f"school:{id}")
-            elif view.coup <= turn.record.done or not in_order(view):
-                raise SchoolError(Text("The camera has seen no card yet."))
-            elif kind in ("banker", "winner"):
-                _check(value in _CALLS[kind])
-                self._keep(turn, turn.record.model_copy(update={"calls": {kind: value} | turn.record.calls}))
-            else:
-                _check(kind != "challenge" or value in IRREGULARITIES)
-                self._close(turn, view, kind, value if kind == "challenge" else None)
+            self._entries = 0
+            self._press(turn, view, kind, value, id)
+            self._remember(turn.record, view.revision)
+
+    def _press(self, turn: _Open, view: PublicView, kind: Kind, value: str, id: str | None) -> None:
+        if kind == "entry":
+            self._submit(_allowed(value), id and f"school:{id}")
+        elif view.coup <= turn.record.done or not in_order(view):
+            raise SchoolError(Text("The camera has seen no card yet."))
+        elif kind in ("banker", "winner"):
+            _check(value in _CALLS[kind])
+            self._keep(turn, turn.record.model_copy(update={"calls": {kind: value} | turn.record.calls}))
+        else:
+            _check(kind != "challenge" or value in IRREGULARITIES)
+            self._close(turn, view, kind, value if kind == "challenge" else None)
+
+    def _remember(self, was: Record, revision: int) -> None:
+        """Keeps the way back from the press just made. `revision` is the table's before it."""
+        turn, now = self._open_turn(), self._station.table.view().revision
+        if turn is None or (turn.record == was and now == revision):
+            return
+        # Had a camera spoken meanwhile, the table's revision would be past this, and the press could not be undone.
+        after = revision + self._entries
+        last = LastPress(done=was.done, calls=was.calls, coups=len(was.coups), entries=self._entries, revision=after)
+        self._keep(turn, turn.record.model_copy(update={"last": last}))
+
+    def _undo(self, turn: _Open) -> None:
+        if (last := turn.record.last) is None:
+            return
+        if not last.can_be_undone(self._station.table.view().revision):
+            raise SchoolError(Text("Too late to undo: a card has come since."))
+        for _ in range(last.entries):
+            self._submit(str(Say("undo")))
+        kept, withdrawn = turn.record.coups[: last.coups], turn.record.coups[last.coups :]
+        record = Record(stack=turn.record.stack, done=last.done, calls=last.calls, coups=kept)
+        self._keep(turn, record, withdrawn=sum(len(coup.marks) for coup in withdrawn))
+
+    def _wind_up(self, turn: _Open) -> None:
+        """The coup in hand when a turn ends is marked if it was played out, and otherwise listed as cut short."""
+        view, record = self._station.table.view(), turn.record
+        if view.coup <= record.done or not in_order(view) or len(record.coups) >= MAX_COUPS:
+            return
+        if view.turn.step is Step.OVER and not self._unplaced(view):
+            self._close(turn, view, "end", None)
+        else:
+            self._keep(turn, Record(stack=record.stack, done=view.coup, coups=[*record.coups, cut_short(view)]))
 
     @property
     def _station(self) -> Station:
@@ -215,6 +210,7 @@ class Practical:
             place=self._unplaced(view) if current else None,
             unread=unread[0],
             unread_place=unread[1],
+            can_undo=record.last is not None and record.last.can_be_undone(view.revision),
         )
 
     def _close(self, turn: _Open, before: PublicView, kind: Kind, challenge: str | None) -> None:
@@ -241,18 +237,20 @@ class Practical:
             with suppress(SchoolError):
                 self._submit(str(Ruling("void", after.coup)))
 
-    def _keep(self, turn: _Open, record: Record, marked: Debriefed | None = None) -> None:
+    def _keep(self, turn: _Open, record: Record, marked: Debriefed | None = None, withdrawn: int = 0) -> None:
+        """`withdrawn` is how many of his latest marks at the table are taken back."""
         now = self._school.clock()
         with self._school.store.work(durable=True) as db:
             db.execute("UPDATE practicals SET record = ? WHERE id = ?", (record.model_dump_json(), turn.id))
-            for call in marked.calls if marked else ():
-                items.record(db, turn.trainee, "table", None, call.skill, call.mark, now)
-            if marked and marked.mark:
-                items.record(db, turn.trainee, "table", None, marked.code or "clean", marked.mark, now)
+            latest = "SELECT rowid FROM marks WHERE trainee = ? AND drill = 'table' ORDER BY rowid DESC LIMIT ?"
+            db.execute(f"DELETE FROM marks WHERE rowid IN ({latest})", (turn.trainee, withdrawn))
+            for asked, mark in marked.marks if marked else ():
+                items.record(db, turn.trainee, "table", None, asked, mark, now)
 
     def _submit(self, entry: str, id: str | None = None) -> None:
         try:
             self._station.inputs.submit(entry, "school", id=id)
+            self._entries += 1
         except Refused as refusal:
             raise BadInput.of(refusal) from None
         except JournalError as error:

@@ -30,7 +30,7 @@ class AuditionTerms(Frozen):
 
 class Bet(Frozen):
     seat: int = Field(description="0 is a standing guest.")
-    says: Text | None = Field(None, description="Banco, or avec la table.")
+    says: Text | None = Field(default=None, description="Banco, or avec la table.")
     plaques: Pile = ()
 
 
@@ -40,8 +40,8 @@ class Stakes(Frozen):
     banker: int | None = None
     bank: Pile = ()
     bets: tuple[Bet, ...] = ()
-    won: Pile = Field((), description="What the Banker has just won, before the cognette.")
-    passed_by: int | None = Field(None, description="The seat that passed this bank, as la suite.")
+    won: Pile = Field(default=(), description="What the Banker has just won, before the cognette.")
+    passed_by: int | None = Field(default=None, description="The seat that passed this bank, as la suite.")
 
 
 class Duty(Frozen):

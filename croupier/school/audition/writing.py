@@ -52,7 +52,7 @@ def write(terms: AuditionTerms, house: House, *, exam: bool = False) -> Script:
     for number, skill in enumerate(rng.choices(list(weights), list(weights.values()), k=terms.coups)):
         coups.append(table.coup(skill, number in faulty))
     smallest = next(plaque for plaque in PLAQUES if house.commission_step % plaque == 0)
-    plaques = tuple(plaque for plaque in PLAQUES if min(smallest, 1) <= plaque <= _LARGEST_IN_COGNETTE)
+    plaques = tuple(plaque for plaque in PLAQUES if min(smallest, Decimal(1)) <= plaque <= _LARGEST_IN_COGNETTE)
     commission = money.commission_rule(house)
     return Script(terms=terms, seats=house.seats, plaques=plaques, commission=commission, coups=tuple(coups))
 

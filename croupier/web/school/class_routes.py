@@ -9,8 +9,8 @@ from croupier.game.text import Text
 from croupier.school import assignments, exams, export, lesson, reports, roster
 from croupier.school.audition import results as auditions
 from croupier.school.errors import NotLetIn, Unknown
-from croupier.school.practical import Status, Turn
 from croupier.school.stack import Order, Stack, stack
+from croupier.school.turns import Status, Turn, finished_turns
 from croupier.web.common.app import Spoken
 from croupier.web.common.guard import address_of, is_loopback
 from croupier.web.common.qr import qr_svg
@@ -137,7 +137,6 @@ def spreadsheet(room: Room, language: Spoken, sheet: export.Sheet = "trainees") 
 
 @instructor.get("/trainees/{trainee}")
 def one_trainee(room: Room, trainee: Id) -> History:
-    turns = room.practical.turns(trainee)
     with room.school.store.survey() as db:
         who = roster.find(db, trainee)
         return History(
@@ -148,7 +147,7 @@ def one_trainee(room: Room, trainee: Id) -> History:
             released_until=roster.released_until(db, trainee, room.school.clock()),
             exams=exams.begun_by(db, who),
             auditions=auditions.every(db, trainee, _AUDITIONS_LISTED),
-            turns=turns,
+            turns=finished_turns(db, trainee),
         )
 
 

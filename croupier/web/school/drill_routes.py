@@ -9,8 +9,9 @@ from croupier.school import lesson
 from croupier.school.exercise import Drill
 from croupier.school.items import ItemView
 from croupier.school.marking import Stage
-from croupier.school.practical import Kind, Status
+from croupier.school.practical import Kind
 from croupier.school.school import SKILLS, refuse_help_in_an_exam
+from croupier.school.turns import Status
 from croupier.web.common.app import Spoken
 from croupier.web.school.access import Id, Me, Milliseconds, Resent, Room
 

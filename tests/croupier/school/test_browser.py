@@ -1,5 +1,7 @@
+import json
 import re
 from contextlib import ExitStack
+from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +10,10 @@ from playwright.sync_api import expect
 from croupier.app import open_school
 from croupier.game.house import STANDARD
 from croupier.school import exams
+from croupier.school.audition.script import pile
+from tests.croupier.school import eyes
 from tests.croupier.school.cameras import HandCamera
+from tests.croupier.school.candidates import Croupier
 
 PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 NAME = "<b>Zoé</b>"
@@ -16,7 +21,7 @@ NAME = "<b>Zoé</b>"
 
 @pytest.fixture
 def site(visit, tmp_path):
-    cameras = []
+    cameras, opened = [], []
 
     def camera(*callbacks):
         cameras.append(HandCamera(*callbacks))
@@ -26,11 +31,18 @@ def site(visit, tmp_path):
         return visit(url + path, **{"width": 1280, "height": 720} | device)
 
     def start(port):
-        return server.enter_context(open_school(tmp_path, port, pin="2468", sabot=camera)).url
+        opened.append(server.enter_context(open_school(tmp_path, port, pin="2468", sabot=camera)))
+        return opened[-1].url
+
+    def pass_ms(ms):
+        school, clock = opened[-1].room.school, opened[-1].room.school.clock
+        school.clock = lambda: clock() + ms
 
     with ExitStack() as server:
         url = start(0)
-        yield SimpleNamespace(visit=page, cameras=cameras, stop=server.close, start=lambda: start(int(url[17:])))
+        yield SimpleNamespace(
+            visit=page, cameras=cameras, pass_ms=pass_ms, stop=server.close, start=lambda: start(int(url[17:]))
+        )
 
 
 def press(page, name):
@@ -70,11 +82,11 @@ def catch(phone, fault):
     def gate(route):
         return held.append(route) if route.request.post_data_json["seen"] > fault.visible_at else route.continue_()
 
-    phone.route("**/beat", gate)
+    phone.route("**/beat?*", gate)
     while not held:
         phone.wait_for_timeout(50)
     phone.get_by_role("button", name="Stop play").tap()
-    phone.unroute("**/beat")
+    phone.unroute("**/beat?*")
     press(phone, fault.what.en)
     press(phone, fault.remedy.en)
 
@@ -140,13 +152,130 @@ def test_a_turn_at_the_real_table_ends_in_a_debrief_for_both(site):
     press(desk, "Start")
     phone.get_by_role("link", name="At the real table").tap()
     expect(phone.get_by_text("cards seen: 0")).to_be_visible()
+    carte, misdeal = (phone.get_by_role("button", name=name) for name in ("Carte", "Misdeal! Name it"))
+    place = carte.bounding_box()
+    expect(phone.get_by_role("button", name="Finish and debrief")).to_be_in_viewport(ratio=1)
+    misdeal.tap()
     for card in ("6H", "3S", "KD", "QC", "5C"):
         site.cameras[0].sees(card)
+    expect(phone.locator(".asking")).to_have_count(1)
+    phone.locator("dialog[open]").get_by_role("button", name="Back").tap()
+    assert carte.bounding_box() == place
+    phone.locator(".asking").get_by_role("button", name="Banker").tap()
+    press(phone, "Undo")
     phone.locator(".asking").get_by_role("button", name="Player").tap()
     expect(phone.locator(".asking")).to_have_count(0)
-    phone.get_by_text("Misdeal! Name it").tap()
+    misdeal.tap()
     press(phone, "The Player took a card when he had to stand.")
     expect(phone.get_by_text("Coup 2")).to_be_visible()
     press(phone, "Finish and debrief")
     for page in (phone, desk):
         expect(page.locator(".verdict")).to_have_text("Caught2/2")
+
+
+DRAWS = {
+    "natural": "Natural",
+    "player": "Card for the Player",
+    "draw": "Banker draws",
+    "stand": "Banker stands",
+    "choose": "Banker chooses",
+}
+OPENS = {
+    "bank": "Announce the bank",
+    "hand": "Who has the hand",
+    "limit": "Cut a bet",
+    "close": "No more bets",
+    "points": "Call the points",
+    "cognette": "Cognette",
+    "sabot": "Pass the sabot",
+    "stop": "Stop play",
+}
+
+
+def tap_out(phone, kind, value):
+    if kind in ("fault", "remedy"):
+        phone.locator(f".options button[value='{value}']").tap()
+        return
+    phone.get_by_role("button", name=DRAWS[value] if kind == "draw" else OPENS[kind], exact=True).tap()
+    keys = value.split("-") if kind in ("hand", "sabot", "points") else value.split("=")[:-1]
+    for key in keys:
+        phone.locator(f".pad .options button[value='{key}']").tap()
+    if kind in ("bank", "limit"):
+        phone.locator("[name=amount]").fill(f"{Decimal(value.split('=')[-1]):,}")
+        phone.keyboard.press("Enter")
+    if kind == "cognette":
+        for size, count in pile(Decimal(value)):
+            for _ in range(count):
+                phone.locator(f".pad [data-size='{float(size):g}']").tap()
+        phone.locator(".pad .primary").tap()
+
+
+def run_the_table(phone, croupier, begin):
+    """The page's clock moves only when he has nothing to say, so a slow machine makes him miss nothing."""
+    with phone.expect_response("**/drills/audition?*") as reply:
+        begin()
+    view = reply.value.json()
+    expect(phone.locator(".calls")).to_be_visible()
+    while view["stage"] != "done":
+        kind, value = croupier.next(view)
+        assert fits(phone)
+        with phone.expect_response("**/act?*") as reply:
+            phone.clock.run_for(view["pace_ms"] if kind == "wait" else 350)
+            if kind != "wait":
+                tap_out(phone, kind, value)
+        assert json.loads(reply.value.request.post_data)["kind"] == kind
+        view = reply.value.json()
+        expect(phone.locator(f".audition[data-turn='{view['turn']}'], .certificate").first).to_be_visible()
+
+
+def test_a_trainee_runs_a_table_on_a_phone_and_the_instructor_sees_his_one_weakness(site):
+    phone, desk = joined(site), unlock(site.visit("/instructor#exams"))
+    for name, value in {"title": "Trial", "seed": 9, "draw": 0, "spot": 0, "bank": 0}.items():
+        desk.locator(f"[name={name}]").fill(str(value))
+    press(desk, "Open it to the class")
+    expect(desk.locator("#notice")).to_contain_text("An exam needs at least one question")
+    desk.locator("[name=audition]").fill("2")
+    press(desk, "Open it to the class")
+    phone.get_by_role("link", name="Trial").tap()
+    phone.clock.install(time=0)
+    phone.clock.pause_at(60)
+    run_the_table(phone, Croupier(STANDARD, "totals"), lambda: press(phone, "Begin"))
+    expect(phone.locator(".score").last).to_contain_text("Fail")
+    expect(phone.get_by_role("row", name="Totals")).to_contain_text("0/2")
+    expect(phone.get_by_role("row", name="Cognette")).to_contain_text("1/1")
+
+    desk.get_by_role("link", name=NAME).click()
+    desk.get_by_label("Voice").select_option("true")
+    press(desk, "Save the checklist")
+    expect(desk.locator(".certificate .ticks")).to_have_text("✓Voice")
+    desk.get_by_text("Coup 1").click()
+    expect(desk.locator(".replay")).to_be_visible()
+    desk.get_by_role("link", name="Skills").click()
+    expect(desk.locator(".skills .weak")).to_have_count(1)
+    desk.locator(".skills .weak[data-skill=totals]").click()
+    expect(desk.locator("#notice")).to_contain_text("Practice is set")
+    phone.get_by_role("link", name="Back").tap()
+    phone.get_by_role("link", name="Totals").tap()
+    expect(phone.locator(".ask")).to_have_text("What is this hand worth?")
+
+
+def test_an_answer_tapped_in_an_outage_stands_and_a_name_can_be_mended(site):
+    phone = joined(site)
+    with phone.expect_response("**/draw/next?*") as reply:
+        phone.get_by_role("link", name="Call the draw").tap()
+    expect(phone.locator(".clock")).to_be_visible()
+    phone.context.set_offline(True)
+    phone.locator(f".options button[value='{eyes.draw_answer(reply.value.json()['prompt'], STANDARD)}']").tap()
+    expect(phone.locator("#notice")).to_contain_text("No connection")
+    site.pass_ms(12_000)
+    phone.context.set_offline(False)
+    expect(phone.locator(".verdict")).to_contain_text("Right")
+    phone.get_by_role("link", name="Back").tap()
+    phone.get_by_text("My name, and signing out").tap()
+    phone.get_by_label("Your name").fill("Zoé")
+    press(phone, "Change my name")
+    expect(phone.locator("h1")).to_have_text("Zoé")
+    phone.on("dialog", lambda dialog: dialog.accept())
+    phone.get_by_text("My name, and signing out").tap()
+    press(phone, "Sign out")
+    expect(phone.locator("h1")).to_have_text("Take your place")

@@ -130,3 +130,8 @@ def test_an_unclear_amount_is_asked_again_and_costs_nothing(room, typed):
     with pytest.raises(BadInput, match="Write") as refusal:
         marking.answer(question, marking.begin(question, 0), "question", typed, None, 1)
     assert "Écrivez" in refusal.value.text.fr
+
+
+@pytest.mark.parametrize(("typed", "language"), [("1,950", "en"), ("1 950", "fr"), ("1\u202f950", "fr")])
+def test_an_amount_may_be_typed_as_his_page_prints_it(typed, language):
+    assert marking.typed_amount(typed, language) == "1950.00"

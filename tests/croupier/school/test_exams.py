@@ -14,6 +14,7 @@ from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
 from croupier.school.practical import Practical
 from croupier.school.store import FILE_NAME, Store
+from croupier.school.turns import finished_turns
 from tests.croupier.school.candidates import Candidate
 from tests.croupier.school.pupils import Room, always_flag, never_flag, perfect, sit, work
 
@@ -147,7 +148,7 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
                 "banker row 6",
                 "banker_drew_must_stand noticing",
             ]
-        assert [len(turn.debrief) for turn in Practical(room.school, None).turns(1)] == [1]
+            assert [len(turn.debrief) for turn in finished_turns(db, 1)] == [1]
         assert [view.number for view in sit(room, 1, 1)] == [2, 3]
         assert (result(room, 1, 1).points, room.school.practise(1, "draw").number) == (5, 2)
         assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]

@@ -14,6 +14,7 @@ from croupier.school import roster
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical
 from croupier.school.stack import Order, stack
+from croupier.school.turns import finished_turns
 from croupier.table.station import Options
 from models.render.own import own_card
 from models.render.passage import RATE, Rig, SabotFilm
@@ -164,7 +165,7 @@ def under_the_overhead_camera(room, script=None, sabot=None):
     with open_station(Options(room.folder / "table", open_play=True, sabot=sabot, overhead=HandCamera)) as station:
         dealer, cloth = Dealer(room, station, None, script), Cloth(station.cameras["overhead"].tells)
 
-        def lay(player, banker):
+        def lay(player, banker, player_shows=True):
             """Face down, then in the order of play. Each third card leaves the sabot just before it lands."""
             player, banker = player.split(), banker.split()
             leaves = station.cameras["sabot"].sees if sabot else lambda card: None
@@ -173,7 +174,7 @@ def under_the_overhead_camera(room, script=None, sabot=None):
                     leaves(cards[at])
                     cloth.lay(f"{side}{at + 1}")
             turns = [("banker", 1), ("banker", 2), ("player", 3), ("banker", 3), ("player", 1), ("player", 2)]
-            for side, place in turns:
+            for side, place in turns if player_shows else turns[:-2]:
                 for card in (player if side == "player" else banker)[place - 1 : place]:
                     if place == 3:
                         leaves(card)
@@ -206,6 +207,73 @@ def test_an_overhead_camera_places_the_cards_and_ends_each_coup(room, sabot):
         ("passed", None),
     ]
     assert [[call.mark.outcome for call in coup.calls] for coup in coups] == [["wrong"], ["right"] * 2, [], ["late"]]
+
+
+@pytest.mark.parametrize("sabot", [None, HandCamera], ids=["alone", "with the sabot camera"])
+def test_a_challenge_before_the_player_shows_is_marked_with_its_calls(room, sabot):
+    with under_the_overhead_camera(room, sabot=sabot) as dealer:
+        for third, banker, challenge in (
+            ("8D", "3S QC 5C", "drew_must_stand"),
+            ("7D", "3S QC", "stood_must_draw"),
+            ("7D", "3S QC 5C", "drew_must_stand"),
+        ):
+            dealer.lay(f"2H KD {third}", banker, player_shows=False)
+            dealer.tell(f"banker=stand challenge=banker_{challenge}")
+            dealer.clear()
+        coups = dealer.debrief()
+    assert [(coup.mark.outcome, coup.mark.points) for coup in coups] == [
+        ("caught", 2),
+        ("caught", 2),
+        ("false_alarm", 0),
+    ]
+    assert [[call.mark.outcome for call in coup.calls] for coup in coups] == [["right"], ["wrong"], ["wrong"]]
+
+
+@pytest.mark.parametrize(
+    ("story", "code", "own", "points"),
+    [
+        ("6H 7S KD QC carte 5C P end", "player_drew_must_stand", False, 0),
+        ("2H 7S KD QC non end", "player_stood_must_draw", False, 0),
+        (f"{BANKER_MUST_STAND} banker=stand 5C B end", "banker_drew_must_stand", False, 0),
+        (f"{BANKER_MUST_STAND} 5C B end", "banker_drew_must_stand", False, 0),
+        (f"{BANKER_MUST_STAND} banker=draw 5C B end", "banker_drew_must_stand", True, 0),
+        ("5H 7S KD QC non 5C P end", "card_against_call", True, 0),
+        ("2H 7S KD QC non 5C B challenge=banker_drew_must_stand", "banker_drew_must_stand", False, 2),
+    ],
+)
+def test_he_is_blamed_only_for_what_he_did_or_could_see(room, story, code, own, points):
+    with table(room) as dealer:
+        dealer.tell(story)
+        (coup,) = dealer.debrief()
+    assert (coup.code, coup.own, coup.mark.points) == (code, own, points)
+
+
+@pytest.mark.parametrize("slip", ["banker=draw", "winner=tie", "end", "challenge=extra_card", "discard"])
+def test_the_last_press_can_be_undone_with_its_marks(room, slip):
+    with table(room) as dealer:
+        dealer.tell(f"2H 3S KD QC non undo carte 8D B undo P {slip} undo undo banker=stand winner=banker end")
+        (coup,) = dealer.debrief()
+    assert [(mark.points, mark.out_of) for _, mark in coup.marks] == [(1, 1), (1, 1), (2, 2)]
+    assert room.report(dealer.me).figures.answers == 3
+
+
+def test_undo_never_takes_back_a_card_that_the_camera_saw(room):
+    with table(room) as dealer:
+        dealer.tell(f"{BANKER_MUST_STAND} end 4H")
+        with pytest.raises(SchoolError, match="Too late"):
+            dealer.tell("undo")
+        assert (dealer.now.marked, dealer.now.cards) == (1, 1)
+
+
+def test_finishing_marks_a_coup_that_was_played_out_and_lists_one_that_was_not(room):
+    with table(room) as dealer:
+        dealer.tell(f"{BANKER_MUST_STAND} banker=stand")
+        assert [coup.mark.outcome for coup in dealer.debrief()] == ["passed"]
+        dealer.practical.start(dealer.me, None)
+        dealer.tell("2H 3S KD")
+        assert [(coup.cut_short, coup.mark) for coup in dealer.debrief()] == [(True, None)]
+    with room.school.store.work() as db:
+        assert [turn.debrief[0].cut_short for turn in finished_turns(db, dealer.me)] == [True, False]
 
 
 def test_a_planted_fault_is_known_whichever_card_of_a_hand_is_turned_first(room):

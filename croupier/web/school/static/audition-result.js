@@ -41,7 +41,10 @@ function reviewed(coup, number, { indices, pace_ms: pace }) {
     if (made.children.length > 1) return;
     const beside = besideTheCards();
     const { mark, fault } = coup;
-    const answers = mark.outcome === "caught" && [tick(mark.named, t("Naming the fault")), tick(mark.remedied, t("Remedy"))];
+    const answers = mark.outcome === "caught" && [
+      tick(mark.named, t("Naming the fault")),
+      tick(mark.remedied, t("Remedy")),
+    ];
     const table = [replay(coup, indices, pace, beside.show), beside.words, beside.money];
     const ticks = h("ul.ticks", answers, coup.calls.map(markedCall));
     made.append(h("div.controls", table, verdict(mark), fault && ruling(fault), ticks));
@@ -71,9 +74,13 @@ export function auditionResult(result, save) {
   const parts = Object.entries(result.parts).map(([name, part]) => [PARTS[name], `${part.points}/${part.out_of}`]);
   const judged = CHECKS.filter(([name]) => checklist[name] !== null);
   const ticks = judged.map(([name, label]) => tick(checklist[name], label));
-  const rule = t("A pass needs {pass_mark}% in each part, and no fault on the instructor's checklist.", { pass_mark: result.pass_mark });
+  const rule = t("A pass needs {pass_mark}% in each part, and no fault on the instructor's checklist.", {
+    pass_mark: result.pass_mark,
+  });
   const skills = result.skills.map((/** @type {any} */ it) => [say(it.label), marks(it)]);
-  const coups = result.review.map((/** @type {any} */ coup, /** @type {number} */ at) => reviewed(coup, at + 1, result));
+  const coups = result.review.map((/** @type {any} */ coup, /** @type {number} */ at) =>
+    reviewed(coup, at + 1, result),
+  );
   return [
     h(
       "article.certificate",

@@ -77,12 +77,14 @@ export async function runTheTable(screen, view) {
   const stop = h("button.alarm", { onclick: () => taps.act("stop") }, t("Stop play"));
   const back = Object.assign(link("←", "", "quiet"), { ariaLabel: t("Back") });
   const table = h("div", h("div.drawn", cloth.node, beside.money), beside.words);
-  screen.show(h("div.heading", back, h("h1", NAMES.audition), place), h("div.exercise.audition", table, controls));
+  const whole = h("div.exercise.audition", table, controls);
+  screen.show(h("div.heading", back, h("h1", NAMES.audition), place), whole);
   scrollTo(0, 0);
 
   let stage = "";
   function draw() {
     place.textContent = `${view.coup}/${view.coups}`;
+    whole.dataset.turn = view.turn;
     cloth.show(view.frames);
     beside.show(view.frames);
     if (stage === view.stage) return;

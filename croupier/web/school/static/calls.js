@@ -15,7 +15,12 @@ const asking = (label) => h("h2.ask", label);
 const keys = (labels, give) =>
   h(
     "div.options.digits",
-    labels.map((label, at) => Object.assign(button(label, () => give(String(at))), { value: at })),
+    labels.map((label, at) =>
+      Object.assign(
+        button(label, () => give(String(at))),
+        { value: at },
+      ),
+    ),
   );
 
 /**
@@ -56,7 +61,11 @@ function plaquePicker(sizes, give) {
       "div.options.plaques",
       sizes.map((size) => button(plaque(size), () => count(cents + Math.round(100 * Number(size))), "quiet")),
     ),
-    h("div.row", button(t("Put them back"), () => count(0)), drop),
+    h(
+      "div.row",
+      button(t("Put them back"), () => count(0)),
+      drop,
+    ),
   ];
 }
 
@@ -101,7 +110,13 @@ export function callPad(view, act) {
     [t("Pass the sabot"), () => askSeat(t("Who is offered the sabot next?"), giving("sabot"))],
   ];
   function reset() {
-    fill(node, h("div.calls", calls.map(([label, job]) => button(label, job))));
+    fill(
+      node,
+      h(
+        "div.calls",
+        calls.map(([label, job]) => button(label, job)),
+      ),
+    );
   }
   reset();
   return { node, reset };

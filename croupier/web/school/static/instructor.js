@@ -5,7 +5,7 @@ import { auditionResult } from "./audition-result.js";
 import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
 import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
-import { cameraLine, debrief } from "./practical.js";
+import { cameraLine, debrief, mayFinish } from "./practical.js";
 import { openNames } from "./rejoining.js";
 import { certificate, examTitle, printButton } from "./result.js";
 import { passOrFail, ruling } from "./review.js";
@@ -141,7 +141,7 @@ async function table(screen) {
         h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.")), h("button.primary", t("Start")))
       : camera ? roll([]) : h("p", t("This needs a camera. Start the school with "), h("code", "--sabot"), t(" or "), h("code", "--overhead"), "."))), live);
   await follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
-    ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => post("class/table/finish"))]
+    ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => mayFinish(turn.dealing) && post("class/table/finish"))]
     : debrief(turn.debrief)]));
 }
 
