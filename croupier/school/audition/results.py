@@ -18,6 +18,11 @@ class SkillMarks(Part):
     skill: str
     label: Text
 
+    @property
+    def fails(self) -> bool:
+        """Weak in it, and by more than one slip. Easy marks in other skills must not make up for that."""
+        return self.out_of - self.points > 1 and 100 * self.points < skills.WEAK * self.out_of
+
 
 class AuditionResult(Frozen):
     """Of the coups that are over. A coup that was never run earns nothing."""
@@ -39,7 +44,9 @@ class AuditionResult(Frozen):
     skills: list[SkillMarks]
     coups_an_hour: int | None
     checklist: Checklist
-    passed: bool = Field(description="Finished, with the pass mark in every part and no fault on the checklist.")
+    passed: bool = Field(
+        description="Finished, with the pass mark in each part, no weak skill and no fault on the checklist."
+    )
     review: list[RunCoup] = Field(description="Each coup's replay and keys. In an exam, only once it is closed.")
 
 
@@ -50,6 +57,11 @@ def result(db: Db, sitting: Sitting, *, with_review: bool = False) -> AuditionRe
         name: Part.of(mark for skill, mark in marks if _part(skill) == name) for name in ("calls", "bank", "misdeals")
     }
     tries = [each for skill, mark in marks for each in skills.tried(skill, mark.outcome, mark.named, mark.remedied)]
+    by_skill = [
+        SkillMarks(skill=skill.id, label=skill.label, points=sum(rights), out_of=len(rights))
+        for skill in skills.SKILLS.values()
+        if (rights := [right for tried, right in tries if tried == skill.id])
+    ]
     points = sum(part.points for part in parts.values())
     return AuditionResult(
         id=sitting.id,
@@ -66,15 +78,12 @@ def result(db: Db, sitting: Sitting, *, with_review: bool = False) -> AuditionRe
         out_of=run.script.out_of,
         percent=100 * points // run.script.out_of,
         parts=parts,
-        skills=[
-            SkillMarks(skill=skill.id, label=skill.label, points=sum(rights), out_of=len(rights))
-            for skill in skills.SKILLS.values()
-            if (rights := [right for tried, right in tries if tried == skill.id])
-        ],
+        skills=by_skill,
         coups_an_hour=round(_HOUR_MS * len(run.coups) / run.ms) if run.coups and run.ms else None,
         checklist=checklist,
         passed=run.stage == "done"
         and all(100 * part.points >= terms.pass_mark * part.out_of for part in parts.values())
+        and not any(skill.fails for skill in by_skill)
         and False not in (checklist.handling, checklist.palette, checklist.voice),
         review=run.coups if with_review else [],
     )

@@ -159,7 +159,7 @@ def test_a_turn_at_the_real_table_ends_in_a_debrief_for_both(site):
     for card in ("6H", "3S", "KD", "QC", "5C"):
         site.cameras[0].sees(card)
     expect(phone.locator(".asking")).to_have_count(1)
-    phone.locator("dialog[open]").get_by_role("button", name="Back").tap()
+    phone.locator("dialog[open]").get_by_role("button", name="Back", exact=True).tap()
     assert carte.bounding_box() == place
     phone.locator(".asking").get_by_role("button", name="Banker").tap()
     press(phone, "Undo")

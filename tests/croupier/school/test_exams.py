@@ -173,7 +173,7 @@ def test_an_answer_that_the_disk_refuses_is_not_acknowledged_and_can_be_sent_aga
     view = room.school.practise(me, "draw")
     with room.school.store.work() as db:
         db.execute("CREATE TRIGGER full BEFORE INSERT ON marks BEGIN SELECT RAISE(ABORT, 'disk is full'); END")
-    with pytest.raises(StoreError, match="disk is full"):
+    with pytest.raises(StoreError, match="cannot be read or written"):
         work(room, me, view)
     with room.school.store.work() as db:
         db.execute("DROP TRIGGER full")

@@ -74,7 +74,7 @@ export function auditionResult(result, save) {
   const parts = Object.entries(result.parts).map(([name, part]) => [PARTS[name], `${part.points}/${part.out_of}`]);
   const judged = CHECKS.filter(([name]) => checklist[name] !== null);
   const ticks = judged.map(([name, label]) => tick(checklist[name], label));
-  const rule = t("A pass needs {pass_mark}% in each part, and no fault on the instructor's checklist.", {
+  const rule = t("A pass needs {pass_mark}% in each part, no skill under 60% with two mistakes in it, and no fault on the instructor's checklist.", {
     pass_mark: result.pass_mark,
   });
   const skills = result.skills.map((/** @type {any} */ it) => [say(it.label), marks(it)]);
