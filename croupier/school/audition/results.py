@@ -12,6 +12,7 @@ from croupier.school.marking import Part
 from croupier.school.store import Db
 
 _HOUR_MS = 3_600_000
+_PARTS = {"calls": Text("The calls"), "bank": Text("The bank"), "misdeals": Text("Misdeals")}
 
 
 class SkillMarks(Part):
@@ -44,6 +45,7 @@ class AuditionResult(Frozen):
     skills: list[SkillMarks]
     coups_an_hour: int | None
     checklist: Checklist
+    failed_on: list[Text]
     passed: bool = Field(
         description="Finished, with the pass mark in each part, no weak skill and no fault on the checklist."
     )
@@ -53,15 +55,17 @@ class AuditionResult(Frozen):
 def result(db: Db, sitting: Sitting, *, with_review: bool = False) -> AuditionResult:
     run, checklist = sitting.run, sitting.checklist
     terms, marks = run.script.terms, [each for coup in run.coups for each in coup.marks]
-    parts = {
-        name: Part.of(mark for skill, mark in marks if _part(skill) == name) for name in ("calls", "bank", "misdeals")
-    }
+    parts = {name: Part.of(mark for skill, mark in marks if _part(skill) == name) for name in _PARTS}
     tries = [each for skill, mark in marks for each in skills.tried(skill, mark.outcome, mark.named, mark.remedied)]
     by_skill = [
         SkillMarks(skill=skill.id, label=skill.label, points=sum(rights), out_of=len(rights))
         for skill in skills.SKILLS.values()
         if (rights := [right for tried, right in tries if tried == skill.id])
     ]
+    failed_on = [_PARTS[name] for name, part in parts.items() if 100 * part.points < terms.pass_mark * part.out_of]
+    failed_on += [skill.label for skill in by_skill if skill.fails]
+    if False in (checklist.handling, checklist.palette, checklist.voice):
+        failed_on.append(Text("What no screen sees"))
     points = sum(part.points for part in parts.values())
     return AuditionResult(
         id=sitting.id,
@@ -81,10 +85,8 @@ def result(db: Db, sitting: Sitting, *, with_review: bool = False) -> AuditionRe
         skills=by_skill,
         coups_an_hour=round(_HOUR_MS * len(run.coups) / run.ms) if run.coups and run.ms else None,
         checklist=checklist,
-        passed=run.stage == "done"
-        and all(100 * part.points >= terms.pass_mark * part.out_of for part in parts.values())
-        and not any(skill.fails for skill in by_skill)
-        and False not in (checklist.handling, checklist.palette, checklist.voice),
+        failed_on=failed_on,
+        passed=run.stage == "done" and not failed_on,
         review=run.coups if with_review else [],
     )
 

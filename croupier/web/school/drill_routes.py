@@ -44,7 +44,7 @@ class Press(BaseModel):
 
 @router.get("")
 def drills(room: Room) -> dict[Drill, list[str]]:
-    """Each drill's skills under this house's rules."""
+    """Each drill's skills under this house's rules. The audition, which tries them all, is at `/audition`."""
     return {drill: list(skills(room.school.house)) for drill, skills in SKILLS.items()}
 
 

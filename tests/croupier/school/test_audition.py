@@ -91,6 +91,7 @@ def test_one_who_never_stops_play_fails_however_good_his_calls(room):
 def test_one_who_always_gets_the_cognette_wrong_fails_whatever_his_other_marks(room):
     result = Candidate(room, room.join(), "cognette", seed=0, coups=12, pass_mark=60).run()
     assert all(part.points > 0.6 * part.out_of for part in result.parts.values()) and not result.passed
+    assert [what.en for what in result.failed_on] == ["Cognette"]
 
 
 def acted(phone, me, view, croupier):

@@ -255,7 +255,7 @@ def test_a_trainee_runs_a_table_on_a_phone_and_the_instructor_sees_his_one_weakn
     desk.locator(".skills .weak[data-skill=totals]").click()
     expect(desk.locator("#notice")).to_contain_text("Practice is set")
     phone.get_by_role("link", name="Back").tap()
-    phone.get_by_role("link", name="Totals").tap()
+    phone.get_by_role("link", name="Totals Set by your instructor").tap()
     expect(phone.locator(".ask")).to_have_text("What is this hand worth?")
 
 

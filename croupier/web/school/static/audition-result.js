@@ -74,9 +74,12 @@ export function auditionResult(result, save) {
   const parts = Object.entries(result.parts).map(([name, part]) => [PARTS[name], `${part.points}/${part.out_of}`]);
   const judged = CHECKS.filter(([name]) => checklist[name] !== null);
   const ticks = judged.map(([name, label]) => tick(checklist[name], label));
-  const rule = t("A pass needs {pass_mark}% in each part, no skill under 60% with two mistakes in it, and no fault on the instructor's checklist.", {
-    pass_mark: result.pass_mark,
-  });
+  const rule = t(
+    "A pass needs {pass_mark}% in each part, no skill under 60% with two mistakes in it, and no fault on the instructor's checklist.",
+    {
+      pass_mark: result.pass_mark,
+    },
+  );
   const skills = result.skills.map((/** @type {any} */ it) => [say(it.label), marks(it)]);
   const coups = result.review.map((/** @type {any} */ coup, /** @type {number} */ at) =>
     reviewed(coup, at + 1, result),
@@ -88,6 +91,8 @@ export function auditionResult(result, save) {
       h("h1", result.name),
       h("p.score", percent(result.percent), " · ", result.finished ? passOrFail(result) : t("Unfinished")),
       tiles([...parts, [t("Coups an hour"), result.coups_an_hour ?? "–"]]),
+      result.failed_on.length > 0 &&
+        h("p.bad", t("Falls short in: {what}", { what: result.failed_on.map(say).join(" · ") })),
       ticks.length > 0 && h("ul.ticks", ticks),
       checklist.note && h("p", checklist.note),
       h("p.dim", rule, h("br"), date(result.time)),

@@ -32,6 +32,7 @@ export function certificate(result, saveChecklist) {
       h("p", t("Pass mark {pass_mark}%. House rules: {house}.", { pass_mark: exam.pass_mark, house: exam.house }), h("br"), date(result.time)),
       grid([t("Part"), t("Points")], [...parts, [h("b", t("Total")), h("b", `${result.points}/${exam.out_of}`)]]),
       result.parts.spot && tiles(vigilance),
+      exam.audition > 0 && h("p.dim", t("The audition must be passed too.")),
       result.interrupted > 0 && h("p.dim", t("Questions that met an outage: {count}", { count: result.interrupted })),
       h("p.signature", t("Instructor's signature"))),
     printButton(),

@@ -32,19 +32,19 @@ function cell(trainee, skill, text, touch) {
  * @param {Touch} [touch]
  */
 function everySkill({ skills, trainees }, touch) {
+  /** @param {any} it */
+  const name = (it) => trainees.length > 1 && h("a", { href: `#trainee/${it.id}`, title: it.name }, it.name);
   const rows = skills.map((/** @type {any} */ skill, /** @type {number} */ at) => {
     const group = say(skill.group);
-    const heading = h("th", { colSpan: trainees.length + 1, scope: "rowgroup" }, h("span", group));
+    // The table is long, so the names come again over each group.
+    const names = trainees.map((/** @type {any} */ it) => h("th", { scope: "col" }, name(it)));
     const cells = trainees.map((/** @type {any} */ it) => h("td", cell(it, skill, "", touch)));
     return [
-      group !== say(skills[at - 1]?.group) && h("tr.group", heading),
+      group !== say(skills[at - 1]?.group) && h("tr.group", h("th", group), names),
       h("tr", h("th", { scope: "row" }, say(skill.short)), cells),
     ];
   });
-  const names = trainees.map((/** @type {any} */ it) =>
-    h("th", { scope: "col" }, touch ? h("a", { href: `#trainee/${it.id}` }, it.name) : it.name),
-  );
-  return h("div.scroll.sheet", h("table.skills", h("thead", h("tr", h("td"), names)), h("tbody", rows)));
+  return h("div.scroll", h("table.skills", h("tbody", rows)));
 }
 
 /**
@@ -90,9 +90,9 @@ export function followSkills(screen, node, trainee) {
   const path = trainee ? `class/skills?trainee=${trainee}` : "class/skills";
   /** @param {any} table */
   function draw(table) {
-    const { scrollLeft = 0, scrollTop = 0 } = node.querySelector(".sheet") ?? {};
+    const scrolled = node.querySelector(".scroll")?.scrollLeft ?? 0;
     fill(node, skillPanels(table, touch));
-    node.querySelector(".sheet")?.scrollTo(scrollLeft, scrollTop);
+    node.querySelector(".scroll")?.scrollTo(scrolled, 0);
   }
   /** @type {Touch} */
   async function touch({ id, name, assigned }, skill) {
