@@ -108,7 +108,7 @@ def debrief(
     planted = _planted(after, script)
     code = _fault(before, after, challenge, planted, house)
     # Stopping play leaves the Player's hand face down, which casts no doubt on the cards that did show.
-    unshown = after.question is not None and after.question.kind == "result"
+    unshown = _unshown(after)
     # A card that the camera missed would look like a card that was never dealt.
     if (after.question is not None and not unshown) or (not camera_live and code is not None):
         return unmarked
@@ -133,6 +133,10 @@ def debrief(
     return unmarked.model_copy(update=found)
 
 
+def _unshown(view: PublicView) -> bool:
+    return view.question is not None and view.question.kind == "result"
+
+
 def _planted(view: PublicView, script: tuple[Stacked, ...]) -> str | None:
     """A scripted coup is known by its first cards, so one that was skipped does not upset the rest.
 
@@ -155,8 +159,9 @@ def _fault(
         return planted
     if not challenge:
         return own_fault(after)
-    if own_fault(before) in _FALSE_CALLS and challenge in _faults_on_show(before, after, house):
-        # The camera knows of an earlier fault, in cards that he has not seen.
+    # He goes by the cards on show, while the table may know more of the Player's hand, or be waiting for it.
+    hidden = own_fault(before) in _FALSE_CALLS or (_unshown(after) and not own_fault(before))
+    if hidden and challenge in _faults_on_show(before, after, house):
         return challenge
     if before.turn.step is Step.FALSE_CALL and not own_fault(before):
         return "player_drew_must_stand"

@@ -232,8 +232,8 @@ class Practical:
         script, live = record.stack.shoe if record.stack else (), self._camera() == "live"
         coup = debrief(before, after, record.calls, challenge, script, self._school.house, camera_live=live)
         self._keep(turn, Record(stack=record.stack, done=after.coup, coups=[*record.coups, coup]), coup)
-        if own_fault(after):
-            # The table would keep it for ever, waiting for a ruling.
+        if own_fault(after) or (challenge and after.question):
+            # The table would keep it for ever, waiting for a ruling or a result.
             with suppress(SchoolError):
                 self._submit(str(Ruling("void", after.coup)))
 

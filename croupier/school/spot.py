@@ -54,7 +54,12 @@ def watched(plan: Plan, moments: list[Moment], house: House) -> Iterator[Game]:
     game = Game(replace(house, close_bets=True), open=False, shoe=plan.shoe)
     for moment in moments:
         game = play_all(game, moment.entries)
-        yield play(game, Say("end")) if moment.final else game
+        yield with_no_card_to_come(game) if moment.final else game
+
+
+def with_no_card_to_come(game: Game) -> Game:
+    """As an end that was seen. One that is merely entered before the Player shows may be a slip, and proves nothing."""
+    return play(game, Say("end"), "read")
 
 
 def scene(skill: str, plan: Plan, house: House, rng: Random) -> Scene:

@@ -63,7 +63,7 @@ class _Cards:
             for _ in range(self._planner.rng.randint(0, _LONGEST_SQUEEZE)):
                 self._step(Beat(who="player", says=_SQUEEZE))
         self.game = play_all(self.game, moment.entries)
-        if moment.final and judgement(ended := play(self.game, Say("end"))).fault:
+        if moment.final and judgement(ended := spot.with_no_card_to_come(self.game)).fault:
             self.game = ended
         fault = self.now.fault
         self._step(moment.beat, faulty=fault is not None)
