@@ -114,7 +114,7 @@ def debrief(
         return unmarked
     unproved = challenge not in _CHECKED or (unshown and challenge in _FALSE_CALLS) if challenge else unshown
     if (unproved and not code) or (code in _CAMERAS_ONLY and not challenge):
-        return unmarked.model_copy(update={"calls": [call for call in _keys(after, calls, code) if call.given]})
+        return unmarked.model_copy(update={"calls": [call for call in _keys(before, after, calls, code) if call.given]})
     if challenge:
         named = challenge == code
         mark = Mark(outcome="caught", points=1 + named, out_of=2, named=named)
@@ -124,7 +124,7 @@ def debrief(
     it = house.irregularity(code) if code else None
     found = {
         # A coup that he stopped owes no further call.
-        "calls": [call for call in _keys(after, calls, code) if call.given or not challenge],
+        "calls": [call for call in _keys(before, after, calls, code) if call.given or not challenge],
         "code": code,
         "fault": it and Remedy(what=it.what, remedy=it.remedy, basis=it.basis_text),
         "planted": code is not None and code == planted,
@@ -183,16 +183,17 @@ def _faults_on_show(before: PublicView, after: PublicView, house: House) -> set[
     return {fault.code for fault in faults if fault}
 
 
-def _keys(view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:
+def _keys(before: PublicView, view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:
     player, banker = ([CARDS[dealt.card or "??"] for dealt in hand.cards] for hand in (view.player, view.banker))
     keys, points = [], total(banker[:2])
     if fault in ("wrong_order", "card_against_call") or min(len(player), len(banker)) < 2 or points is None:
         return []
-    if view.banker.duty:
+    # Once a coup is stopped with the Player's hand face down, the table no longer says what the duty was.
+    if duty := view.banker.duty or before.banker.duty:
         third = player[2] if len(player) > 2 else None
         skill = banker_cell(points, third.value if third else None)
-        rule = words.banker_rule(points, third, view.banker.duty)
-        keys.append(Called(topic="banker", skill=skill, given=calls.get("banker"), key=view.banker.duty, rule=rule))
+        rule = words.banker_rule(points, third, duty)
+        keys.append(Called(topic="banker", skill=skill, given=calls.get("banker"), key=duty, rule=rule))
     elif "banker" in calls and (is_natural(points) or is_natural(total(player[:2]))):
         keys.append(Called(topic="banker", skill="banker natural", given=calls["banker"], key="natural"))
     if view.winner and not fault:
