@@ -30,6 +30,8 @@ class Setting(NamedTuple):
     """Otherwise he uses a key for each press."""
     attentive: bool
     """He answers a question that still stands when the cards are cleared. Otherwise he ignores them all."""
+    prompt: bool = False
+    """He also says where a card went as soon as he is asked, and then makes his presses as if he had not."""
 
 
 class Event(NamedTuple):

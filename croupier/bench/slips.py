@@ -12,9 +12,10 @@ from random import Random
 
 from croupier.bench.felt import Cameras, Event, Felt, Setting, Truth
 from croupier.bench.slipping import with_slips
+from croupier.game.bank import NOTHING
 from croupier.game.cards import Hand
 from croupier.game.coup import DEAL_ORDER, Coup
-from croupier.game.entries import NO_CARD, PEDAL, Covered, Entry, How, Place, Result
+from croupier.game.entries import NO_CARD, PEDAL, Covered, Entry, How, Money, Place, Result, Show
 from croupier.game.house import HOUSES, House
 from croupier.game.log import as_json, check_log
 from croupier.game.notation import parse_entry
@@ -48,31 +49,34 @@ _RIGS: tuple[tuple[Cameras, bool, bool], ...] = (
     ("overhead", False, False),
     ("both", False, False),
 )
-SETTINGS = [Setting(house, *rig, attentive) for house, rig, attentive in product(_HOUSES, _RIGS, (False, True))]
+_MANNERS = ((False, False), (True, False), (True, True))
+SETTINGS = [Setting(house, *rig, *manner) for house, rig, manner in product(_HOUSES, _RIGS, _MANNERS)]
 _REPLAYED = ("player", "banker", "verdict", "fault", "winner", "cognette", "bank")
 
 
 def measure_slips(coups: int, seed: int = 0) -> Iterator[dict[str, object]]:
     """A line for each way of playing, and last one for all of them."""
-    by_rig, shoes = defaultdict[str, Counter[str]](Counter), 0
-    while (dealt := sum(counts["coups"] for counts in by_rig.values())) < coups:
+    totals, shoes = defaultdict[str, Counter[str]](Counter), 0
+    while totals["all"]["coups"] < coups:
         setting = SETTINGS[shoes % len(SETTINGS)]
-        by_rig[_named(setting)] += Shoe(setting, Random(f"{seed} {shoes}"), coups - dealt).played()
+        counts = Shoe(setting, Random(f"{seed} {shoes}"), coups - totals["all"]["coups"]).played()
+        for name in (*_names(setting), "all"):
+            totals[name] += counts
         shoes += 1
-    for rig, counts in (by_rig | {"all": sum(by_rig.values(), Counter[str]())}).items():
+    for way, counts in sorted(totals.items(), reverse=True):
         slips = counts["slips"] or 1
         yield {
-            "table": rig,
+            "way": way,
             **{name: counts[name] for name in ("coups", "slips", *FAILURES)},
             "questions_per_100_slips": round(100 * counts["questions"] / slips, 1),
             "left_standing_per_100_slips": round(100 * counts["left_standing"] / slips, 1),
         }
 
 
-def _named(setting: Setting) -> str:
-    if setting.cameras != "sabot":
-        return setting.cameras
-    return f"sabot {'open' if setting.open_play else 'discreet'} {'pedal' if setting.pedal else 'keys'}"
+def _names(setting: Setting) -> tuple[str, str]:
+    presses = f", {'open' if setting.open_play else 'discreet'}, {'pedal' if setting.pedal else 'keys'}"
+    answers = "at once" if setting.prompt else "at the end" if setting.attentive else "never"
+    return f"cameras: {setting.cameras}" + presses * (setting.cameras == "sabot"), f"answers: {answers}"
 
 
 class Shoe:
@@ -106,12 +110,12 @@ class Shoe:
             self._face_up.update(event.ids if event.kind == "turn" or self._is_third(event) else ())
             for text in self._seen(event):
                 self._enter(parse_entry(text), "read")
-            if event.kind == "clear":
+            if event.kind == "clear" or (self.setting.prompt and self._question and self._question.card):
                 self._look_at_the_console()
-        elif event.text.startswith(("bet", "banco")):
-            self._take_bet(parse_entry(event.text), self.truths[event.coup])
+        elif isinstance(entry := parse_entry(event.text), Money) and entry.kind in ("bet", "banco"):
+            self._take_bet(entry, self.truths[event.coup])
         else:
-            self._enter(parse_entry(event.text))
+            self._enter(entry)
 
     def _is_third(self, event: Event) -> bool:
         return event.kind == "card" and event.ids[0] in list(self.truths[event.coup].cards)[len(DEAL_ORDER) :]
@@ -132,13 +136,17 @@ class Shoe:
         elif cameras == "overhead":
             yield "XX"
 
-    def _take_bet(self, bet: Entry, truth: Truth) -> None:
-        """He gives the bank again if the table has none to announce, or refuses the bet."""
+    def _take_bet(self, bet: Money, truth: Truth) -> None:
+        """He gives the bank again, and the bet after it, if the table has none to announce or refuses the bet."""
         bank = parse_entry(f"bank:{truth.seat}={truth.bank}")
         if not standing_bank(self.game, verdict(self.game)).known:
             self._enter(bank)
         if not self._enter(bet):
             self._enter(bank)
+            self._enter(bet)
+        elif not standing_bank(self.game, verdict(self.game)).known:
+            self._enter(bank)
+            self._enter(Money("bet", bet.seat, NOTHING))
             self._enter(bet)
 
     def _enter(self, entry: Entry, how: How = "entered") -> bool:
@@ -181,9 +189,12 @@ class Shoe:
             self._enter(answer)
 
     def _answer(self, asked: Question) -> Entry | None:
-        truth = self._truth(self.game.coup)
+        truth = self._truth(self.game.coup) if self.game.coup.cards else Truth()
         if asked.kind == "destination" and asked.card in truth.cards:
-            return Place(asked.card, truth.cards[asked.card][1])
+            forgotten = asked.answers[0].entry
+            return forgotten if isinstance(forgotten, Show) else Place(asked.card, truth.cards[asked.card][1])
+        if asked.kind == "destination" and asked.card:
+            return Place(asked.card, "new")
         right = (Result(truth.winner or "tie"), NO_CARD)
         offered = [answer.entry for answer in asked.answers if answer.entry in right]
         return Covered(truth.staked) if asked.kind == "covered" else next(iter(offered), None)

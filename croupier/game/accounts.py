@@ -1,6 +1,7 @@
 """A coup's postings in words, for the console, the review and the ledger."""
 
 from decimal import Decimal
+from typing import Literal
 
 from croupier.game.entries import Squared
 from croupier.game.irregularities import ACTIONS
@@ -20,10 +21,15 @@ def account(closing: Verdict) -> Text:
 
 def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
     moved = tuple(posting for posting in postings if posting.state == "moved")
-    said = sum((_in_words(posting, "moved") for posting in moved), SILENCE)
+    said = _in_words(summed(moved[:1], "moved"), "moved") + _in_words(summed(moved[1:], "moved"), "corrected")
     states: tuple[State, ...] = ("settled", "waived", "owed")
     said = sum((_in_words(summed(postings, state), state) for state in states), said)
-    return said + back_from_the_cognette(due_back - min(summed(postings, "owed").cognette, Decimal(0)))
+    return said + back_from_the_cognette(all_due_back(postings, due_back))
+
+
+def all_due_back(postings: tuple[Posting, ...], applied: Decimal) -> Decimal:
+    """From the cognette: for a correction that was applied, and for one that stands as owed."""
+    return applied - min(summed(postings, "owed").cognette, Decimal(0))
 
 
 def back_from_the_cognette(size: Decimal) -> Text:
@@ -35,7 +41,7 @@ def squarings(coup: int) -> list[tuple[Squared, Text]]:
     return [(Squared("settled", coup), Text("Settled")), (Squared("waived", coup), Text("Waived"))]
 
 
-def _in_words(posting: Posting, state: State) -> Text:
+def _in_words(posting: Posting, state: State | Literal["corrected"]) -> Text:
     if not posting:
         return SILENCE
     parties = {
@@ -46,6 +52,7 @@ def _in_words(posting: Posting, state: State) -> Text:
     sums = listed(words for words, size in parties.items() if size)
     return {
         "moved": Text("Moved: {sums}.", sums=sums),
+        "corrected": Text("Then corrected: {sums}.", sums=sums),
         "owed": Text("Owed: {sums}.", sums=sums),
         "settled": Text("Settled: {sums}.", sums=sums),
         "waived": Text("Waived: {sums}.", sums=sums),

@@ -51,7 +51,7 @@ def begun(game: Game, first: tuple[Dealt, ...]) -> Game:
 
 def _with_first_cards(game: Game, first: tuple[Dealt, ...]) -> Game:
     coup = game.coup.with_cards(tuple(dealt._replace(placed="inferred") for dealt in first) + game.coup.cards)
-    if game.house.close_bets and not coup.bets_closed and not game.coup.cards:
+    if first and game.house.close_bets and not coup.bets_closed and not game.coup.cards:
         coup = coup._replace(flags=(*coup.flags, Fault(0, "early_card", first[0].id)))
     return game._replace(coup=coup)
 
@@ -73,7 +73,7 @@ def with_count_settled(game: Game) -> Game:
 def end(game: Game, how: How) -> Game:
     """For a coup that may not be complete."""
     coup = game.coup
-    if _is_last_coups_end(game):
+    if is_last_coups_end(game):
         return game._replace(coup=coup._replace(end_was_late=True))
     game = dealing.end(with_count_settled(game)._replace(held=()))
     early = how != "read" and DEAL <= len(coup.cards) < MOST_CARDS and game.coup.is_face_down(Hand.PLAYER)
@@ -82,7 +82,7 @@ def end(game: Game, how: How) -> Game:
     return game
 
 
-def _is_last_coups_end(game: Game) -> bool:
+def is_last_coups_end(game: Game) -> bool:
     """The last coup's `end` was inferred, and this one comes before anything has been said in the new coup."""
     coup = game.coup
     untouched = len(coup.cards) <= DEAL and not (coup.pressed_at or coup.end_was_late or game.ruled)

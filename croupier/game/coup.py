@@ -72,6 +72,12 @@ class Coup(NamedTuple):
     """That press was the pedal, and it could do nothing."""
     lost_presses: int = 0
     """Pedals that could do nothing, and early ends. The croupier believes the coup to be that much further on."""
+    pedals_before_call: tuple[int, ...] = ()
+    """How many cards were out at each pedal that came with no call entered. They count once the call has come."""
+    word_before_showing: Call | None = None
+    """Said after the Player's call, with the Banker's showing not yet entered. It is his if he has a choice."""
+    carte_came_late: bool = False
+    """It was entered after a third card had left. If the Banker then has a choice, it may have been his."""
     call_in_doubt: bool = False
     """The call may have been the Banker's, so it places no card."""
 

@@ -24,6 +24,8 @@ from croupier.game.rulings import rule, unruled
 from croupier.game.state import Game, judgement, moves_bank, next_coup, verdict, with_strays_unplaced
 from croupier.game.text import Refused, Text, detailed
 
+_AT_THE_SABOT = ("stuck_cards", "face_up_in_sabot", "card_returned", "early_card", "short_deal")
+
 
 def coup_meant(game: Game, entry: Decision | Face) -> int:
     """The coup that it names; else the one in hand, unless only an earlier one is waiting for such an entry."""
@@ -191,6 +193,14 @@ def incident(game: Game, entry: Flag) -> Game:
         game = presses.replayed(boundary.placed(game, Place(game.strays[0].id, "new"), "inferred"), game.held)
     game = with_postings_kept(game)
     return with_result_reviewed(dealing.flag(game, entry))
+
+
+def incident_after_result(game: Game, entry: Flag) -> Game:
+    """Once the next coup's cards or bets have come, what goes wrong at the sabot is that coup's, `end` or no `end`."""
+    moved_on = (game.strays or game.ahead) and not game.strays_came_first and judgement(game).winner
+    if moved_on and entry.ref is None and entry.code in _AT_THE_SABOT:
+        game = presses.replayed(boundary.begun(game, game.strays), game.held)
+    return incident(game, entry)
 
 
 def incident_after_end(game: Game, entry: Flag) -> Game:

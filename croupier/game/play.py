@@ -87,23 +87,23 @@ def _pedal(game: Game, entry: Say, how: How) -> Game:
 
 
 _deal, _aside, _third = dealing.deal, boundary.set_aside, boundary.card_after_cutting_short
-_press, _late = _plain(presses.in_play), _plain(presses.after_play)
+_press, _late, _first = _plain(presses.in_play), _plain(presses.after_play), _plain(presses.after_end)
 _now, _during = _plain(between.for_this_coup), _plain(between.during_play)
 _ahead, _after = _plain(between.for_next_coup), _plain(between.after_end)
 _close, _flag, _flag_next = _plain(between.after_play), _plain(decisions.incident), _plain(decisions.incident_after_end)
-_correct, _decide = decisions.correct, _plain(decisions.decide)
+_flag_over, _correct, _decide = _plain(decisions.incident_after_result), decisions.correct, _plain(decisions.decide)
 
 # fmt: off
 _TABLE: dict[Kind, tuple[Move, ...]] = {
     #                  BETTING     PLAYING     CUT_SHORT             PLAYED       DECIDED      ENDED
     Kind.UNSEEN_CARD: (_deal,      _deal,      _third,               _aside,      _aside,      _deal),
     Kind.SEEN_CARD:   (_deal,      _deal,      _seen_when_cut_short, _overdraw,   _overdraw,   _deal),
-    Kind.PRESS:       (_refuse,    _press,     _resuming(_press_on), _late,       _late,       _refuse),
+    Kind.PRESS:       (_first,     _press,     _resuming(_press_on), _late,       _late,       _first),
     Kind.PEDAL:       (_refuse,    _pedal,     _resuming(_pedal),    _ignore,     _ignore,     _refuse),
     Kind.END:         (_ignore,    _end_play,  _end_again,           _end_played, _end_played, _ignore),
     Kind.MONEY:       (_now,       _during,    _ahead,               _during,     _ahead,      _after),
     Kind.SHOE:        (_now,       _now,       _close,               _close,      _close,      _close),
-    Kind.INCIDENT:    (_flag,      _flag,      _flag_next,           _flag,       _flag,       _flag_next),
+    Kind.INCIDENT:    (_flag,      _flag,      _flag_next,           _flag,       _flag_over,  _flag_next),
     Kind.DOUBT:       (_doubt_now, _doubt_now, _doubt_next,          _doubt_next, _doubt_next, _doubt_next),
     Kind.CORRECTION:  (_correct,   _correct,   _correct,             _correct,    _correct,    _correct),
     Kind.DECISION:    (_decide,    _decide,    _decide,              _decide,     _decide,     _decide),
@@ -116,6 +116,7 @@ def play(game: Game, entry: Entry, how: How = "entered") -> Game:
     if not game.live:
         return _in_log(game, entry, how)
     game = boundary.sorted_out(_transition(game, entry, how))
+    game = presses.with_pedals_counted(game) if game.coup.pedals_before_call else game
     return presses.with_held_released(game) if game.held else game
 
 

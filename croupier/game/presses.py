@@ -5,7 +5,7 @@ from croupier.game.boundary import DEAL, is_call
 from croupier.game.cards import Hand, total
 from croupier.game.coup import Call, Coup
 from croupier.game.entries import Say, Show
-from croupier.game.placing import TWO_DEALS, turned_up
+from croupier.game.placing import MOST_CARDS, TWO_DEALS, turned_up
 from croupier.game.referee import Step, judge
 from croupier.game.state import Game, Held, judgement
 from croupier.game.tableau import Duty
@@ -44,6 +44,13 @@ def after_play(game: Game, press: Say | Show) -> Game:
     return (
         called if undecided or (judgement(called).winner, judgement(called).fault) == (now.winner, now.fault) else game
     )
+
+
+def after_end(game: Game, press: Say | Show) -> Game:
+    """No coup is in play, but a whole deal may have been set aside when the last was voided or a shoe was entered."""
+    if len(game.strays) != DEAL or not is_call(press):
+        raise Refused(dealing.NO_CARDS_OUT)
+    return taken(boundary.begun(game, game.strays), press)
 
 
 def _held(game: Game, press: Say | Show) -> Game:
@@ -86,6 +93,11 @@ def _shown(game: Game, hand: Hand) -> Game:
     coup = game.coup
     if hand is Hand.PLAYER or not (was_hidden and coup.loose):
         return game
+    if word := coup.word_before_showing:
+        # Only the Player's card had left when he spoke.
+        early = boundary.sorted_out(game._replace(coup=coup._replace(cards=coup.cards[: DEAL + 1])))
+        if _is_bankers_choice(early):
+            coup = coup._replace(banker_stood=word == "non", banker_draws=word == "carte")
     # A third card has left before this press, so a pedal that made it may be a step behind.
     coup = turned_up(coup._replace(lost_presses=coup.lost_presses or 1))
     if coup.call == "non" and coup.call_in_doubt:
@@ -98,18 +110,21 @@ def spoken(game: Game, word: Call) -> Game:
     coup = game.coup
     if _is_bankers_choice(game) and (coup.call or (game.live and word == "non" and _player_has_drawn(coup))):
         return game._replace(coup=coup._replace(banker_stood=word == "non", banker_draws=word == "carte"))
+    if game.live and coup.call == "carte" and len(coup.cards) == DEAL + 1 and coup.is_face_down(Hand.BANKER):
+        return game._replace(coup=coup._replace(word_before_showing=word))
     if game.live and word == "non" and (either := _with_lone_card_read(game)):
         return game._replace(coup=either)
     if game.live and _may_be_the_bankers(game, word):
         in_doubt = coup._replace(call="carte", call_in_doubt=True) if word == "carte" else coup._replace(call=None)
         return game._replace(coup=in_doubt)
-    return dealing.call(game, word)
+    late = game.live and word == "carte" and not coup.call and len(coup.cards) == DEAL + 1
+    return dealing.call(game._replace(coup=coup._replace(carte_came_late=late)), word)
 
 
 def _may_be_the_bankers(game: Game, word: Call) -> bool:
     """Before any third card, a word that is out of its place for the Player may be one out of its place for him."""
     coup, now = game.coup, judgement(game)
-    if len(coup.cards) != DEAL or coup.call == word or now.player_duty in (Duty.DRAW, Duty.STAND):
+    if len(coup.cards) != DEAL or coup.call == word or now.player_duty is Duty.STAND:
         return False
     points, tableau = total(now.banker), game.tableau
     if word == "non":
@@ -118,7 +133,7 @@ def _may_be_the_bankers(game: Game, word: Call) -> bool:
             and points in range(8)
             and any(tableau.banker(points or 0, third) is Duty.CHOOSE for third in range(10))
         )
-    late = bool(coup.call or coup.lost_presses or coup.shown)
+    late = bool(coup.call or coup.lost_presses or coup.shown) and now.player_duty is not Duty.DRAW
     return late and any(tableau.banker(each, None) is Duty.CHOOSE for each in range(8) if points in (None, each))
 
 
@@ -156,9 +171,28 @@ def _with_lone_card_read(game: Game) -> Coup | None:
 def unheeded(game: Game) -> Game:
     """The pedal could do nothing, so the table asks. Pressed again, or as the third press, it may mean `end`."""
     coup = game.coup._replace(lost_presses=game.coup.lost_presses + 1)
-    if (coup.unheeded and coup.pressed_at == len(coup.cards)) or coup.lost_presses + len(coup.shown) > len(Hand):
+    if not (coup.call or coup.shown):
+        coup = coup._replace(pedals_before_call=(*coup.pedals_before_call[:1], len(coup.cards)))
+    again = coup.unheeded and coup.pressed_at == len(coup.cards) and bool(coup.call or coup.loose or coup.shown)
+    if again or coup.lost_presses + len(coup.shown) > len(Hand):
         return dealing.end(game) if judgement(game).fault else game._replace(coup=coup._replace(cut_short=True))
     return game._replace(coup=coup._replace(unheeded=True, pressed_at=len(coup.cards)))
+
+
+def with_pedals_counted(game: Game) -> Game:
+    """A third card that was called for or seen to land proves that the Banker has shown: the first pedal was for him.
+
+    A second, pressed after the last card, was for the Player, provided that nothing more is due.
+    """
+    coup, pedals = game.coup, game.coup.pedals_before_call
+    drawn = DEAL < len(coup.cards) <= MOST_CARDS and (coup.call or coup.cards[DEAL].hand)
+    if not drawn or coup.unsure or coup.shown or coup.ended:
+        return game
+    game = boundary.sorted_out(_shown(game, Hand.BANKER))
+    if pedals[0] < pedals[-1] == len(game.coup.cards) and judgement(game).turn.complete:
+        game = boundary.sorted_out(_shown(game, Hand.PLAYER))
+    lost = max(0, coup.lost_presses - len(game.coup.shown))
+    return game._replace(coup=game.coup._replace(lost_presses=lost, pedals_before_call=()))
 
 
 def _word(press: Say) -> Call:

@@ -4,10 +4,10 @@ from typing import Literal, NamedTuple
 
 from croupier.game.bank import NOTHING, stakes
 from croupier.game.cards import HIDDEN, UNREAD, Hand, Winner
-from croupier.game.coup import DEAL_ORDER
+from croupier.game.coup import DEAL_ORDER, Coup
 from croupier.game.entries import DOUBT, NO_CARD, Covered, Entry, Missed, Place, Result, Ruling, Say, Show
 from croupier.game.placing import MOST_CARDS, TWO_DEALS
-from croupier.game.referee import Step
+from croupier.game.referee import Step, Turn
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, next_bank, verdict
 from croupier.game.text import Text
@@ -72,14 +72,15 @@ def _about_the_cards(game: Game) -> Question | None:
         if dealt.hand is None:
             # After a lost press, the call for the Banker's cards says all that is needed.
             awaited = coup.lost_presses and coup.call and coup.is_face_down(Hand.BANKER) and not coup.ended
-            return None if awaited and len(coup.cards) <= MOST_CARDS else _destination(dealt.id, hands=True)
+            return None if awaited and len(coup.cards) <= MOST_CARDS else _third_card(coup, dealt.id)
         if dealt.card is UNREAD and (place := coup.held(dealt.hand).index(dealt)) < len(DEAL_ORDER):
             return Question("unread", _which_card(dealt.hand, _ORDINALS[place]), dealt.id)
     if burn_due(game.shoe, coup, game.house) is None:
         return Question("unread", Text("Which card was turned?"), coup.burnt[0].id)
     if coup.ended and any(dealt.card is HIDDEN for dealt in coup.cards):
         return _who_won(game.number)
-    return _what_was_meant(game) if coup.unheeded and coup.pressed_at == len(coup.cards) else None
+    whose_word = coup.carte_came_late and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER)
+    return _what_was_meant(game) if whose_word or (coup.unheeded and coup.pressed_at == len(coup.cards)) else None
 
 
 def _end_is_expected(game: Game) -> bool:
@@ -88,10 +89,15 @@ def _end_is_expected(game: Game) -> bool:
     return waiting and game.coup.lost_presses > 0 and judgement(game).winner is not None
 
 
+def awaits_call(turn: Turn) -> bool:
+    """The call then asks for the Player's word, so a pedal raises no question of its own."""
+    return turn.step is Step.CALL or turn[:2] == (Step.CHOOSE, Hand.PLAYER)
+
+
 def _what_was_meant(game: Game) -> Question | None:
-    """The pedal was pressed, and could turn nothing up."""
+    """The pedal could turn nothing up, or a word may have been either guest's."""
     step, hand, complete = judgement(game).turn
-    if game.coup.ended or complete:
+    if game.coup.ended or complete or awaits_call(judgement(game).turn):
         return None
     carte, non = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
     if step is Step.CHOOSE and hand is Hand.BANKER:
@@ -152,6 +158,14 @@ def _destination(card: int, *, hands: bool) -> Question:
     text = Text("That card: new coup, Player, Banker or burn?")
     to_hands = Answer(Place(card, Hand.PLAYER), _PLAYER), Answer(Place(card, Hand.BANKER), _BANKER)
     return Question("destination", text, card, (new, *to_hands, burn))
+
+
+def _third_card(coup: Coup, card: int) -> Question:
+    """If only the Banker's showing is missing, that one answer places this card and the next."""
+    asked = _destination(card, hands=True)
+    if not (coup.call and coup.is_face_down(Hand.BANKER) and len(coup.cards) <= MOST_CARDS):
+        return asked
+    return asked._replace(answers=(Answer(Show(Hand.BANKER), Text("Banker has shown")), *asked.answers))
 
 
 def _missed(place: int) -> Answer:

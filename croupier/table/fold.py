@@ -57,11 +57,14 @@ def with_coup_recalled(state: State, entry: Entry, journal: Journal, before_row:
     return state._replace(game=game._replace(history=tuple(history)))
 
 
-def coup_of(entry: Entry, before: Game, after: Game) -> int:
-    """The coup whose record the entry belongs in, which need not be the one in hand."""
-    if isinstance(entry, Decision | Face):
-        return coup_meant(before, entry)
-    return after.number + (after.number == before.number and len(after.ahead) > len(before.ahead))
+def coup_of(entry: Entry, before: State, after: State) -> int:
+    """The coup whose record the entry belongs in, not always the one in hand. An undo goes with what it undid."""
+    old, new, undone = before.game, after.game, entry == Say("undo")
+    done = parse_entry(before.undo[-1][1]) if undone else entry
+    if isinstance(done, Decision | Face):
+        return coup_meant(new if undone else old, done)
+    early = len(old.ahead) > len(new.ahead) if undone else len(new.ahead) > len(old.ahead)
+    return new.number + (new.number == old.number and early)
 
 
 def reopened(state: State, house: House, open_play: bool) -> State:
@@ -83,10 +86,7 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
         through = new.number - (not new.coup.ended)
         yield Fact("unsealed", new.number, {"through": through, "entry": str(entry), "next_card": new.next_id})
     # What was done to an earlier coup, and its undoing, belong to that coup's story.
-    undone = entry == Say("undo")
-    done = parse_entry(before.undo[-1][1]) if undone else entry
-    about = coup_meant(new if undone else old, done) if isinstance(done, Decision | Face) else new.number
-    if about < new.number:
+    if (about := coup_of(entry, before, after)) < new.number:
         yield Fact("note", about, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
     if _is_checkpoint(old, new):
         yield Fact("checkpoint", new.number, {"state": plain(after), "rules": RULES})

@@ -5,7 +5,7 @@ from typing import Literal
 
 from croupier.game import bank as banking
 from croupier.game import shorthand
-from croupier.game.accounts import account, squarings
+from croupier.game.accounts import account, all_due_back, squarings
 from croupier.game.bank import Bank
 from croupier.game.house import House
 from croupier.game.log import amount_text
@@ -73,7 +73,8 @@ def cognette_view(game: Game, closing: Verdict) -> view.CognetteView:
     # With no money entered the sum is unknown, but the croupier still wants the reminder.
     unknown = not money.staked and game.bank.stated is None
     reminder = closing.winner == "banker" and unknown and game.paid_coup != game.number
-    due_back = sum((each.due_back for each in (*game.history, closing) if not each.pending), banking.NOTHING)
+    ruled = (each for each in (*game.history, closing) if not each.pending)
+    due_back = sum((all_due_back(each.postings, each.due_back) for each in ruled), banking.NOTHING)
     return view.CognetteView(
         coup=amount_text(money.cognette),
         total=f"{money.bank.cognette:.2f}",

@@ -86,7 +86,8 @@ class Table:
         with self.lock:
             before = fold.with_coup_recalled(self._state, sent.entry, self.journal)
             after = fold.step(before, sent.entry, sent.how)
-            entry = Fact("entry", after.game.number, _body(sent, before.game, after.game), sent.source, sent.id)
+            body = _body(sent, before.game, after.game, fold.coup_of(sent.entry, before, after))
+            entry = Fact("entry", after.game.number, body, sent.source, sent.id)
             # Before it is stored: a state that could not be shown would stop every later start too.
             shown = self._shown(after)
             row, *_ = self._store(entry, *fold.consequences(before, after, sent.entry))
@@ -153,7 +154,7 @@ class Table:
             listener(self._public[1])
 
 
-def _body(sent: Submission, before: Game, after: Game) -> dict[str, Any]:
+def _body(sent: Submission, before: Game, after: Game, about: int) -> dict[str, Any]:
     body: dict[str, Any] = {"entry": str(sent.entry), "how": sent.how}
     if sent.confidence is not None:
         body["confidence"] = round(sent.confidence, 4)
@@ -161,7 +162,7 @@ def _body(sent: Submission, before: Game, after: Game) -> dict[str, Any]:
         body["card_id"] = before.next_id
     elif isinstance(sent.entry, Face):
         body["card_id"] = sent.entry.ref if isinstance(sent.entry.ref, int) else before.coup.find(sent.entry.ref).id
-    if (about := fold.coup_of(sent.entry, before, after)) != after.number:
+    if about != after.number:
         body["about"] = about
     if "card_id" in body and before.open:
         body["open"] = True

@@ -7,7 +7,8 @@ from typing import Any
 from croupier.config.zones import Zones
 from croupier.game.entries import PEDAL, Decision, Entry, Say
 from croupier.game.notation import parse_entry, signed
-from croupier.game.referee import Step
+from croupier.game.questions import awaits_call
+from croupier.game.state import judgement
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
@@ -95,7 +96,7 @@ class Inputs:
             raise Refused(Text("the last entry is the supervisor's ruling. Only he can change it, in review"))
         meant = self._pedal() if entry == PEDAL else entry
         self._write(Submission(meant, source, id=id))
-        if meant == PEDAL and self.table.view().turn.step is Step.CALL:
+        if meant == PEDAL and awaits_call(judgement(self.table.game).turn):
             raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
 
     def _store(self, sighting: Sighting | None) -> None:

@@ -25,6 +25,8 @@ def pedal(game: Game) -> Entry | None:
         return None
     if game.held:
         return next((show for show in _SHOWINGS if all(held.press != show for held in game.held)), _END)
+    if boundary.is_last_coups_end(game):
+        return _END
     coup, now = game.coup, judgement(game)
     if now.turn.step is Step.OVER and (game.open or game.strays or game.ahead or coup.declared):
         return _END
