@@ -1,4 +1,4 @@
-"""`croupier journal`: verify, export, back up and restore the record. All but the last work while the table runs."""
+"""`croupier journal`: the record's checks, exports, closings and backups. All but `restore` work during play."""
 
 import io
 import json
@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO, cast
 
@@ -13,14 +14,15 @@ import typer
 
 from croupier.cli import backup
 from croupier.cli.failure import fail, warn
-from croupier.cli.options import DataOption, JsonFlag, table_data
+from croupier.cli.options import ENGLISH, DataOption, JsonFlag, LanguageOption, table_data
 from croupier.cli.terminal import Harmless, harmless
 
 if TYPE_CHECKING:
+    from croupier.record.closing import Sheet
     from croupier.record.journal import Journal
 
 app = typer.Typer(
-    help="Verify, export, back up or restore a record.",
+    help="Verify, export, back up or restore a record, or list its closings.",
     epilog="Example: croupier journal verify",
     rich_markup_mode=None,
 )
@@ -94,6 +96,43 @@ def export(
             if not damage:
                 raise
             fail(f"{journal.path}: a damaged row cannot be read. Export from a backup")
+
+
+@app.command(epilog="Example: croupier journal closing --last 1")
+def closing(
+    data: DataOption = None,
+    last: Annotated[int | None, typer.Option(min=1, max=10**6, metavar="N", help="Only the last N séances.")] = None,
+    language: LanguageOption = ENGLISH,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give each séance's calculated and counted cognette, tips, staff and times, the oldest first."""
+    from croupier.record.closing import closing as summary
+    from croupier.record.closing import sheet
+    from croupier.record.seances import seances
+    from croupier.table.fold import resume
+
+    with _reading(data) as journal:
+        if damage := journal.damage():
+            warn(f"{journal.path}: {damage}. What follows cannot be trusted")
+        try:
+            played = (seance for seance in seances(journal, resume(journal)[0].game.masked()) if not seance.is_empty)
+            found = list(islice(played, last))[::-1]
+        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+            if not damage:
+                raise
+            fail(f"{journal.path}: a damaged row cannot be read. Use a backup")
+    if not found:
+        warn(f"{journal.path}: no séance has been played")
+    for seance in found:
+        print(json.dumps(summary(seance).model_dump()) if as_json else harmless(_in_lines(sheet(seance, language))))
+
+
+def _in_lines(sheet: "Sheet") -> str:
+    width = max(len(line.label) for section in sheet.sections for line in section.lines)
+    lines = [sheet.title.upper()]
+    for section in sheet.sections:
+        lines += [section.heading, *(f"  {line.label:{width}}  {line.value}".rstrip() for line in section.lines)]
+    return "\n".join([*lines, sheet.note, ""])
 
 
 app.command(epilog="Example: croupier journal backup /media/usb/table-1")(backup.backup)

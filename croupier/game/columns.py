@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from croupier.game.cards import UNREAD, Hand
-from croupier.game.entries import Deal, Entry, Money, Say
+from croupier.game.entries import Deal, Entry, Money, Say, Sum
 from croupier.game.notation import parse_line
 from croupier.game.text import Refused, quoted
 
@@ -86,7 +86,7 @@ class Columns(NamedTuple):
         has_thirds = self.whole_hands or {(3, hand) for hand in Hand} <= set(self.cards.values())
         if not has_thirds and any(isinstance(entry, Deal) for entry in entries):
             raise Refused(f"whose card is {quoted(cell)}? {ADVICE}")
-        return entries if ":" in cell and all(isinstance(entry, Money) for entry in entries) else []
+        return entries if ":" in cell and all(isinstance(entry, Money | Sum) for entry in entries) else []
 
 
 def columns_of(names: Sequence[str]) -> Columns | None:

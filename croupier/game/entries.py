@@ -19,7 +19,7 @@ STANDING = 0
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "suivi", "same", "doubt", "nocard", "bank:none", "bank:?", "late", "late:owed",
+    "suivi", "same", "doubt", "nocard", "pause", "resume", "calculated", "bank:none", "bank:?", "late", "late:owed",
 ]  # fmt: skip
 """`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
 
@@ -197,6 +197,37 @@ class Money:
 
 
 @dataclass(frozen=True, slots=True)
+class Sum:
+    """One tip; all of the séance's tips, in place of those entered; or what was found in the cognette."""
+
+    kind: Literal["tip", "tips", "counted"]
+    amount: Decimal
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.amount}"
+
+
+@dataclass(frozen=True, slots=True)
+class Staff:
+    """Names someone who worked in this séance. With "none" it strikes the name off."""
+
+    role: Literal["croupier", "changeur", "chef", "none"]
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"staff:{self.role}" + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
+class TableNumber:
+    number: int
+
+    def __str__(self) -> str:
+        return f"table:{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
 class Setting:
     """A house setting in a coup log, so that an export needs no file beside it."""
 
@@ -209,7 +240,8 @@ class Setting:
 
 Decision = Ruling | Result | Covered | Squared
 """The entries that can name an earlier coup."""
-Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Unseal | Relief | Money | Setting
+OfTheSeance = Sum | Staff | TableNumber
+Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Unseal | Relief | Money | Setting | OfTheSeance
 
 DOUBT = Say("doubt")
 """One more card may have left than was counted. A camera enters it before the card that it did count."""

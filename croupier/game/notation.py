@@ -27,6 +27,9 @@ from croupier.game.entries import (
     Setting,
     Show,
     Squared,
+    Staff,
+    Sum,
+    TableNumber,
     Unseal,
     Word,
 )
@@ -46,6 +49,7 @@ _RANKS = {"T": "10", "1": "A", "V": "J", "B": "J", "D": "Q", "R": "K"}
 _HANDS = {"p": Hand.PLAYER, "player": Hand.PLAYER, "b": Hand.BANKER, "banker": Hand.BANKER}
 _WINNERS: dict[str, Winner] = {"player": "player", "banker": "banker", "tie": "tie"}
 _PLACES: dict[str, Any] = {**_HANDS, "burn": "burn", "new": "new"}
+_ROLES: dict[str, Any] = {role: role for role in ("croupier", "changeur", "chef", "none")}
 _WORDS: dict[str, Entry] = {word: Say(word) for word in get_args(Word)}
 _WORDS |= {"missed": Missed(), "unseal": Unseal(), "relief": Relief(), "burn": Deal(UNREAD, "burn")}
 
@@ -55,7 +59,7 @@ _SUIT_FIRST = re.compile(r"(?<![\w?])([♠-♧❤])[\ufe0e\ufe0f]?(10|\w)(?![\w�
 _GAP = r"\s,;|\"“”"
 # A comma or a space belongs to an amount only where digits follow it and do not begin a card.
 _TOKEN = re.compile(
-    rf"(?:bank|bid|bet|covered):(?:\d+=)?\d+(?:[.,']\d+| \d{{3}})*(?![^{_GAP}])"
+    rf"(?:bank|bid|bet|covered|tips?|counted):(?:\d+=)?\d+(?:[.,']\d+| \d{{3}})*(?![^{_GAP}])"
     rf"|set:\w+=\d+,\d+(?![^{_GAP}])|[^{_GAP}]+",
     re.I,
 )
@@ -92,7 +96,7 @@ def parse_entry(text: str) -> Entry:
 
 def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
     """The ruling, unsealing or relief, with who made it and why."""
-    if not isinstance(entry, Ruling | Squared | Unseal | Relief):
+    if not isinstance(entry, Ruling | Squared | Unseal | Relief | Staff):
         raise Refused(Text("only a ruling, an unsealing or a relief takes a name and a reason"))
     if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
         raise Refused(Text("a name is text of at most 100 characters, and a reason of at most 500"))
@@ -221,6 +225,10 @@ def _stake(kind: Any, rest: str) -> Entry:
     return Money(kind, _number(seat, Text("a seat's number"), 0) if equals else None, parse_amount(amount))
 
 
+def _sum(kind: Any, rest: str) -> Entry:
+    return Sum(kind, parse_amount(rest))
+
+
 _READERS: dict[str, Callable[[str], Entry]] = {
     **{word: partial(_deal, to) for word, to in {**_HANDS, "burn": "burn", "?": "?"}.items()},
     **{kind: partial(_face, kind) for kind in ("fix", "saw")},
@@ -235,5 +243,8 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     "result": partial(_decision, Result, partial(_one_of, valid=_WINNERS)),
     "covered": partial(_decision, Covered, parse_amount),
     "owed": partial(_decision, Squared, partial(_one_of, valid={how: how for how in ("settled", "waived")})),
+    **{kind: partial(_sum, kind) for kind in ("tip", "tips", "counted")},
+    "staff": lambda rest: Staff(_one_of(rest, _ROLES)),
+    "table": lambda rest: TableNumber(_number(rest, Text("a table's number"))),
     "set": lambda rest: Setting(*rest.partition("=")[::2]),
 }

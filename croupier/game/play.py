@@ -7,7 +7,7 @@ no phases, since each of its lines is one coup.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from croupier.game import between, boundary, dealing, decisions, presses
+from croupier.game import between, boundary, dealing, decisions, presses, seance
 from croupier.game.entries import (
     DOUBT,
     Deal,
@@ -113,8 +113,11 @@ TRANSITIONS = {(kind, phase): move for kind, row in _TABLE.items() for phase, mo
 
 
 def play(game: Game, entry: Entry, how: How = "entered") -> Game:
+    if seance.is_of_the_seance(entry):
+        return seance.entered(game, entry)
     if not game.live:
         return _in_log(game, entry, how)
+    game = seance.with_halt_ended(game, entry)
     game = boundary.sorted_out(_transition(game, entry, how))
     game = presses.with_pedals_counted(game) if game.coup.pedals_before_call else game
     return presses.with_held_released(game) if game.held else game

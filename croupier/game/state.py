@@ -106,6 +106,9 @@ class Game(NamedTuple):
     next_house: House | None = None
     """Rules that take over when this coup is done."""
     croupier: str = ""
+    table: int | None = None
+    halt: Literal["paused", "closed"] | None = None
+    """Why nothing is being played, until the next card or bet."""
     held: tuple[Held, ...] = ()
     ahead: tuple[Money | Say, ...] = ()
     """Entries for the next coup that came while this one was still in hand."""

@@ -81,7 +81,7 @@ def announce(judgement: Judgement) -> Text:
     """The call for this moment of a coup that has no fault."""
     step, hand, _ = judgement.turn
     if step is Step.OVER:
-        return _naturals(judgement) + result(judgement.winner, total(judgement.player), total(judgement.banker))
+        return naturals(judgement) + result(judgement.winner, total(judgement.player), total(judgement.banker))
     if hand is None:
         return SILENCE
     if step is Step.DEAL:
@@ -89,7 +89,7 @@ def announce(judgement: Judgement) -> Text:
     if step is Step.CALL:
         return _PLAYER_SPEAKS
     if step is Step.SHOW:
-        return _before_showing(judgement, hand) + shows(hand)
+        return sum(before_showing(judgement, hand), SILENCE) + shows(hand)
     points = total((judgement.player if hand is Hand.PLAYER else judgement.banker)[:2])
     if points is None:
         return card_for(hand)
@@ -112,14 +112,14 @@ def result(winner: Winner | None, player: int | None = None, banker: int | None 
     return Text("Banker wins, {high} to {low}.", high=_POINTS[banker], low=_POINTS[player])
 
 
-def _naturals(judgement: Judgement) -> Text:
+def naturals(judgement: Judgement) -> Text:
     best = max(total(cards) or 0 if len(cards) == 2 else 0 for cards in (judgement.player, judgement.banker))
     return _NATURALS.get(best, SILENCE)
 
 
-def _before_showing(judgement: Judgement, hand: Hand) -> Text:
+def before_showing(judgement: Judgement, hand: Hand) -> list[Text]:
     points = total(judgement.banker)
-    if (natural := _naturals(judgement)) != SILENCE or hand is Hand.BANKER or points is None:
-        return natural
+    if (natural := naturals(judgement)) != SILENCE or hand is Hand.BANKER or points is None:
+        return [natural]
     stands = _BANKER_STANDS if len(judgement.banker) == 2 else SILENCE
-    return has(Hand.BANKER, points) + stands
+    return [has(Hand.BANKER, points), stands]

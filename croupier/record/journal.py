@@ -121,6 +121,9 @@ class Journal:
     def rows(self, start: int = 0) -> Iterator[Row]:
         return self._rows("WHERE seq >= ? ORDER BY seq", start)
 
+    def rows_backwards(self) -> Iterator[Row]:
+        return self._rows("ORDER BY seq DESC")
+
     def of_coup(self, coup: int) -> list[Row]:
         """Rows hold sealed cards: whoever shows them must mask them."""
         return list(self._rows("WHERE coup = ? ORDER BY seq", coup))

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from itertools import takewhile
 
@@ -28,8 +29,8 @@ _HEADS = (
 )
 
 
-def ledger(journal: Journal, last: int, language: Language) -> Iterator[str]:
-    """Lines of CSV: the session that coup `last` belongs to, up to that coup."""
+def ledger(journal: Journal, last: int, language: Language, zone: tzinfo | None = None) -> Iterator[str]:
+    """Lines of CSV: the session that coup `last` belongs to, up to that coup. With no zone, it is the machine's."""
     signs = locales.signs(language)
 
     def line(*cells: object) -> str:
@@ -48,7 +49,8 @@ def ledger(journal: Journal, last: int, language: Language) -> Iterator[str]:
             names = [as_text(ruling.get(key, "")) for key in ("by", "reason")]
             money = money_in_words(postings, Decimal(coup.get("due_back") or 0)) if corrected or ruling else SILENCE
             figures = (s.replace(".", signs.decimal) for s in sums)
-            yield line(coup["coup"], coup["time"], *figures, action, *names, money.say(language))
+            time = datetime.fromisoformat(coup["time"]).astimezone(zone).isoformat(timespec="milliseconds")
+            yield line(coup["coup"], time, *figures, action, *names, money.say(language))
 
 
 def _first_coup(journal: Journal, last: int) -> int:

@@ -18,6 +18,9 @@ from croupier.game.entries import (
     Say,
     Show,
     Squared,
+    Staff,
+    Sum,
+    TableNumber,
     Unseal,
 )
 from croupier.game.irregularities import ACTIONS, IRREGULARITIES
@@ -42,7 +45,11 @@ _SAID = {
     "next": Text("The pedal is pressed, and turns nothing up"),
     "doubt": Text("One more card may have left"),
     "nocard": Text("No other card"),
+    "pause": Text("Play is interrupted"),
+    "resume": Text("Play resumes"),
+    "calculated": Text("The calculated cognette is written down"),
 }
+_SUMS = {"tip": Text("Tip"), "tips": Text("Tips in all"), "counted": Text("The cognette is counted:")}
 _MONEY = {
     "bank": Text("Bank"),
     "bid": Text("Bid"),
@@ -96,6 +103,12 @@ def narrate(entry: Entry) -> Text:
             return Text("Relief") + _signature(by, reason)
         case Money("move", seat, _, to):
             return Text("The guest in seat {seat} moves to seat {to}", seat=seat, to=to)
+        case Sum(sort, size):
+            return _SUMS[sort] + amount(size)
+        case Staff(role, by):
+            return (Text("Struck off the staff") if role == "none" else Text("Staff")) + _signature(by, "")
+        case TableNumber(number):
+            return Text("Table {number}", number=number)
         case Money(kind, seat, size):
             return _MONEY[kind] + (SILENCE if size is None else amount(size)) + _seat(seat)
     return verbatim(str(entry))

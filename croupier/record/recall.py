@@ -37,6 +37,12 @@ def postings_of(body: Body) -> tuple[Posting, ...]:
     return brought_to((), gains(Decimal(body["staked"]), winner, house_of(body)), "moved")
 
 
+def is_void(body: Body) -> bool:
+    """Burning the cards of a deal that was never finished cancels its coup too."""
+    burnt_whole = body["ruling"] == "burn" and body["fault"] in ("short_deal", "early_card")
+    return bool(body["ruling"] == "void" or burnt_whole)
+
+
 def bank_before(body: Body) -> Bank:
     """The first release kept only the bank after, and the stakes."""
     if "bank_before" in body:

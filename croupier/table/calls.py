@@ -12,11 +12,12 @@ from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict
 from croupier.game.text import SILENCE, Text, amount
 
-_BETS = Text("Place your bets.")
-_NO_MORE_BETS = Text("No more bets.")
-_SABOT_PASSES = Text("The sabot passes.")
+BETS = Text("Place your bets.")
+NO_MORE_BETS = Text("No more bets.")
+SABOT_PASSES = Text("The sabot passes.")
 _BANCO = Text("Banco.")
-STOCK = (_BETS, _NO_MORE_BETS, _SABOT_PASSES, _BANCO)
+HALTS = {"paused": Text("Play is interrupted."), "closed": Text("The séance is closed.")}
+STOCK = (BETS, NO_MORE_BETS, SABOT_PASSES, _BANCO)
 
 
 def current_call(
@@ -30,6 +31,8 @@ def current_call(
     aside = asked and (asked.kind == "shoe" or (asked.kind in ("covered", "bank") and not game.cloth_is_clear))
     if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text
+    if game.halt and game.cloth_is_clear:
+        return "call", HALTS[game.halt]
     if not game.coup.cards:
         return "call", _before_the_deal(game)
     if game.coup.voided:
@@ -51,22 +54,22 @@ def _before_the_deal(game: Game) -> Text:
     if game.shoe.last_coup is not None and game.shoe.last_coup < game.number:
         return last
     if game.coup.bets_closed:
-        return _NO_MORE_BETS
+        return NO_MORE_BETS
     offer = SILENCE
     if seat := offered_to(bank, game.house):
         offer = Text("The bank is offered to seat {seat}.", seat=seat)
     if not bank.known:
-        return last + (offer if seat else _BETS if banco_caller(bank, game.house) is None else _BANCO)
+        return last + (offer if seat else BETS if banco_caller(bank, game.house) is None else _BANCO)
     if bank.suite is not None:
         size = amount(bank.suite)
         auction = Text("Any bids?")
         return Text("La suite is {size}.", size=size) + (offer if seat else auction)
     if bank.amount is None:
-        return last + (offer if seat else _BETS)
+        return last + (offer if seat else BETS)
     size = amount(bank.amount)
     announced = last + Text("The bank is {size}.", size=size)
     if banco_caller(bank, game.house) is None:
-        return announced + _BETS
+        return announced + BETS
     return announced + (_BANCO if bank.bancos else Text("Banco with the table."))
 
 
@@ -76,7 +79,7 @@ def _money(closing: Verdict) -> Text:
         size = amount(money.cognette)
         said = Text("{size} for the cognette.", size=size)
     said += back_from_the_cognette(closing.due_back)
-    return said + _SABOT_PASSES if money.sabot_passes else said
+    return said + SABOT_PASSES if money.sabot_passes else said
 
 
 def _last_coup(game: Game, coming: bool = False) -> Text:

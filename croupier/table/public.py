@@ -20,6 +20,7 @@ from croupier.game.text import Language, Text
 from croupier.game.words import why
 from croupier.parts import Choice
 from croupier.table import money, view
+from croupier.table.announcements import announcements
 from croupier.table.calls import current_call
 from croupier.table.fold import State
 from croupier.table.inputs.pedal import pedal
@@ -54,6 +55,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         coup=game.number,
         call=say(call),
         call_kind=kind,
+        announcements=list(map(say, announcements(game, now, closing))) if kind == "call" else [],
         fault=misdeal.code if misdeal else None,
         misdeal=misdeal,
         question=asked

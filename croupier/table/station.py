@@ -90,6 +90,7 @@ class Station:
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.backups = Backups(options.data, options.backups, options.warn)
         self.practice, self._lamp_settings = Practice(self.table), options.lamp_settings
+        inputs.on_closing = self.backups.request
         self.lights = Lights(options.lights, self._lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}

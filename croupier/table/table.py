@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from croupier import __version__
 from croupier.game.entries import Deal, Entry, Face, How
 from croupier.game.house import House
+from croupier.game.seance import SESSION, is_count
 from croupier.game.state import Game
 from croupier.game.text import Language, Refused, Text
 from croupier.record.journal import FORMAT, Fact, Journal, JournalError
@@ -168,4 +169,6 @@ def _body(sent: Submission, before: Game, after: Game, about: int) -> dict[str, 
         body["open"] = True
     if after.croupier:
         body["croupier"] = after.croupier
+    if after.table and (is_count(sent.entry) or sent.entry == SESSION):
+        body["table"] = after.table
     return body

@@ -171,6 +171,8 @@ class PublicView(Part):
     coup: int
     call: str
     call_kind: Literal["call", "question", "misdeal"]
+    announcements: list[str]
+    """What a croupier would have said aloud by now, and still holds. Empty during a misdeal or a question."""
     fault: str | None
     misdeal: MisdealView | None
     question: QuestionView | None

@@ -9,9 +9,11 @@ from croupier.game.cards import Hand
 from croupier.game.house import STANDARD, House
 from croupier.game.text import Language, Text
 from croupier.table import calls
+from croupier.table.announcements import banco
 from croupier.table.view import PublicView
 
-Listener = Literal["room", "earpiece"]
+Listener = Literal["room", "coach", "earpiece"]
+"""The room hears a croupier's announcements. The coach and the earpiece give every call, with its directions."""
 
 
 def speech(view: PublicView, misdeals_aloud: bool) -> dict[Listener, str | None]:
@@ -19,9 +21,30 @@ def speech(view: PublicView, misdeals_aloud: bool) -> dict[Listener, str | None]
     # A question that does not hold up the call is still asked in the croupier's ear.
     aside = view.question.text if view.question and view.call_kind == "call" else remedy
     return {
-        "room": view.call or None if view.call_kind == "call" or misdeals_aloud else None,
+        "room": " ".join(aloud(view, misdeals_aloud)) or None,
+        "coach": view.call or None if view.call_kind == "call" or misdeals_aloud else None,
         "earpiece": f"{view.call} {aside}".strip() or None,
     }
+
+
+def aloud(view: PublicView, misdeals_aloud: bool) -> list[str]:
+    """All that the room may be told now, whether or not it has heard it."""
+    return [view.call] if view.call_kind != "call" and misdeals_aloud else view.announcements
+
+
+class Room:
+    """One loudspeaker. It makes each announcement once, however many views go by while that holds."""
+
+    def __init__(self, misdeals_aloud: bool) -> None:
+        self._misdeals_aloud = misdeals_aloud
+        self._heard: list[str] = []
+
+    def news(self, view: PublicView) -> list[str]:
+        now = aloud(view, self._misdeals_aloud)
+        new = [said for said in now if said not in self._heard]
+        # A question or a misdeal only interrupts: what was announced before it is not announced again after it.
+        self._heard = now if view.call_kind == "call" else self._heard + new
+        return new
 
 
 def sentences(text: str, language: Language) -> list[str]:
@@ -45,4 +68,5 @@ def common_sentences(language: Language, house: House = STANDARD) -> list[str]:
     for high in range(9, 0, -1):
         for low in range(high):
             said += [words.result("player", high, low), words.result("banker", low, high)]
+    said += [banco(seat, suivi=suivi) for suivi in (False, True) for seat in range(house.seats + 1)]
     return [part for text in said for part in sentences(text.reworded(house.calls).say(language), language)]

@@ -1,5 +1,6 @@
 """The one way in to a table. It keeps people's entries and the cameras' in the order in which they happened."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ from croupier.config.zones import Zones
 from croupier.game.entries import PEDAL, Decision, Entry, Say
 from croupier.game.notation import parse_entry, signed
 from croupier.game.questions import awaits_call
+from croupier.game.seance import is_count
 from croupier.game.state import judgement
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
@@ -32,6 +34,8 @@ class Inputs:
         self.table, self.overhead = table, Overhead(zones)
         self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
         self.relay = Relay(table, self._store)
+        self.on_closing: Callable[[], object] = lambda: None
+        """Called once a count is stored. It must not block."""
 
     def submit(
         self,
@@ -137,3 +141,5 @@ class Inputs:
         self._presses.stored(sent)
         self.relay.stored(sent)
         self._outages.mark_coup()
+        if is_count(sent.entry):
+            self.on_closing()

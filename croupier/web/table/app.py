@@ -13,11 +13,19 @@ from croupier.table.teaching import Teaching
 from croupier.voice.speaker import Speaker
 from croupier.web.common.app import App, Denied, problems
 from croupier.web.common.server import reachable_at
-from croupier.web.table import access_routes, guide_routes, learn_routes, play_routes, review_routes, setup_routes
+from croupier.web.table import (
+    access_routes,
+    closing_routes,
+    guide_routes,
+    learn_routes,
+    play_routes,
+    review_routes,
+    setup_routes,
+)
 from croupier.web.table.access import Access
 from croupier.web.table.desk import Desk
 
-PAGES = ("/", "/display", "/review", "/setup")
+PAGES = ("/", "/display", "/review", "/closing", "/setup")
 
 
 def addresses(settings: Settings, port: int) -> tuple[str, ...]:
@@ -33,7 +41,7 @@ def table_app(
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
     app.state.teaching = setup and Teaching(station, setup)
     app.refuse(JournalError, _journal_failed)
-    for routes in (play_routes, access_routes, review_routes, setup_routes, learn_routes, guide_routes):
+    for routes in (play_routes, access_routes, review_routes, closing_routes, setup_routes, learn_routes, guide_routes):
         app.include_router(routes.router, prefix="/api")
     app.add_pages(Path(__file__).parent / "static", "/static", PAGES)
     return app

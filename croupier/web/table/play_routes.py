@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, Field, StrictInt
 
 from croupier.game.entries import Unseal
@@ -14,7 +14,7 @@ from croupier.game.text import Language, Refused, Text
 from croupier.parts import Choice
 from croupier.table.view import PublicView
 from croupier.voice.engines import Name, voice_in_use
-from croupier.voice.script import Listener, speech
+from croupier.voice.script import Listener, Room, aloud, speech
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, Desk, only, require
 from croupier.web.table.touch import for_touch
@@ -118,13 +118,25 @@ def picture(desk: At) -> Response:
 
 
 @router.get("/voice", dependencies=only("display"), response_class=Response, responses={204: {}})
-def voice(desk: At, request: Request, language: Spoken, to: Listener = "room") -> Response:
-    """The current call as a WAV file. 204 if there is nothing to say, or the browser must say it."""
+def voice(
+    desk: At,
+    request: Request,
+    language: Spoken,
+    to: Listener = "room",
+    say: Annotated[list[str] | None, Query()] = None,
+) -> Response:
+    """The current call as a WAV file. 204 if there is nothing to say, or the browser must say it.
+
+    For the room, `say` picks some of the current announcements.
+    """
     if to == "earpiece":
         require(desk, request, "croupier")
 
     def now() -> str | None:
-        return speech(desk.station.table.view(language), desk.settings.misdeals_aloud)[to]
+        view, misdeals_aloud = desk.station.table.view(language), desk.settings.misdeals_aloud
+        if to == "room" and say:
+            return " ".join(said for said in aloud(view, misdeals_aloud) if said in say)
+        return speech(view, misdeals_aloud)[to]
 
     wav = (text := now()) and desk.speakers[language].wav(text, lambda: now() == text)
     return Response(wav, media_type="audio/wav") if wav else Response(status_code=204)
@@ -142,6 +154,7 @@ async def live(desk: At, socket: WebSocket, language: Spoken) -> None:
     if not desk.access.allows(socket, "display"):
         return await socket.close()
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    room = Room(desk.settings.misdeals_aloud)
 
     def raise_flag(_: PublicView) -> None:
         with suppress(RuntimeError):  # The server has stopped.
@@ -151,7 +164,7 @@ async def live(desk: At, socket: WebSocket, language: Spoken) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):
             while await changed.wait() and desk.access.allows(socket, "display"):
                 changed.clear()
-                await socket.send_json(_message(desk, language))
+                await socket.send_json(_message(desk, language, room))
             await socket.close()
 
     await socket.accept()
@@ -165,11 +178,13 @@ async def live(desk: At, socket: WebSocket, language: Spoken) -> None:
         stop_listening()
 
 
-def _message(desk: Desk, language: Language) -> dict[str, Any]:
+def _message(desk: Desk, language: Language, room: Room) -> dict[str, Any]:
     view = desk.station.table.view(language)
+    news = room.news(view)
     return {
         "table": view.model_dump(mode="json"),
         "lamps": desk.station.lights.view(),
-        "speech": speech(view, desk.settings.misdeals_aloud),
+        "speech": speech(view, desk.settings.misdeals_aloud) | {"room": " ".join(news) or None},
+        "announce": news,
         "voice": desk.speakers[language].engine,
     }

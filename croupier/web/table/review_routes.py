@@ -1,4 +1,4 @@
-"""The supervisor's review. Each request reads the journal through a connection of its own, and holds nobody up."""
+"""The supervisor's review."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,23 +16,18 @@ from croupier.record.review import Review
 from croupier.record.review_view import CoupList, CoupReview
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, Desk, only
+from croupier.web.table.reading import DAMAGED, Zone, reading
 
 router = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))
 
 Number = Annotated[int, Path(ge=1, lt=2**53)]
 Last = Annotated[int | None, Query(ge=1, lt=2**53)]
-_DAMAGED = Text("this part of the journal is damaged. Run croupier journal verify")
 
 
 @contextmanager
 def _reviewing(desk: Desk, language: Language) -> Iterator[Review]:
-    station = desk.station
-    with Journal(station.data, write=False) as journal:
-        try:
-            yield Review(journal, station.table.game, station.pictures, language)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            # The error's own text may quote a sealed card.
-            raise Denied(409, _DAMAGED) from None
+    with reading(desk) as journal:
+        yield Review(journal, desk.station.table.game, desk.station.pictures, language)
 
 
 @router.get("/coups")
@@ -64,16 +59,16 @@ def picture(desk: At, number: Number, step: int, language: Spoken) -> Response:
 
 
 @router.get("/ledger", response_class=StreamingResponse)
-def cognette_ledger(desk: At, language: Spoken, last: Last = None) -> StreamingResponse:
+def cognette_ledger(desk: At, language: Spoken, zone: Zone, last: Last = None) -> StreamingResponse:
     """CSV of the session in hand, or of the one that coup `last` belongs to, up to that coup."""
     through = min(last or 2**53, desk.station.table.game.number)
 
     def lines() -> Iterator[str]:
         with Journal(desk.station.data, write=False) as journal:
             try:
-                yield from ledger(journal, through, language)
+                yield from ledger(journal, through, language, zone)
             except (ValueError, KeyError, TypeError, ArithmeticError):
-                yield _DAMAGED.say(language)
+                yield DAMAGED.say(language)
 
     name = quote(Text("cognette").say(language)) + f"-{through}.csv"
     return StreamingResponse(

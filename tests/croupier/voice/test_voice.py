@@ -36,10 +36,10 @@ def test_amounts_are_said_whole(language, call, said):
 
 def test_misdeals_and_questions_go_to_the_earpiece_unless_the_house_says_otherwise(tmp_path):
     with opened(tmp_path) as table:
-        assert speech(enter(table, "close"), False) == dict.fromkeys(("room", "earpiece"), "No more bets.")
+        assert speech(enter(table, "close"), False) == dict.fromkeys(("room", "coach", "earpiece"), "No more bets.")
         asking = enter(table, four(6, 3) + " B:??")
         misdeal = enter(table, "undo P:5S")
-    assert speech(asking, False) == {"room": None, "earpiece": "What is the Banker's third card?"}
+    assert speech(asking, False) == {"room": None, "coach": None, "earpiece": "What is the Banker's third card?"}
     assert speech(misdeal, False)["room"] is None and speech(misdeal, False)["earpiece"].endswith("otherwise burn it.")
     assert speech(misdeal, True)["room"] == "Misdeal. The Player took a card when he had to stand."
 
@@ -50,7 +50,7 @@ def test_a_clean_coup_needs_no_sentence_that_was_not_ready(tmp_path, language):
     speaker = Speaker([Engine("piper", lambda text: (asked.append(text), Sound(8000, b"\1\1"))[1])], language)
     speaker.prepare().join()
     with opened(tmp_path, open_play=False, language=language) as table:
-        table.listen(lambda view: speaker.wav(view.call))
+        table.listen(lambda view: speaker.wav(" ".join([view.call, *view.announcements])))
         enter(table, f"close {four(4, 6)} carte show:B 7S 3D show:P end {four(9, 2)} show:P show:B end")
     assert asked == common_sentences(language)
 

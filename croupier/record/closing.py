@@ -1,0 +1,220 @@
+"""A séance as JSON and as the sheet that is signed. The page and the command both print what is made here."""
+
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Literal
+
+from babel import Locale
+from babel.dates import format_date
+
+from croupier.game.accounts import money_in_words
+from croupier.game.log import amount_text
+from croupier.game.text import Language, Text, listed, verbatim
+from croupier.parts import Part
+from croupier.record.seances import Interruption, Seance
+
+_BLANK = verbatim("")
+_NONE = Text("in a list|None")
+_NOTE = Text("Printed from the table's journal. This is not the official form.")
+_SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write “certifié exact” and sign"))
+_Lines = list[tuple[Text, Text]]
+SectionName = Literal["table", "cognette", "owed", "tips"]
+
+
+class InterruptionView(Part):
+    start: str
+    end: str | None
+    how: Literal["entered", "inferred"]
+
+
+class DebtView(Part):
+    """What each party is still to gain."""
+
+    coup: int
+    cognette: str
+    banker: str
+    guests: str
+    due_back: str
+
+
+class Closing(Part):
+    """Times are local, with their offset."""
+
+    table: int | None
+    opened: str | None
+    closed: str | None
+    interruptions: list[InterruptionView]
+    croupiers: list[str]
+    changeurs: list[str]
+    chefs: list[str]
+    coups: int
+    calculated: str
+    written: str | None
+    counted: str | None
+    difference: str | None
+    carried: str | None
+    earlier_counts: list[str]
+    tips: str
+    owed: list[DebtView]
+    undecided: list[int]
+
+
+class Line(Part):
+    label: str
+    value: str
+    """Empty where it is left to be written by hand."""
+
+
+class Section(Part):
+    name: SectionName
+    heading: str
+    lines: list[Line]
+
+
+class Sheet(Part):
+    title: str
+    sections: list[Section]
+    signatures: list[str]
+    note: str
+
+
+def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
+    """With no zone, times are this machine's."""
+
+    def local(time: datetime) -> str:
+        return time.astimezone(zone).isoformat(timespec="seconds")
+
+    return Closing(
+        table=seance.table,
+        opened=seance.opened and local(seance.opened),
+        closed=seance.closed and local(seance.closed),
+        interruptions=[
+            InterruptionView(start=local(start), end=end and local(end), how=how)
+            for start, end, how in seance.interruptions
+        ],
+        croupiers=seance.names("croupier"),
+        changeurs=seance.names("changeur"),
+        chefs=seance.names("chef"),
+        coups=len(seance.coups),
+        calculated=f"{seance.calculated:.2f}",
+        written=seance.written and local(seance.written),
+        counted=amount_text(seance.counted),
+        difference=amount_text(seance.difference),
+        carried=amount_text(seance.carried),
+        earlier_counts=[f"{count.amount:.2f}" for count in seance.earlier_counts],
+        tips=f"{seance.tips:.2f}",
+        owed=[
+            DebtView(
+                coup=coup,
+                cognette=f"{owed.cognette:.2f}",
+                banker=f"{owed.banker:.2f}",
+                guests=f"{owed.guests:.2f}",
+                due_back=f"{due_back:.2f}",
+            )
+            for coup, owed, due_back in seance.debts
+        ],
+        undecided=list(seance.undecided),
+    )
+
+
+def sheet(seance: Seance, language: Language, zone: tzinfo | None = None, most: int | None = None) -> Sheet:
+    """A list longer than `most` is cut short and says so, to keep the sheet to one page. Names are never cut."""
+    words = _Words(seance, language, zone, most)
+
+    def section(name: SectionName, heading: Text, lines: _Lines) -> Section:
+        said = [Line(label=label.say(language), value=value.say(language)) for label, value in lines]
+        return Section(name=name, heading=heading.say(language), lines=said)
+
+    title = Text("Closing of the séance") if seance.closed else Text("Séance not yet closed")
+    return Sheet(
+        title=title.say(language),
+        sections=[
+            section("table", Text("The table"), words.table()),
+            section("cognette", Text("Cognette"), words.cognette()),
+            section("owed", Text("Still owed"), words.owed()),
+            section("tips", Text("Tips"), [(Text("Tips, which are no part of the cognette"), _sum(seance.tips))]),
+        ],
+        signatures=[each.say(language) for each in _SIGNATURES],
+        note=_NOTE.say(language),
+    )
+
+
+class _Words:
+    def __init__(self, seance: Seance, language: Language, zone: tzinfo | None, most: int | None) -> None:
+        self._seance, self._zone, self._most = seance, zone, most
+        self._locale = Locale.parse("en-GB" if language == "en" else language, sep="-")
+
+    def table(self) -> _Lines:
+        seance, numbers, coups = self._seance, self._seance.coups, _NONE
+        if numbers:
+            coups = Text("{count} (numbers {first} to {last})", count=len(numbers), first=numbers[0], last=numbers[-1])
+        roles = {"croupier": Text("Croupiers"), "changeur": Text("Changeurs"), "chef": Text("Chef de table")}
+        return [
+            (Text("Table number"), verbatim(str(seance.table or ""))),
+            (Text("Date"), verbatim(self._date(seance.opened, "full")) if seance.opened else _BLANK),
+            (Text("séance|Opened at"), self._clock(seance.opened)),
+            (Text("séance|Closed at"), self._clock(seance.closed, dated=True)),
+            (Text("Interruptions"), self._list([*map(self._interruption, seance.interruptions)])),
+            (Text("Coups"), coups),
+            *((label, verbatim(", ".join(seance.names(role)))) for role, label in roles.items()),
+        ]
+
+    def cognette(self) -> _Lines:
+        seance = self._seance
+        calculated = Text("cognette|Calculated")
+        if seance.written:
+            calculated = Text("Calculated, and written down at {time}", time=self._clock(seance.written))
+        earlier = [
+            Text("{size} at {time}", size=_sum(count.amount), time=self._clock(count.time))
+            for count in seance.earlier_counts
+        ]
+        return [
+            (calculated, _sum(seance.calculated)),
+            (Text("cognette|Counted"), _sum(seance.counted)),
+            (Text("Difference, counted less calculated"), _sum(seance.difference, signed=True)),
+            (Text("Carried to the register: the higher of the two"), _sum(seance.carried)),
+            *([(Text("Earlier counts"), self._list(earlier))] if earlier else []),
+        ]
+
+    def owed(self) -> _Lines:
+        debts, undecided = self._seance.debts, self._seance.undecided
+        lines = [
+            (Text("Coup {coup}", coup=coup), money_in_words((owed._replace(state="owed"),), due_back))
+            for coup, owed, due_back in debts[: self._most]
+        ]
+        if others := [verbatim(str(debt.coup)) for debt in debts[len(lines) :]]:
+            lines.append((Text("Other coups, in the ledger"), self._list(others)))
+        if undecided:
+            lines.append((Text("Coups with no result"), self._list([verbatim(str(coup)) for coup in undecided])))
+        return lines or [(Text("Nothing is owed."), _BLANK)]
+
+    def _list(self, items: Sequence[Text]) -> Text:
+        shown = list(items[: self._most])
+        more = [Text("and {count} more", count=len(items) - len(shown))] if len(shown) < len(items) else []
+        return listed(shown + more, " · ") if items else _NONE
+
+    def _interruption(self, each: Interruption) -> Text:
+        if each.end is None:
+            return Text("since {start}", start=self._clock(each.start))
+        span = Text("{start} to {end}", start=self._clock(each.start), end=self._clock(each.end))
+        return span + Text("(no play recorded)") if each.how == "inferred" else span
+
+    def _date(self, time: datetime, length: str) -> str:
+        return format_date(time.astimezone(self._zone), length, self._locale)
+
+    def _clock(self, time: datetime | None, *, dated: bool = False) -> Text:
+        """`dated` adds the date where it is not that of the opening."""
+        if time is None:
+            return _BLANK
+        clock, date = f"{time.astimezone(self._zone):%H:%M}", self._date(time, "long")
+        is_later = dated and date != self._date(self._seance.opened or time, "long")
+        return verbatim(f"{clock}, {date}" if is_later else clock)
+
+
+def _sum(size: Decimal | None, *, signed: bool = False) -> Text:
+    """Always with its cents, so that a column lines up and nothing can be written after it."""
+    if size is None:
+        return _BLANK
+    sign = "−" if size < 0 else "+" if signed and size else ""
+    return Text({"en": "{sign}{size}"}, sign=sign, size=Decimal(f"{abs(size):.2f}"))

@@ -1,0 +1,254 @@
+"""Each séance's record, read from the journal's end backwards, so that tonight's costs no more in an old journal.
+
+A séance ends at `counted:`, or uncounted at the next `session`. Its figures come from the rows up to that entry, so
+nothing that is ruled later can change a sheet that has been signed. A second count with no play or tip since the first
+is a recount of the same séance.
+"""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from croupier.game.bank import NOTHING
+from croupier.game.entries import PEDAL, Entry, Relief, Say, Staff, Sum, TableNumber, Unseal
+from croupier.game.notation import parse_entry
+from croupier.game.postings import Posting, summed
+from croupier.game.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
+from croupier.game.state import Game, verdict
+from croupier.record.journal import Journal
+from croupier.record.recall import Body, is_void, postings_of
+from croupier.record.stored import verdict_body
+
+LONGEST_LULL = timedelta(minutes=20)
+"""A longer time with no card and no bet is listed as an interruption. It leaves room to shuffle a new shoe."""
+
+
+class Interruption(NamedTuple):
+    start: datetime
+    end: datetime | None
+    how: Literal["entered", "inferred"]
+
+
+class Count(NamedTuple):
+    time: datetime
+    amount: Decimal
+
+
+class Debt(NamedTuple):
+    coup: int
+    owed: Posting
+    due_back: Decimal
+
+
+class Seance(NamedTuple):
+    table: int | None = None
+    opened: datetime | None = None
+    closed: datetime | None = None
+    interruptions: tuple[Interruption, ...] = ()
+    staff: tuple[Staff, ...] = ()
+    coups: tuple[int, ...] = ()
+    calculated: Decimal = NOTHING
+    written: datetime | None = None
+    """When the calculated cognette was written down, unless a coup has been played or changed since."""
+    counted: Decimal | None = None
+    earlier_counts: tuple[Count, ...] = ()
+    """Those that were undone or counted again."""
+    tips: Decimal = NOTHING
+    debts: tuple[Debt, ...] = ()
+    undecided: tuple[int, ...] = ()
+    """Coups with no result that were not voided, so that their cognette is not in the calculated one."""
+
+    @property
+    def difference(self) -> Decimal | None:
+        return None if self.counted is None else self.counted - self.calculated
+
+    @property
+    def carried(self) -> Decimal | None:
+        """What goes to the register."""
+        return None if self.counted is None else max(self.counted, self.calculated)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.coups or self.tips or self.counted is not None)
+
+    def names(self, role: str) -> list[str]:
+        return [each.by for each in self.staff if each.role == role]
+
+
+class _Step(NamedTuple):
+    """An entry, and the verdicts that it brought about."""
+
+    entry: Entry
+    time: datetime
+    coup: int
+    body: Body
+    verdicts: dict[int, Body | None]
+    undone: bool
+
+    @property
+    def ends_a_seance(self) -> bool:
+        return not self.undone and (self.entry == SESSION or is_count(self.entry))
+
+    @property
+    def begins_a_seance(self) -> bool:
+        """If none is open."""
+        is_tip = isinstance(self.entry, Sum) and not is_count(self.entry)
+        return not self.undone and (is_tip or is_play(self.entry))
+
+
+class _Stretch(NamedTuple):
+    before: _Step | None
+    """The entry that ended the séance before."""
+    steps: list[_Step]
+
+
+def seances(journal: Journal, game: Game) -> Iterator[Seance]:
+    """The latest first. `game` has the last word on the coup in hand. A table that has never played has one, empty."""
+    later: _Stretch | None = None
+    for stretch in _stretches(journal):
+        if any(step.begins_a_seance or (step.ends_a_seance and is_count(step.entry)) for step in stretch.steps):
+            if later:
+                yield _record(*later, game)
+            later = stretch
+        elif later:  # Nothing was played, so whoever was named was named for the séance after it.
+            later = later._replace(steps=[s for s in stretch.steps if isinstance(s.entry, Staff)] + later.steps)
+        elif stretch.before is None or stretch.before.entry == SESSION:
+            later = stretch
+    if later:
+        yield _record(*later, game)
+
+
+def _stretches(journal: Journal) -> Iterator[_Stretch]:
+    """The entries between one closing and the next, the latest stretch first."""
+    steps: list[_Step] = []
+    has_begun = is_counted = False
+    for step in _backwards(journal):
+        was_recounted = is_counted and is_count(step.entry) and not has_begun
+        if step.ends_a_seance and not was_recounted:
+            yield _Stretch(step, steps[::-1])
+            steps, has_begun, is_counted = [], False, is_count(step.entry)
+        has_begun = has_begun or step.begins_a_seance
+        steps.append(step)
+    yield _Stretch(None, steps[::-1])
+
+
+def _backwards(journal: Journal) -> Iterator[_Step]:
+    """Going backwards, each `undo` is met before the entry that it took back."""
+    undos = 0
+    verdicts: dict[int, Body | None] = {}
+    for row in journal.rows_backwards():
+        if row.kind == "verdict":
+            verdicts.setdefault(row.coup, row.data)
+        elif row.kind == "entry":
+            entry = parse_entry((body := row.data)["entry"])
+            is_undo = entry == Say("undo")
+            undone = undos > 0 and not (is_undo or isinstance(entry, Unseal) or entry == PEDAL)
+            undos += is_undo - undone
+            yield _Step(entry, datetime.fromisoformat(row.time), row.coup, body, verdicts, undone)
+            verdicts = {}
+
+
+def _record(before: _Step | None, steps: list[_Step], game: Game) -> Seance:
+    standing = [step for step in steps if not step.undone]
+    closer = next((step for step in standing if step.ends_a_seance), None)
+    verdicts, written = _verdicts(steps, closer)
+    if not closer and game.coup.cards and (in_hand := verdict(game)).winner:
+        verdicts[game.number] = verdict_body(in_hand)
+    own = {number: body for number, body in sorted(verdicts.items()) if number >= (before.coup if before else 1)}
+    counts = [Count(step.time, step.entry.amount) for step in steps if is_count(step.entry)]
+    counted = next((Count(step.time, step.entry.amount) for step in standing[::-1] if is_count(step.entry)), None)
+    if counted:
+        counts.remove(counted)
+    opening = [before] if before and before.entry == SESSION else []
+    opening += [step for step in standing if step.begins_a_seance or step is closer][:1]
+    return Seance(
+        table=_table(standing) if closer else game.table,
+        opened=opening[0].time if opening else None,
+        closed=closer.time if closer else None,
+        interruptions=tuple(_interruptions(opening[0].time, standing, closer)) if opening else (),
+        staff=_staff(standing),
+        coups=tuple(own),
+        calculated=sum((Decimal(body["cognette"] or 0) for body in own.values()), NOTHING),
+        written=written,
+        counted=counted.amount if counted else None,
+        earlier_counts=tuple(counts),
+        tips=_tips(standing),
+        debts=tuple(debt for debt in map(_debt, sorted(verdicts.items())) if debt.owed or debt.due_back),
+        undecided=tuple(number for number, body in own.items() if not body["winner"] and not is_void(body)),
+    )
+
+
+def _verdicts(steps: list[_Step], closer: _Step | None) -> tuple[dict[int, Body], datetime | None]:
+    """The last word on each coup by the closing, and when the calculated cognette was written down."""
+    verdicts: dict[int, Body | None] = {}
+    written = None
+    for step in steps:
+        verdicts |= step.verdicts
+        if step.entry == CALCULATED and not step.undone:
+            written = step.time
+        elif step.verdicts or (is_play(step.entry) and not step.undone):
+            written = None
+        if step is closer:
+            break
+    return {number: body for number, body in verdicts.items() if body}, written
+
+
+def _table(steps: list[_Step]) -> int | None:
+    for step in reversed(steps):
+        if isinstance(step.entry, TableNumber):
+            return step.entry.number
+        if "table" in step.body:
+            return int(step.body["table"])
+    return None
+
+
+def _interruptions(opened: datetime, steps: list[_Step], closer: _Step | None) -> Iterator[Interruption]:
+    last, paused = opened, None
+    for step in steps:
+        if step.entry == PAUSE and step.time >= opened:
+            paused = paused or step.time
+        elif is_play(step.entry) or (paused and step.entry == RESUME) or step is closer:
+            if paused:
+                yield Interruption(paused, step.time, "entered")
+            elif step.time - last > LONGEST_LULL and step is not closer:
+                yield Interruption(last, step.time, "inferred")
+            last, paused = step.time, None
+        if step is closer:
+            return
+    if paused:
+        yield Interruption(paused, None, "entered")
+
+
+def _staff(steps: list[_Step]) -> tuple[Staff, ...]:
+    """Whoever was named, relieved the table or dealt at it, unless he was struck off."""
+    named: dict[Staff, None] = {}
+    struck_off: set[str] = set()
+    for step in steps:
+        match step.entry:
+            case Staff("none", name):
+                named = {each: None for each in named if each.by != name.strip()}
+                struck_off.add(name.strip())
+            case Staff(role, name):
+                named[Staff(role, name.strip())] = None
+            case Relief(name):
+                named[Staff("croupier", name.strip())] = None
+            case entry if is_play(entry) and (name := step.body.get("croupier", "").strip()) and name not in struck_off:
+                named[Staff("croupier", name)] = None
+    return tuple(named)
+
+
+def _tips(steps: list[_Step]) -> Decimal:
+    total = NOTHING
+    for step in steps:
+        match step.entry:
+            case Sum("tip", amount):
+                total += amount
+            case Sum("tips", amount):
+                total = amount
+    return total
+
+
+def _debt(coup: tuple[int, Body]) -> Debt:
+    number, body = coup
+    return Debt(number, summed(postings_of(body), "owed"), Decimal(body.get("due_back") or NOTHING))
