@@ -118,6 +118,11 @@ class Journal:
         found = self._rows(f"INDEXED BY journal_incidents WHERE {INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
         return (coup for coup, _ in groupby(row.coup for row in found))
 
+    def incidents_from(self, first: int) -> Iterator[int]:
+        """The same, forwards."""
+        found = self._rows(f"INDEXED BY journal_incidents WHERE {INCIDENT} AND coup >= ? ORDER BY coup", first)
+        return (coup for coup, _ in groupby(row.coup for row in found))
+
     def rows(self, start: int = 0) -> Iterator[Row]:
         return self._rows("WHERE seq >= ? ORDER BY seq", start)
 

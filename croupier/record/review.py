@@ -1,13 +1,13 @@
 """Builds the supervisor's view from the journal. Rows hold sealed cards, and so do their hashes and their count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from croupier.game.accounts import money_in_words, squarings
-from croupier.game.cards import CARDS, HIDDEN, total, winner_of
+from croupier.game.cards import CARDS, total, winner_of
 from croupier.game.entries import Deal, Face, Ruling
 from croupier.game.house import House
 from croupier.game.irregularities import ACTIONS, Action
@@ -18,10 +18,11 @@ from croupier.game.state import Game, judgement, verdict
 from croupier.game.text import Language, Text, detailed
 from croupier.parts import Choice
 from croupier.record.export import is_opened
+from croupier.record.faces import SEALED, with_faces
 from croupier.record.journal import Journal, Row
 from croupier.record.narration import narrate
 from croupier.record.pictures import Pictures
-from croupier.record.recall import house_of, postings_of, recalled
+from croupier.record.recall import house_of, is_void, postings_of, recalled
 from croupier.record.review_view import (
     CoupList,
     CoupReview,
@@ -35,7 +36,6 @@ from croupier.record.review_view import (
 from croupier.record.stored import verdict_body
 
 PAGE = 30
-_SEALED = str(HIDDEN)
 _MONEY = ("cognette", "to_banker", "to_bettors")
 _CAMERA = {"live": Text("The camera is live"), "changed": Text("The camera is changed")}
 _CAMERA_FAILED = Text("The camera has failed")
@@ -60,13 +60,14 @@ class Review:
 
     def coups(self, last: int | None = None, *, incidents: bool = False) -> CoupList:
         last = min(last or self._game.number, self._game.number)
-        numbers: Iterator[int] = iter(range(last, 0, -1))
-        if incidents:
-            numbers = self._incidents(last)
-        summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
-        wanted = (s for s in summaries if not incidents or s.fault or s.ruling or s.camera_failed or _unresolved(s))
-        found = list(islice(wanted, PAGE + 1))
-        return CoupList(coups=found[:PAGE], older=found[PAGE].coup if len(found) > PAGE else None)
+        found = self._page(self._incidents(last) if incidents else range(last, 0, -1), incidents, PAGE + 1)
+        later = range(last + 1, self._game.number + 1)
+        newer = self._page(self._incidents_among(later) if incidents else later, incidents, PAGE)
+        return CoupList(
+            coups=found[:PAGE],
+            older=found[PAGE].coup if len(found) > PAGE else None,
+            newer=newer[-1].coup if newer else None,
+        )
 
     def coup_at(self, time: str) -> int | None:
         return self._journal.coup_at(time)
@@ -81,8 +82,9 @@ class Review:
         played = _reckoning(body, body["staked"], house)
         restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
         rows, actions = self._story(coup), self._actions(number)
+        summary = self._summary(coup)
         return CoupReview(
-            **dict(self._summary(coup)),
+            **dict(summary),
             croupier=next((row.data.get("croupier", "") for row in rows if "card_id" in row.data), ""),
             staked=body["staked"],
             steps=[self._step(coup, row) for row in rows],
@@ -99,9 +101,7 @@ class Review:
             money=say(money_in_words(postings, due_back)),
             due_back=body.get("due_back"),
             squarings=[
-                Choice(entry=str(entry), label=say(label))
-                for entry, label in squarings(number)
-                if due_back or summed(postings, "owed")
+                Choice(entry=str(entry), label=say(label)) for entry, label in squarings(number) if summary.owing
             ],
             end_inferred=bool(body.get("end_inferred")),
             sealed=sum(card["id"] not in coup.faces for card in body["cards"]),
@@ -116,6 +116,15 @@ class Review:
 
     def _say(self, text: Text) -> str:
         return text.say(self._language)
+
+    def _page(self, numbers: Iterable[int], incidents: bool, most: int) -> list[CoupSummary]:
+        summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
+        wanted = (s for s in summaries if not incidents or s.fault or s.ruling or s.camera_failed or _unresolved(s))
+        return list(islice(wanted, most))
+
+    def _incidents_among(self, later: range) -> Iterator[int]:
+        yield from (number for number in self._journal.incidents_from(later.start) if number < self._game.number)
+        yield from later[-1:]
 
     def _incidents(self, last: int) -> Iterator[int]:
         if last == self._game.number:
@@ -132,14 +141,18 @@ class Review:
         if body is None:
             return None
         opened = [card for card in body["sealed"] if is_opened(self._unsealed, number, card["id"])]
-        faces = {card["id"]: card["card"] for card in body["cards"] + opened if card["card"] != _SEALED}
-        return _Coup(number, body, [row for row in rows if row.kind in ("entry", "note")], faces)
+        faces = {card["id"]: card["card"] for card in body["cards"] + opened if card["card"] != SEALED}
+        return _Coup(number, with_faces(body, faces), [row for row in rows if row.kind in ("entry", "note")], faces)
 
     def _summary(self, coup: _Coup) -> CoupSummary:
+        body, ruling = coup.verdict, next((ruling.action for ruling in reversed(_rulings(coup))), None)
         return CoupSummary(
-            **{key: coup.verdict[key] for key in ("verdict", "fault", "winner", "player", "banker", "cognette")},
+            **{key: body[key] for key in ("verdict", "fault", "winner", "player", "banker", "cognette")},
             coup=coup.number,
-            ruling=next((ruling.action for ruling in reversed(_rulings(coup))), None),
+            ruling=ruling,
+            void=is_void(body | {"ruling": ruling}),
+            by_hand=body["verdict"] == "unresolved" and body["winner"] is not None,
+            owing=bool(body.get("due_back") or summed(postings_of(body), "owed")),
             time=next((row.time for row in coup.rows if "card_id" in row.data or row is coup.rows[-1]), None),
             in_play=coup.number == self._game.number and not self._game.coup.ended,
             camera_failed=any(row.kind == "note" and row.data.get("touched") for row in coup.rows),
@@ -170,7 +183,7 @@ class Review:
         return step.model_copy(
             update={
                 "card_id": data.get("card_id"),
-                "card": str(entry.card) if known else _SEALED,
+                "card": str(entry.card) if known else SEALED,
                 "hand": hand,
                 "placed": placed,
                 "confidence": data.get("confidence") if known else None,
@@ -233,7 +246,8 @@ def _unresolved(summary: CoupSummary) -> bool:
 
 def _reckoning(hands: dict[str, Any], staked: str, house: House) -> Reckoning:
     player, banker = ([CARDS[code] for code in hands[hand]] for hand in ("player", "banker"))
-    winner = winner_of(total(player), total(banker)) if min(len(player), len(banker)) > 1 else None
+    is_played_out = min(len(player), len(banker)) > 1 and not hands.get("card_due")
+    winner = winner_of(total(player), total(banker)) if is_played_out else None
     sums = [f"{amount:.2f}" if winner else None for amount in gains(Decimal(staked), winner, house)[:3]]
     return Reckoning(
         player=hands["player"],

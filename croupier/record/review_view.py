@@ -18,6 +18,10 @@ class CoupSummary(Part):
     banker: list[str]
     cognette: str | None
     in_play: bool
+    void: bool
+    by_hand: bool
+    """The cards did not decide it, and someone gave its result."""
+    owing: bool
     camera_failed: bool
 
 
@@ -26,6 +30,8 @@ class CoupList(Part):
     """The newest first."""
     older: int | None
     """The `last` that gives the next page."""
+    newer: int | None
+    """The `last` that gives the page before."""
 
 
 class ReviewStep(Part):

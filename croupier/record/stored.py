@@ -16,6 +16,7 @@ from croupier.game.cards import CARDS, Card
 from croupier.game.house import STANDARD, settings_of
 from croupier.game.log import amount_text, as_json
 from croupier.game.log_line import log_line
+from croupier.game.referee import judge
 from croupier.game.state import Verdict
 from croupier.game.text import Text
 
@@ -67,6 +68,7 @@ def verdict_body(closing: Verdict) -> dict[str, Any]:
         "bank_before": plain(closing.bank),
         "postings": [plain(posting) for posting in closing.postings],
         "due_back": amount_text(closing.due_back) if closing.due_back and not closing.pending else None,
+        "card_due": not (closing.played.ended or judge(closing.played, closing.house.tableau).turn.complete),
         "end_inferred": closing.final.end_inferred,
         "rulings": plain(closing.rulings),
         "sealed": [{"id": dealt.id, "card": str(dealt.card), "hand": dealt.hand} for dealt in closing.sealed],

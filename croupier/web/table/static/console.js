@@ -28,7 +28,7 @@ let [online, cameras, padChoice, drawTool, pedalled] = [false, null, null, null,
 const [context, call, why, row] = [h("p.context"), h("p", { id: "call" }), h("p", { id: "why" }), h("div")];
 const [panels, refusal] = [h("div.panels"), h("p.refusal", { id: "refusal", role: "alert" })];
 const cardPad = pad(enter, draw);
-const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter), lamps(), sound(["off", "room", "earpiece"])];
+const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter), lamps(), sound(["off", "room", "coach", "earpiece"])];
 const presses = PRESSES.map(([letter, entry, label]) => button([label, key(letter)], () => enter(entry), { value: entry }));
 const undo = button([t("Undo"), key("u")], () => enter("undo"));
 const padSwitch = button([t("Cards"), key("x")], () => { padChoice = cardPad.element.hidden; draw(); });

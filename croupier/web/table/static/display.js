@@ -31,13 +31,13 @@ function road(history) {
 
 export function open() {
   const [context, call, sums, past] = [h("p.context"), h("p", { id: "call" }), h("div.sums"), h("section.plaque.past", { ariaLabel: t("This shoe") })];
-  const [cloth, voice] = [layout(), sound(["off", "room"])];
+  const [cloth, voice] = [layout(), sound(["off", "room", "coach"])];
   document.title = `${SCREENS["/display"]} · Chemin de Fer`;
   fill(document.body, h("header", context, crest(), voice.element), h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element, h("div.foot", sums, past)));
 
   function received(message) {
     const view = message.table;
-    const said = message.speech.room ?? WAIT;
+    const said = message.speech.coach ?? WAIT;
     document.body.className = "";
     context.textContent = [view.shoe.number && t("Shoe {number}", { number: view.shoe.number }), t("Coup {coup}", { coup: view.coup }),
       view.shoe.last_coup && t("Last coup")].filter(Boolean).join(" · ");

@@ -10,8 +10,9 @@ const AMOUNT = /^\d{1,12}(\.\d{0,2})?$/;
  * A field and its keys. `amount` gives what they hold as an entry writes it, or null if that is no amount.
  * @param {() => void} onChange
  * @param {() => void} onEnter
+ * @param {number} [least] The smallest amount that it takes.
  */
-export function keypad(onChange, onEnter) {
+export function keypad(onChange, onEnter, least = 0.01) {
   const field = /** @type {HTMLInputElement} */ (
     h("input", { inputMode: "none", autocomplete: "off", maxLength: 18, oninput: () => set(field.value) })
   );
@@ -24,7 +25,7 @@ export function keypad(onChange, onEnter) {
 
   function amount() {
     const plain = field.value.replace(/\s/g, "").replace(",", ".");
-    return AMOUNT.test(plain) && Number(plain) > 0 ? Number(plain).toFixed(2) : null;
+    return AMOUNT.test(plain) && Number(plain) >= least ? Number(plain).toFixed(2) : null;
   }
 
   /** @param {string} text */
@@ -50,9 +51,10 @@ export function keypad(onChange, onEnter) {
 /**
  * Gives the amount, or null if the dialog is closed without one.
  * @param {string} title
+ * @param {number} [least]
  * @returns {Promise<string | null>}
  */
-export function askAmount(title) {
+export function askAmount(title, least) {
   const { body, box } = dialog(title);
   return new Promise((resolve) => {
     function accept() {
@@ -61,7 +63,7 @@ export function askAmount(title) {
       /** @type {HTMLDialogElement} */ (box).close();
     }
     const ok = h("button.lit", { type: "button", onclick: accept, disabled: true }, t("OK"));
-    const keys = keypad(() => ok.toggleAttribute("disabled", !keys.amount()), accept);
+    const keys = keypad(() => ok.toggleAttribute("disabled", !keys.amount()), accept, least);
     box.classList.add("narrow");
     box.addEventListener("close", () => resolve(null));
     body.append(keys.element, ok);

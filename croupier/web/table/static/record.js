@@ -6,8 +6,8 @@ import { address } from "./link.js";
 
 const SHEET_STEPS = 40;
 const SHEET_PICTURES = 8;
-export const VERDICTS = { clean: t("Clean"), misdeal: t("Misdeal"), unresolved: t("Unresolved") };
-export const CAMERA_FAILED = t("Camera failure");
+const VERDICTS = { clean: t("Clean"), misdeal: t("Misdeal"), unresolved: t("Unresolved") };
+const CAMERA_FAILED = t("Camera failure");
 const HOW = { read: t("read"), entered: t("entered"), inferred: t("inferred") };
 const SOURCES = { sabot: NAMES.sabot, overhead: NAMES.overhead, button: t("Button"), keyboard: t("Terminal"), api: t("Console"), croupier: t("Croupier"), supervisor: t("Supervisor"), lights: t("Lights") };
 
@@ -15,6 +15,18 @@ export const clock = (time) => new Date(time).toLocaleTimeString(locale, { hour:
 export const moment = (time, dateStyle = "medium") => (time ? new Date(time).toLocaleString(locale, { dateStyle, timeStyle: "short" }) : "");
 export const pictureOf = (coup, at) => h("img", { src: address(`review/coups/${coup.coup}/pictures/${at}`), alt: t("The camera's picture of {card}", { card: cardName(coup.steps[at].card) }) });
 export const stepText = (step) => (step.card ? `${step.text} · ${cardName(step.card)}` : step.text);
+
+/** How a coup stands: for each thing that can be said of it, its class and its words. */
+export const standing = (coup) => [
+  coup.in_play && ["plain", t("In play")],
+  coup.verdict === "misdeal" && ["alarm", VERDICTS.misdeal + (coup.ruling ? "" : t(", unruled"))],
+  coup.void && ["plain", t("Voided")],
+  coup.by_hand && ["plain", t("Result given by hand")],
+  coup.verdict === "unresolved" && !(coup.in_play || coup.void || coup.by_hand) && ["unresolved", VERDICTS.unresolved],
+  coup.owing && ["camera", t("Money owed")],
+  coup.camera_failed && ["camera", CAMERA_FAILED],
+].filter(Boolean);
+export const tags = (coup) => standing(coup).map(([kind, words]) => h(`span.tag.${kind}`, words));
 
 /** How the step is known: read, entered or inferred, and by what. */
 export function provenance({ source, how, confidence, hand, placed }) {
@@ -34,7 +46,7 @@ export function reckoning({ played, restored, difference }) {
 
 export const particulars = (coup) => facts([
   [t("Dealt"), moment(coup.time)], [t("Croupier"), coup.croupier], [t("Staked"), money(coup.staked)],
-  [t("Result"), RESULTS[coup.winner] ?? (coup.in_play ? t("In play") : t("None"))],
+  [t("Result"), coup.void ? t("Voided") : RESULTS[coup.winner] ?? (coup.in_play ? t("In play") : t("None"))],
   [t("Sealed cards"), coup.sealed || null],
 ]);
 
@@ -45,13 +57,13 @@ export function sheet(coup) {
   const pictured = [...coup.steps.keys()].filter((at) => coup.steps[at].picture === "kept");
   const left = coup.steps.length - SHEET_STEPS;
   return [
-    h("h2", t("Incident sheet"), h("span", `Chemin de Fer · ${t("Coup {coup}", coup)} · ${VERDICTS[coup.verdict]}`)),
+    h("h2", t("Incident sheet"), h("span", `Chemin de Fer · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
     particulars(coup), coup.camera_failed && h("p", h("b", t("A camera failed during this coup."))),
     coup.misdeal && guidance(coup.misdeal), reckoning(coup),
     h("div.contacts", pictured.slice(0, SHEET_PICTURES).map((at) => h("figure", pictureOf(coup, at), h("figcaption", `${at + 1}. ${cardName(coup.steps[at].card)}`)))),
     h("ol", { start: Math.max(0, left) + 1 }, coup.steps.slice(-SHEET_STEPS).map((step) => h("li", h("div", `${clock(step.time)} ${stepText(step)} `, h("small", provenance(step)))))),
     left > 0 && h("p", t("The first {left} steps are in the review.", { left })),
-    coup.decisions.slice(-2).map((decision) => h("p.decision", decision)),
+    coup.decisions.slice(-2).map((decision) => h("p.decision", decision)), coup.money && h("p.decision", coup.money),
     h("div.signatures", [t("Croupier"), t("Supervisor"), t("Guest")].map((who) => h("p", who))),
   ];
 }

@@ -1,45 +1,40 @@
-// Speaks each call once. A new call cuts off the one before it.
+// Speaks each call once. The room's announcements follow one another; any other call cuts off the one before it.
 
+import { ignoreSilentSwitch } from "/common/awake.js";
+import { recall, remember } from "/common/storage.js";
 import { VOICES } from "./frame.js";
-import { button, language, t } from "./kit.js";
+import { button, t } from "./kit.js";
 import { address, api } from "./link.js";
+import { loudspeaker, overtakenBy, ownVoice } from "./loudspeaker.js";
 
-const MODES = { off: t("Voice off"), room: t("Room"), earpiece: t("Earpiece") };
-const ownVoice = () => window.speechSynthesis?.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language));
+const MODES = { off: t("Voice off"), room: t("Room"), coach: t("Coaching"), earpiece: t("Earpiece") };
 
 /** `modes` are those that the button steps through. */
 export function sound(modes) {
   const stored = `sound ${location.pathname}`;
-  let mode = modes.find((each) => each === localStorage.getItem(stored)) ?? "off";
-  let [context, latest, said, speaking] = [null, null, null, null];
+  let mode = modes.find((each) => each === recall(stored)) ?? "off";
+  let [context, latest, said, speaker] = [null, null, null, null];
   const element = button("", () => {
     // A browser keeps silent until it has been touched, and that touch is not a change of mode.
     if (mode === "off" || context.state === "running") mode = modes[(modes.indexOf(mode) + 1) % modes.length];
-    localStorage.setItem(stored, mode);
+    remember(stored, mode);
     wake();
   }, { id: "sound" });
 
   function wake() {
     if (mode !== "off") {
+      ignoreSilentSwitch();
       context ??= Object.assign(new AudioContext(), { onstatechange: () => hear(latest) });
+      speaker ??= loudspeaker(context);
       context.resume();
       api("voice", { method: "POST" }).catch(() => {});
     }
     hear(latest);
   }
 
-  async function speak(text, signal) {
-    const reply = latest.voice !== "browser" && (await fetch(address("voice", { to: mode }), { signal }));
-    if (reply.status === 200) {
-      const source = new AudioBufferSourceNode(context, { buffer: await context.decodeAudioData(await reply.arrayBuffer()) });
-      signal.throwIfAborted();
-      source.connect(context.destination);
-      source.start();
-      signal.onabort = () => source.stop();
-    } else if (!signal.aborted && ownVoice()) {
-      speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice: ownVoice(), lang: language }));
-      signal.onabort = () => speechSynthesis.cancel();
-    }
+  function say(parts) {
+    const picked = mode === "room" ? parts.map((part) => `&${new URLSearchParams({ say: part })}`).join("") : "";
+    if (parts.length) speaker.say(parts, latest.voice === "browser" ? null : address("voice", { to: mode }) + picked);
   }
 
   function label() {
@@ -55,11 +50,17 @@ export function sound(modes) {
     latest = message;
     element.textContent = label();
     element.className = mode;
-    const text = context?.state === "running" ? (message?.speech[mode] ?? null) : null;
-    if (text === said) return;
-    speaking?.abort();
-    [said, speaking] = [text, new AbortController()];
-    if (text) speak(text, speaking.signal).catch(() => {});
+    const isOn = message && mode !== "off" && context.state === "running";
+    const [before, now] = [said, isOn ? { mode, message, text: message.speech[mode] } : null];
+    said = now;
+    if (now?.mode === "room" && before?.mode === "room") {
+      if (message === before.message) return;
+      speaker.drop(overtakenBy(message.table));
+      say(message.announce);
+    } else if (now?.mode !== before?.mode || now?.text !== before?.text) {
+      speaker.drop(() => true);
+      if (now) say(mode === "room" ? message.table.announcements : [now.text].filter(Boolean));
+    }
   }
 
   for (const touch of ["click", "keydown"]) addEventListener(touch, () => context?.resume());

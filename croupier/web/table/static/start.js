@@ -2,7 +2,7 @@
 
 import { loadWords } from "/common/words.js";
 
-const SCREENS = { "/": ["console", "croupier"], "/display": ["display", "display"], "/review": ["review", "supervisor"], "/setup": ["setup", "supervisor"] };
+const SCREENS = { "/": ["console", "croupier"], "/display": ["display", "display"], "/closing": ["closing", "croupier"], "/review": ["review", "supervisor"], "/setup": ["setup", "supervisor"] };
 const [name, role] = SCREENS[location.pathname];
 // A supervisor who has borrowed a tablet leaves no rights on it, by whatever way he goes back.
 if (role !== "supervisor") await fetch("/api/session?role=supervisor", { method: "DELETE" });

@@ -1,0 +1,32 @@
+// The closing sheet, on the screen and on paper. The table words it, so that the command prints the same.
+
+import { h } from "/common/elements.js";
+import { typeset } from "/common/words.js";
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} title
+ * @property {{name: string, heading: string, lines: {label: string, value: string}[]}[]} sections
+ * @property {string[]} signatures
+ * @property {string} note
+ */
+
+/** Past this many characters the sheet is set in smaller type, to stay on one page. */
+const CROWDED = 1300;
+
+/** @param {Sheet} sheet */
+export function closingSheet({ title, sections, signatures, note }) {
+  const length = sections.flatMap(({ lines }) => lines.map(({ label, value }) => label + value)).join("").length;
+  const parts = sections.map(({ name, heading, lines }) => {
+    const rows = lines.map(({ label, value }) => h("div", h("dt", typeset(label)), h("dd", typeset(value))));
+    return h(`section.${name}-lines`, h("h3", heading), h("dl", rows));
+  });
+  const toSign = signatures.map((who) => h("p", typeset(who)));
+  return h(
+    length > CROWDED ? "div.leaf.crowded" : "div.leaf",
+    h("h2", title, h("span", "Chemin de Fer")),
+    parts,
+    h("div.to-sign", toSign),
+    h("small", note),
+  );
+}

@@ -1,0 +1,216 @@
+// The séance's page: its staff, tips and interruptions, the count that closes it, and the sheet to sign.
+
+import { fill, h } from "/common/elements.js";
+import { busyUntil, guardTaps } from "/common/taps.js";
+import { t } from "/common/words.js";
+import { closingSheet } from "./closing-sheet.js";
+import { staffPanel } from "./closing-staff.js";
+import { bar, dialog } from "./frame.js";
+import { askAmount } from "./keypad.js";
+import { facts, money, redraw } from "./kit.js";
+import { api, follow, NO_ANSWER, send } from "./link.js";
+import { ZONE } from "./zone.js";
+
+/** @type {any} The reply of /api/closing. */
+let shown = null;
+/** @type {any} The public view, or null while the table is lost. */
+let view = null;
+let [back, asked, isSending] = [0, 0, false];
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+const press = (label, onclick) => /** @type {HTMLButtonElement} */ (h("button", { type: "button", onclick }, label));
+
+const [refusal, paper, sums, loose] = [
+  h("p.refusal", { role: "alert" }),
+  h("div.paper"),
+  h("div"),
+  h("div.loose-ends"),
+];
+const staff = staffPanel(enter);
+const buttons = {
+  open: press(t("Open a séance"), () => enter("session")),
+  tip: press(t("Add a tip"), () => enterAmount("tip", t("Add a tip"), 0.01)),
+  tips: press(t("Correct the total"), () => enterAmount("tips", t("Tips in all"), 0)),
+  pause: press("", () => enter(isPaused() ? "resume" : "pause")),
+  write: press(t("1. Write down the calculated cognette"), () => enter("calculated")),
+  count: press("", count),
+  reopen: press(t("Reopen"), reopen),
+  print: press(t("Print the sheet"), () => print()),
+  earlier: press(t("← Earlier"), () => turnTo(back + 1)),
+  later: press(t("Later →"), () => turnTo(back - 1)),
+};
+const staffBox = /** @type {HTMLFieldSetElement} */ (
+  h("fieldset.plaque", h("h2", t("Table and staff")), staff.elements)
+);
+
+const isPaused = () => shown.seance.interruptions.at(-1)?.end === null;
+
+/**
+ * Gives whether it was taken. Entries here are few, so one that is on its way holds off a second key press.
+ * @param {string} entry
+ * @param {object} [signature]
+ */
+async function enter(entry, signature = {}) {
+  const isField = /^(table|staff):/.test(entry);
+  if (isSending && !isField) return false;
+  isSending ||= !isField;
+  const done = (view ? send(entry, signature) : Promise.resolve(NO_ANSWER)).then(async (refused) => {
+    await refresh();
+    refusal.textContent = refused ?? "";
+    return !refused;
+  });
+  busyUntil(done);
+  const isTaken = await done;
+  isSending &&= isField;
+  return isTaken;
+}
+
+/**
+ * @param {string} kind
+ * @param {string} title
+ * @param {number} least
+ */
+async function enterAmount(kind, title, least) {
+  const amount = await askAmount(title, least);
+  if (amount) await enter(`${kind}:${amount}`);
+}
+
+/**
+ * @param {string} title It is also what the button says.
+ * @param {unknown[]} particulars
+ * @param {string} entry
+ */
+function confirm(title, particulars, entry) {
+  const { body, box } = dialog(title);
+  const yes = press(title, () => {
+    /** @type {HTMLDialogElement} */ (box).close();
+    return enter(entry);
+  });
+  yes.className = "lit";
+  fill(body, particulars, yes);
+}
+
+async function count() {
+  const counted = await askAmount(t("What was in the cognette?"), 0);
+  if (counted === null) return;
+  const { calculated, closed, table, croupiers, changeurs } = shown.seance;
+  const difference = (Number(counted) - Number(calculated)).toFixed(2);
+  const figures = facts([
+    [t("cognette|Calculated"), money(calculated)],
+    [t("cognette|Counted"), money(counted)],
+    [t("Difference"), money(difference, "exceptZero")],
+  ]);
+  const lacks = !(table && croupiers.length && changeurs.length) && !closed;
+  const notes = [
+    closed
+      ? t("The first count stays on the sheet.")
+      : t("This ends the bank and starts the cognette again from nothing."),
+    lacks && t("The table's number, a croupier or a changeur is not named yet."),
+  ];
+  const particulars = [figures, notes.map((note) => note && h("p", note))];
+  confirm(closed ? t("Correct the count") : t("Close the séance"), particulars, `counted:${counted}`);
+}
+
+function reopen() {
+  confirm(t("Take back the count"), [h("p", t("The first count stays on the sheet."))], "undo");
+}
+
+/** @param {number} to */
+function turnTo(to) {
+  back = Math.max(0, to);
+  refusal.textContent = "";
+  busyUntil(refresh());
+}
+
+async function refresh() {
+  const turn = ++asked;
+  try {
+    const reply = await api("closing", { query: { back, zone: ZONE }, patience: 30_000 });
+    if (turn === asked) shown = reply;
+  } catch (error) {
+    refusal.textContent = /** @type {Error} */ (error).message;
+  }
+  if (shown) draw();
+}
+
+/** What is best put right before the box is opened. */
+function looseEnds() {
+  const answers = (/** @type {{entry: string, label: string}[]} */ choices) =>
+    h(
+      "div.row",
+      choices.map(({ entry, label }) => press(label, () => enter(entry))),
+    );
+  const unpaid = t("{amount} is not marked as dropped in the cognette.", { amount: money(view.cognette.owed) });
+  const coups = shown.seance.undecided.join(", ");
+  return [
+    Number(view.cognette.owed) > 0 && [h("p", unpaid), answers([{ entry: "paid", label: t("Paid") }])],
+    view.accounts.map((/** @type {any} */ each) => each.owing && [h("p", each.text), answers(each.answers)]),
+    coups && h("p", t("No result, and so no cognette, for these coups: {coups}.", { coups })),
+  ];
+}
+
+function draw() {
+  const { seance, sheet, has_earlier } = shown;
+  const isLatest = back === 0 && view !== null;
+  const [isOpen, isCounted] = [isLatest && !seance.closed, isLatest && seance.counted !== null];
+  /** @type {Record<keyof typeof buttons, unknown>} */
+  const enabled = {
+    open: isLatest && (seance.closed || !seance.opened),
+    tip: isOpen,
+    tips: isOpen,
+    pause: isOpen && seance.opened,
+    write: isOpen && !seance.written,
+    count: isOpen ? seance.written : isCounted,
+    reopen: isCounted && view.undo?.startsWith("counted:"),
+    print: true,
+    earlier: has_earlier,
+    later: back > 0,
+  };
+  const due = seance.closed ? buttons.print : seance.written ? buttons.count : buttons.write;
+  for (const [name, each] of Object.entries(buttons)) {
+    each.disabled = !enabled[/** @type {keyof typeof buttons} */ (name)];
+    each.classList.toggle("lit", each === due && !each.disabled);
+  }
+  buttons.pause.textContent = isPaused() ? t("Resume play") : t("Interrupt play");
+  buttons.count.textContent = seance.closed ? t("2. Count again") : t("2. Open the box and enter the count");
+  staffBox.disabled = !isOpen;
+  staff.show(seance);
+  fill(sums, facts([[t("Tips"), money(seance.tips)]]));
+  redraw(loose, isOpen && [view.cognette.owed, view.accounts, seance.undecided], () => isOpen && looseEnds());
+  redraw(paper, sheet, () => closingSheet(sheet));
+}
+
+/** @param {{table: any}} message */
+function received({ table }) {
+  if (!view) refusal.textContent = "";
+  view = table;
+  refresh();
+}
+
+function lost() {
+  view = null;
+  refusal.textContent = NO_ANSWER;
+  if (shown) draw();
+}
+
+/** @param {object} session */
+export function open(session) {
+  guardTaps();
+  for (const each of Object.values(buttons)) each.disabled = true;
+  const steps = h(
+    "div.steps-to-close",
+    staffBox,
+    h("section.plaque", sums, h("div.row", buttons.tip, buttons.tips, buttons.pause)),
+    h("section.plaque", h("h2", t("Cognette")), buttons.write, buttons.count, loose),
+  );
+  const turning = h("div.row.turning", buttons.earlier, buttons.later, buttons.reopen, buttons.print);
+  fill(
+    document.body,
+    bar(session, h("p.context", t("Séance")), buttons.open),
+    h("main", steps, h("div.desk", turning, paper), refusal),
+  );
+  follow("croupier", received, lost);
+}
