@@ -11,6 +11,9 @@ import { facts, money, redraw } from "./kit.js";
 import { api, follow, NO_ANSWER, send } from "./link.js";
 import { ZONE } from "./zone.js";
 
+/** A séance far back takes a while to find. */
+const PATIENCE_MS = 30_000;
+
 /** @type {any} The reply of /api/closing. */
 let shown = null;
 /** @type {any} The public view, or null while the table is lost. */
@@ -29,6 +32,7 @@ const [refusal, paper, sums, loose] = [
   h("div"),
   h("div.loose-ends"),
 ];
+const calculated = h("div");
 const staff = staffPanel(enter);
 const buttons = {
   open: press(t("Open a séance"), () => enter("session")),
@@ -96,10 +100,10 @@ function confirm(title, particulars, entry) {
 async function count() {
   const counted = await askAmount(t("What was in the cognette?"), 0);
   if (counted === null) return;
-  const { calculated, closed, table, croupiers, changeurs } = shown.seance;
-  const difference = (Number(counted) - Number(calculated)).toFixed(2);
+  const { calculated: due, closed, table, croupiers, changeurs } = shown.seance;
+  const difference = (Number(counted) - Number(due)).toFixed(2);
   const figures = facts([
-    [t("cognette|Calculated"), money(calculated)],
+    [t("cognette|Calculated"), money(due)],
     [t("cognette|Counted"), money(counted)],
     [t("Difference"), money(difference, "exceptZero")],
   ]);
@@ -128,7 +132,7 @@ function turnTo(to) {
 async function refresh() {
   const turn = ++asked;
   try {
-    const reply = await api("closing", { query: { back, zone: ZONE }, patience: 30_000 });
+    const reply = await api("closing", { query: { back, zone: ZONE }, patience: PATIENCE_MS });
     if (turn === asked) shown = reply;
   } catch (error) {
     refusal.textContent = /** @type {Error} */ (error).message;
@@ -178,6 +182,7 @@ function draw() {
   buttons.count.textContent = seance.closed ? t("2. Count again") : t("2. Open the box and enter the count");
   staffBox.disabled = !isOpen;
   staff.show(seance);
+  fill(calculated, facts([[t("Calculated cognette"), money(seance.calculated)]]));
   fill(sums, facts([[t("Tips"), money(seance.tips)]]));
   redraw(loose, isOpen && [view.cognette.owed, view.accounts, seance.undecided], () => isOpen && looseEnds());
   redraw(paper, sheet, () => closingSheet(sheet));
@@ -204,7 +209,7 @@ export function open(session) {
     "div.steps-to-close",
     staffBox,
     h("section.plaque", sums, h("div.row", buttons.tip, buttons.tips, buttons.pause)),
-    h("section.plaque", h("h2", t("Cognette")), buttons.write, buttons.count, loose),
+    h("section.plaque", calculated, buttons.write, buttons.count, loose),
   );
   const turning = h("div.row.turning", buttons.earlier, buttons.later, buttons.reopen, buttons.print);
   fill(

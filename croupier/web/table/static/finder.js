@@ -8,6 +8,9 @@ import { bead } from "./layout.js";
 import { api } from "./link.js";
 import { moment, tags } from "./record.js";
 
+/** A small computer that is reading cards may take a while over a search. */
+const PATIENCE_MS = 30_000;
+
 /** @param {string[]} codes */
 const hand = (codes) => codes.map((code) => (code === "XX" ? "▮" : cardName(code))).join(" ");
 
@@ -49,7 +52,9 @@ export function finder(choose) {
   async function list(wanted = from) {
     const turn = ++asked;
     const query = { ...wanted, incidents: incidents.checked };
-    const page = await api("review/coups", { query }).catch((/** @type {Error} */ error) => error);
+    const page = await api("review/coups", { query, patience: PATIENCE_MS }).catch(
+      (/** @type {Error} */ error) => error,
+    );
     if (turn !== asked) return;
     refusal.textContent = page instanceof Error ? page.message : "";
     if (page instanceof Error) return;
