@@ -39,13 +39,24 @@ class Tablet:
         session = self.page.context.new_cdp_session(self.page)
         spot, start = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}, time.time()
         for at in (0, 0.15):
-            session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [spot], "timestamp": start + at})
-            session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": start + at + 0.03})
+            session.send(
+                "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [spot], "timestamp": start + at}
+            )
+            session.send(
+                "Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": start + at + 0.03}
+            )
             self.page.wait_for_timeout(120)
 
     def type(self, label, text):
         self.page.get_by_label(self.words(label), exact=True).tap()
-        self.page.keyboard.type(text)
+        self.keys(text)
+
+    def keys(self, text):
+        first, *later = text.split("\t")
+        self.page.keyboard.type(first)
+        for field in later:
+            self.page.keyboard.press("Tab")
+            self.page.keyboard.type(field)
 
     def _aim(self, label):
         (button := self.button(label)).tap(trial=True)
