@@ -1,5 +1,5 @@
 """A shift of rendered coups through both cameras, the firmware in its emulator and two browsers, with things going
-wrong. For a full one: python -m tests.shift.soak 400
+wrong. For a full one: python -m tests.shift.soak 400 [SEED]
 """
 
 import json
@@ -7,40 +7,46 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
-from itertools import chain
+from functools import partial
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import httpx
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
-from croupier.bench.coups import FAULTS, MANNERS, act, invent
-from croupier.game.cards import Card
-from croupier.game.log import as_json
-from models.render.ink import pick
-from models.render.own import own_card
-from models.render.passage import RATE, SMALL, SabotFilm
-from models.render.table import TableFilm
+from croupier.game.log import amount_text
 from tests.commands import croupier
 from tests.hardware.emulator import EmulatedBoard
 from tests.hardware.plugs import PtyPlug, until
 from tests.programs import need
 from tests.shift import table
+from tests.shift.scene import LIP, RATE, Coup, Scene, coups
 from tests.vision.streams import free_port
 
 VIEWS = ("sabot", "overhead")
 OUTAGE = 3 * RATE
-"""Frames for which play goes on unseen."""
+"""Moments for which play goes on unseen."""
 MISHAPS = ("kill", "sabot", "board", "overhead")
 
 
+class Played(NamedTuple):
+    coup: Coup
+    mishap: str | None
+    number: int
+    """By the table's count."""
+    leaked: bool
+
+
 class Shift:
-    def __init__(self, folder, plug, client):
+    def __init__(self, folder, plug, client, seed):
         self.folder, self.plug, self.client = folder, plug, client
-        self.rng = np.random.default_rng(0)
-        self.cloth, self.lip = TableFilm(self.rng, (896, 504)), SabotFilm(SMALL, self.rng)
-        self.frame, self.delays, self.down = 0, [], set()
+        self.rng, self.scene = Random(seed), Scene(seed)
+        self.moment, self.plan, self.down = 0, {}, set()
+        self.delays, self.leaked = [], False
 
     def start(self):
         context = get_context("spawn")
@@ -73,7 +79,7 @@ class Shift:
             self.plug.unplug()
         else:
             self.pipes[VIEWS.index(mishap)].send(None)
-        self.down = set(VIEWS) if mishap == "kill" else {mishap}
+        self.down = {mishap}
 
     def mend(self, mishap):
         if mishap == "kill":
@@ -84,93 +90,133 @@ class Shift:
             assert self.pipes[VIEWS.index(mishap)].recv() == "open"
         self.down = set()
 
-    def film(self, script, manner):
-        for step in chain(self.cloth.wait(0.2), act(self.cloth, script, manner, self.rng)):
-            if isinstance(step, Card):
-                pull = chain(self.lip.pull(own_card(str(step)), "fast"), self.lip.idle(0.1))
-                yield from zip(pull, self.cloth.wait(1), strict=False)
-            else:
-                yield next(self.lip.idle(1)), step
-
-    def play(self, script, manner, mishap):
-        begins = self.rng.integers(30, 200) if mishap else -1 - OUTAGE
-        for number, frames in enumerate(self.film(script, manner)):
-            if number in (begins, begins + OUTAGE):
-                (self.fail if number == begins else self.mend)(mishap)
-            self.frame += 1
-            for view, pipe, frame in zip(VIEWS, self.pipes, frames, strict=True):
-                if view not in self.down:
-                    pipe.send((self.frame / RATE, frame.shape))
-                    pipe.send_bytes(frame.reshape(-1))
-                    self.delays += filter(None, [pipe.recv()])
+    def play(self, coup, mishap):
+        begins = self.moment + self.rng.randrange(RATE, 6 * RATE)
+        self.plan = {begins: partial(self.fail, mishap), begins + OUTAGE: partial(self.mend, mishap)} if mishap else {}
+        self.film(self.scene.before_a_coup())
+        for event in coup.events:
+            if event.kind in ("card", "turn", "clear"):
+                self.film(self.scene.act(event))
+            elif "kill" not in self.down:
+                self.enter(event.text, coup.truth)
+            if "kill" not in self.down:
+                self.look_for_leaks()
         if self.down:
             self.mend(mishap)
 
+    def film(self, moments):
+        for from_below, from_above in moments:
+            self.moment += 1
+            self.plan.get(self.moment, lambda: None)()
+            for view, pipe, frames in zip(VIEWS, self.pipes, (from_below, [from_above]), strict=True):
+                if not self.down & {view, "kill"}:
+                    pipe.send((self.moment / RATE, LIP.rate, (frames := np.array(frames)).shape))
+                    pipe.send_bytes(frames.reshape(-1))
+                    self.delays += pipe.recv()
+
+    def view(self):
+        return self.client.get("/api/table").json()
+
+    def press(self, entry):
+        status = self.client.post("/api/entries", json={"entry": entry}).status_code
+        assert status in (200, 422), entry
+        return status == 200
+
+    def enter(self, entry, truth):
+        """Where the table has no bank for a bet, he gives the bank again."""
+        if not entry.startswith(("bet", "banco")):
+            self.press(entry)
+        elif not (self.view()["bank"]["amount"] and self.press(entry)):
+            self.press(f"bank:{truth.seat}={truth.bank}")
+            self.press(entry)
+
+    def look_for_leaks(self):
+        view = self.view()
+        cards = [] if view["ended"] else view["player"]["cards"] + view["banker"]["cards"] + view["unplaced"]
+        told = Counter(card["card"] for card in cards)
+        self.leaked = self.leaked or bool((told - self.scene.faces(up=True)) & self.scene.faces(up=False))
+
     def tidy(self):
-        """What the croupier does between coups: end one that the camera did not, and rule."""
-        view = self.client.get("/api/table").json()
-        entries = [] if view["ended"] else ["end"]
-        for entry in entries + ["rule:void"] * bool(view["fault"]):
-            self.client.post("/api/entries", json={"entry": entry}).raise_for_status()
+        """Between coups he ends one that the camera did not, and rules. Gives the table's number for the coup."""
+        if not self.view()["ended"]:
+            self.press("end")
+        if (view := self.view())["misdeal"]:
+            self.press(view["misdeal"]["rulings"][0]["entry"])
+        return view["coup"]
 
     def megabytes(self):
         return int(Path(f"/proc/{self.process.pid}/status").read_text().split("VmRSS:")[1].split()[0]) // 1024
 
 
-def outcome(key, recorded):
-    def facts(coup):
-        return [(sorted(coup[hand][:2]), coup[hand][2:]) for hand in ("player", "banker")], coup["fault"]
+def outcome(coup, recorded):
+    def facts(judged):
+        return [(sorted(judged[hand][:2]), judged[hand][2:]) for hand in ("player", "banker")], judged["fault"]
 
-    if facts(recorded) == facts(key):
-        return "right"
+    if recorded is None:
+        return "lost"
+    if recorded["fault"] and not coup.key["fault"]:
+        return "false_alarm"
     if recorded["verdict"] == "unresolved":
         return "question"
-    return "false_alarm" if recorded["fault"] and not key["fault"] else "wrong"
+    if facts(recorded) != facts(coup.key):
+        return "wrong"
+    if recorded["cognette"] == amount_text(coup.truth.cognette):
+        return "right"
+    return "wrong_cognette" if recorded["cognette"] else "no_cognette"
 
 
-def soak(folder, coups, every=10):
+def soak(folder, length, every=10, seed=0):
     """Kills stop half-way, so that the second half shows how one process ages."""
     with ExitStack() as stack:
         plug = stack.enter_context(PtyPlug(EmulatedBoard(), folder / "board"))
         client = stack.enter_context(
             httpx.Client(base_url=f"http://127.0.0.1:{free_port()}", trust_env=False, timeout=60)
         )
-        shift = Shift(folder / "data", plug, client)
+        shift = Shift(folder / "data", plug, client, seed)
         shift.start()
         stack.callback(shift.kill)
         browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=need("chromium"))
         pages = [browser.new_page(), browser.new_page()]
         for page, path in zip(pages, ("/", "/display"), strict=True):
             page.goto(str(client.base_url.join(path)))
-        keys, mishaps, ageing = [], [], []
-        for number in range(coups):
+        played, ageing = [], []
+        for number, coup in enumerate(islice(coups(seed), length)):
             mishap = MISHAPS[number // every % len(MISHAPS)] if number % every == every - 1 else None
-            mishaps.append(None if mishap == "kill" and number > coups // 2 else mishap)
-            script = invent(shift.rng, pick(shift.rng, FAULTS) if number % 5 == 3 else None)
-            shift.play(script, MANNERS[number % len(MANNERS)], mishaps[-1])
-            shift.tidy()
-            keys.append(as_json(script.key))
-            if (number + 1) % max(1, coups // 8) == 0:
+            mishap = None if mishap == "kill" and number > length // 2 else mishap
+            shift.leaked = False
+            shift.play(coup, mishap)
+            played.append(Played(coup, mishap, shift.tidy(), shift.leaked))
+            if (number + 1) % max(1, length // 8) == 0:
                 delay = round(1000 * float(np.percentile(shift.delays, 95)))
-                ageing.append({"coup": number + 1, "megabytes": shift.megabytes(), "delay_p95_ms": delay})
+                ageing.append({"coup": number + 1, "megabytes": shift.megabytes(), "processor_p95_ms": delay})
                 print(json.dumps(ageing[-1]), file=sys.stderr)
                 shift.delays.clear()
         until(lambda: shift.health()["lights"]["ok"], "the board")
-        client.post("/api/entries", json={"entry": "P:2H"}).raise_for_status()
+        assert shift.press("P:2H")
         for page in pages:
-            expect(page.locator("#call")).to_have_text(client.get("/api/table").json()["call"], timeout=60_000)
-    exported = croupier("journal", "export", "--data", folder / "data", "--json").stdout
-    recorded = list(map(json.loads, exported.splitlines()))
-    outcomes = {"undisturbed": Counter(), "disturbed": Counter()}
-    for key, mishap, coup in zip(keys, mishaps, recorded, strict=False):
-        outcomes["undisturbed" if mishap in (None, "board") else "disturbed"][result := outcome(key, coup)] += 1
+            expect(page.locator("#call")).to_contain_text(shift.view()["call"], timeout=60_000)
+    return report(folder / "data", played) | {"ageing": ageing}
+
+
+def report(data, played):
+    exported = croupier("journal", "export", "--data", data, "--json").stdout
+    recorded = {coup["coup"]: coup for coup in map(json.loads, exported.splitlines())}
+    outcomes = {"plain": Counter(), "slipped": Counter(), "disturbed": Counter()}
+    for coup, mishap, number, leaked in played:
+        result = "leak" if leaked else outcome(coup, recorded.get(number))
+        outcomes["disturbed" if mishap not in (None, "board") else "slipped" if coup.slip else "plain"][result] += 1
         if result != "right":
-            print(result, mishap, json.dumps(key), json.dumps(coup), sep="\n  ", file=sys.stderr)
-    verified = croupier("journal", "verify", "--data", folder / "data").returncode == 0
-    mishaps = Counter(filter(None, mishaps))
-    return {"recorded": len(recorded), "verified": verified, "mishaps": mishaps, **outcomes, "ageing": ageing}
+            told = recorded.get(number, {}).get("line")
+            print(f"coup {number}: {result}, {mishap}, {coup.slip}", coup.key, told, sep="\n  ", file=sys.stderr)
+    return {
+        "recorded": len(recorded),
+        "verified": croupier("journal", "verify", "--data", data).returncode == 0,
+        "mishaps": Counter(each.mishap for each in played if each.mishap),
+        "misdeals": sum(bool(each.coup.key["fault"]) for each in played),
+        **outcomes,
+    }
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        print(json.dumps(soak(Path(scratch), int(sys.argv[1]))))
+        print(json.dumps(soak(Path(scratch), int(sys.argv[1]), seed=int(sys.argv[2]) if sys.argv[2:] else 0)))

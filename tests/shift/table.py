@@ -15,11 +15,13 @@ from vision.errors import VisionError
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
 from vision.sabot.watcher import SabotWatcher
+from vision.sources import health
 from vision.sources.camera import Camera
 
 
 class Piped:
-    """Both the source and the watcher of one camera. A message is the film's time and a frame's shape, or None."""
+    """Both the source and the watcher of one camera. A message is the film's time, its rate and the shape of the
+    frames that follow; or None, for a pulled cable."""
 
     is_recording = True
 
@@ -30,10 +32,13 @@ class Piped:
     def __iter__(self):
         self._pipe.send("open")
         while message := self._pipe.recv():
-            self._time, shape = message
-            frame, started = np.frombuffer(self._pipe.recv_bytes(), np.uint8).reshape(shape), time.monotonic()
-            yield frame, 0
-            self._pipe.send(time.monotonic() - started if self._told else None)
+            start, rate, shape = message
+            delays = []
+            for number, frame in enumerate(np.frombuffer(self._pipe.recv_bytes(), np.uint8).reshape(shape)):
+                self._time, started = start + number / rate, time.thread_time()
+                yield frame, 0
+                delays += [time.thread_time() - started] * self._told
+            self._pipe.send(delays)
         raise VisionError("the camera was unplugged")
 
     def feed(self, frame, _):
@@ -47,6 +52,8 @@ def run(data, port, board, sabot, overhead):
         return Camera("film", on_event, on_health, lambda: piped, lambda _: piped)
 
     cv2.setNumThreads(1)
+    # The film waits for the table, and on a busy machine that must not pass for a frozen camera.
+    health.STALE_S = 600
     reader = Reader()
     options = Options(
         Path(data),
