@@ -26,7 +26,6 @@ _OVERHEAD = (640, 360)
 _SETTING = Setting(STANDARD, "both", open_play=False, pedal=False, attentive=False)
 _SHOE = 50
 """Coups. Enough cards are then left for the misdeals."""
-_OVERDRAW_EVERY = 5
 _PULLS = ("steady", "steady", "fast", "fast", "fast", "pause", "waver")
 
 
@@ -54,10 +53,11 @@ def coups(seed):
         for number, truth in enumerate(felt.coups):
             cleared = next(at for at, event in enumerate(events) if event.kind == "clear") + 1
             coup, events = Coup(truth, events[:cleared], slips.get(number)), events[cleared:]
-            yield _overdrawn(coup, spare.pop()) if number % _OVERDRAW_EVERY == 4 and not coup.slip else coup
+            yield _overdrawn(coup, spare.pop()) if number % 2 == 0 and not coup.slip else coup
 
 
 def _overdrawn(coup, card):
+    """Only if the Banker must stand."""
     last_shown = max(at for at, event in enumerate(coup.events) if event.kind == "turn")
     events = coup.events.copy()
     events.insert(last_shown, Event("card", events[-1].coup, str(card), Hand.BANKER))

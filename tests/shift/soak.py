@@ -1,5 +1,7 @@
 """A shift of rendered coups through both cameras, the firmware in its emulator and two browsers, with things going
 wrong. For a full one: python -m tests.shift.soak 400 [SEED]
+
+After Ctrl-C it finishes the coup in hand, and reports on those played.
 """
 
 import json
@@ -8,7 +10,7 @@ import tempfile
 from collections import Counter
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -18,6 +20,7 @@ import httpx
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
+from croupier.cli.terminal import ctrl_c_asks
 from croupier.game.log import amount_text
 from tests.commands import croupier
 from tests.hardware.emulator import EmulatedBoard
@@ -31,6 +34,7 @@ VIEWS = ("sabot", "overhead")
 OUTAGE = 3 * RATE
 """Moments for which play goes on unseen."""
 MISHAPS = ("kill", "sabot", "board", "overhead")
+_SAMPLE_EVERY = 20
 
 
 class Played(NamedTuple):
@@ -175,18 +179,20 @@ def soak(folder, length, every=10, seed=0):
         shift = Shift(folder / "data", plug, client, seed)
         shift.start()
         stack.callback(shift.kill)
-        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=need("chromium"))
+        browser = stack.enter_context(sync_playwright()).chromium.launch(
+            executable_path=need("chromium"), handle_sigint=False
+        )
         pages = [browser.new_page(), browser.new_page()]
         for page, path in zip(pages, ("/", "/display"), strict=True):
             page.goto(str(client.base_url.join(path)))
-        played, ageing = [], []
-        for number, coup in enumerate(islice(coups(seed), length)):
+        played, ageing, stop = [], [], stack.enter_context(ctrl_c_asks())
+        for number, coup in enumerate(takewhile(lambda _: not stop.is_set(), islice(coups(seed), length))):
             mishap = MISHAPS[number // every % len(MISHAPS)] if number % every == every - 1 else None
             mishap = None if mishap == "kill" and number > length // 2 else mishap
             shift.leaked = False
             shift.play(coup, mishap)
             played.append(Played(coup, mishap, shift.tidy(), shift.leaked))
-            if (number + 1) % max(1, length // 8) == 0:
+            if (number + 1) % min(_SAMPLE_EVERY, length) == 0:
                 delay = round(1000 * float(np.percentile(shift.delays, 95)))
                 ageing.append({"coup": number + 1, "megabytes": shift.megabytes(), "processor_p95_ms": delay})
                 print(json.dumps(ageing[-1]), file=sys.stderr)
@@ -209,6 +215,7 @@ def report(data, played):
             told = recorded.get(number, {}).get("line")
             print(f"coup {number}: {result}, {mishap}, {coup.slip}", coup.key, told, sep="\n  ", file=sys.stderr)
     return {
+        "played": len(played),
         "recorded": len(recorded),
         "verified": croupier("journal", "verify", "--data", data).returncode == 0,
         "mishaps": Counter(each.mishap for each in played if each.mishap),

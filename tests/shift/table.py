@@ -2,6 +2,7 @@
 they have dealt with it, so that the film runs as fast as the table can follow.
 """
 
+import signal
 import time
 from functools import partial
 from pathlib import Path
@@ -51,6 +52,7 @@ def run(data, port, board, sabot, overhead):
     def camera(piped, on_event, on_health):
         return Camera("film", on_event, on_health, lambda: piped, lambda _: piped)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the soak, which then kills this.
     cv2.setNumThreads(1)
     # The film waits for the table, and on a busy machine that must not pass for a frozen camera.
     health.STALE_S = 600
