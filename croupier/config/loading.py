@@ -118,6 +118,9 @@ def _explained(mistake: Mistake) -> str:
 
 def _unknown(place: Place, value: object) -> Slip:
     name = ".".join(place)
+    if isinstance(value, dict) and len(place) == 1:
+        section = nearest(name, sorted(_SECTIONS))
+        return Slip(f"[{name}]: no such section. Did you mean [{section}]?", (section,), f"{name} {value}")
     misplaced = (known for known in _PLACES if known[-1] == place[-1])
     meant = next(misplaced, None) or tuple(nearest(name, map(".".join, _PLACES)).split("."))
     where = f"under [{meant[0]}]" if len(meant) > 1 else "at the top"

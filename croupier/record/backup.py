@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from croupier.record import damage, database, rows, salvage, witness
-from croupier.record.journal import Fact, Journal, JournalError
+from croupier.record.journal import Fact, Journal, JournalError, Row
 
 FOLDER = "backups"
 _SETTINGS = ("*.toml", "*.json", "*.npz")
@@ -80,11 +80,13 @@ def restore(backup: Path, data: Path, others: Others = ()) -> Restored:
             locks.callback(database.claim(data / name, "program").release)
         if problem := _damage_in(backup, others, breaks=False):
             raise JournalError(f"{backup}: {problem}. Give an earlier backup")
-        aside, missing = _restore_journal(backup, data) if has_journal else (None, None)
+        known = witness.read(data / rows.FILE_NAME)
+        aside, found = _restore_journal(backup, data) if has_journal else (None, None)
         asides = [aside, *(_restore_file(backup / name, data / name, layout) for name, layout in others)]
         files += _copy_settings(backup, data)
-    if missing:
-        _note(data, f"restored from {backup}: {missing}")
+    if missing := found.summary if found else None:
+        lost = {"lost_coup": known.coup} if known and found and found.lost_end else {}
+        _note(data, {"text": f"restored from {backup}: {missing}", **lost})
     return Restored(files, [folder for folder in asides if folder], missing)
 
 
@@ -136,22 +138,31 @@ class Backups:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _restore_journal(backup: Path, data: Path) -> tuple[Path | None, str | None]:
-    """If the journal in place goes on from the backup's last row, its later rows are kept."""
+def _restore_journal(backup: Path, data: Path) -> tuple[Path | None, damage.Findings]:
+    """The later rows of the journal in place are kept, even beyond a gap, unless it is another table's."""
     path = data / rows.FILE_NAME
     known = witness.read(path)
     with damage.reading(backup / rows.FILE_NAME) as db, ExitStack() as stack:
-        seq, digest = rows.head(db)
-        later = stack.enter_context(closing(salvage.left_in(path, seq)))
-        goes_on = (shared := next(later, None)) and (shared.seq, shared.hash) == (seq, digest)
-        draft = stack.enter_context(salvage.drafted(path, chain(rows.select(db, ""), later if goes_on else ())))
+        later = _beyond(db, stack.enter_context(closing(salvage.left_in(path))))
+        draft = stack.enter_context(salvage.drafted(path, chain(rows.select(db, ""), later)))
         aside = salvage.replace(path, draft)
     with closing(rows.connect(path)) as db:
-        missing = damage.examine(db, path).summary
+        found = damage.examine(db, path)
     # From here on the restored journal is the record, and what it lacks is in a note. Discreet play stays discreet.
     if known:
         witness.write(path, known._replace(seq=0, hash=""))
-    return aside, missing
+    return aside, found
+
+
+def _beyond(saved: sqlite3.Connection, in_place: Iterator[Row]) -> Iterator[Row]:
+    """The rows after the backup's end. There are none if the last row that both have is not the same."""
+    end, agrees = rows.head(saved)[0], True
+    for row in in_place:
+        if row.seq > end:
+            yield from chain([row], in_place) if agrees else ()
+            return
+        if same := rows.at(saved, row.seq):
+            agrees = same.hash == row.hash
 
 
 def _restore_file(saved: Path, path: Path, layout: database.Layout) -> Path | None:
@@ -160,11 +171,11 @@ def _restore_file(saved: Path, path: Path, layout: database.Layout) -> Path | No
         return salvage.replace(path, draft)
 
 
-def _note(data: Path, text: str) -> None:
+def _note(data: Path, body: dict[str, object]) -> None:
     with Journal(data, write=True) as journal:
         last = journal.last_entry()
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        journal.append([Fact("note", last.coup if last else 1, {"text": text}, "journal")], now)
+        journal.append([Fact("note", last.coup if last else 1, body, "journal")], now)
 
 
 def _snapshot(db: sqlite3.Connection, to: Path) -> None:

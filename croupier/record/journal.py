@@ -63,6 +63,11 @@ class Journal:
         """Whether play was discreet when the writer last stored anything."""
         return bool(self._keeper and self._keeper.discreet)
 
+    @property
+    def last_coup(self) -> int:
+        """The coup in hand when the writer last stored anything, even if that row is lost."""
+        return self._keeper.last_coup if self._keeper else 0
+
     def look_after(self) -> None:
         """Writes the file again if it has been deleted or replaced. `append` does so too."""
         if self._keeper:

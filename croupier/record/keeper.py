@@ -29,6 +29,7 @@ class Keeper:
         """What was done to the file, until that has been noted in the journal."""
         self._last = witness.read(path)
         self._db: sqlite3.Connection | None = None
+        self._size = 0
         with ExitStack() as on_failure:
             self._lock = database.claim(path, "table")
             on_failure.callback(self.close)
@@ -39,6 +40,10 @@ class Keeper:
     @property
     def db(self) -> sqlite3.Connection:
         return self._db or self._open()
+
+    @property
+    def last_coup(self) -> int:
+        return self._last.coup if self._last else 0
 
     def close(self) -> None:
         if self._db:

@@ -13,7 +13,7 @@ from croupier.game.coup import Dealt
 from croupier.game.entries import Covered, Entry, Money, Ruling, Say
 from croupier.game.house import STANDARD, House
 from croupier.game.log import play_line
-from croupier.game.notation import parse_line
+from croupier.game.notation import MAX_AMOUNT, parse_line
 from croupier.game.postings import Posting, brought_to, gains
 from croupier.game.state import Game, Verdict
 from croupier.record.journal import Journal
@@ -73,7 +73,8 @@ def restated(body: Body) -> list[Entry]:
     """Its line, beginning with the bank and the stakes as they stood."""
     bank, play = bank_before(body), play_of(body)
     stated: list[Entry] = [Say("bank:none")]
-    if bank.amount is not None:
+    # A bank that has outgrown the largest amount takes no bets, and no log may state it.
+    if bank.amount is not None and bank.amount <= MAX_AMOUNT:
         stated += [Money("bank", None, bank.amount), *[Say("bank:?")] * bool(bank.awaits)]
         stated += [Money("banco", 0)] * bool(bank.bancos)
         if (staked := Decimal(body["staked"])) and not any(isinstance(entry, Covered) for entry in play):

@@ -15,6 +15,7 @@ from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
 from croupier.record.journal import Fact, Journal
 from croupier.record.recall import recalled
 from croupier.record.stored import plain, revived, verdict_body
+from croupier.table.loss import after_loss
 
 UNDO_DEPTH = 50
 RULES = 2
@@ -28,6 +29,14 @@ class State(NamedTuple):
     entries: int = 0
     undo: tuple[tuple[Game, str], ...] = ()
     """Earlier games, each with the entry that followed it, as it may be shown."""
+
+
+class Resumed(NamedTuple):
+    state: State
+    damage: str | None
+    """What is wrong with the rows that were replayed."""
+    after_loss: bool = False
+    """Some are missing, so the state is not what they alone would give, and needs a checkpoint."""
 
 
 def without_card(entry: Entry) -> str:
@@ -89,16 +98,23 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
     if (about := coup_of(entry, before, after)) < new.number:
         yield Fact("note", about, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
     if _is_checkpoint(old, new):
-        yield Fact("checkpoint", new.number, {"state": plain(after), "rules": RULES})
+        yield checkpoint_of(after)
 
 
-def resume(journal: Journal) -> tuple[State, str | None]:
-    """The state, from the last checkpoint on, and what is wrong with those rows, if anything."""
+def checkpoint_of(state: State) -> Fact:
+    return Fact("checkpoint", state.game.number, {"state": plain(state), "rules": RULES})
+
+
+def resume(journal: Journal) -> Resumed:
+    """From the last checkpoint on."""
     checkpoint = journal.latest("checkpoint")
     damage = journal.damage(checkpoint.seq if checkpoint else 1)
     state, is_old = State(), True
-    for row in journal.rows(checkpoint.seq if checkpoint else 1):
+    last_coup, last_row, lost = journal.last_coup, checkpoint.seq - 1 if checkpoint else 0, False
+    for row in journal.rows(last_row + 1):
+        lost, last_row = lost or row.seq != last_row + 1, row.seq
         try:
+            last_coup = max(last_coup, row.coup)
             if row == checkpoint:  # A later one is damaged, and the entries before it give the same state.
                 state, is_old = revived(State, row.body, "state"), "rules" not in row.data
             elif row.kind == "opened":
@@ -109,10 +125,15 @@ def resume(journal: Journal) -> tuple[State, str | None]:
                 entry, how = parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered")
                 state = state if is_old else with_coup_recalled(state, entry, journal, row.seq)
                 state = step(state, entry, how, released.play if is_old else play)
+            elif row.kind == "note" and "lost_coup" in row.data:
+                lost, last_coup = True, max(last_coup, row.data["lost_coup"])
         except (ValueError, KeyError, TypeError, ArithmeticError):
             # The error's own text may quote a sealed card.
             damage = damage or f"row {row.seq} cannot be replayed"
-    return _upgraded(state) if is_old else state, damage
+    state, head = _upgraded(state) if is_old else state, journal.head()[0]
+    if lost or head > last_row:
+        return Resumed(State(after_loss(state.game, last_coup, head), state.entries), damage, after_loss=True)
+    return Resumed(state, damage)
 
 
 def _upgraded(state: State) -> State:

@@ -57,7 +57,9 @@ class Table:
         self._model, self._keep_picture = model, keep_picture
         self._listeners: list[Listener] = []
         self._unwritable: str | None = None
-        self._state, self._damage = fold.resume(journal)
+        self._state, self._damage, after_loss = fold.resume(journal)
+        if after_loss:
+            self._store(fold.checkpoint_of(self._state))
         self._open(house, open_play)
 
     @property

@@ -63,6 +63,7 @@ def test_a_windows_path_needs_no_doubled_backslashes(load):
 @pytest.mark.parametrize(
     ("slip", "named"),
     [
+        ("voices = { engine = 'auto' }", "[voices]: no such section. Did you mean [voice]?"),
         ('langage = "en"', "langage: no such setting. Did you mean language, at the top?"),
         ("days = 3", "Did you mean days, under [pictures]?"),
         ('house = "frnace"', "frnace: no such house or file. Did you mean 'france'?"),

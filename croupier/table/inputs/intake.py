@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import PEDAL, Decision, Entry, Say
+from croupier.game.entries import PEDAL, Entry
 from croupier.game.notation import parse_entry, signed
 from croupier.game.questions import awaits_call
 from croupier.game.seance import is_count
@@ -19,12 +19,10 @@ from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.pedal import pedal
 from croupier.table.inputs.presses import LatePresses
 from croupier.table.inputs.relay import Held, Relay
+from croupier.table.inputs.rights import refuse_overruling
 from croupier.table.table import Submission, Table
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
-
-SUPERVISOR = "supervisor"
-"""The source of an entry that was made with the supervisor's pass."""
 
 
 class Inputs:
@@ -96,8 +94,7 @@ class Inputs:
         self._catch_up()
         if age is not None:
             self._presses.refuse_if_overtaken(entry, age)
-        if entry == Say("undo") and source != SUPERVISOR and self._undo_would_overrule():
-            raise Refused(Text("the last entry is the supervisor's ruling. Only he can change it, in review"))
+        refuse_overruling(self.table, entry, source)
         meant = self._pedal() if entry == PEDAL else entry
         self._write(Submission(meant, source, id=id))
         if meant == PEDAL and awaits_call(judgement(self.table.game).turn):
@@ -114,12 +111,6 @@ class Inputs:
         if without_card(entry) != without_card(stored):
             raise Refused(Text("this id was used for another entry. Give each entry its own"))
         return row is not None
-
-    def _undo_would_overrule(self) -> bool:
-        last = self.table.view().undo
-        if last is None or not isinstance(parse_entry(last), Decision):
-            return False
-        return self.table.journal.source_of(last) == SUPERVISOR
 
     def _pedal(self) -> Entry:
         """The journal keeps what the pedal meant, so that a later change in its rules cannot rewrite the past."""

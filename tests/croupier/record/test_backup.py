@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from croupier.app import open_station
 from croupier.cli.main import app
 from croupier.record.backup import BackupPlan, back_up, restore
+from croupier.record.export import coups
 from croupier.record.journal import FILE_NAME, JournalError
 from croupier.school.store import Store
 from croupier.table.station import Options
@@ -78,7 +79,40 @@ def test_a_restore_says_and_records_what_did_not_come_back(played_on):
     assert journal("verify", "--data", data)[0] == 1
     assert "rows missing: 9, after coup 1" in restore(backup, data).missing
     with opened(data) as table:
-        assert table.health()["ok"] and "rows missing: 9" in table.journal.of_coup(1)[-2].body
+        assert table.health()["ok"] and "rows missing: 9" in table.journal.of_coup(1)[-1].body
+
+
+def test_a_restore_keeps_what_was_played_since_the_loss(played_on):
+    backup, data = played_on
+    (data / FILE_NAME).write_bytes(b"")
+    with opened(data) as table:
+        before = enter(table, "bank:500 9S KS KD KC end 2H")
+    assert "were removed or lost, after coup 1" in restore(backup, data).missing
+    with opened(data) as table:
+        assert table.view() == before
+        assert [(coup["coup"], coup["player"]) for coup in coups(table.journal)] == [
+            (1, ["7C", "KD"]),
+            (3, ["9S", "KD"]),
+        ]
+
+
+def test_a_backup_from_mid_coup_does_not_take_the_next_deal_for_its_third_cards(tmp_path):
+    with opened(data := tmp_path / "data", open_play=False) as table:
+        enter(table, "2S KS KD KC carte show:B")
+        made = back_up(data, tmp_path / "usb")
+        enter(table, f"5S 5D show:P end {COUP}")
+    (data / FILE_NAME).unlink()
+    restore(made.folder, data)
+    with opened(data, open_play=False) as table:
+        view = enter(table, "7D")
+    assert (view.coup, [card.card for card in view.player.cards]) == (3, [None])
+
+
+def test_another_table_s_rows_are_not_joined_to_a_backup(played_on, tmp_path):
+    with opened(tmp_path / "other") as table:
+        enter(table, COUP * 3)
+    restore(played_on[0], tmp_path / "other")
+    assert entries(tmp_path / "other") == entries(played_on[0])
 
 
 def test_a_damaged_backup_or_none_changes_nothing(played_on):

@@ -77,6 +77,19 @@ def test_a_flipped_bit_in_the_log_is_told_for_good_and_the_log_is_kept(evening, 
         assert len(list((tmp_path / "set-aside").iterdir())) == 1
 
 
+@pytest.mark.parametrize("kept", range(4, 12))
+def test_wherever_the_end_is_lost_play_goes_on_at_a_new_coup_and_turns_nothing_up(tmp_path, kept):
+    with opened(tmp_path, open_play=False) as table:
+        enter(table, "bank:1000 banco:3 2S KS KD KC carte show:B 5S 5D show:P end " + COUP * 2)
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript(f"DROP TRIGGER no_delete; DELETE FROM journal WHERE seq > {kept}")
+    with opened(tmp_path, open_play=False) as table:
+        view = enter(table, f"{SEALED} 2C")
+    assert (view.coup, view.bank.amount, [card.card for card in view.player.cards]) == (4, None, [None])
+    with opened(tmp_path, open_play=False) as table:
+        assert table.view() == view
+
+
 @pytest.mark.parametrize(
     "fate", [lambda path: path.write_bytes(b""), os.remove, lambda path: path.write_text("a letter, and no database")]
 )

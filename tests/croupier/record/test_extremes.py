@@ -28,6 +28,12 @@ def test_a_bank_that_outgrows_the_largest_amount_takes_no_more_bets(tmp_path):
         assert enter(table, "bank:1000 banco:4" + WON).bank.amount == "1950.00"
 
 
+def test_coups_that_are_played_on_for_such_a_bank_are_exported_and_replayed():
+    with opened(None) as table:
+        enter(table, "bank:3=1000000000000 banco:4" + WON * 4 + "bank:1000 banco:4" + WON)
+        assert replayed_bank(table) == "1950.00"
+
+
 @pytest.mark.slow
 def test_a_coup_with_a_thousand_entries_of_money_is_exported_and_replayed():
     with opened(None) as table:

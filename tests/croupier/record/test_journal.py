@@ -49,7 +49,7 @@ def test_killed_at_200_random_points_it_resumes_with_all_that_it_acknowledged(tm
             folder, stored = tmp_path / str(kill), 0
         acknowledged = stored + killed_while_entering(folder, entries, random)
         with Journal(folder, write=True) as journal:
-            state, problem = fold.resume(journal)
+            state, problem, _ = fold.resume(journal)
             assert (problem, journal.damage()) == (None, None)
         stored = state.entries
         assert acknowledged <= stored <= acknowledged + 1

@@ -12,12 +12,13 @@ from websockets.sync.client import connect
 
 from croupier.app import live_table
 from croupier.config.settings import Settings
+from croupier.game.text import Refused
 from croupier.table.setup import Setup
 from croupier.table.station import Options
 from croupier.web.common.guard import names_for
 from croupier.web.common.server import CannotListen
 from croupier.web.table.access import LASTS_S, Access
-from tests.croupier.table.tables import enter
+from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import PINS, reader, room
 from tests.programs import need
 
@@ -131,6 +132,18 @@ def test_the_croupier_may_undo_his_own_ruling_but_not_the_supervisor_s_even_afte
         assert [post(it, "end"), post(it, "undo"), post(it, "undo")] == [200, 200, 422]
         sign_in(it.client, "5678")
         assert post(it, "undo") == 200
+
+
+@pytest.mark.parametrize("played_on", [0, 1, 120], ids=["in hand", "last", "long ago"])
+def test_the_croupier_may_replace_his_own_ruling_but_not_the_supervisor_s(played_on):
+    with opened(None) as table:
+        enter(table, "P:6H B:3S P:KD B:KC P:5S end" + " 9S KS KD KC end" * played_on + " rule:void@1 rule:stand@1")
+        table.submit("rule:restore@1", "supervisor", by="chef")
+        for entry in ("rule:stand@1", "rule:void@1", "result:player@1"):
+            with pytest.raises(Refused, match="the supervisor has ruled on coup 1"):
+                table.submit(entry, "croupier")
+        table.submit("undo", "supervisor")
+        assert table.submit("rule:void@1", "croupier")
 
 
 def test_a_pin_that_is_refused_at_review_signs_nobody_in(tmp_path):
