@@ -12,7 +12,7 @@ from croupier.record.export import as_text
 from croupier.school import exams, reports
 from croupier.school.store import Db
 
-Sheet = Literal["trainees", "answers", "exams"]
+Sheet = Literal["trainees", "answers", "exams", "skills"]
 
 
 def sheet(db: Db, which: Sheet, language: Language) -> str:
@@ -20,7 +20,7 @@ def sheet(db: Db, which: Sheet, language: Language) -> str:
     out = io.StringIO()
     out.write("\ufeff")
     writer = csv.writer(out, delimiter=locales.signs(language).between_cells)
-    for row in {"trainees": _trainees, "answers": _answers, "exams": _exams}[which](db):
+    for row in {"trainees": _trainees, "answers": _answers, "exams": _exams, "skills": _skills}[which](db):
         writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
     return out.getvalue()
 
@@ -33,6 +33,14 @@ def _trainees(db: Db) -> Iterator[Sequence[object]]:
     columns = ["name", *reports.Figures.model_fields]
     yield columns
     yield from ([getattr(standing, column) for column in columns] for standing in reports.standings(db, 0))
+
+
+def _skills(db: Db) -> Iterator[Sequence[object]]:
+    """Per cent right of his latest tries. A skill that he has not met is blank."""
+    table = reports.skills_table(db)
+    yield ["name", *(skill.id for skill in table.skills)]
+    for it in table.trainees:
+        yield [it.name, *(it.skills[skill.id].percent if skill.id in it.skills else None for skill in table.skills)]
 
 
 def _answers(db: Db) -> Iterator[Sequence[object]]:

@@ -43,7 +43,7 @@ def table_rules(house: House) -> House:
 
 class Practical:
     def __init__(self, school: School, station: Station | None) -> None:
-        self._school, self._maybe_station = school, station
+        self._school, self.station = school, station
         self._lock = threading.Lock()
         self._entries = 0
         """How many the press in hand has told the table."""
@@ -54,7 +54,7 @@ class Practical:
 
     @property
     def possible(self) -> bool:
-        return self._maybe_station is not None
+        return self.station is not None
 
     def start(self, trainee: int, stack: Stack | None) -> None:
         """Ends any other trainee's turn, and sets aside whatever cards the camera has seen meanwhile."""
@@ -159,9 +159,9 @@ class Practical:
 
     @property
     def _station(self) -> Station:
-        if self._maybe_station is None:
+        if self.station is None:
             raise SchoolError(Text("No camera is on. Start the school with --sabot or --overhead."))
-        return self._maybe_station
+        return self.station
 
     def _open_turn(self) -> _Open | None:
         with self._school.store.work() as db:

@@ -1,6 +1,7 @@
 """QR codes that bring a phone or a tablet to a page."""
 
 import io
+from base64 import b64encode
 
 import segno
 
@@ -10,6 +11,10 @@ def qr_svg(address: str) -> bytes:
     out = io.BytesIO()
     segno.make_qr(address, error="m").save(out, kind="svg", light="white", omitsize=True)
     return out.getvalue()
+
+
+def qr_data_url(address: str) -> str:
+    return "data:image/svg+xml;base64," + b64encode(qr_svg(address)).decode()
 
 
 def qr_text(address: str) -> str:

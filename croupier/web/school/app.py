@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from croupier.config.settings import LOOPBACK
 from croupier.school.errors import SchoolError
 from croupier.web.common.app import App, Denied, problems
-from croupier.web.school import audition_routes, class_routes, drill_routes, exam_routes, skill_routes
+from croupier.web.school import audition_routes, camera_routes, class_routes, drill_routes, exam_routes, skill_routes
 from croupier.web.school.access import Classroom
 
 
@@ -15,7 +15,7 @@ def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:
     app = App("croupier school", host, problems(401, 404, 409, 422, 429, 507), refuses_in_all=True)
     app.state.room = room
     app.refuse(SchoolError, lambda _, error: Denied(error.status, error.text))
-    for routes in (audition_routes, drill_routes, exam_routes, class_routes, skill_routes):
+    for routes in (audition_routes, drill_routes, exam_routes, class_routes, skill_routes, camera_routes):
         app.include_router(routes.router)
     app.include_router(class_routes.instructor)
     app.add_pages(Path(__file__).parent / "static", "/school", ["/", "/instructor"])

@@ -15,7 +15,7 @@ from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View
 from croupier.table.station import Cordless, Station
 from croupier.web.common.app import Denied, Spoken, problems
-from croupier.web.common.qr import qr_svg
+from croupier.web.common.qr import qr_data_url
 from croupier.web.table.desk import At, only
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
@@ -90,8 +90,7 @@ Running = Annotated[Setup, Depends(_setup)]
 def _invited(camera: Cordless) -> Invited | None:
     if not (found := camera.invitation()):
         return None
-    picture = "data:image/svg+xml;base64," + b64encode(qr_svg(found.addresses[0])).decode()
-    return Invited(addresses=found.addresses, code=found.code, picture=picture)
+    return Invited(addresses=found.addresses, code=found.code, picture=qr_data_url(found.addresses[0]))
 
 
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:

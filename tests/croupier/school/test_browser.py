@@ -149,6 +149,7 @@ def test_the_lesson_and_a_replay_in_french(site):
 
 def test_a_turn_at_the_real_table_ends_in_a_debrief_for_both(site):
     phone, desk = joined(site), unlock(site.visit("/instructor#table"))
+    expect(desk.get_by_text("Sabot: live")).to_be_visible()
     press(desk, "Start")
     phone.get_by_role("link", name="At the real table").tap()
     expect(phone.get_by_text("cards seen: 0")).to_be_visible()
@@ -219,6 +220,8 @@ def run_the_table(phone, croupier, begin):
     while view["stage"] != "done":
         kind, value = croupier.next(view)
         assert fits(phone)
+        if (kind, value) == ("draw", "player") and not any(frame["inspector"] for frame in view["frames"][1:]):
+            expect(phone.locator(".spoken")).to_contain_text("Player: Carte.")
         with phone.expect_response("**/act?*") as reply:
             phone.clock.run_for(view["pace_ms"] if kind == "wait" else 350)
             if kind != "wait":
@@ -257,6 +260,18 @@ def test_a_trainee_runs_a_table_on_a_phone_and_the_instructor_sees_his_one_weakn
     phone.get_by_role("link", name="Back").tap()
     phone.get_by_role("link", name="Totals Set by your instructor").tap()
     expect(phone.locator(".ask")).to_have_text("What is this hand worth?")
+
+
+def test_a_network_that_falls_silent_hides_the_coup_until_it_is_back(site):
+    phone, held = joined(site), []
+    phone.route("**/beat?*", lambda route: held.append(route))
+    phone.get_by_role("link", name="Spot the misdeal").tap()
+    expect(phone.locator("#notice")).to_contain_text("No connection")
+    expect(phone.locator(".stage")).to_be_hidden()
+    phone.get_by_role("button", name="Stop play").tap()
+    held[-1].continue_()
+    expect(phone.locator(".ask")).to_have_text("What went wrong?")
+    expect(phone.locator(".stage")).to_be_visible()
 
 
 def test_an_answer_tapped_in_an_outage_stands_and_a_name_can_be_mended(site):

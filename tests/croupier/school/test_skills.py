@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from croupier.school import assignments, items, reports, skills
@@ -114,3 +116,6 @@ def test_one_touch_sets_ten_exercises_on_a_skill(phone, room):
         work(room, 1, room.school.practise(1, "bank"))
     (shown,) = phone.get("/api/class/skills", headers=instructor).json()["trainees"]
     assert (shown["assigned"], {id: it["tries"] for id, it in shown["skills"].items()}) == ({}, {"fading": 10})
+    sheet = phone.get("/api/class/export.csv?sheet=skills", headers=instructor).content.decode("utf-8-sig")
+    (line,) = csv.DictReader(sheet.splitlines())
+    assert {id: cell for id, cell in line.items() if cell} == {"name": shown["name"], "fading": "100"}

@@ -10,6 +10,8 @@ const KEY = instructor ? "instructor" : "trainee";
 
 export const keepToken = (token) => keeper.setItem(KEY, token);
 
+const SILENCE_MS = 2000;
+
 function outage(now) {
   document.body.classList.toggle("offline", now);
   notice(now ? t("No connection. Keep this page open: it is trying again.") : "");
@@ -36,6 +38,17 @@ export async function request(method, path, body, { repeatable = true } = {}) {
 
 export const get = (path) => request("GET", path);
 export const post = (path, body) => request("POST", path, body);
+/** For a beat of play. Wi-Fi that drops refuses nothing: it falls silent, and he could go on studying the table. */
+export async function postBeat(path, body) {
+  let silent = false;
+  const timer = setTimeout(() => outage((silent = true)), SILENCE_MS);
+  try {
+    return await post(path, body);
+  } finally {
+    clearTimeout(timer);
+    if (silent) outage(false);
+  }
+}
 /** For what must not happen twice. */
 export const postOnce = (path, body) => request("POST", path, body, { repeatable: false });
 

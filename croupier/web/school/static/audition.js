@@ -1,7 +1,7 @@
 // The audition: the trainee runs the drawn table. The page lets a beat go by at his pace, and sends what he calls.
 
 import { fill } from "/common/elements.js";
-import { post } from "./api.js";
+import { postBeat } from "./api.js";
 import { callPad } from "./calls.js";
 import { Cloth } from "./cloth.js";
 import { h, link, NAMES, notice, options, pause, say, t } from "./page.js";
@@ -20,9 +20,13 @@ export function besideTheCards() {
     const dealing = !open && stakes.bets.length > 0;
     money.classList.toggle("aside", dealing);
     fill(money, stakesOnTheCloth(stakes), !dealing && who && h("li", h("q", say(says))));
-    const { called, inspector } = frames.findLast((frame) => frame.called || frame.inspector) ?? {};
+    const at = frames.findLastIndex((frame) => frame.called || frame.inspector);
+    const { called, inspector } = frames[at] ?? {};
+    // The page is silent, so a word that lasted one beat would be lost on a croupier who had glanced at his buttons.
+    const heard = frames.slice(Math.max(at, 0), -1).findLast((frame) => frame.who === "player");
     const corrected = inspector && h("p.bad", t("Inspector: {words}", { words: say(inspector) }));
-    fill(words, called && h("p", say(called)), corrected);
+    const said = heard ? t("{subject}: {remark}", { subject: NAMES.player, remark: say(heard.says) }) : say(called);
+    fill(words, said && h("p", said), corrected);
   }
   return { money, words, show };
 }
@@ -99,7 +103,7 @@ export async function runTheTable(screen, view) {
     const act = await taps.next(stage === "play" ? view.pace_ms : null);
     screen.signal.throwIfAborted();
     try {
-      view = await post(`drills/audition/${view.id}/act`, { ...act, turn: view.turn });
+      view = await postBeat(`drills/audition/${view.id}/act`, { ...act, turn: view.turn });
       if (act.kind !== "wait") pad.reset();
     } catch (/** @type {any} */ error) {
       if (![422, 507].includes(error.status)) throw error;

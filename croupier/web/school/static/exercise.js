@@ -1,6 +1,6 @@
 // Plays one exercise, in a drill or an exam. The page learns each beat only when it is time to show it.
 
-import { post } from "./api.js";
+import { post, postBeat } from "./api.js";
 import { Cloth } from "./cloth.js";
 import { button, field, form, h, link, notice, options, pause, say, t } from "./page.js";
 import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
@@ -10,7 +10,7 @@ export async function playItem(screen, item, { title, pace, indices }) {
   const head = h("div.heading", link("←", "", "quiet"), h("h1", title), h("span.dim", item.place));
   head.firstChild.ariaLabel = t("Back");
   const show = (shown, ...controls) => screen.show(head, h("div.exercise", h("div", shown), h("div.controls", ...controls)));
-  const send = (what, body) => post(`drills/items/${item.id}/${what}`, { ...body, asking: item.asking });
+  const send = (what, body) => (what === "beat" ? postBeat : post)(`drills/items/${item.id}/${what}`, { ...body, asking: item.asking });
   scrollTo(0, 0);
   for (;;) {
     item = await (item.drill === "spot" ? watch : ask)(screen, item, { show, send, pace, indices });

@@ -2,6 +2,7 @@
 
 import { follow, get, keepToken, post, postOnce, request } from "./api.js";
 import { auditionResult } from "./audition-result.js";
+import { camerasPanel } from "./cameras.js";
 import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
 import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
@@ -48,7 +49,7 @@ function roll(trainees) {
 
 async function theClass(screen) {
   const live = h("div.stack");
-  const sheets = { trainees: t("Trainees"), exams: TABS.exams, answers: t("Every answer") };
+  const sheets = { trainees: t("Trainees"), skills: TABS.skills, exams: TABS.exams, answers: t("Every answer") };
   const exports = panel(t("Export for a spreadsheet"), h("div.row", Object.entries(sheets).map(([sheet, label]) => button(`${label} (CSV)`, () => download(sheet)))));
   await follow(screen, "class", LIVE_MS, ({ trainees, report, rules }) => {
     const scrolled = live.querySelector(".scroll")?.scrollLeft ?? 0;
@@ -132,17 +133,20 @@ async function table(screen) {
   const order = () => h("div.row", whole(t("Coups"), "coups", last.coups, 1, 40), seedField(last.seed));
   const stackIt = async (values) => (location.hash = `stack/${(await post("class/stack", filled(values))).seed}/${values.coups}`);
   const call = ({ trainee: id, seed, coups }) => postOnce("class/table", { trainee: id, stack: seed ? { seed, coups } : null });
-  const live = h("div.stack");
-  screen.show(tabs("table"), h("div.columns",
+  const [live, cameras] = [h("div.stack"), h("div")];
+  screen.show(tabs("table"), cameras, h("div.columns",
     panel(t("Stack a shoe"), h("p", t("A card order with planted faults, and a script for those who play the guests.")),
       form(stackIt, order(), h("button.primary", t("Make the sheet")))),
     panel(t("Call a trainee to the table"), camera && trainees.length
       ? form(call, choice(TRAINEE, "trainee", trainees.map((it) => [it.id, it.name])), order(),
         h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.")), h("button.primary", t("Start")))
       : camera ? roll([]) : h("p", t("This needs a camera. Start the school with "), h("code", "--sabot"), t(" or "), h("code", "--overhead"), "."))), live);
-  await follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
-    ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => mayFinish(turn.dealing) && post("class/table/finish"))]
-    : debrief(turn.debrief)]));
+  await Promise.all([
+    follow(screen, "class/cameras", LIVE_MS, (now) => fill(cameras, camerasPanel(now))),
+    follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
+      ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => mayFinish(turn.dealing) && post("class/table/finish"))]
+      : debrief(turn.debrief)])),
+  ]);
 }
 
 async function stack(screen, seed, coups) {
