@@ -9,6 +9,7 @@ from pydantic import Field
 from croupier.game.cards import HAND_NAMES, Card, Hand, is_natural, total
 from croupier.game.entries import Deal
 from croupier.game.house import House
+from croupier.game.tableau import Duty
 from croupier.game.text import Text, listed
 from croupier.school import spot
 from croupier.school.errors import BadInput
@@ -55,7 +56,11 @@ def _plan(house: House, rng: Random, out: list[Card]) -> tuple[str, Plan]:
     for _ in range(_TRIES):
         skill = rng.choices(list(weights), list(weights.values()))[0]
         with suppress(OutOfCards):
-            return skill, Planner(house, rng, Pack(rng, house.decks, out)).twins(skill)[rng.random() < 0.6]
+            planner = Planner(house, rng, Pack(rng, house.decks, out))
+            # A printed sheet is known only by its seed, so a seed must give the same shoe in every version.
+            # That is why a Banker's choice has no faulty twin here.
+            plans = (planner.in_cell(Duty.CHOOSE),) * 2 if skill == CHOICE else planner.twins(skill)
+            return skill, plans[rng.random() < 0.6]
     raise BadInput(Text("This house's shoe has too few cards for that many coups. Ask for fewer."))
 
 

@@ -14,6 +14,7 @@ from croupier.game.state import judgement
 from croupier.game.text import Text
 from croupier.school import draw, money, spot
 from croupier.school.plans import CHOICE, Planner
+from croupier.school.stack import Order, stack
 from croupier.school.staging import act
 from tests.croupier.school import eyes
 
@@ -171,3 +172,7 @@ def test_the_bank_keys_follow_from_what_is_shown(seed):
     assert int(banco.key) == int(loser or next(iter(_table(banco)[2])))
     banker, _, passed = _table(asked["next sabot"])
     assert int(asked["next sabot"].key) == next(iter(passed), banker) % 12 + 1
+
+
+def test_a_sheet_that_the_first_release_printed_is_still_that_seeds_shoe():
+    assert stack(Order(seed=1, coups=25), STANDARD).shoe[-1].cards == ("10D", "2S", "10D", "3S", "4C", "10S")
