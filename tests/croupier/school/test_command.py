@@ -76,7 +76,8 @@ def test_a_class_that_is_backed_up_in_a_lesson_goes_on_from_there_on_another_mac
     Candidate(room, me, "totals", seed=1, coups=1).run()
     room.school.sit(me, exam)
     _, made = journal("backup", tmp_path_factory.mktemp("usb"), "--data", room.folder)
-    assert journal("restore", made["folder"], "--data", other := tmp_path_factory.mktemp("other"))[0] == 0
+    other = tmp_path_factory.mktemp("other")
+    assert journal("restore", made["folder"], "--data", other)[0] == 0
     with closing((restored := Room(other)).school.store):
         assert everything(restored) == everything(room)
         assert [view.number for view in sit(restored, me, exam)] == [1, 2, 3]
