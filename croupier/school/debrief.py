@@ -6,10 +6,11 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from croupier.game import words
-from croupier.game.cards import CARDS, HIDDEN, Hand, is_natural, total
+from croupier.game.cards import CARDS, HIDDEN, Card, Hand, is_natural, total
 from croupier.game.coup import Coup, Dealt
 from croupier.game.house import House
 from croupier.game.referee import Step, judge
+from croupier.game.tableau import Duty
 from croupier.game.text import Text
 from croupier.school.draw import banker_cell
 from croupier.school.exercise import Frozen
@@ -63,13 +64,16 @@ class Debriefed(Frozen):
     """For challenging or letting be. None if the coup could not be judged."""
     cut_short: bool = False
     """The turn ended while it was being played."""
+    kept_back: bool = False
+    """The Player played on with a natural face down."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def own(self) -> bool:
         """The misdeal was his own doing, and not a guest's or the script's."""
         called_for = any(call.given == _BANKERS[self.code] for call in self.calls) if self.code in _BANKERS else False
-        return not self.planted and (self.code in _DEALING or called_for)
+        unseen = self.kept_back and self.code == "draw_after_natural"
+        return not (self.planted or unseen) and (self.code in _DEALING or called_for)
 
     @property
     def marks(self) -> list[tuple[str, Mark]]:
@@ -101,20 +105,27 @@ def debrief(
     house: House,
     *,
     camera_live: bool,
+    face_down: bool,
 ) -> Debriefed:
-    """`before` and `after` are the table on either side of the coup's end."""
+    """`before` and `after` are the table on either side of the coup's end. `face_down`: the Player never showed."""
     player, banker = ([dealt.card for dealt in hand.cards] for hand in (after.player, after.banker))
-    unmarked = Debriefed(player=player, banker=banker, challenge=challenge)
     planted = _planted(after, script)
     code = _fault(before, after, challenge, planted, house)
+    kept_back = planted != "draw_after_natural" and _natural_kept_back(before, after)
+    unmarked = Debriefed(player=player, banker=banker, challenge=challenge, kept_back=kept_back)
+    duty = _bankers_duty(before, after, calls, kept_back, house)
+    keys = _keys(after, duty, calls, code)
     # Stopping play leaves the Player's hand face down, which casts no doubt on the cards that did show.
     unshown = _unshown(after)
     # A card that the camera missed would look like a card that was never dealt.
     if (after.question is not None and not unshown) or (not camera_live and code is not None):
         return unmarked
     unproved = challenge not in _CHECKED or (unshown and challenge in _FALSE_CALLS) if challenge else unshown
-    if (unproved and not code) or (code in _CAMERAS_ONLY and not challenge):
-        return unmarked.model_copy(update={"calls": [call for call in _keys(before, after, calls, code) if call.given]})
+    only_in_his_hand = code in _FALSE_CALLS or (kept_back and code == "draw_after_natural")
+    invisible = code in _CAMERAS_ONLY or (face_down and only_in_his_hand)
+    left_unfinished = not after.ended and after.turn.step is not Step.OVER
+    if ((unproved or left_unfinished) and not code) or (invisible and not challenge):
+        return unmarked.model_copy(update={"calls": [call for call in keys if call.given]})
     if challenge:
         named = challenge == code
         mark = Mark(outcome="caught", points=1 + named, out_of=2, named=named)
@@ -124,7 +135,7 @@ def debrief(
     it = house.irregularity(code) if code else None
     found = {
         # A coup that he stopped owes no further call.
-        "calls": [call for call in _keys(before, after, calls, code) if call.given or not challenge],
+        "calls": [call for call in keys if call.given or not challenge],
         "code": code,
         "fault": it and Remedy(what=it.what, remedy=it.remedy, basis=it.basis_text),
         "planted": code is not None and code == planted,
@@ -135,6 +146,33 @@ def debrief(
 
 def _unshown(view: PublicView) -> bool:
     return view.question is not None and view.question.kind == "result"
+
+
+def _hands(view: PublicView) -> tuple[list[Card], list[Card]]:
+    player, banker = ([CARDS[dealt.card or "??"] for dealt in hand.cards] for hand in (view.player, view.banker))
+    return player, banker
+
+
+def _natural_kept_back(before: PublicView, after: PublicView) -> bool:
+    """A Player who shows a natural neither calls nor takes a card. One who does either has left it face down."""
+    player, banker = _hands(after)
+    return is_natural(total(player[:2])) and not is_natural(total(banker[:2])) and bool(before.said or player[2:])
+
+
+def _bankers_duty(
+    before: PublicView, after: PublicView, calls: dict[Topic, str], kept_back: bool, house: House
+) -> Duty | None:
+    """As the cards on show had it when the trainee was to call it."""
+    player, banker = _hands(after)
+    points, third = total(banker[:2]), total(player[2:3]) if player[2:] else None
+    if points is None or is_natural(points):
+        return None
+    # Under an overhead camera nobody need press Non: a call for the Banker says that the Player has stood.
+    stood = _unshown(after) and not player[2:] and before.said != "carte" and calls.get("banker") in tuple(Duty)
+    if stood or (kept_back and (third is not None or not player[2:])):
+        return house.tableau.banker(points, third)
+    # Once a coup is stopped with the Player's hand face down, the table no longer says what the duty was.
+    return after.banker.duty or before.banker.duty
 
 
 def _planted(view: PublicView, script: tuple[Stacked, ...]) -> str | None:
@@ -179,17 +217,18 @@ def _faults_on_show(before: PublicView, after: PublicView, house: House) -> set[
         Dealt(dealt.id, HIDDEN if dealt.id in hidden else CARDS[dealt.card or "XX"], hands.get(dealt.id))
         for dealt in in_order(after)
     )
-    faults = (judge(Coup(cards, call=before.said, ended=ended), house.tableau).fault for ended in (False, True))
+    # With no word entered, a Player who has no third card has stood.
+    call = before.said or (None if after.player.cards[2:] else "non")
+    faults = (judge(Coup(cards, call=call, ended=ended), house.tableau).fault for ended in (False, True))
     return {fault.code for fault in faults if fault}
 
 
-def _keys(before: PublicView, view: PublicView, calls: dict[Topic, str], fault: str | None) -> list[Called]:
-    player, banker = ([CARDS[dealt.card or "??"] for dealt in hand.cards] for hand in (view.player, view.banker))
+def _keys(view: PublicView, duty: Duty | None, calls: dict[Topic, str], fault: str | None) -> list[Called]:
+    player, banker = _hands(view)
     keys, points = [], total(banker[:2])
     if fault in ("wrong_order", "card_against_call") or min(len(player), len(banker)) < 2 or points is None:
         return []
-    # Once a coup is stopped with the Player's hand face down, the table no longer says what the duty was.
-    if duty := view.banker.duty or before.banker.duty:
+    if duty:
         third = player[2] if len(player) > 2 else None
         skill = banker_cell(points, third.value if third else None)
         rule = words.banker_rule(points, third, duty)

@@ -48,6 +48,8 @@ class Practical:
         self._entries = 0
         """How many the press in hand has told the table."""
         self._newest: PublicView | None = None
+        self._sure: PublicView | None = None
+        """The newest view in which the table had nothing to ask."""
         self._endings: deque[tuple[PublicView, PublicView]] = deque(maxlen=MAX_COUPS)
         if station:
             station.table.listen(self._heard)
@@ -171,6 +173,12 @@ class Practical:
     def _heard(self, view: PublicView) -> None:
         """An overhead camera ends a coup when the cloth is cleared. A listener must not block, so marking waits."""
         before, self._newest = self._newest, view
+        if before and before.coup < view.coup and not before.ended and in_order(before):
+            # Nothing ended it but the next coup's cards. It must not vanish, or leave its calls to that one.
+            last = self._sure if self._sure and self._sure.coup == before.coup else before
+            self._endings.append((last, last))
+        if view.question is None:
+            self._sure = view
         if before is None or before.coup != view.coup:
             before = view.model_copy(update={"ended": False})
         if view.ended and not before.ended:
@@ -186,10 +194,13 @@ class Practical:
 
     def _unplaced(self, view: PublicView) -> int | None:
         """With an overhead camera nothing is asked, since only the legal cards would be left to ask about."""
-        overhead = self._station.cameras.get("overhead")
-        if overhead and overhead.health().state == "live":
+        if self._seen_from_above():
             return None
         return next((dealt.id for dealt in in_order(view)[4:] if dealt.placed == "inferred"), None)
+
+    def _seen_from_above(self) -> bool:
+        overhead = self._station.cameras.get("overhead")
+        return overhead is not None and overhead.health().state == "live"
 
     def _camera(self) -> str:
         states = [camera.health().state for camera in self._station.cameras.values()]
@@ -230,7 +241,10 @@ class Practical:
     def _mark(self, turn: _Open, before: PublicView, after: PublicView, challenge: str | None) -> None:
         record = turn.record
         script, live = record.stack.shoe if record.stack else (), self._camera() == "live"
-        coup = debrief(before, after, record.calls, challenge, script, self._school.house, camera_live=live)
+        # With no overhead camera, the Player is taken to have shown by the end of the coup.
+        face_down = self._seen_from_above() and not before.player.shown
+        house = self._school.house
+        coup = debrief(before, after, record.calls, challenge, script, house, camera_live=live, face_down=face_down)
         self._keep(turn, Record(stack=record.stack, done=after.coup, coups=[*record.coups, coup]), coup)
         if own_fault(after) or (challenge and after.question):
             # The table would keep it for ever, waiting for a ruling or a result.

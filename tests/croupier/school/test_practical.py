@@ -238,6 +238,10 @@ def test_a_challenge_before_the_player_shows_is_marked_with_its_calls(room, sabo
         (f"{BANKER_MUST_STAND} 5C B end", "banker_drew_must_stand", False, 0),
         (f"{BANKER_MUST_STAND} banker=draw 5C B end", "banker_drew_must_stand", True, 0),
         ("5H 7S KD QC non 5C P end", "card_against_call", True, 0),
+        ("8H 3S KD QC carte 5C P banker=draw 2C B end", "draw_after_natural", False, 0),
+        ("8H 3S KD QC non banker=draw 2C B end", "draw_after_natural", False, 0),
+        ("8H 3S KD QC banker=draw 2C B end", "draw_after_natural", True, 0),
+        ("2H 9S KD QC carte 5C P end", "draw_after_natural", True, 0),
         ("2H 7S KD QC non 5C B challenge=banker_drew_must_stand", "banker_drew_must_stand", False, 2),
     ],
 )
@@ -246,6 +250,44 @@ def test_he_is_blamed_only_for_what_he_did_or_could_see(room, story, code, own, 
         dealer.tell(story)
         (coup,) = dealer.debrief()
     assert (coup.code, coup.own, coup.mark.points) == (code, own, points)
+
+
+def test_a_call_is_marked_by_the_cards_on_show_though_the_player_hid_a_natural(room):
+    with table(room) as dealer:
+        dealer.tell("8H 3S KD QC carte 5C P banker=draw 2C B end 8H 7S KD QC non banker=stand end")
+        dealer.tell("8H 3S KD QC banker=draw end")
+        assert [coup.calls[0].key for coup in dealer.debrief()] == ["draw", "stand", "natural"]
+
+
+@pytest.mark.parametrize("sabot", [None, HandCamera], ids=["alone", "with the sabot camera"])
+def test_a_banker_who_must_draw_after_a_stand_is_stopped_though_nobody_pressed_non(room, sabot):
+    with under_the_overhead_camera(room, sabot=sabot) as dealer:
+        for banker, call in (("3S QC", "draw"), ("6S QC", "stand")):
+            dealer.lay("7H KD", banker, player_shows=False)
+            dealer.tell(f"banker={call} challenge=banker_stood_must_draw")
+            dealer.clear()
+        marked = [(coup.mark.outcome, [call.mark.outcome for call in coup.calls]) for coup in dealer.debrief()]
+    assert marked == [("caught", ["right"]), ("false_alarm", ["right"])]
+
+
+@pytest.mark.parametrize("sabot", [None, HandCamera], ids=["alone", "with the sabot camera"])
+def test_a_coup_that_is_cleared_unshown_is_listed_with_its_own_calls_and_no_blame(room, sabot):
+    with under_the_overhead_camera(room, sabot=sabot) as dealer:
+        dealer.lay("6H KD 5D", "3S QC 2C", player_shows=False)
+        dealer.tell("banker=draw")
+        dealer.clear()
+        dealer.lay("8H KD", "3S QC")
+        dealer.tell("winner=player")
+        dealer.clear()
+        marked = [(coup.mark and coup.mark.outcome, [call.given for call in coup.calls]) for coup in dealer.debrief()]
+    assert marked == [(None, ["draw"]), ("passed", ["player"])]
+
+
+def test_a_coup_whose_end_was_forgotten_is_marked_once_the_next_is_called(room):
+    with table(room) as dealer:
+        dealer.tell(f"9H 3S KD QC winner=player {BANKER_MUST_STAND} banker=stand winner=banker end")
+        marked = [(coup.mark.outcome, [call.given for call in coup.calls]) for coup in dealer.debrief()]
+    assert marked == [("passed", ["player"]), ("passed", ["stand", "banker"])]
 
 
 @pytest.mark.parametrize("slip", ["banker=draw", "winner=tie", "end", "challenge=extra_card", "discard"])
