@@ -49,7 +49,7 @@ def trial(
     """Deal one pack to a camera, and get a verdict and advice. The status is 1 if it fails. Stop the table first.
 
     Put the pack in order, without jokers: ace to king of spades, then hearts, diamonds and clubs. Draw each card from
-    the sabot, or lay each face up on bare cloth and sweep now and then, at your own pace.
+    the sabot, or lay each face up on the cloth and take your hand away, at your own pace.
 
     Example: croupier trial 0 --view sabot
     """
@@ -64,9 +64,9 @@ def trial(
         refuse_a_discreet_shoe(folder)
     watcher = SabotWatcher(reader) if view.camera == "sabot" else OverheadWatcher(reader)
     with opened(source, view, data, settings) as camera:
-        tried, frames = Trial(view.camera, camera.name), camera.patiently()
+        tried, frames = Trial(view.camera, camera.name, reader), camera.patiently()
         for frame, time in _live(until_a_discreet_shoe(frames, folder), tried) if is_live(source) else frames:
-            tried.gauge.look(frame, time)
+            tried.look(frame, time)
             for event in watcher.feed(frame, time):
                 tried.saw(event)
         for event in watcher.finish():
@@ -116,6 +116,5 @@ def _live(frames: "Iterable[tuple[Image, float]]", tried: "Trial") -> "Iterator[
 
 def _for_people(result: "Result", proves: str) -> str:
     counts = f"{result.counted} counted, {result.right} right, {result.unread} unread, {result.wrong} wrong"
-    slips = [f"{due or 'nothing'} as {read}" if read else f"{due} missed" for due, read in result.slips]
-    lines = [f"{result.verdict.upper()}: {counts}.", *[f"Read {', '.join(slips)}."] * bool(slips and result.counted)]
-    return "\n".join([*lines, *(f"- {line}" for line in result.advice), proves])
+    advice = (f"- {line}" for line in result.advice)
+    return "\n".join([f"{result.verdict.upper()}: {counts}.", *result.slips_in_words, *advice, proves])

@@ -71,7 +71,7 @@ class Practice:
                 for frame, taken in frames(math.inf):
                     if not is_in_hand():
                         break
-                    trial.gauge.look(frame, taken)
+                    trial.look(frame, taken)
                 time.sleep(_RETRY_S)
             if self.trial is trial and self.is_trying:
                 self.trial, self.is_trying = None, False

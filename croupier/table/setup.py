@@ -78,6 +78,10 @@ class Setup:
             backups=BackupPlan(now.backup_folder, now.backups_kept),
         )
 
+    @property
+    def detector(self) -> "Detector":
+        return self._reader()
+
     def is_new(self, station: Station) -> bool:
         path = self.settings.path
         return path is not None and not path.exists() and not station.table.view().revision

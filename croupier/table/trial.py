@@ -1,4 +1,4 @@
-"""The trial of a camera: its verdict, its advice, and the last few, which are kept for `doctor` and `report`."""
+"""The trial of a camera: its verdict, and the last few, which are kept for `doctor` and `report`."""
 
 import time
 from contextlib import suppress
@@ -12,14 +12,18 @@ from pydantic import BaseModel, ValidationError
 
 from croupier.config.files import replace_file
 from croupier.game.text import Language, Text
+from croupier.table.advice import advise, name_the_slips
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
 from vision.trial.dealt import Dealt
-from vision.trial.gauge import Cause, Gauge, Measures, causes
-from vision.trial.marks import PACK, Marks, Pair, mark
+from vision.trial.gauge import Gauge
+from vision.trial.marks import PACK, Pair, mark
+from vision.trial.pile import Pile
 
 if TYPE_CHECKING:
+    from vision.crops import Image
     from vision.learn.likeness import Shown
+    from vision.read.detector import Detector
 
 FILE_NAME = "trials.json"
 _KEPT = 20
@@ -27,6 +31,8 @@ _MOST_QUESTIONS = 1
 """Unread cards and doubts in a pass. One in a pack is a question in about every tenth coup."""
 _OVER_S = 3.0
 """Without another card once the pack is through. It is long enough for a last card counted twice to show."""
+_SURELY_OVER_S = 10.0
+"""The same once 52 have been counted, though the last was not read as the king of clubs."""
 
 PROVES = Text(
     "A pass shows, with 95% confidence, that fewer than 1 card in 17 is misread or missed, "
@@ -46,6 +52,7 @@ class Result(BaseModel):
     missed: int
     doubts: int
     slips: list[Pair]
+    slips_in_words: list[str] = []
     measured: dict[str, float | None]
 
 
@@ -63,19 +70,22 @@ class _File(BaseModel):
 
 
 class Trial:
-    """Give it the camera's events, and give its gauge the frames."""
+    """Give it the camera's frames and its events."""
 
-    def __init__(self, view: str, source: str) -> None:
-        self.view, self.source, self.dealt, self.gauge = view, source, Dealt(), Gauge(view)
-        self._changed_at = time.monotonic()
+    def __init__(self, view: str, source: str, detector: "Detector") -> None:
+        self.view, self.source, self.dealt, self._gauge = view, source, Dealt(), Gauge(view)
+        self._pile, self._counted, self._changed_at = Pile(detector, self.dealt), 0, time.monotonic()
         self.result = cache(self._result)
         """In a language, once the pack has been dealt."""
 
+    def look(self, frame: "Image", taken: float) -> None:
+        self._gauge.look(frame, taken)
+        self._pile.look(frame, taken)
+
     def saw(self, event: Sighting | Scene) -> None:
-        before = len(self.dealt.cards)
         self.dealt.saw(event)
-        if len(self.dealt.cards) > before:
-            self._changed_at = time.monotonic()
+        if self._counted != (counted := len(self.dealt.cards)):
+            self._counted, self._changed_at = counted, time.monotonic()
 
     @property
     def idle_s(self) -> float:
@@ -84,24 +94,26 @@ class Trial:
     @property
     def is_over(self) -> bool:
         """For a live camera, which does not end by itself."""
-        cards = self.dealt.cards
-        return self.idle_s > _OVER_S and bool(cards) and cards[-1].card == PACK[-1]
+        if self.idle_s < _OVER_S or not (cards := self.dealt.cards):
+            return False
+        ends_the_pack = len(cards) > 1 and cards[-1].card == PACK[-1]
+        return ends_the_pack or (len(cards) >= len(PACK) and self.idle_s > _SURELY_OVER_S)
 
     def _result(self, language: Language) -> Result:
         cards = self.dealt.cards
-        marks, measured = mark([each.card for each in cards]), self.gauge.measures(cards)
+        marks, measured = mark([each.card for each in cards]), self._gauge.measures(cards)
         passed = (
             not (marks.wrong or marks.missed or marks.extra) and marks.unread + self.dealt.doubts <= _MOST_QUESTIONS
         )
-        found = [_mend(cause, measured) for cause in causes(self.view, measured)]
-        advice = [] if passed else found + _from_the_marks(self.view, marks, self.dealt.doubts, bool(found))
+        advice = [] if passed else advise(self.view, marks, self.dealt.doubts, measured)
         return Result(
             **asdict(marks),
             verdict="pass" if passed else "fail",
             advice=[line.say(language) for line in advice],
             can_learn=marks.counted == len(PACK) > marks.right
-            and all(each.told.picture for each in cards)
-            and not marks.missed,
+            and all(each.picture for each in cards)
+            and not (marks.missed or marks.is_out_of_order),
+            slips_in_words=[line.say(language) for line in name_the_slips(marks)],
             doubts=self.dealt.doubts,
             measured=asdict(measured),
         )
@@ -109,7 +121,7 @@ class Trial:
     def cards_to_learn(self) -> "list[Shown]":
         from vision.learn.dealt import of_a_trial
 
-        return of_a_trial([each.told for each in self.dealt.cards])
+        return of_a_trial([each.told for each in self.dealt.cards if each.told])
 
     def keep(self, data: Path) -> None:
         """Raises Refused."""
@@ -126,68 +138,3 @@ def past_trials(data: Path) -> list[Kept]:
 
 def last_trial(data: Path, view: str, source: str) -> Kept | None:
     return next((kept for kept in reversed(past_trials(data)) if (kept.view, kept.source) == (view, source)), None)
-
-
-def _mend(cause: Cause, found: Measures) -> Text:
-    match cause:
-        case "dropped":
-            return Text(
-                "Dropped frames: {share}% were lost. Close other programs, or give the camera a USB port of its own.",
-                share=round(100 * (found.lost or 0)),
-            )
-        case "slow":
-            return Text(
-                "Rate: only {rate} frames a second came. Add light, lower the size, or deal more slowly.",
-                rate=round(found.rate or 0),
-            )
-        case "bands":
-            return Text(
-                "Bands: the lamps flicker across the picture. Light the cards with a lamp that does not flicker, "
-                "such as one on USB."
-            )
-        case "dark":
-            return Text(
-                "Light: the paper reaches a grey level of only {level}. Add light, or set more gain.",
-                level=round(found.paper or 0),
-            )
-        case "glare":
-            return Text("Glare: the print is washed out. Move the lamp aside, soften it, or set less gain.")
-        case "small":
-            return Text(
-                "Size: a card takes only {pixels} pixels. Move the camera closer, or ask it for a larger picture.",
-                pixels=round(found.pixels or 0),
-            )
-        case "focus":
-            return Text("Focus: the print is soft in every direction. Focus on a card, and wipe the lens.")
-        case "smear":
-            return Text(
-                "Smear: the print is drawn out along the card's way. Set a shorter shutter, "
-                "such as 1/1000, or pull more slowly."
-            )
-
-
-def _from_the_marks(view: str, marks: Marks, doubts: int, has_cause: bool) -> list[Text]:
-    if not marks.counted:
-        return [
-            Text(
-                "No card was counted. Check that this camera sees the cards' faces, and that the view is the right one."
-            )
-        ]
-    advice = []
-    if marks.missed or marks.extra or doubts:
-        counts = Text("Cards missed: {missed}. Too many: {extra}.", missed=marks.missed, extra=marks.extra)
-        advice.append(
-            counts
-            + (
-                Text("Deal all 52, without jokers. Let each card clear the lip before the next.")
-                if view == "sabot"
-                else Text(
-                    "Deal all 52, without jokers. Lay each on bare cloth, not on a pile, and take your hand away."
-                )
-            )
-        )
-    if any(due and read and read in PACK for due, read in marks.slips):
-        advice.append(Text("Check the pack's order: ace to king of spades, then hearts, diamonds and clubs."))
-    if not has_cause and any(due and read for due, read in marks.slips):
-        advice.append(Text("Nothing is wrong with the picture, so the deck may be unusual. Let the table learn it."))
-    return advice

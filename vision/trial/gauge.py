@@ -1,48 +1,29 @@
-"""Measures a camera while a pack is dealt to it. It needs no card to be found, since it is wanted most when none is.
-
-At the sabot, the card is where one frame differs from the last. A lens out of focus widens the edges of its print in
-every direction, and a long shutter only along the way that the card moves.
-"""
+"""Measures a camera while a pack is dealt to it. It needs no card to be found, since it is wanted most when none is."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import cv2
 import numpy as np
 
-from vision.crops import SHORTEST_CARD, Floats, Image
+from vision.crops import Floats, Image
 from vision.sources.clock import CaptureClock
 from vision.trial.dealt import Counted
-
-Cause = Literal["dropped", "slow", "bands", "dark", "glare", "small", "focus", "smear"]
+from vision.trial.lying import Lying
+from vision.trial.passing import Passing
 
 _LOOK_EVERY_S = 0.1
 _SIDE = 320
 """Pixels along the copy in which a frame is measured."""
-_CHANGED = 25
-"""Grey levels."""
-_MOVING = 0.01
-"""The share of a frame that changes when something passes."""
-_LEAST_SIDE = 20
-_RIM = 0.15
-_PRINTED = 0.3
-"""Something is printed where the darkest part is darker than the paper by this share."""
-_WAYS = np.arange(4) * math.pi / 4
-_BURNT = 252
 _MOST_LOOKS = 20_000
-
-# Where each of the `Measures` becomes a likely cause. They lie between those of sound and of spoilt renders.
-_LEAST_RATE = {"sabot": 25, "overhead": 5}
-_MOST_LOST = 0.01
-_DEEP_BANDS = 0.06
-_LEAST_PAPER = 90
-_MOST_BURNT = 0.2
-_PALEST_INK = 130
-_LEAST_PIXELS = {"sabot": 120, "overhead": SHORTEST_CARD}
-_WIDEST_EDGE = {"sabot": 0.025, "overhead": 0.03}
-_MOST_SMEAR = 1.5
+_MOST_KEPT = 400
+"""Small copies, evenly spread over the trial, which show how dark and how bright each place gets."""
+_ROWS = (32, 24)
+_FLOOR = 16
+"""Added to each grey level, so that noise in the dark is not a large share of it."""
+_BURNT = 245
+"""A grey level."""
 
 
 @dataclass(frozen=True)
@@ -53,102 +34,85 @@ class Measures:
     """Frames a second."""
     lost: float | None = None
     """The share of frames that never came."""
+    repeated: float | None = None
+    """At the sabot, the share of a moving card's frames that only repeat the one before."""
+    frames: float | None = None
+    """At the sabot, those in which one card moves."""
     bands: float | None = None
-    """How much brighter or darker the rows grow from one frame to the next, as a share."""
+    """How much brighter or darker the rows keep growing, as a share."""
     paper: float | None = None
     ink: float | None = None
-    """Grey levels. The ink is measured only from above."""
+    """Grey levels."""
     burnt: float | None = None
-    """At the sabot, the share of the window that is pure white."""
+    """The share of the picture that stays pure white, whatever passes."""
     pixels: float | None = None
     """Along a card from above; at the sabot, along the part of it in view."""
     edge: float | None = None
     """The width of an edge in its sharpest direction, as a share of that length."""
     smear: float | None = None
-    """At the sabot, the widest edge over the sharpest."""
+    """The widest edge over the sharpest."""
 
 
 class Gauge:
     def __init__(self, view: str) -> None:
-        self._view, self._clock, self._frames = view, CaptureClock(), 0
+        self._at_sabot, self._clock, self._frames = view == "sabot", CaptureClock(), 0
         self._seconds, self._looked_at = 0.0, -math.inf
         self._before: Image | None = None
-        self._bands: list[float] = []
-        self._brightest: list[float] = []
-        self._passing: list[tuple[float, ...]] = []
+        self._rows: Floats | None = None
+        self._bands: list[tuple[float, float]] = []
+        self._kept: list[Image] = []
+        self._keep_every = 1
+        self._passing, self._lying = Passing(), Lying()
 
     def look(self, frame: Image, time: float) -> None:
         self._seconds, self._frames = self._clock.taken(time, time), self._frames + 1
         before, self._before = self._before, frame
+        if self._at_sabot:
+            self._passing.count(frame)
         if before is None or before.shape != frame.shape or time - self._looked_at < _LOOK_EVERY_S:
             return
         self._looked_at = time
-        if len(self._bands) < _MOST_LOOKS:
-            self._compare(_grey(before), _grey(frame), max(frame.shape) / _SIDE)
+        if len(self._bands) >= _MOST_LOOKS:
+            return
+        earlier, now = _grey(before), _grey(frame)
+        self._keep(now)
+        self._follow_the_rows(earlier, now)
+        if self._at_sabot:
+            self._passing.compare(earlier, now, max(frame.shape) / _SIDE)
+        else:
+            self._lying.look(frame, now)
 
     def measures(self, cards: Sequence[Counted]) -> Measures:
         if not (self._bands and self._seconds) or self._before is None:
             return Measures()
+        darkest, brightest = np.percentile(self._kept, (2, 98), axis=0)
         found = {
             "rate": (self._frames - 1) / self._seconds,
             "lost": self._clock.lost / (self._clock.lost + self._frames),
             # A passing card changes the rows too, but bands do so all the time.
-            "bands": np.percentile(self._bands, 20),
-            "paper": np.percentile(self._brightest, 90),
+            "bands": np.percentile(self._bands, 10, axis=0).max(),
+            "paper": np.percentile(brightest, 99.5),
+            "burnt": (darkest > _BURNT).mean(),
         }
-        height, width = self._before.shape[:2]
-        lying = [
-            (*_print_of(card.told.picture), math.hypot(card.reach[0] * width, card.reach[1] * height))
-            for card in cards
-            if card.told.picture and card.reach
-        ]
-        if lying:
-            found |= zip(("ink", "paper", "edge", "pixels"), np.median(lying, axis=0), strict=True)
-        if self._passing:
-            burnt, pixels, *edges = np.array(self._passing).T
-            length = np.percentile(pixels, 90)
-            # A frame with only a straight edge in it looks soft along that edge, so the sharper frames are taken.
-            sharpest, *_, widest = sorted(np.percentile(edges, 30, axis=1))
-            found |= {"burnt": np.percentile(burnt, 75), "pixels": length, "edge": sharpest / length}
-            found["smear"] = widest / sharpest
+        if self._at_sabot:
+            found |= self._passing.measures()
+        else:
+            height, width = self._before.shape[:2]
+            found |= self._lying.measures(cards, width, height)
         return Measures(**{name: round(float(value), 3) for name, value in found.items()})
 
-    def _compare(self, before: Floats, now: Floats, zoom: float) -> None:
-        rows = [cv2.resize(grey, (32, 24), interpolation=cv2.INTER_AREA) + 16 for grey in (before, now)]
-        gains = np.median(np.log(rows[1] / rows[0]), axis=1)
-        self._bands.append(float(gains.std()))
-        self._brightest.append(float(np.percentile(now[::2, ::2], 99)))
-        if self._view != "sabot":
-            return
-        changed = cv2.erode((np.abs(now - before) > _CHANGED).astype(np.uint8), np.ones((2, 2), np.uint8))
-        left, top, wide, high = cv2.boundingRect(changed)
-        if changed.mean() > _MOVING and min(wide, high) > _LEAST_SIDE:
-            card = _inside(now[top : top + high, left : left + wide])
-            ink, paper = _ink_and_paper(card)
-            if paper - ink > _PRINTED * paper:
-                burnt, edges = float((card >= _BURNT).mean()), (width * zoom for width in _edge_widths(card))
-                self._passing.append((burnt, max(wide, high) * zoom, *edges))
+    def _keep(self, grey: Floats) -> None:
+        if len(self._bands) % self._keep_every == 0:
+            self._kept.append(cv2.resize(grey, (_SIDE // 3,) * 2, interpolation=cv2.INTER_AREA).astype(np.uint8))
+        if len(self._kept) > _MOST_KEPT:
+            self._kept, self._keep_every = self._kept[::2], 2 * self._keep_every
 
-
-def causes(view: str, found: Measures) -> list[Cause]:
-    def over(value: float | None, most: float) -> bool:
-        return value is not None and value > most
-
-    def under(value: float | None, least: float) -> bool:
-        return value is not None and value < least
-
-    small, at_sabot = under(found.pixels, _LEAST_PIXELS[view]), view == "sabot"
-    faults: dict[Cause, bool] = {
-        "dropped": at_sabot and over(found.lost, _MOST_LOST),
-        "slow": under(found.rate, _LEAST_RATE[view]),
-        "bands": over(found.bands, _DEEP_BANDS),
-        "dark": under(found.paper, _LEAST_PAPER),
-        "glare": over(found.burnt, _MOST_BURNT) or over(found.ink, _PALEST_INK),
-        "small": small,
-        "focus": not small and over(found.edge, _WIDEST_EDGE[view]),
-        "smear": over(found.smear, _MOST_SMEAR),
-    }
-    return [cause for cause, applies in faults.items() if applies]
+    def _follow_the_rows(self, earlier: Floats, now: Floats) -> None:
+        """Bands that roll fast show from one frame to the next, and slow ones from one look to the next."""
+        before, rows = (np.log(cv2.resize(it, _ROWS, interpolation=cv2.INTER_AREA) + _FLOOR) for it in (earlier, now))
+        last, self._rows = before if self._rows is None else self._rows, rows
+        fast, slow = (float(np.median(rows - other, axis=1).std()) for other in (before, last))
+        self._bands.append((fast, slow))
 
 
 def _grey(frame: Image) -> Floats:
@@ -156,28 +120,3 @@ def _grey(frame: Image) -> Floats:
     scale = _SIDE / max(frame.shape)
     how = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     return cv2.resize(cv2.extractChannel(frame, 1), None, fx=scale, fy=scale, interpolation=how).astype(np.float32)
-
-
-def _inside(grey: Floats) -> Floats:
-    """Without the edges of the window or of the card."""
-    down, across = (round(_RIM * side) for side in grey.shape)
-    return grey[down:-down, across:-across]
-
-
-def _ink_and_paper(grey: Floats) -> Floats:
-    return np.percentile(grey, (0.7, 90))
-
-
-def _edge_widths(grey: Floats) -> list[float]:
-    """In pixels, for each direction: the step from ink to paper, over the most that it rises in one pixel."""
-    across, down = (cv2.Sobel(grey, cv2.CV_32F, *way, scale=1 / 8) for way in ((1, 0), (0, 1)))
-    slopes = (np.abs(across * math.cos(way) + down * math.sin(way)) for way in _WAYS)
-    return [float(np.ptp(_ink_and_paper(grey)) / max(1, np.percentile(slope, 99.7))) for slope in slopes]
-
-
-def _print_of(portrait: bytes) -> tuple[float, float, float]:
-    """A card's ink, its paper, and the width of its edges as a share of its length."""
-    picture = np.asarray(cv2.imdecode(np.frombuffer(portrait, np.uint8), cv2.IMREAD_COLOR))
-    card = _inside(picture[..., 1].astype(np.float32))
-    ink, paper = _ink_and_paper(card)
-    return ink, paper, min(_edge_widths(card)) / len(picture)

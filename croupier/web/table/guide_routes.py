@@ -116,7 +116,7 @@ def start_trial(desk: At, setup: Running, view: View, language: Spoken) -> Guide
     camera = desk.station.cameras.get(view)
     if not camera or camera.health().state not in ("live", "slow", "covered"):
         raise Refused(Text("that camera is not live. Mend that first"))
-    desk.station.practice.try_out(Trial(view, camera.health().source), camera.copies)
+    desk.station.practice.try_out(Trial(view, camera.health().source, setup.detector), camera.copies)
     return _guide(desk, setup, language)
 
 
