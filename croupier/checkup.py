@@ -12,10 +12,11 @@ from croupier.voice.engines import voice_in_use
 from hardware.lights import Lights
 from hardware.search import PROBE_S
 from vision.errors import VisionError
-from vision.sources.address import CORDLESS, cordless_view, safe_name
+from vision.sources.address import CORDLESS, cordless_view
 from vision.sources.controls import Controls
 
 if TYPE_CHECKING:
+    from croupier.table.trial import Kept
     from vision.crops import Image
     from vision.read.detector import Detector
     from vision.sources.frames import Source
@@ -72,7 +73,8 @@ def _seeing(
     yield _model(reader, settings.model)
     for view, source in (("sabot", settings.sabot), ("overhead", settings.overhead)):
         if source is None:
-            yield Finding(f"{view} camera", "unused", f"to use one, give --{view} or choose it on the set-up page")
+            how = f"to use one, give --{view} or choose it on the set-up page"
+            yield Finding(f"{view} camera", "unused", how + _another_trial(view, data))
         else:
             looks = (
                 None if cordless_view(source) == view else _camera(view, source, settings.controls(view), reader, say)
@@ -97,19 +99,27 @@ def _with_its_trial(looks: Finding | None, view: str, source: str, data: Path) -
     """A good picture proves nothing, so no camera is ok until it has read a pack. A cordless one has only its trial."""
     from croupier.table.trial import last_trial
 
-    kept = last_trial(data, view, safe_name(source) if looks else CORDLESS[view])
-    if kept:
-        result = kept.result
-        counts = f"{result.counted} counted, {result.right} right, {result.unread} unread, {result.wrong} wrong"
-        told = " ".join(
-            [f"Its trial of {kept.time.astimezone():%Y-%m-%d} was a {result.verdict}: {counts}.", *result.advice]
-        )
+    if kept := last_trial(data, view, source):
+        told = f"Its trial {_outcome(kept)}"
     else:
-        told = "It has had no trial; run croupier trial, or the one on the set-up page"
+        told = "It has had no trial; run croupier trial, or the one on the set-up page" + _another_trial(view, data)
     is_ok = kept and kept.result.verdict == "pass" and (not looks or looks.state == "ok")
     return Finding(
         f"{view} camera", "ok" if is_ok else "failed", f"{looks.detail if looks else CORDLESS[view]}. {told}"
     )
+
+
+def _another_trial(view: str, data: Path) -> str:
+    from croupier.table.trial import past_trials
+
+    tried = [kept for kept in past_trials(data) if kept.view == view]
+    return f". The last trial, on {tried[-1].source}, {_outcome(tried[-1])}" if tried else ""
+
+
+def _outcome(kept: "Kept") -> str:
+    result = kept.result
+    counts = f"{result.counted} counted, {result.right} right, {result.unread} unread, {result.wrong} wrong"
+    return " ".join([f"of {kept.time.astimezone():%Y-%m-%d} was a {result.verdict}: {counts}.", *result.advice])
 
 
 def _camera(view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object]) -> Finding:

@@ -39,7 +39,7 @@ def write_report(
         "about.json": {"format": FORMAT, "replay": replay} | _versions(),
         "settings.json": _settings(settings),
         "health.json": {"now": health} | _history(data),
-        "trials.json": past_trials(data),
+        "trials.json": [kept.model_dump(exclude={"stream"}) for kept in past_trials(data)],
     }
     with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, part in parts.items():

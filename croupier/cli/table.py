@@ -91,7 +91,8 @@ def _setup(settings: "Settings", flags: dict[str, Any], data: Path) -> "Setup":
     from croupier.app import cordless_camera
     from croupier.config.settings import network_refusal
     from croupier.game.text import Refused
-    from croupier.table.setup import ONE_CAMERA, Setup, is_same_source
+    from croupier.table.setup import ONE_CAMERA, Setup
+    from vision.sources.address import is_same_source
 
     settings = replace(settings, **checked(flags))
     if why := network_refusal(settings):

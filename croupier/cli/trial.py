@@ -64,7 +64,7 @@ def trial(
         refuse_a_discreet_shoe(folder)
     watcher = SabotWatcher(reader) if view.camera == "sabot" else OverheadWatcher(reader)
     with opened(source, view, data, settings) as camera:
-        tried, frames = Trial(view.camera, camera.name, reader), camera.patiently()
+        tried, frames = Trial(view.camera, source, reader), camera.patiently()
         for frame, time in _live(until_a_discreet_shoe(frames, folder), tried) if is_live(source) else frames:
             tried.look(frame, time)
             for event in watcher.feed(frame, time):

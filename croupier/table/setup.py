@@ -1,13 +1,12 @@
 """Set-up while the table runs: sources, zones and the kind of play; and who may see a camera's live picture."""
 
-import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from croupier.config import files
 from croupier.config.schema import short_text
@@ -18,7 +17,7 @@ from croupier.record.backup import BackupPlan
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.errors import VisionError
-from vision.sources.address import cordless_view
+from vision.sources.address import cordless_view, is_same_source
 
 if TYPE_CHECKING:
     from vision.crops import Image
@@ -30,6 +29,7 @@ View = Literal["sabot", "overhead"]
 
 ONE_CAMERA = Text("the sabot and the overhead view cannot share a camera. Give each its own")
 _LAMP_ADDRESSES = ("wled://", "socket://", "rfc2217://", "virtual://")
+_WEB_ADDRESS = re.compile(r"(http://|(?=\d+(\.\d+){3}\b|[\w-]+\.local\b))(?P<rest>.+)", re.I)
 NOT_LIVE = Text("there is no live picture")
 _NO_SABOT_PICTURE = Text(
     "this picture could show face-down cards, so discreet play has none. Between shoes, pause the record"
@@ -82,6 +82,10 @@ class Setup:
     def detector(self) -> "Detector":
         return self._reader()
 
+    def source(self, view: str) -> str:
+        """As it was typed, with any password. Empty for no camera."""
+        return (self.settings.sabot if view == "sabot" else self.settings.overhead) or ""
+
     def is_new(self, station: Station) -> bool:
         path = self.settings.path
         return path is not None and not path.exists() and not station.table.view().revision
@@ -110,7 +114,7 @@ class Setup:
             return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
 
     def choose_lights(self, station: Station, typed: list[str]) -> str | None:
-        ports = tuple(dict.fromkeys(filter(None, map(short_text, typed))))
+        ports = tuple(dict.fromkeys(_lamp_address(port) for port in map(short_text, typed) if port))
         # Some of pyserial's other addresses write to files.
         if any(
             "://" in port and not port.lower().startswith(_LAMP_ADDRESSES)
@@ -205,15 +209,7 @@ class Setup:
         return None
 
 
-def is_same_source(one: str | None, other: str | None) -> bool:
-    return one is not None and other is not None and _identity(one) == _identity(other)
-
-
-def _identity(source: str) -> object:
-    if "://" not in source:
-        return os.path.realpath(f"/dev/video{int(source)}" if source.isascii() and source.isdigit() else source)
-    try:
-        address = urlsplit(source)
-        return address.hostname, address.port, address.path.rstrip("/"), address.query
-    except ValueError:
-        return source
+def _lamp_address(typed: str) -> str:
+    """A controller is known to its owner by the address of its own web page."""
+    found = _WEB_ADDRESS.fullmatch(typed)
+    return f"wled://{found['rest'].rstrip('/')}" if found else typed

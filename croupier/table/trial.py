@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -15,6 +16,7 @@ from croupier.game.text import Language, Text
 from croupier.table.advice import advise, name_the_slips
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
+from vision.sources.address import CORDLESS, cordless_view, is_same_source, is_stream, safe_name
 from vision.trial.dealt import Dealt
 from vision.trial.gauge import Gauge
 from vision.trial.marks import PACK, Pair, mark
@@ -60,8 +62,14 @@ class Kept(BaseModel):
     view: str
     source: str
     """Its safe name."""
+    stream: str = ""
+    """A digest of a stream's whole address, since one recorder's cameras share a safe name."""
     time: datetime
     result: Result
+
+    def was_of(self, source: str) -> bool:
+        name, stream = _names(source)
+        return stream == self.stream and (name == self.source or is_same_source(name, self.source))
 
 
 class _File(BaseModel):
@@ -73,7 +81,8 @@ class Trial:
     """Give it the camera's frames and its events."""
 
     def __init__(self, view: str, source: str, detector: "Detector") -> None:
-        self.view, self.source, self.dealt, self._gauge = view, source, Dealt(), Gauge(view)
+        self.view, self.dealt, self._gauge = view, Dealt(), Gauge(view)
+        self.source, self._stream = _names(source)
         self._pile, self._counted, self._changed_at = Pile(detector, self.dealt), 0, time.monotonic()
         self.result = cache(self._result)
         """In a language, once the pack has been dealt."""
@@ -125,7 +134,9 @@ class Trial:
 
     def keep(self, data: Path) -> None:
         """Raises Refused."""
-        kept = Kept(view=self.view, source=self.source, time=datetime.now(UTC), result=self.result("en"))
+        kept = Kept(
+            view=self.view, source=self.source, stream=self._stream, time=datetime.now(UTC), result=self.result("en")
+        )
         replace_file(data / FILE_NAME, _File(trials=[*past_trials(data), kept][-_KEPT:]).model_dump_json(indent=1))
 
 
@@ -137,4 +148,11 @@ def past_trials(data: Path) -> list[Kept]:
 
 
 def last_trial(data: Path, view: str, source: str) -> Kept | None:
-    return next((kept for kept in reversed(past_trials(data)) if (kept.view, kept.source) == (view, source)), None)
+    return next((kept for kept in reversed(past_trials(data)) if kept.view == view and kept.was_of(source)), None)
+
+
+def _names(source: str) -> tuple[str, str]:
+    """As `Kept` holds them."""
+    if view := cordless_view(source):
+        return CORDLESS[view], ""
+    return safe_name(source), sha256(source.encode()).hexdigest() if is_stream(source) else ""

@@ -12,10 +12,13 @@ from models.render.own import own_card
 from models.render.room import Room
 from models.render.table import Lying, TableFilm
 from tests.vision.scenes import reader
+from vision.overhead.events import Scene, Track
 from vision.overhead.watcher import OverheadWatcher
+from vision.trial.causes import causes
 from vision.trial.dealt import Dealt
-from vision.trial.gauge import Gauge, causes
+from vision.trial.gauge import Gauge
 from vision.trial.marks import PACK, mark
+from vision.trial.pile import Pile
 
 SMALL = replace(SLOT, size=(384, 240))
 
@@ -58,8 +61,11 @@ def test_missed_cards_are_named_and_make_no_other_wrong(missed):
         (replace(SMALL, shutter=1 / 60), ["smear"]),
         (replace(SMALL, defocus=5), ["focus"]),
         (replace(SMALL, flicker=0.3, light=0.7), ["bands"]),
-        (replace(SMALL, light=3), ["glare"]),
+        (replace(SMALL, flicker=0.3, light=0.7, rate=49), ["bands"]),
+        (replace(SMALL, light=1.4), []),
+        (replace(SMALL, light=6), ["glare"]),
         (replace(SMALL, light=0.15, ceiling=20), ["dark"]),
+        (replace(SMALL, light=0.15, ceiling=200), ["dark"]),
         (replace(SMALL, size=(96, 60)), ["small"]),
         (replace(SMALL, rate=20), ["slow"]),
     ],
@@ -69,7 +75,7 @@ def test_each_fault_under_the_lip_is_told_from_the_others(rig, expected):
     pulls = (chain(film.pull(own_card(card), pace=1.5), film.idle(0.2)) for card in ("3D", "8C", "KH", "6S"))
     for number, frame in enumerate(chain(*pulls)):
         gauge.look(frame, number / rig.rate)
-    assert causes("sabot", gauge.measures([])) == expected
+    assert causes("sabot", measured := gauge.measures([])) == expected, measured
 
 
 def test_dropped_frames_are_counted_from_the_gaps():
@@ -81,23 +87,64 @@ def test_dropped_frames_are_counted_from_the_gaps():
 
 
 @pytest.mark.parametrize(
+    ("spoil", "expected"),
+    [
+        (lambda frames: [frames[n - n % 3 // 2] for n in range(len(frames))], ["dropped"]),
+        (lambda frames: frames[::5], ["hasty"]),
+        (lambda frames: [cv2.convertScaleAbs(frame, alpha=0.25, beta=190) for frame in frames], ["glare"]),
+        (lambda frames: [cv2.circle(frame, (110, 120), 50, (255, 255, 255), -1) for frame in frames], ["glare"]),
+    ],
+)
+def test_faults_of_the_recording_are_named(spoil, expected):
+    film, gauge = LipFilm(SMALL, np.random.default_rng(7)), Gauge("sabot")
+    pulls = (chain(film.pull(own_card(card), pace=1.5), film.idle(1.2)) for card in ("3D", "8C", "KH"))
+    for number, frame in enumerate(spoil(list(chain(*pulls)))):
+        gauge.look(frame, number / 60)
+    assert causes("sabot", gauge.measures([])) == expected
+
+
+def laid(cards, step=1.0, room=None):
+    film = TableFilm(np.random.default_rng(5), (800, 450), room, rate=12)
+    yield from film.wait(0.6)
+    for number, card in enumerate(cards):
+        yield from film.carry([Lying(own_card(card), film.outside(0), 0, True)], np.array([1 - step * number, 0]))
+        yield from film.wait(0.6)
+
+
+@pytest.mark.parametrize(
     ("room", "spoil", "expected"),
     [
         (Room(), lambda frame: frame, []),
-        (Room(card_pixels=48), lambda frame: frame, ["small"]),
-        (Room(), lambda frame: cv2.GaussianBlur(frame, (0, 0), 1.7), ["focus"]),
-        (Room(), lambda frame: cv2.convertScaleAbs(frame, alpha=0.4, beta=155), ["glare"]),
+        (Room(card_pixels=22), lambda frame: frame, ["small"]),
+        (Room(light=0.2), lambda frame: frame, ["dark"]),
+        (Room(), lambda frame: cv2.blur(cv2.blur(frame, (15, 15)), (15, 15)), ["focus"]),
+        (Room(), lambda frame: cv2.blur(frame, (13, 1)), ["smear"]),
+        (Room(), lambda frame: cv2.circle(frame, (300, 225), 100, (255, 255, 255), -1), ["glare"]),
     ],
 )
-def test_cards_laid_under_the_overhead_camera_are_counted_in_order_and_measured(room, spoil, expected):
-    film, cards = TableFilm(np.random.default_rng(5), (800, 450), room, rate=12), ["6D", "7D", "8D"]
-    laying = (
-        chain(film.carry([Lying(own_card(card), film.outside(0), 0, True)], np.array([1.0 - n, 0])), film.wait(0.7))
-        for n, card in enumerate(cards)
-    )
-    watcher, dealt, gauge = OverheadWatcher(reader()), Dealt(), Gauge("overhead")
-    for number, frame in enumerate(map(spoil, chain(film.wait(0.6), *laying))):
+def test_each_fault_from_above_is_named_though_no_card_was_found(room, spoil, expected):
+    gauge = Gauge("overhead")
+    for number, frame in enumerate(map(spoil, laid(["7S", "8C"], room=room))):
         gauge.look(frame, number / 12)
+    assert causes("overhead", measured := gauge.measures([])) == expected, measured
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", [1, 0.3, 0.02], ids=["in a row", "in a fan", "on a pile"])
+def test_cards_laid_under_the_overhead_camera_are_counted_once_and_in_order(step):
+    watcher, dealt, gauge, cards = OverheadWatcher(reader()), Dealt(), Gauge("overhead"), ["9S", "10S", "JS", "QS"]
+    pile = Pile(reader(), dealt)
+    for number, frame in enumerate(laid(cards, step)):
+        gauge.look(frame, number / 12)
+        pile.look(frame, number / 12)
         for scene in watcher.feed(frame, number / 12):
             dealt.saw(scene)
-    assert ([each.card for each in dealt.cards], causes("overhead", gauge.measures(dealt.cards))) == (cards, expected)
+    assert ([each.card for each in dealt.cards], causes("overhead", gauge.measures(dealt.cards))) == (cards, [])
+
+
+@pytest.mark.parametrize(("laid_at", "expected"), [(1, ["2S", "3S"]), (6, ["3S", "2S"])])
+def test_only_cards_that_lay_together_unread_are_taken_in_the_packs_order(laid_at, expected):
+    three, two, dealt = Track(1, 0j, 1j, "3S", 2, 2), Track(2, 2 + 0j, 1j, "2S", laid_at, laid_at), Dealt()
+    dealt.saw(Scene(5, (three,)))
+    dealt.saw(Scene(7, (three, two)))
+    assert [each.card for each in dealt.cards] == expected

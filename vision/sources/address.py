@@ -1,6 +1,8 @@
 """What kind of source a user has named, and how much of the name may be shown."""
 
+import os
 import re
+from urllib.parse import urlsplit
 
 _HIDDEN = "..."
 _ADDRESS = re.compile(r"(?P<scheme>[a-z][a-z0-9]*)://(?P<login>[^/?#]*@)?(?P<place>[^/?#]*)(?P<rest>.*)", re.I | re.S)
@@ -54,3 +56,17 @@ def safe_name(source: str) -> str:
     else:
         shown = place[0]
     return f"{address['scheme']}://{shown}"
+
+
+def is_same_source(one: str | None, other: str | None) -> bool:
+    return one is not None and other is not None and _identity(one) == _identity(other)
+
+
+def _identity(source: str) -> object:
+    if "://" not in source:
+        return os.path.realpath(f"/dev/video{int(source)}" if source.isascii() and source.isdigit() else source)
+    try:
+        address = urlsplit(source)
+        return address.hostname, address.port, address.path.rstrip("/"), address.query
+    except ValueError:
+        return source

@@ -32,7 +32,7 @@ _LIMITS = {
         least_pixels=120,
         widest_edge=0.032,
         most_smear=1.5,
-        palest_ink=110,
+        palest_ink=90,
     ),
     # A tilted camera alone makes a card's edges wider one way than the other.
     "overhead": _Limits(

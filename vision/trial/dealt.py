@@ -15,7 +15,7 @@ from vision.trial.marks import PACK
 MOST_CARDS = 200
 """A camera that counts more than this in one pack has failed already."""
 _NEXT_FEW = 3
-"""A new reading at the last card's place is a card only if it is one of so many that are due. Any other is a bad look."""
+"""A new reading at the last card's place is a card only if it is among so many that are due. Others are bad looks."""
 _PILE = 0.6
 """In card lengths, how far from the top card the rest of its pile may show."""
 

@@ -90,8 +90,8 @@ class Gauge:
             "rate": (self._frames - 1) / self._seconds,
             "lost": self._clock.lost / (self._clock.lost + self._frames),
             # A passing card changes the rows too, but bands do so all the time.
-            "bands": np.percentile(self._bands, 10, axis=0).max(),
-            "paper": np.percentile(brightest, 99.5),
+            "bands": np.percentile(self._bands, 5, axis=0).max(),
+            "paper": np.percentile(brightest, 97 if self._at_sabot else 99.5),
             "burnt": (darkest > _BURNT).mean(),
         }
         if self._at_sabot:

@@ -10,8 +10,8 @@ from vision.sighting import UNREAD
 PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _UNREAD_COST, _WRONG_COST, _GAP_COST = 1, 2, 3
 """Of pairing two cards, and of leaving one unpaired. Two swapped cards then count as two wrong ones."""
-_DISPLACED = 0.8
-"""The share of the wrong cards that must be so, for the order to be blamed. A blurred pack has some by chance."""
+_NEARLY_ALL = 0.9
+"""A share. In a pack that is badly read, some wrong cards stand for missing ones by chance."""
 
 Pair = tuple[str | None, str | None]
 """The card that was due and the card that was read. None stands for one too many, or for one that was missed."""
@@ -31,10 +31,10 @@ class Marks:
 
     @property
     def is_out_of_order(self) -> bool:
-        """Most of the wrong cards are ones that were not seen in their own places. A misread card comes twice."""
+        """Nearly all were read, and the wrong ones are those missing from their places. A misread card comes twice."""
         wrong = [read for _, read in self.slips if read and read != UNREAD]
         displaced = {due for due, _ in self.slips}.intersection(wrong)
-        return len(displaced) > _DISPLACED * len(wrong)
+        return self.right + self.wrong > _NEARLY_ALL * len(PACK) and len(displaced) > _NEARLY_ALL * len(wrong)
 
 
 def _agrees(due: str | None, read: str | None) -> bool:

@@ -31,6 +31,7 @@ class Passing:
         self._sparse: Image | None = None
         self._changes: list[float] = []
         self._inks: list[float] = []
+        self._papers: list[float] = []
         self._cards: list[tuple[float, ...]] = []
 
     def count(self, frame: Image) -> None:
@@ -47,12 +48,16 @@ class Passing:
         if changed.mean() > _MOVING and min(wide, high) > _LEAST_SIDE:
             card = inside(now[top : top + high, left : left + wide])
             ink, paper = ink_and_paper(card)
+            self._papers.append(paper)
             self._inks += [ink] * bool(paper - ink > _CHANGED)
             if paper - ink > _PRINTED * paper:
                 self._cards.append((max(wide, high) * zoom, *(width * zoom for width in edge_widths(card))))
 
     def measures(self) -> dict[str, float]:
         found = self._of_movement() | ({"ink": float(np.median(self._inks))} if self._inks else {})
+        if self._papers:
+            # In many frames the ceiling shows beside the card, and may be the paler.
+            found["paper"] = float(np.percentile(self._papers, 40))
         if self._cards:
             pixels, *edges = np.array(self._cards).T
             length = np.percentile(pixels, 90)

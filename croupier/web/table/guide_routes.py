@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from croupier.config.zones import Zones
 from croupier.game.text import Language, Refused, Text
 from croupier.table.setup import View
 from croupier.table.station import Station
@@ -48,6 +49,7 @@ class Guide(BaseModel):
     paused: bool
     """What the cameras see is kept out of the record."""
     between_shoes: bool
+    has_zones: bool
     ports: list[str]
     trial: Tried | None
     passed: dict[str, bool]
@@ -57,10 +59,11 @@ class Guide(BaseModel):
 
 def _guide(desk: At, setup: Running, language: Language) -> Guide:
     station = desk.station
-    last = {view: last_trial(station.data, view, camera.health().source) for view, camera in station.cameras.items()}
+    last = {view: last_trial(station.data, view, setup.source(view)) for view in station.cameras}
     return Guide(
         paused=station.practice.is_on,
         between_shoes=station.table.game.between_shoes,
+        has_zones=setup.settings.zones != Zones(),
         ports=list(setup.settings.lights),
         trial=_tried(station, language),
         passed={view: kept is not None and kept.result.verdict == "pass" for view, kept in last.items()},
@@ -116,7 +119,7 @@ def start_trial(desk: At, setup: Running, view: View, language: Spoken) -> Guide
     camera = desk.station.cameras.get(view)
     if not camera or camera.health().state not in ("live", "slow", "covered"):
         raise Refused(Text("that camera is not live. Mend that first"))
-    desk.station.practice.try_out(Trial(view, camera.health().source, setup.detector), camera.copies)
+    desk.station.practice.try_out(Trial(view, setup.source(view), setup.detector), camera.copies)
     return _guide(desk, setup, language)
 
 

@@ -44,6 +44,8 @@ def test_a_sound_rig_passes_and_only_then_does_the_doctor_say_ok(tmp_path):
     assert (status, result["verdict"], result["advice"][0].split(":")[0]) == (1, "fail", "Smear")
     word = doctors_word(tmp_path, video)
     assert word["state"] == "failed" and "was a fail" in word["detail"] and "Smear" in word["detail"]
+    unchosen = next(line for line in run("doctor", tmp_path)[1] if line["part"] == "sabot camera")
+    assert (unchosen["state"], "was a fail" in unchosen["detail"]) == ("unused", True)
 
 
 def test_no_live_camera_is_tried_during_a_discreet_shoe(tmp_path):

@@ -60,13 +60,13 @@ def test_discreet_chosen_first_locks_nobody_out_and_nothing_dealt_is_kept(tmp_pa
             expect(viewers.nth(number).locator(".lens img")).to_be_visible()
         expect(page.locator(".zones")).to_be_visible()
 
-        page.get_by_label("WLED address").fill(f"{palette.url}/banker")
+        page.get_by_label("WLED address").fill(f"{palette.url}/banker".removeprefix("wled://"))
         press("Add", exact=True)
         expect(page.locator(".guide")).to_contain_text("Lamps ✓")
         press("Light: Banker")
         eventually(lambda: palette.strip() == [(153, 153, 153)] * 4)
 
-        for cards, said in ((PACK[1:], "Failed Counted 51, right 51"), (PACK, "Passed Counted 52, right 52")):
+        for cards, said in ((PACK[1:], "Missed: AS"), (PACK, "Passed Counted 52, right 52")):
             press("Try: Sabot camera")
             expect(page.locator("#trial")).to_contain_text("Cards counted: 0")
             draw(it, cards)

@@ -2,10 +2,10 @@ import pytest
 
 from croupier.config.loading import load_settings
 from croupier.record.journal import Journal
-from croupier.table.setup import is_same_source
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
+from vision.sources.address import is_same_source
 
 BOTH = '[cameras]\nsabot = "lip"\noverhead = "above"\n'
 

@@ -9,8 +9,8 @@ const POLL_MS = 700;
 const CHANGE_MS = 20_000;
 const LAMPS = { player: NAMES.player, third: t("Third palette"), banker: NAMES.banker, cognette: NAMES.cognette };
 const HOW = {
-  sabot: t("Load the pack, and draw each card from the sabot."),
-  overhead: t("Lay each card face up on bare cloth, not on a pile. Sweep them away when the cloth is full."),
+  sabot: t("Load the pack so that the ace of spades leaves first, and draw each card."),
+  overhead: t("Lay each card face up where the hands will lie, and take your hand away. Sweep when the cloth is full."),
 };
 export const STEPS = {
   cameras: t("1. Cameras"),
@@ -50,7 +50,9 @@ export function guide(tell, tellSaved) {
   async function chooseLights(chosen) {
     tell(t("Checking…"));
     const reply = await send("lights", "PUT", { ports: chosen });
-    if (reply) tellSaved(reply);
+    if (!reply) return;
+    typed.value = "";
+    tellSaved(reply);
   }
 
   /** @param {any} now */
@@ -98,6 +100,7 @@ export function guide(tell, tellSaved) {
     const advice = result.advice.map((/** @type {string} */ line) => h("li.bad", line));
     return [
       h("p.count", { role: "status" }, NAMES[/** @type {"sabot" | "overhead"} */ (view)], " ", word, " ", counts),
+      result.slips_in_words.map((/** @type {string} */ line) => h("p.dim", line)),
       advice.length > 0 && h("ul.advice", advice),
       result.can_learn && learn,
     ];
@@ -112,6 +115,7 @@ export function guide(tell, tellSaved) {
     /** @type {Record<string, boolean>} */
     const done = {
       cameras: cameras.length > 0 && cameras.every((/** @type {any} */ camera) => camera.state === "live"),
+      zones: now.has_zones,
       lamps: lights.boards.length > 0 && lights.ok,
       trial: cameras.length > 0 && Object.values(now.passed).every(Boolean),
     };
@@ -150,17 +154,15 @@ export function guide(tell, tellSaved) {
     repeat(() => document.hidden || refresh(), POLL_MS);
   }
 
-  const typed = h("input", {
-    name: "port",
-    required: true,
-    autocomplete: "off",
-    placeholder: "wled://left.local/player   COM3",
-  });
+  const typed = /** @type {HTMLInputElement} */ (
+    h("input", { name: "port", required: true, autocomplete: "off", placeholder: "192.168.1.50/player   COM3" })
+  );
   const lamps = h(
     "section.plaque.step",
     { id: "lamps" },
     h("h2", STEPS.lamps),
     h("p.dim", t("They are optional: the console draws the same lamps.")),
+    h("p.dim", t("After a controller's address, name what it shows: /player, /third, /banker or /cognette.")),
     form(
       (/** @type {{port: string}} */ { port }) => chooseLights([...ports, port]),
       button(t("Find a board on USB"), () => chooseLights([...ports, "auto"])),

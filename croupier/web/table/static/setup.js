@@ -11,6 +11,7 @@ import { reporter } from "./report.js";
 import { zones } from "./zones.js";
 
 const CHANGE_MS = 20_000;
+const NOTICE_MS = 10_000;
 const STALE_MS = 3000;
 const PLAYS = {
   open: t("Every card is public as it comes, and the cameras' pictures are shown."),
@@ -23,6 +24,7 @@ const notice = h("p.notice", { role: "status" });
 const plays = Object.keys(PLAYS).map((play) => button([h("b", NAMES[play]), h("small", PLAYS[play])], () => choose("play", { play }), { value: play }));
 const hands = zones((now) => choose("zones", now));
 const panels = { sabot: panel("sabot"), overhead: panel("overhead", hands) };
+let fading;
 let changes = Promise.resolve();
 
 function draw(choices) {
@@ -36,6 +38,8 @@ function draw(choices) {
 
 function tell(text, isBad) {
   Object.assign(notice, { textContent: text, className: isBad ? "notice bad" : "notice" });
+  clearTimeout(fading);
+  if (!isBad) fading = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
 }
 
 function tellSaved({ unsaved, trouble }) {
@@ -76,6 +80,7 @@ function panel(view, overlay = null) {
   }
 
   async function look(camera) {
+    for (const each of named.children) each.ariaPressed = each.title === camera?.id;
     fill(state, camera && h(`span.pill.${camera.state === "live" ? "good" : "bad"}`, `${camera.id} · ${cameraState(camera)}`));
     if (!camera) return withhold(t("No camera is chosen."));
     try {
