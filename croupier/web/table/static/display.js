@@ -1,5 +1,6 @@
 // The guests' display. It has no way to make an entry, and says nothing of a misdeal unless the house does.
 
+import { keepAwake } from "/common/awake.js";
 import { typeset } from "/common/words.js";
 import { SCREENS, crest } from "./frame.js";
 import { HANDS, NAMES, fill, h, money, redraw, seat, t } from "./kit.js";
@@ -21,6 +22,11 @@ function bankAndSabot({ bank }) {
   ];
 }
 
+const limitsOf = ({ minimum_bank: least, maximum_bank: most, minimum_bet: bet }) => [
+  least && t("Minimum bank {amount}", { amount: money(least) }), most && t("Maximum bank {amount}", { amount: money(most) }),
+  bet && t("Minimum bet {amount}", { amount: money(bet) }),
+].filter(Boolean).map((limit) => h("span", limit));
+
 function road(history) {
   const shown = history.slice(-BEADS);
   return [
@@ -32,8 +38,9 @@ function road(history) {
 export function open() {
   const [context, call, sums, past] = [h("p.context"), h("p", { id: "call" }), h("div.sums"), h("section.plaque.past", { ariaLabel: t("This shoe") })];
   const [cloth, voice] = [layout(), sound(["off", "room", "coach"])];
+  const limits = h("p.limits");
   document.title = `${SCREENS["/display"]} · Chemin de Fer`;
-  fill(document.body, h("header", context, crest(), voice.element), h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element, h("div.foot", sums, past)));
+  fill(document.body, h("header", context, crest(), voice.element), h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element, h("div.foot", sums, past, limits)));
 
   function received(message) {
     const view = message.table;
@@ -44,6 +51,7 @@ export function open() {
     call.textContent = typeset(said);
     cloth.show(view);
     redraw(sums, view.bank, () => bankAndSabot(view));
+    redraw(limits, view.limits, () => limitsOf(view.limits));
     redraw(past, view.history, () => road(view.history));
     voice.hear(message);
   }
@@ -55,5 +63,5 @@ export function open() {
   }
 
   follow("display", received, lost);
-  navigator.wakeLock?.request().catch(() => {});
+  keepAwake();
 }

@@ -1,6 +1,6 @@
 // The console's side: bank, cognette, shoe, the virtual board's lamps and the sabot's picture.
 
-import { NAMES, button, facts, fill, h, key, money, redraw, seat, t } from "./kit.js";
+import { NAMES, button, facts, fill, h, key, money, redraw, t } from "./kit.js";
 import { bead } from "./layout.js";
 import { repeat } from "./link.js";
 
@@ -10,26 +10,27 @@ const MEANINGS = {
   question: t("question"), sabot_passes: t("passes"), last_coup: t("last coup"), commission_due: t("due"), misdeal: t("misdeal"),
 };
 
-export function figures(enter) {
-  const [bankBox, cognetteBox, shoeBox] = [h("section.plaque"), h("section.plaque"), h("section.plaque")];
-  function show({ bank, cognette, shoe, history, ended }) {
-    redraw(bankBox, [bank, ended], () => [
-      h("div.figure", h("h2", bank.suite ? t("La suite") : t("Bank")), h("p", { id: "bank" }, money(bank.amount ?? bank.suite))),
+export function figures(enter, bankButtons) {
+  const [bankBox, cognetteBox, shoeBox] = [h("div"), h("div.figure"), h("section.plaque")];
+  const paid = button("", () => enter("paid"), { id: "paid" });
+  function show(view) {
+    const { bank, cognette, shoe, history } = view;
+    const hasBets = bank.stakes.length > 0 && (!view.ended || bank.stakes_for > view.coup);
+    redraw(bankBox, [bank, hasBets], () => [
+      h("div.figure", h("h2", bank.suite ? t("La suite") : t("Bank")), h("p", { id: "bank" }, bank.unknown ? "?" : money(bank.amount ?? bank.suite))),
       facts([
-        [t("Sabot"), bank.banker && seat(bank.banker)], [t("Offered to"), bank.offered_to && seat(bank.offered_to)],
-        [bank.banco === null ? t("Covered") : t("Banco"), !ended && bank.stakes.length > 0 && money(bank.covered)],
-        [t("Player's hand"), !ended && bank.holds_cards !== null && seat(bank.holds_cards)],
+        [t("Covered"), hasBets && money(bank.covered)],
         [t("Garage"), bank.garage !== "0.00" && money(bank.garage)], [t("Banker keeps"), bank.banker_takes && money(bank.banker_takes)],
       ])]);
-    redraw(cognetteBox, cognette, () => [
-      h("div.figure", h("h2", NAMES.cognette), h("p", money(cognette.total))),
-      cognette.due && button([t("Paid"), cognette.owed !== "0.00" && ` · ${money(cognette.owed)}`, key("G")], () => enter("paid"), { className: "lit" })]);
+    fill(cognetteBox, h("h2", NAMES.cognette), h("p", money(cognette.total)));
+    fill(paid, t("Paid"), cognette.owed !== "0.00" && ` · ${money(cognette.owed)}`, key("G"));
+    Object.assign(paid, { disabled: !cognette.due, className: cognette.due ? "lit" : "" });
     redraw(shoeBox, [shoe, history], () => [
       h("div.figure", h("h2", t("Shoe"), shoe.number && ` ${shoe.number}`),
         h("small", shoe.last_coup ? t("Last coup") : shoe.left === null ? t("not counted") : t("{left} cards left", { left: shoe.left }))),
       history.length > 0 && h("div.beads", history.slice(-30).map(bead))]);
   }
-  return { elements: [bankBox, cognetteBox, shoeBox], show };
+  return { sums: h("div.money", h("section.plaque.bank", bankBox, bankButtons), h("section.plaque.cognette", cognetteBox, paid)), shoe: shoeBox, show };
 }
 
 export function lamps() {
@@ -45,7 +46,7 @@ export function lamps() {
     fill(element, Object.entries(LAMPS).map(([name, label]) => {
       bulbs[name] = h("i");
       bulbs[name].style.setProperty("--colour", now?.lamps[name].colour);
-      return h("div", bulbs[name], label, h("small", MEANINGS[now?.lamps[name].meaning]));
+      return h("div", bulbs[name], h("span", label), h("small", MEANINGS[now?.lamps[name].meaning]));
     }));
     beat();
   }

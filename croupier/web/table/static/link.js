@@ -1,6 +1,7 @@
 // The page's link to the table: entries out, in order and counted once; views in.
 
 import { ask, pause, randomId } from "/common/client.js";
+import { busyUntil } from "/common/taps.js";
 import { language, t } from "./kit.js";
 
 const ROLES = ["display", "croupier", "supervisor"];
@@ -16,24 +17,35 @@ export const api = (path, { query, ...options } = {}) => ask(address(path, query
 let queue = Promise.resolve();
 /** The table's revision: in the last view, in the last reply, and once this page's entries are all in. */
 const revision = { seen: 0, answered: 0, awaited: 0 };
+const tables = { seen: null, answered: null };
 
 /** Whether an entry from this page is not yet in the view. */
 export const isBehind = () => revision.seen < revision.awaited;
 
-/** Resolves to null once the entry is stored, or to the reason why it was not. */
+/**
+ * Resolves to null once the entry is stored, or to the reason why it was not. The entry, and the rest of the request,
+ * may each be a function of the table as the croupier knew it: as he saw it, or as his own earlier entries leave it.
+ */
 export function send(entry, signature = {}) {
-  const body = { entry, id: randomId(), ...signature };
-  const pressed = performance.now();
+  const [id, pressed, seen, wasBehind] = [randomId(), performance.now(), tables.seen, isBehind()];
   revision.awaited = Math.max(revision.awaited, revision.seen) + 1;
-  const sent = queue.then(() => post(body, () => (performance.now() - pressed) / 1000));
+  const sent = queue.then(() => {
+    const table = wasBehind && tables.answered?.revision > seen?.revision ? tables.answered : seen;
+    const text = typeof entry === "function" ? entry(table) : entry;
+    if (text === null) return null;
+    const rest = typeof signature === "function" ? signature(text, table) : signature;
+    return post({ entry: text, id, ...rest }, () => (performance.now() - pressed) / 1000);
+  });
   sent.then(() => queue === sent && (revision.awaited = revision.answered));
+  busyUntil(sent);
   return (queue = sent);
 }
 
 async function post(body, age) {
   while (age() < RETRY_FOR_S) {
     try {
-      revision.answered = (await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } })).table.revision;
+      tables.answered = (await api("entries", { method: "POST", body: { ...body, age: age() > LATE_S ? age() : null } })).table;
+      revision.answered = tables.answered.revision;
       return null;
     } catch (error) {
       if (error.status) return error.message;
@@ -63,13 +75,14 @@ export function follow(role, onMessage, onLost) {
     if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
     socket = null;
     revision.answered = revision.awaited = 0;
+    tables.answered = null;
     onLost();
   }
   function connect() {
     socket ??= Object.assign(new WebSocket(location.origin.replace("http", "ws") + address("live")), {
       onmessage(event) {
         const message = JSON.parse(event.data);
-        revision.seen = message.table.revision;
+        [tables.seen, revision.seen] = [message.table, message.table.revision];
         onMessage(message);
       },
       onclose: drop,

@@ -1,0 +1,64 @@
+// The five presses of a coup. The one that is due is lit, and at the Banker's choice the first two are his.
+
+/** @import { Enter, View } from "./view.js" */
+
+import { button, fill, h, key, t } from "./kit.js";
+import { cardsAreOut } from "./view.js";
+
+const PRESSES = [
+  { letter: "c", entry: "carte", label: t("Carte") },
+  { letter: "n", entry: "non", label: t("Non") },
+  { letter: "b", entry: "show:B", label: t("Banker shows") },
+  { letter: "p", entry: "show:P", label: t("Player shows") },
+  { letter: "e", entry: "end", label: t("End of coup") },
+];
+
+/** @param {View} view */
+const isBankersChoice = ({ turn, ended }) => !ended && turn.step === "choose" && turn.hand === "banker";
+
+/**
+ * The words that the table would take as the Banker's. With no call entered, `carte` may be the Player's, made late.
+ * @param {View} view
+ * @returns {Record<string, string>}
+ */
+function bankersWords(view) {
+  if (!isBankersChoice(view)) return {};
+  return { non: t("Banker stands"), ...(view.said && { carte: t("Banker draws") }) };
+}
+
+/** @param {View} view */
+function due(view) {
+  const { turn } = view;
+  if (view.ended || view.call_kind !== "call") return [];
+  if (view.winner) return ["end"];
+  if (isBankersChoice(view)) return Object.keys(bankersWords(view));
+  if (turn.step === "call") return ["carte", "non", "show:P"];
+  if (turn.step === "show") return [turn.hand === "player" ? "show:P" : "show:B"];
+  if (turn.step === "choose") return ["carte", "non"];
+  return turn.step === "false_call" ? ["non"] : [];
+}
+
+/**
+ * A Player who stood without a word would be given the Banker's `non`. His cards are face up then, and showing them
+ * says that the Banker has stood.
+ * @param {View} view
+ */
+const non = (view) => (isBankersChoice(view) && !view.said && view.player.cards.length === 2 ? "show:P" : "non");
+
+/** @param {Enter} enter */
+export function presses(enter) {
+  /** @param {string} entry */
+  const press = (entry) => () => enter(entry === "non" ? non : entry);
+  const buttons = PRESSES.map(({ entry }) => button("", press(entry), { value: entry }));
+
+  /** @param {View} view */
+  function show(view) {
+    for (const [at, { letter, entry, label }] of PRESSES.entries()) {
+      fill(buttons[at], bankersWords(view)[entry] ?? label, key(letter));
+      buttons[at].classList.toggle("lit", due(view).includes(entry));
+      buttons[at].toggleAttribute("disabled", !cardsAreOut(view));
+    }
+  }
+
+  return { element: h("div.presses", buttons), show, keys: PRESSES.map(({ letter, entry }) => [letter, press(entry)]) };
+}
