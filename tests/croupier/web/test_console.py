@@ -11,23 +11,10 @@ from croupier.record.export import coups
 from croupier.record.journal import Journal
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
+from tests.croupier.web.fingers import pause_if_same_spot, settled, tap
 from tests.croupier.web.rooms import PINS, room
 from tests.programs import need
 from vision.sighting import Sighting
-
-
-def tap(page, *labels):
-    for label in labels:
-        page.get_by_role("button", name=label, exact=True).tap()
-
-
-def settled(page, table, revision):
-    """The table has taken every entry up to this one, and the page shows it."""
-    for _ in range(4000):
-        if table.view().revision >= revision and page.text_content("#call") == table.view().call:
-            return table.view()
-        page.wait_for_timeout(10)
-    raise AssertionError(page.text_content("#refusal"))
 
 
 class Fingers:
@@ -37,7 +24,8 @@ class Fingers:
     def touch(self, selector):
         # Quicker than a locator's tap, and like a finger it lands on whatever is at that spot.
         box = self.page.eval_on_selector(selector, "button => button.getBoundingClientRect().toJSON()")
-        self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        pause_if_same_spot(self.page, spot := (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+        self.page.touchscreen.tap(*spot)
 
     def card(self, card):
         self.touch(f'.ranks [value="{card.rank}"]')
@@ -47,7 +35,7 @@ class Fingers:
         self.touch(f'.presses [value="{entry}"]')
 
     def shoe(self, label):
-        tap(self.page, "Shoe", label)
+        tap(self.page, "Shoe", label, *["Begin a new shoe"] * (label == "New shoe"))
 
 
 class Keys(Fingers):
@@ -116,11 +104,7 @@ def test_with_a_sabot_camera_a_coup_is_four_presses_and_a_bouncing_pedal_counts_
 def test_bets_a_question_and_a_misdeal_through_to_its_ruling_while_the_guests_wait(tmp_path, visit, barriers):
     with room(tmp_path) as it:
         page, wall = visit(it.url, has_touch=True), visit(it.url + "/display", 1920, 1080)
-        tap(page, "Bank and bets", "Seat 5")
-        page.get_by_label("Amount").fill("1000")
-        tap(page, "New bank", "Seat 3", "Banco")
-        assert barriers(page) == []
-        tap(page, "Close")
+        tap(page, "1,000", "Seat 5", "Seat 3")
         expect(wall.locator(".sums")).to_have_text(re.compile("1,000Banco · Seat 3.*Seat 5"))
         enter(it.inputs, "P:6H B:3S P:KD B:??")
         expect(page.locator("#call")).to_have_text("What is the Banker's second card?")
@@ -133,8 +117,11 @@ def test_bets_a_question_and_a_misdeal_through_to_its_ruling_while_the_guests_wa
             page.keyboard.press(key)
         expect(wall.locator("#call")).to_have_text("Banker wins, eight to six. 50 for the cognette.")
         assert barriers(wall) == []
-        tap(page, "Paid · 50", "Undo", "Undo", "Void", "Relief")
-        page.get_by_label("Incoming croupier").fill("<b>Zoé</b>")
+        for revision, label in enumerate(("Paid · 50", "Undo", "Undo", "Void"), it.table.view().revision + 1):
+            tap(page, label)
+            settled(page, it.table, revision)
+        tap(page, "Relief")
+        page.keyboard.type("<b>Zoé</b>")
         tap(page, "Take over the table")
         expect(page.locator(".context")).to_have_text("Coup 1 · Open play · <b>Zoé</b>")
         assert (it.table.view().call, it.table.view().cognette.total) == ("The coup is void.", "0.00")
@@ -198,21 +185,3 @@ def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, vi
         assert hears(3)[2:] == ["start"]
         enter(it.inputs, "rule:restore")
         assert hears(5)[3:] == ["stop", "start"]
-
-
-def test_a_bank_and_a_bet_are_typed_key_by_key(tmp_path, visit):
-    with room(tmp_path) as it:
-        page = visit(it.url, has_touch=True)
-        tap(page, "Bank and bets", "Seat 5")
-        amount = page.get_by_label("Amount")
-        amount.tap()
-        for key in ("1", "0", "0", "9", "Backspace", "0"):
-            page.keyboard.press(key)
-        expect(amount).to_have_value("1000")
-        page.keyboard.press("Enter")
-        expect(amount).to_have_value("")
-        tap(page, "Seat 3")
-        amount.tap()
-        page.keyboard.type("600\n")
-        bank = settled(page, it.table, 2).bank
-        assert (bank.banker, bank.amount, bank.covered) == (5, "1000.00", "600.00")

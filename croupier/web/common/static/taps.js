@@ -18,8 +18,10 @@ export function busyUntil(request) {
   const tap = last;
   const done = () => {
     tap.until = performance.now() + DOUBLE_MS;
+    tap.control?.removeAttribute("aria-busy");
   };
   tap.until = Infinity;
+  tap.control?.setAttribute("aria-busy", "true");
   request.then(done, done);
 }
 

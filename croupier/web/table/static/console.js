@@ -86,6 +86,7 @@ function received(message) {
   if (message.table.fault && !view?.fault) for (const box of document.querySelectorAll("dialog")) box.close();
   [view, online] = [message.table, true];
   draw();
+  document.body.dataset.revision = view.revision;
   drawTool?.(view);
   board.show(message.lamps);
   voice.hear(message);
