@@ -44,7 +44,6 @@ export function cost(entry, view) {
     const cardsOut = cardsAreOut(view) ? t("The cards of coup {coup} are still out.", { coup }) : "";
     return [`${cardsOut} ${warning}`, t("Begin a new shoe")];
   }
-  if (entry === "session") return [t("A new session starts the cognette's total again."), t("Begin a new session")];
   if (entry === "rule:void") return [t("Coup {coup} will have no result, and move no money.", { coup }), t("Void it")];
   if (kind === "bank" && entry.includes("=") && bank.stage === "held" && bank.banker && bank.banker !== Number(first)) {
     const words = { holder: seat(bank.banker), amount: money(bank.amount) };

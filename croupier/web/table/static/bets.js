@@ -25,7 +25,7 @@ export function bets({ body, enter, seat: first }) {
     if (!amount) return;
     // It is cleared at once, so that a second press on a slow link has nothing to send.
     keys.clear();
-    enter(`${kind}:${chosen === null ? "" : `${chosen}=`}${amount}`);
+    enter(`${kind}:${chosen === null || kind === "tip" ? "" : `${chosen}=`}${amount}`);
   }
 
   /** @param {number} number */
@@ -46,8 +46,8 @@ export function bets({ body, enter, seat: first }) {
     () => enterSum(kindOfSum(view)),
   );
   const [seats, summary] = [h("div.seats"), h("p.summary", { role: "status" })];
-  const withSum = Object.entries({ bet: t("Bet"), bid: t("Bid"), bank: t("New bank") }).map(([kind, label]) =>
-    button(label, () => enterSum(kind), { value: kind }),
+  const withSum = Object.entries({ bet: t("Bet"), bid: t("Bid"), tip: t("Tip"), bank: t("New bank") }).map(
+    ([kind, label]) => button(label, () => enterSum(kind), { value: kind }),
   );
   const moves = button(t("Moves to…"), move);
   const withSeat = [
@@ -80,8 +80,13 @@ export function bets({ body, enter, seat: first }) {
   }
 
   const garage = button(t("Garage"), () => enter("garage"));
-  const [bet, bid, bank] = withSum;
-  fill(body, summary, seats, h("div.beside", keys.element, h("div.tiles", bet, bid, withSeat, moves, garage, bank)));
+  const [bet, bid, tip, bank] = withSum;
+  fill(
+    body,
+    summary,
+    seats,
+    h("div.beside", keys.element, h("div.tiles", bet, bid, withSeat, moves, garage, tip, bank)),
+  );
   keys.focus();
   return draw;
 }

@@ -10,7 +10,7 @@ export function shoe({ body, finish }) {
   const count = h("div");
   fill(body, count,
     h("div.tiles", press(t("Stop card"), "stop", finish), press(t("Burn a card"), "burn", finish),
-      press(t("New shoe"), "shoe", finish), press(t("New session"), "session", finish)));
+      press(t("New shoe"), "shoe", finish), h("a.button", { href: "/closing" }, t("Close the séance"))));
   return ({ shoe: { number, left, previous } }) => fill(count, facts([
     [t("Shoe"), number], [t("Cards left"), left],
     previous && [t("Last shoe"), previous.balanced ? t("balances") : t("does not balance")],
