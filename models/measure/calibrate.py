@@ -37,7 +37,8 @@ def _temperature(reader: Reader, name: str, classes: int, sample: Callable[[], s
 
 def temperatures(reader: Reader, art: Art, count: int, seed: int) -> tuple[float, float]:
     rng = np.random.default_rng(seed)
-    indexed, mixed = Studio(art, rng, 0, 0.4, _UNUSUAL), Studio(art, rng, 0.4, 0.4, _UNUSUAL)
+    # The index reader is only ever shown dark ink on pale paper.
+    indexed, mixed = Studio(art, rng, 0, 0.4, _UNUSUAL | {"black": 0}), Studio(art, rng, 0.4, 0.4, _UNUSUAL)
     return (
         _temperature(reader, "index_reader", INDEX_ANSWERS[0], lambda: samples.index_crop(indexed), count),
         # Confidence is about a face's value. Whether a strange joker is taken for a strange back has no bearing on it.

@@ -37,6 +37,11 @@ class Pyramid:
             cv2.fillConvexPoly(held, polygon.round().astype(np.int32), (0,))
         return cls(held)
 
+    def negative(self) -> "Pyramid":
+        """In grey, with any bright colour black."""
+        blue, green, red = cv2.split(self._levels[0])
+        return Pyramid(cv2.cvtColor(255 - cv2.max(cv2.max(blue, green), red), cv2.COLOR_GRAY2BGR))
+
     def halved(self, times: int) -> Image:
         while len(self._levels) <= times:
             last = self._levels[-1]

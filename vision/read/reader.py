@@ -15,7 +15,16 @@ from vision.read.group import SOUND, Group
 from vision.read.join import join
 from vision.read.pyramid import Pyramid, halvings
 from vision.read.verdict import verdict
-from vision.read.witnesses import UNIT_CORNERS, FaceSeen, IndexSeen, Outline, Witnesses, cut_seen_face, is_whole
+from vision.read.witnesses import (
+    UNIT_CORNERS,
+    FaceSeen,
+    IndexSeen,
+    Outline,
+    Witnesses,
+    cut_seen_face,
+    is_whole,
+    same_ink,
+)
 from vision.sighting import UNREAD
 
 _FINEST_SIDE = 2600
@@ -56,9 +65,10 @@ class Reader:
     def read(self, picture: Image, card_length: float | None = None) -> list[CardSeen]:
         pyramid = Pyramid(picture)
         faces = self.faces(pyramid, self.outlines(pyramid, card_length))
+        indices = self._indices_at(pyramid, card_length) if card_length else self.all_indices(pyramid)
+        cards = self.judge(indices + self.pale_indices(pyramid, faces, indices), faces)
         if card_length:
-            return self.judge(self._indices_at(pyramid, card_length), faces)
-        cards = self.judge(self.all_indices(pyramid), faces)
+            return cards
         scans = (self.name(picture, frame.corners) for frame in frame_of(pyramid))
         return cards or [card for card in scans if card.card != UNREAD]
 
@@ -66,6 +76,18 @@ class Reader:
         long = max(picture.width, picture.height)
         finest = min(2.0 if long < 700 else 1.0, _FINEST_SIDE / long)
         return self.witnesses.indices(picture, halvings(finest, min(finest, 100 / long)))
+
+    def pale_indices(self, picture: Pyramid, faces: list[FaceSeen], known: list[IndexSeen]) -> list[IndexSeen]:
+        """Those of black cards. The index networks know dark ink on pale paper, so they are shown the negative."""
+        dark = [face for face in faces if face.is_dark and face.face_down < _SETTLED and face.chance("other") < 0.5]
+        sure = [index for index in known if index.is_certain]
+        bare = [face.outline for face in dark if all(fit(index, face.outline)[0] > 1 for index in sure)]
+        best = max(bare, key=lambda outline: outline.found, default=None)
+        if best is None or best.found < SOUND:
+            return []
+        around = np.concatenate([o.centre + _SECOND_REACH * (o.corners - o.centre) for o in bare])
+        found = self.witnesses.indices(picture.negative(), [pixels / best.height for pixels in _CARD_PIXELS], around)
+        return [index for index in found if index.is_certain and all(not same_ink(index, other) for other in sure)]
 
     def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
         faces = self.witnesses.faces(picture, outlines)
@@ -110,6 +132,8 @@ class Reader:
         cutting, share = cut_seen_face(pyramid, shown, outline)
         face = self.witnesses.face(cutting, outline) if share >= _LEAST_SEEN else None
         indices = [] if face and face.face_down > 0.99 else self.indices_of(pyramid, outline)
+        if face and face.is_dark and face.face_down <= _SETTLED and not any(index.is_certain for index in indices):
+            indices = [index for index in self.indices_of(pyramid.negative(), outline) if index.is_certain] or indices
         indices = [index for index in indices if shown.holds(index.rank_span)]
         return replace(self._card(Group(face, indices)), corners=outline.corners)
 

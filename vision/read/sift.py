@@ -1,6 +1,10 @@
 """Decides what is a card. Which card it is, is `verdict`'s question: one that nobody can name is still reported."""
 
-from vision.read.corners import from_centre
+from itertools import combinations
+
+import numpy as np
+
+from vision.read.corners import from_centre, on_card, same_end
 from vision.read.group import SOUND, Group, agreement
 from vision.read.witnesses import SURE, FaceSeen, IndexSeen, Outline
 
@@ -14,7 +18,7 @@ _INDEX_SIZES = 1.65
 """How much larger or smaller than the certain indices of a picture a doubtful one may be."""
 _PIP_SIZED = 0.55
 """An index this much smaller than a card's own, and inside its outline, is part of its picture."""
-_EDGE, _WELL_INSIDE, _BESIDE = 0.5, 0.42, 0.62
+_CONCENTRIC, _WELL_INSIDE, _EDGE, _BESIDE = 0.15, 0.42, 0.5, 0.62
 """From an outline's centre, in its own widths or lengths."""
 _SAME_CARD = 0.5
 """The agreement above which two indices name one card."""
@@ -48,7 +52,7 @@ def _is_printed_on(index: IndexSeen, card: Group, has_a_face: bool) -> bool:
     return (on_top and not has_a_face) or index.height < _PIP_SIZED * min(own.height for own in certain)
 
 
-def _is_credible(group: Group, groups: list[Group]) -> bool:
+def _is_credible(group: Group, groups: list[Group], faces: list[FaceSeen]) -> bool:
     """Wood grain, carpet and a court's robe can pass for an index, so one with nothing to back it must be plain."""
     best = max(group.indices, key=lambda index: index.real * index.found)
     # A court is the same both ways up, so whatever in its robe passes for an index passes twice.
@@ -64,10 +68,15 @@ def _is_credible(group: Group, groups: list[Group]) -> bool:
     sizes = [index.height for other in others for index in other.indices if index.is_certain]
     if not best.is_certain and not _within(best.height, sizes, _INDEX_SIZES):
         return False
+    if not (best.is_certain or backed or sizes) and any(face.is_plain_to_see for face in faces):
+        # This deck has no indices, so this is lettering on the cloth, or a giant rank.
+        return False
     return not any(_is_printed_on(best, other, backed) for other in others)
 
 
 def _looks_like_a_card(face: FaceSeen) -> bool:
+    if face.is_plain_to_see:
+        return True
     outline = face.outline
     edged = face.face_down > 0.5 or outline.edges >= _LEAST_EDGES or outline.found > SURE
     return outline.found >= (_FOUND if face.is_familiar else SOUND) and face.chance("other") <= _NO_CARD and edged
@@ -76,6 +85,10 @@ def _looks_like_a_card(face: FaceSeen) -> bool:
 def _is_counted(outline: Outline, card: Group) -> bool:
     """Whether it is that card over again."""
     if card.face and card.face.outline.overlap(outline) > _SAME_OUTLINE:
+        return True
+    # On a black court, the picture's frame is often found instead of the card's edge, and the indices lie round it.
+    far_ends = [a.ends[0] / 2 + b.ends[0] / 2 for a, b in combinations(card.indices, 2) if not same_end(a, b)]
+    if not card.face and any(np.abs(on_card(outline, middle) - 0.5).max() < _CONCENTRIC for middle in far_ends):
         return True
     return not card.backed and any(from_centre(outline, index) < _BESIDE for index in card.indices)
 
@@ -101,7 +114,7 @@ def _is_of_another_scale(face: FaceSeen, faces: list[FaceSeen]) -> bool:
 
 def sift(groups: list[Group], faces: list[FaceSeen]) -> list[Group]:
     """The groups that are cards, and a group for each other face that is one."""
-    cards = [group for group in groups if _is_credible(group, groups)]
+    cards = [group for group in groups if _is_credible(group, groups, faces)]
     for face in sorted(filter(_looks_like_a_card, faces), key=lambda face: -face.outline.found):
         counted = any(_is_counted(face.outline, card) for card in cards)
         if not counted and _suits_the_others(face, cards) and not _is_of_another_scale(face, faces):

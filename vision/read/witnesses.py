@@ -22,13 +22,16 @@ _CUT = 0.9
 """An index at the picture's edge may have lost part of its rank, so it cannot give a value by itself."""
 SURE = 0.8
 """The finder's score above which an outline is a card, whatever else is in the picture."""
-_FAMILIAR = 0.9
+_FAMILIAR, _CERTAIN_FACE = 0.9, 0.998
+"""The face reader's confidence in a kind of card that it knows, and in a rank that nothing else passes for."""
 _SURE_OUTLINE_ODDS = 20
 """How much such an outline, with all its edges seen, tells against the face reader's taking it for something else."""
 _SECOND_ZOOM = 0.95
 """Of the second look at a face, in case its outline was found a little small."""
 _CERTAIN = (0.995, 0.98, 0.5)
 """The chances of being an index and of its rank, and the finder's score, above which an index is hardly ever false."""
+_BLACK, _MUCH_BLACK = 0.45, 0.25
+"""Of the brightest print, the level below which a pixel is black; and the share of a black court that is so."""
 _MOST = 400
 """Candidates kept from one look, which bounds the time spent on a picture that is all pattern."""
 _RANK_OF_GLYPH = np.array([[crops.FOREIGN.get(g, g) == rank for rank in crops.RANKS] for g in crops.GLYPHS], float)
@@ -130,6 +133,8 @@ class FaceSeen:
     suits: Floats
     colour: Floats = field(default_factory=lambda: np.zeros(3))
     """Its median blue, green and red."""
+    is_dark: bool = False
+    """Whether so much of it is black that its print may be paler than its paper."""
 
     def chance(self, kind: str) -> float:
         return float(self.kinds[crops.FACES.index(kind)])
@@ -149,6 +154,11 @@ class FaceSeen:
     def is_familiar(self) -> bool:
         """Whether the reader has little doubt of what kind of card it is, be that only a joker."""
         return max(self.kinds.max(), self.face_down) > _FAMILIAR
+
+    @property
+    def is_plain_to_see(self) -> bool:
+        """Edged all round and of one certain rank. That is a card, however little the finder thought of it."""
+        return self.outline.edges == 4 and self.ranks.max() > _CERTAIN_FACE
 
     @property
     def face_down(self) -> float:
@@ -190,6 +200,12 @@ def face_colour(cutting: Image) -> Floats:
     pixels = cutting[8:-8:4, 6:-6:4].reshape(-1, 3)
     seen = pixels[(pixels != crops.UNSEEN).any(axis=1)]
     return np.median(seen if len(seen) else pixels, axis=0)
+
+
+def _is_dark(cutting: Image) -> bool:
+    pixels = cutting[::2, ::2].reshape(-1, 3)
+    levels = pixels[(pixels != crops.UNSEEN).any(axis=1)].max(axis=1)
+    return bool(levels.size and np.mean(levels < _BLACK * np.percentile(levels, 99)) > _MUCH_BLACK)
 
 
 def _brightened(picture: Image) -> Image:
@@ -277,7 +293,7 @@ class Witnesses:
         ]
         distinct: list[IndexSeen] = []
         for index in sorted(seen, key=lambda index: -index.real * index.ranks.max() * index.found**0.3):
-            if index.real >= least_real and not any(_same_ink(index, other) for other in distinct):
+            if index.real >= least_real and not any(same_ink(index, other) for other in distinct):
                 distinct.append(index)
         return distinct
 
@@ -289,9 +305,9 @@ class Witnesses:
         least: float = 0.3,
         turned: bool = False,
     ) -> list[Outline]:
+        """Those that the finder scores at `least`, and fainter ones that have an edge all round."""
         corners, scores = self._find("card_finder", picture, scales, around, turned)
         distinct: list[Outline] = []
-        corners, scores = corners[scores >= least], scores[scores >= least]
         for n in _distinct(corners, scores, 0.1):
             outline = Outline(corners[n], float(scores[n]))
             if not cv2.isContourConvex(outline.corners.astype(np.float32)):
@@ -299,7 +315,8 @@ class Witnesses:
             if all(outline.overlap(other) < 0.75 for other in distinct):
                 better, edges = snapped(picture, outline.corners, outline.height)
                 outline = Outline(better, outline.found, edges)
-                distinct += [outline] if all(outline.overlap(other) < 0.75 for other in distinct) else []
+                if (outline.found >= least or edges == 4) and all(outline.overlap(o) < 0.75 for o in distinct):
+                    distinct.append(outline)
         return distinct
 
     def faces(self, picture: Pyramid, outlines: list[Outline]) -> list[FaceSeen]:
@@ -315,7 +332,8 @@ class Witnesses:
         answers /= self._calibration.face_temperature
         answers[[outline.is_sure for outline in outlines], crops.FACES.index("other")] -= np.log(_SURE_OUTLINE_ODDS)
         kinds, suits = map(softmax, np.split(answers, FACE_ANSWERS[:1], axis=1))
-        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, map(face_colour, cuttings), strict=True)]
+        looks = map(face_colour, cuttings), map(_is_dark, cuttings)
+        return [FaceSeen(*parts) for parts in zip(outlines, kinds, suits, *looks, strict=True)]
 
 
 def is_whole(ends: Floats, picture: Pyramid) -> bool:
@@ -324,7 +342,7 @@ def is_whole(ends: Floats, picture: Pyramid) -> bool:
     return bool((points > 0).all() and (points < (picture.width, picture.height)).all())
 
 
-def _same_ink(index: IndexSeen, other: IndexSeen) -> bool:
+def same_ink(index: IndexSeen, other: IndexSeen) -> bool:
     across, down = np.abs(other.axes @ (index.ends - other.ends).mean(axis=0)) / max(index.height, other.height)
     alike = index.ranks.argmax() == other.ranks.argmax() and index.suits.argmax() == other.suits.argmax()
     return bool(across < (0.27 if alike else 0.17) and down < 0.6)
