@@ -12,6 +12,8 @@ _VALUE_OF_RANK = np.eye(10)[[1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0]]
 _INDEX_DOUBT, _FACE_DOUBT = 1e-4, 1e-3
 """No witness is believed beyond these odds: real cards hold surprises that rendered ones do not."""
 _SURE = 0.99
+_LIKELY = 0.8
+"""The chance of being an index at all, below which a mark has no say beside a certain one."""
 _SUIT_THRESHOLD = 0.6
 """A suit changes no call, so it is stated more readily than a value."""
 
@@ -45,6 +47,8 @@ def _disagree(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> bool:
 
 def verdict(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen], threshold: float) -> tuple[str, float]:
     """The card's code, and the chance that its value is right."""
+    if any(index.is_certain for index in indices):
+        indices = [index for index in indices if index.real > _LIKELY]
     ranks, suits = weigh(indices, faces)
     values = ranks @ _VALUE_OF_RANK
     confidence = float(values.max())
