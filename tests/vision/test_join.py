@@ -1,5 +1,7 @@
 """The joining of points into cards, with no picture and no network."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,6 +11,7 @@ from models.render.optics import aslant
 from models.render.scene import motion
 from vision.crops import FACES, RANKS, SUITS, project
 from vision.read.join import join
+from vision.read.verdict import verdict
 from vision.read.witnesses import FaceSeen, IndexSeen, Outline
 
 LENGTH = 88
@@ -86,3 +89,26 @@ def test_identical_cards_end_to_end_are_told_apart_by_their_outlines():
 @pytest.mark.parametrize(("kind", "cards"), [("strange", 1), ("back", 1), ("plain", 1), ("7", 1), ("other", 0)])
 def test_a_face_that_nobody_can_name_is_still_a_card(kind, cards):
     assert len(join([], [face(kind)])) == cards
+
+
+def test_a_card_that_the_finder_doubts_is_kept_only_if_it_is_edged_all_round():
+    faint = face(found=0.2)
+    assert len(join([], [faint])) == 1
+    assert join([], [replace(faint, outline=replace(faint.outline, edges=3))]) == []
+
+
+def test_lettering_on_the_cloth_is_no_card_beside_a_deck_with_no_index():
+    letter = replace(index(0, moved(200), "QH"), real=0.94, found=0.7)
+    assert [card.indices for card in join([letter], [face()])] == [[]]
+    assert len(join([letter, index(0)], [face()])) == 2
+
+
+def test_a_courts_frame_between_its_indices_is_not_another_card():
+    frame = face("court", STRAIGHT_DOWN @ np.diag([0.55, 0.7, 1]))
+    assert len(join([index(0, card="QH"), index(2, card="QH")], [frame])) == 1
+
+
+def test_a_doubtful_mark_does_not_outvote_a_certain_index():
+    mark = replace(index(2, card="QH"), real=0.6)
+    assert verdict([index(0), mark], [], 0.99)[0] == "7H"
+    assert verdict([index(0), index(2, card="QH")], [], 0.99)[0] == "??"

@@ -50,6 +50,14 @@ def test_cards_with_no_index_are_read_by_their_pips():
     assert read == ["AH", "3C", "6D", "9S", "0?"]
 
 
+def test_black_cards_are_read_by_their_indices_though_one_covers_another():
+    foil = {"paper": (30, 30, 30), "red": (85, 170, 230), "black": (225, 222, 220)}
+    picture = photo(("KS", 130, 130), ("8D", 190, 136, 0.06), size=(320, 260), **foil)
+    seen = reader().read(picture, 190)
+    assert [card.card for card in seen] == ["KS", "8D"]
+    assert reader().name(photo(("JD", 120, 120), size=(240, 240), **foil), corners_of(120, 120)).card == "JD"
+
+
 def test_an_index_that_the_pips_contradict_is_unread():
     five, nine = own_card("5C"), own_card("9C")
     pixels = five.pixels.copy()
