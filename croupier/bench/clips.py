@@ -12,7 +12,6 @@ from croupier.game.cards import DECK, Card
 from models.render.ink import pick
 from models.render.lip import SLOT, LipFilm
 from models.render.own import own_card
-from models.render.passage import Rig, SabotFilm
 from models.render.room import Room
 from models.render.table import TableFilm
 from models.render.video import recorder
@@ -25,10 +24,10 @@ _LIP = replace(SLOT, rate=SABOT_RATE)
 
 
 def dealing(path: Path, cards: int = 30) -> None:
-    """The sabot at its busiest: a card every second and a half, with no rest between coups."""
+    """A lip rig at its busiest: a card every second or so, with no rest between coups."""
     rng = np.random.default_rng(0)
-    film = SabotFilm(Rig(), rng)
-    with recorder(path, Rig.size) as record:
+    film = LipFilm(SLOT, rng)
+    with recorder(path, SLOT.size, SLOT.rate) as record:
         for _ in range(cards):
             manner = pick(rng, ("steady",) * 5 + ("fast",) * 3 + ("pause", "waver"))
             for frame in chain(film.idle(0.3), film.pull(own_card(str(pick(rng, DECK))), manner), film.idle(0.3)):

@@ -4,6 +4,7 @@ import random
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -13,11 +14,14 @@ from croupier.game.cards import Card
 from croupier.game.text import Refused
 from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
+from models.render.lip import SLOT, LipFilm
 from models.render.own import own_card
-from models.render.passage import RATE, Rig, SabotFilm
 from vision.crops import Image
 
 _MANNERS = ("steady", "steady", "steady", "fast", "fast", "pause", "waver")
+_RIG = replace(SLOT, size=(480, 180), rate=30)
+_PACE = 0.6
+"""Of a real hand's, so that the card can be seen going by."""
 
 
 class Dealer:
@@ -27,7 +31,7 @@ class Dealer:
 
     def __init__(self, seed: int = 0) -> None:
         self._seed, self._rng = seed, random.Random(seed)
-        self._film = SabotFilm(Rig(size=(480, 360), card_height=230), np.random.default_rng(seed))
+        self._film = LipFilm(_RIG, np.random.default_rng(seed))
         self._seated = threading.Event()
         self._inputs: Inputs
         self._table: Table
@@ -38,7 +42,7 @@ class Dealer:
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
         self._seated.wait()
-        return zip(self._frames(), count(0, 1 / RATE), strict=False)
+        return zip(self._frames(), count(0, 1 / _RIG.rate), strict=False)
 
     def _frames(self) -> Iterator[Image]:
         for coup in coups(self._seed):
@@ -66,7 +70,7 @@ class Dealer:
         for action in actions:
             if isinstance(action, Card):
                 manner = self._rng.choice(_MANNERS) if self._table.view().coup > 1 else "steady"
-                yield from self._film.pull(own_card(str(action)), manner)
+                yield from self._film.pull(own_card(str(action)), manner, _PACE)
                 yield from self._film.idle(0.3)
             elif isinstance(action, str):
                 self._press(action)

@@ -103,7 +103,7 @@ def random_rig(rng: Rng, *, whole_width: bool = False) -> LipRig:
         barrel=between(0, 0.1 if kind == "whole" else 0.25),
         bow=between(0, 0.05),
         monochrome=rng.random() < 0.4,
-        shutter=log_uniform(rng, 1 / 2000, 1 / 500),
+        shutter=log_uniform(rng, 1 / 2500, 1 / 1000),
         readout=pick(rng, (0, between(0.004, 0.008))),
         defocus=between(0.4, 0.9),
         grain=between(1, 4),

@@ -3,7 +3,7 @@
 `counted` is always the place on the tape up to which cards have been told of already.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, takewhile
 from typing import Literal, NamedTuple
@@ -23,13 +23,17 @@ _NARROWEST, _PLAINLY = 0.62, 0.78
 _WIDTH_WORTH = 5
 """In choosing a pair of edges, a fifth of a card's width is worth the whole slack in its length."""
 LEAST_PIECE = 0.14
-"""Of a card's length, or of the window's depth until that is known. A shorter stretch is a stray mark."""
+"""Of a card's length. Two cards that overlap all but this much pass for one."""
+_LEAST_MARK = 0.09
+"""Of a card's length, or of the window's depth until that is known: a little less than the width of an index."""
 _MARGIN = 0.04
 """Of a card's length: the blank paper between its edge and its print."""
 _INSET = 0.2
 """Of a card's length, left out at each end when looking for print. A hand's rounded end reaches no further."""
 _UNPRINTED = 0.003
 """The share of cells that may hold an edge on a card with no print."""
+_MOST_AT_ONCE = 4
+"""Cards that leave nose to tail, as a coup's first four may."""
 STRAY_INK = 0.06
 """Of the print on a tape. This much may be glare, a lamp or a fingertip."""
 
@@ -93,6 +97,18 @@ def cut(tape: Tape, size: Size | None, counted: float, outlined: Sequence[Stretc
             stretches += [*_left_over(tape, size, start, card.lead.place, beside_a_card=True), card]
             start = card.tail.place
     return stretches + _left_over(tape, size, start, end, beside_a_card=bool(np.isfinite(start)))
+
+
+def nose_to_tail(tape: Tape, stretches: list[Stretch]) -> Iterator[list[Stretch]]:
+    """Before a card's length is sure: the ways to divide a lone stretch into equal cards at plain edges."""
+    if len(stretches) != 1:
+        return
+    whole, lines = stretches[0], plain_edges(tape, None, -np.inf)
+    for cards in range(2, _MOST_AT_ONCE + 1) if lines else ():
+        wanted = np.linspace(whole.lead.place, whole.tail.place, cards + 1)[1:-1]
+        seams = [min(lines, key=lambda line: abs(line.place - at)) for at in wanted]
+        if np.abs([seam.place for seam in seams] - wanted).max() < _SLACK * whole.size.length / cards:
+            yield [Stretch(*ends, "one card") for ends in pairwise([whole.lead, *seams, whole.tail])]
 
 
 def all_of(tape: Tape, counted: float) -> Stretch | None:
@@ -171,14 +187,14 @@ def _left_over(tape: Tape, size: Size, start: float, end: float, beside_a_card: 
 def _extent(tape: Tape, lines: list[Line], start: float, end: float, length: float) -> Stretch | None:
     """From the first edge or mark to the last. An edge that was not seen is supposed, just outside the print."""
     places = [*tape.marked[(tape.marked > start) & (tape.marked < end)], *(line.place for line in lines)]
-    if not places or max(places) - min(places) < LEAST_PIECE * length:
+    if not places or max(places) - min(places) < _LEAST_MARK * length:
         return None
     first, last, margin = min(places), max(places), _MARGIN * length
     columns = np.flatnonzero(tape.inked(first - 1, last + 1).any(axis=0))
     like = max(lines, key=lambda line: line.width) if lines else Line(0, 0, int(columns[0]), int(columns[-1]) + 1)
     lead = lines[0] if lines and lines[0].place < first + lines[0].thickness else replace(like, place=first - margin)
     tail = lines[-1] if lines and lines[-1].place > last - lines[-1].thickness else replace(like, place=last + margin)
-    return Stretch(lead, tail, "unsure") if tail.place - lead.place > LEAST_PIECE * length else None
+    return Stretch(lead, tail, "unsure") if tail.place - lead.place > _LEAST_MARK * length else None
 
 
 def _with_no_size(tape: Tape, start: float, end: float) -> list[Stretch]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.crops import Floats
 from vision.read.detector import Detector
-from vision.sabot.count import Size, Stretch, cut, is_printed
+from vision.sabot.count import Size, Stretch, cut, is_printed, nose_to_tail
 from vision.sabot.found import Found
 from vision.sabot.naming import Named, Namer
 from vision.sabot.outlines import outlined_cards
@@ -62,6 +62,9 @@ class Judge:
         by_edges = cut(tape, size, counted)
         if not by_edges or (size and size.sure and explains(by_edges)):
             return judged(by_edges)
+        for divided in nose_to_tail(tape, by_edges) if not (size and size.sure) else ():
+            if explains(divided):
+                return judged(divided)
         outlined = outlined_cards(self._detector, tape, size, counted)
         by_outlines = [each for each in cut(tape, size, counted, outlined) if each.fit != "beside"] if outlined else []
         return judged(by_outlines if by_outlines and explains(by_outlines) else by_edges)
@@ -76,7 +79,7 @@ class Judge:
     def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
         sure = (size := self.size(tape.window)) is not None and size.sure
         if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
-            return [Found(kind, picture=named.picture) for kind in ("card", "doubt")]
+            return [Found(kind, picture=named.picture) for kind in ("doubt", "card")]
         if stretch.fit == "overlapping":
             return [Found("doubt", picture=named.picture)]
         if stretch.fit == "beside" and not (named.as_cut and sure):
@@ -94,7 +97,7 @@ class Judge:
 
     def _with_no_face(self, tape: Tape, stretch: Stretch, named: Named) -> list[Found]:
         size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(tape, stretch) > 0
-        unread, doubt = (Found(kind, picture=named.picture) for kind in ("card", "doubt"))
+        unread, doubt = Found("card", picture=named.picture), Found("doubt", picture=named.picture)
         if not self._could_be_a_card(tape, stretch, named):
             return []
         if size and stretch.fit == "short" and stretch.size.length < _MOST_OF_A_CARD * size.length:
@@ -103,6 +106,8 @@ class Judge:
             return [replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)]
         if is_printed(tape, stretch):
             return [unread if has_an_edge else doubt]
+        if size is None and not (stretch.lead.bold and stretch.tail.bold):
+            return []  # A lamp, as the sabot is carried under it.
         if stretch.fit != "one card":
             return [doubt] if has_an_edge and size else []
         colour = _colour(tape, stretch)

@@ -32,6 +32,7 @@ class Passage:
         self.was_covered = False
         self.counted = -np.inf
         """The place on the tape up to which cards have been told of."""
+        self.counts_as_it_goes = window is not None
         self.looked_at = (self.empty.time, 0)
         """The time of the last slide, and the rows travelled, when the tape was last looked at."""
         self.lying: Found | None = None

@@ -13,8 +13,8 @@ _LEAST_PRINT = 0.6
 """Of a card's length. Its print alone spans at least this, unless the window shows only one end of an ace."""
 _LEAST_INK = 30
 """Fewer cells of print than this are glare, a lamp or a fingertip."""
-_BOLD = 0.08
-"""The contrast along an edge that shows the paper to be unlike the ceiling."""
+_SLID = 0.4
+"""Of the window's depth. Something that was followed this far has come in, even if it left no mark."""
 
 
 class Progress(Enum):
@@ -32,13 +32,16 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     lines = [line for line in plain_edges(tape, size, counted) if line.place > counted + line.thickness]
     ink = tape.ink(start, np.inf)
     if not lines and ink < _LEAST_INK:
-        return Progress.NONE
+        slid = not np.isfinite(counted) and np.diff(tape.places)[tape.measured].sum() > _SLID * tape.window.rows
+        return Progress.UNCLEAR if slid else Progress.NONE
     if not tape.ends_forwards and (not lines or lines[0].place > tape.middles[-1]):
         return Progress.NONE
     first = min([*tape.marked[tape.marked > start], *(line.place for line in lines)], default=start)
     least = _MOST_OF_IT * size.length if size else LEAST_PIECE * tape.window.rows
     tails = [line for line in lines if line.place > first + least]
     tails += [card.tail for card in pairs(tape, size, counted)] if size else []
+    if tape.follows_an_edge:
+        tails = [tail for tail in tails if tail.place < tape.places[-1] + tail.thickness]
     if any(tape.ink(tail.place + tail.thickness, np.inf) <= STRAY_INK * ink for tail in tails):
         return Progress.THROUGH
     short = size is None or max([first, *tape.marked]) - first < least
@@ -54,5 +57,5 @@ def may_hide_blank_card(tape: Tape, size: Size | None, counted: float) -> bool:
     marks = tape.marked[tape.marked > counted]
     if tape.ink(counted, np.inf) < _LEAST_INK or not marks.size or tape.places[-1] < 0:
         return False
-    stands_out = any(line.contrast > _BOLD for line in plain_edges(tape, size, counted))
+    stands_out = any(line.bold for line in plain_edges(tape, size, counted))
     return not stands_out and bool(np.ptp(marks) < (_LEAST_PRINT * size.length if size else tape.window.rows / 2))

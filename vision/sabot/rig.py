@@ -39,9 +39,11 @@ class Rig:
     def count_those_gone(self, passage: Passage, tape: Tape, time: float) -> list[Sighting]:
         """While the passage goes on. A card that is not read waits for its end, when there is more to judge by."""
         told, reached = list[Found](), None
-        for card in cards_gone(tape, self.size(tape.window), passage.counted) if passage.travel else ():
+        gone = cards_gone(tape, self.size(tape.window), passage.counted) if passage.counts_as_it_goes else []
+        for card in gone:
             found = self._judge.find(tape, card)
             if not found or not all(each.as_cut for each in found):
+                passage.counts_as_it_goes = False
                 break
             told, reached = told + found, card.tail.place
         if reached is not None:

@@ -34,7 +34,7 @@ def glimpsed_in(passage: Passage, namer: Namer, window: Window | None, *, may_be
     if not found:
         return []
     if len(values(found)) > 1:
-        return [Found("card", picture=found[0].picture), Found("doubt", picture=found[-1].picture)]
+        return [Found("doubt", picture=found[-1].picture), Found("card", picture=found[0].picture)]
     read = [each for each in found if each.confidence]
     # As with stitching, one reading alone is not enough.
     return [max(read, key=lambda each: each.confidence) if len(read) > 1 else Found("card", picture=found[0].picture)]

@@ -22,7 +22,10 @@ _ABOVE_FIXTURES = 1.5
 _GAIN_SLACK = 0.4
 _FIRM = 0.018
 """The mean contrast along a line. A fainter one may be a card's edge, but is no proof of one."""
+_BOLD = 0.08
+"""Likewise. It shows the paper to be unlike the ceiling."""
 _LEAST_RUN = 3
+"""Columns."""
 _RIDGE_ROWS = 4
 """A card's edge is thinner than twice this, even when smeared."""
 _MARK = 0.008
@@ -59,6 +62,10 @@ class Line:
     @property
     def firm(self) -> bool:
         return self.contrast >= _FIRM
+
+    @property
+    def bold(self) -> bool:
+        return self.contrast >= _BOLD
 
     @property
     def width(self) -> int:

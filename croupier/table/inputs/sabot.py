@@ -1,6 +1,6 @@
 """The entries that a sabot camera's sighting makes."""
 
-from croupier.game.entries import Deal, Entry, Flag, Missed, Say
+from croupier.game.entries import DOUBT, Deal, Entry, Flag, Say
 from croupier.game.notation import parse_card
 from croupier.game.state import Game
 from vision.sighting import Sighting
@@ -14,7 +14,7 @@ def entries_for(sighting: Sighting, game: Game) -> list[Entry]:
         case "face up":
             return [deal, Flag("face_up_in_sabot", game.next_id)]
         case "doubt":
-            return [Missed()]
+            return [DOUBT]
         case "stop card":
             return [Say("stop")]
         case "returned":
