@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from vision.read.detector import CardSeen
 from vision.sighting import UNREAD
@@ -17,6 +19,18 @@ def mark_passage(card: str, read: Sequence[str]) -> Counter[str]:
     if read:
         outcome = "unread" if read[0] == UNREAD else "right" if value(read[0]) == value(card) else "wrong"
         marks.update([outcome] + ["exact"] * (read[0] == card))
+    return marks
+
+
+def mark_shoe(cards: Sequence[str], read: Sequence[str]) -> Counter[str]:
+    """Where the counts differ, the two runs are first lined up by their values."""
+    runs = [(cards, read)]
+    if len(cards) != len(read):
+        values = [[None if card == UNREAD else value(card) for card in run] for run in (cards, read)]
+        runs = [(cards[a:b], read[c:d]) for _, a, b, c, d in SequenceMatcher(None, values[0], values[1]).get_opcodes()]
+    marks = Counter[str]()
+    for card, seen in (pair for run in runs for pair in zip_longest(*run)):
+        marks.update(mark_passage(card, [seen] if seen else []) if card else {"phantom": 1})
     return marks
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from models.measure.marks import mark_passage
+from models.measure.marks import mark_shoe
 from models.render.art import Art
 from models.render.card import HEIGHT, Style, print_card
 from models.render.ink import Rng, pick
@@ -17,9 +17,12 @@ from models.render.styles import Designer
 from vision.crops import RANKS, SUITS, Image
 from vision.read.detector import Detector
 from vision.sabot.watcher import SabotWatcher
+from vision.sighting import Sighting
 
 SHOE = 20
 """Cards dealt before the rig and the deck are changed, and the reader must find its window again."""
+_PROMPTLY_S = 0.14
+"""From a card's leaving to the next thing that happens."""
 _LONGEST_INDEX_MM = 29
 _MANNERS = ("steady",) * 5 + ("fast",) * 4 + ("pause", "waver")
 LIMITS: dict[str, tuple[float, ...]] = {
@@ -43,26 +46,32 @@ def _trouble(film: LipFilm, rng: Rng) -> Iterable[Image]:
     return ()
 
 
-def deal(detector: Detector, style: Style, rig: LipRig, cards: int, rng: Rng) -> Iterator[Counter[str]]:
-    """The marks of each pull. One in 25 draws a second card nose to tail behind the first."""
-    film, watcher, clock = LipFilm(rig, rng), SabotWatcher(detector), count(0, 1 / rig.rate)
-    code = "AS"
-    for frame in film.idle(0.15):
-        watcher.feed(frame, next(clock))
+def pulls(style: Style, rig: LipRig, cards: int, rng: Rng) -> Iterator[tuple[list[str], Iterable[Image]]]:
+    """The cards of each pull, and its frames. One in 25 draws a second card nose to tail behind the first."""
+    film, code = LipFilm(rig, rng), "AS"
+    yield [], film.idle(0.15)
     while cards > 0:
         codes = []
         for _ in range(2 if cards > 1 and rng.random() < 0.04 else 1):
             codes.append(code := code if rng.random() < 0.15 else pick(rng, RANKS) + pick(rng, SUITS))
         first, *others = (print_card(style, each, rng) for each in codes)
         pull = film.pull(first, pick(rng, _MANNERS), rng.uniform(0.9, 1.6), [(c, rng.uniform(0, 6)) for c in others])
-        frames = chain(_trouble(film, rng), film.idle(0.04), pull, film.idle(0.14))
-        seen = [each for frame in frames for each in watcher.feed(frame, next(clock))]
-        read = [each.card for each in seen if each.kind == "card"]
-        marks = Counter(questions=len(seen) - len(read))
-        for n, each in enumerate(codes, 1):
-            marks.update(mark_passage(each, read[n - 1 : None if n == len(codes) else n]))
-        yield marks
+        yield codes, chain(_trouble(film, rng), film.idle(0.04), pull, film.idle(_PROMPTLY_S))
         cards -= len(codes)
+
+
+def deal(detector: Detector, style: Style, rig: LipRig, cards: int, rng: Rng) -> Counter[str]:
+    """The marks of one shoe. A pull is `late` if its card was told of, but not before the next pull began."""
+    watcher, clock = SabotWatcher(detector), count(0, 1 / rig.rate)
+    dealt, seen, late = list[str](), list[Sighting](), 0
+    for codes, frames in pulls(style, rig, cards, rng):
+        told = [each for frame in frames for each in watcher.feed(frame, next(clock))]
+        dealt, seen, late = dealt + codes, seen + told, late + (bool(codes) and not told)
+    seen += watcher.finish()
+    read = [each.card for each in seen if each.kind == "card"]
+    marks = mark_shoe(dealt, read)
+    marks.update(questions=len(seen) - len(read), late=max(0, late - marks["missed"]))
+    return marks
 
 
 def shoe(designer: Designer, rng: Rng) -> tuple[Style, LipRig]:
@@ -81,7 +90,7 @@ def varied(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[Coun
     designer = Designer(art, np.random.default_rng(seed))
     for dealt in range(0, cards, SHOE):
         rng = np.random.default_rng((seed, dealt))
-        yield _total(deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng))
+        yield deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng)
 
 
 def limits(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[tuple[str, float, Counter[str]]]:
@@ -94,12 +103,5 @@ def limits(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[tupl
             for number, style in enumerate(styles):
                 change: dict[str, Any] = {name: amount, "size": (384, 240)}
                 rig = replace((CORNER, SLOT)[number % 2], **change)
-                marks.update(_total(deal(detector, style, rig, min(10, cards), rng)))
+                marks.update(deal(detector, style, rig, min(10, cards), rng))
             yield name, amount, marks
-
-
-def _total(marks: Iterable[Counter[str]]) -> Counter[str]:
-    total = Counter[str]()
-    for each in marks:
-        total.update(each)
-    return total

@@ -32,6 +32,8 @@ _INSET = 0.2
 """Of a card's length, left out at each end when looking for print. A hand's rounded end reaches no further."""
 _UNPRINTED = 0.003
 """The share of cells that may hold an edge on a card with no print."""
+_TWO_CARDS, _AS_WIDE = 1.5, 0.9
+"""A stretch may be several cards if it is this many long, and a line across it is this share of its whole width."""
 _MOST_AT_ONCE = 4
 """Cards that leave nose to tail, as a coup's first four may."""
 STRAY_INK = 0.06
@@ -99,11 +101,12 @@ def cut(tape: Tape, size: Size | None, counted: float, outlined: Sequence[Stretc
     return stretches + _left_over(tape, size, start, end, beside_a_card=bool(np.isfinite(start)))
 
 
-def nose_to_tail(tape: Tape, stretches: list[Stretch]) -> Iterator[list[Stretch]]:
+def nose_to_tail(tape: Tape, size: Size | None, stretches: list[Stretch]) -> Iterator[list[Stretch]]:
     """Before a card's length is sure: the ways to divide a lone stretch into equal cards at plain edges."""
-    if len(stretches) != 1:
+    if len(stretches) != 1 or (size and (size.sure or stretches[0].size.length < _TWO_CARDS * size.length)):
         return
-    whole, lines = stretches[0], plain_edges(tape, None, -np.inf)
+    whole = stretches[0]
+    lines = [line for line in plain_edges(tape, None, -np.inf) if line.filled >= _AS_WIDE * whole.size.width]
     for cards in range(2, _MOST_AT_ONCE + 1) if lines else ():
         wanted = np.linspace(whole.lead.place, whole.tail.place, cards + 1)[1:-1]
         seams = [min(lines, key=lambda line: abs(line.place - at)) for at in wanted]
@@ -119,6 +122,13 @@ def all_of(tape: Tape, counted: float) -> Stretch | None:
 def is_printed(tape: Tape, stretch: Stretch) -> bool:
     ink = tape.inked(*stretch.inside)
     return bool(ink.sum() > _UNPRINTED * ink.size)
+
+
+def _is_solid(tape: Tape, stretch: Stretch) -> bool:
+    """Whether it is printed, and was followed for most of its length. A lamp between two cards may pass for print."""
+    return is_printed(tape, stretch) and bool(
+        tape.estimated(stretch.lead.place, stretch.tail.place).sum() < stretch.size.length / 2
+    )
 
 
 def plain_edges(tape: Tape, size: Size | None, counted: float) -> list[Line]:
@@ -151,12 +161,12 @@ def pairs(tape: Tape, size: Size, counted: float, outlined: Sequence[Stretch] = 
         if misfit > (_PLAIN_MISFIT if lead in edges and tail in edges else 1):
             continue
         widths = sum(min(line.filled / size.width, 1) * (1 + line.firm) / 2 for line in (lead, tail))
-        offers.append(((not is_printed(tape, card), misfit - _WIDTH_WORTH * widths), card))
+        offers.append(((not _is_solid(tape, card), misfit - _WIDTH_WORTH * widths), card))
     cards: list[Stretch] = []
     sound = [card for card in outlined if _misfit(tape, size, card.lead.place, card.tail.place) <= _PLAIN_MISFIT]
     for card in [*sound, *(card for _, card in sorted(offers, key=lambda offer: offer[0]))]:
         # The gap between two cards has an edge at each end too, but they are theirs, and it has no print.
-        shared = LEAST_PIECE * size.length if is_printed(tape, card) else -card.lead.thickness
+        shared = LEAST_PIECE * size.length if _is_solid(tape, card) else -card.lead.thickness
         taken = [(-np.inf, counted), *((other.lead.place, other.tail.place) for other in cards)]
         if all(card.lead.place > end - shared or card.tail.place < start + shared for start, end in taken):
             cards.append(card)
@@ -175,7 +185,7 @@ def _left_over(tape: Tape, size: Size, start: float, end: float, beside_a_card: 
         return [replace(stretch, fit="beside")] if last - first > size.length / 2 and is_printed(tape, stretch) else []
     cards = max(1, round((last - first) / size.length))
     if _misfit(tape, size, first, last, cards) <= 1:
-        seams = [replace(stretch.lead, place=at) for at in np.linspace(first, last, cards + 1)[1:-1]]
+        seams = [stretch.lead.supposed_at(at) for at in np.linspace(first, last, cards + 1)[1:-1]]
         return [Stretch(*ends, "unsure") for ends in pairwise([stretch.lead, *seams, stretch.tail])]
     if last - first > size.length:
         return [replace(stretch, fit="long")]
@@ -192,8 +202,8 @@ def _extent(tape: Tape, lines: list[Line], start: float, end: float, length: flo
     first, last, margin = min(places), max(places), _MARGIN * length
     columns = np.flatnonzero(tape.inked(first - 1, last + 1).any(axis=0))
     like = max(lines, key=lambda line: line.width) if lines else Line(0, 0, int(columns[0]), int(columns[-1]) + 1)
-    lead = lines[0] if lines and lines[0].place < first + lines[0].thickness else replace(like, place=first - margin)
-    tail = lines[-1] if lines and lines[-1].place > last - lines[-1].thickness else replace(like, place=last + margin)
+    lead = lines[0] if lines and lines[0].place < first + lines[0].thickness else like.supposed_at(first - margin)
+    tail = lines[-1] if lines and lines[-1].place > last - lines[-1].thickness else like.supposed_at(last + margin)
     return Stretch(lead, tail, "unsure") if tail.place - lead.place > _LEAST_MARK * length else None
 
 

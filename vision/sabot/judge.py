@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from vision.crops import Floats
 from vision.read.detector import Detector
 from vision.sabot.count import Size, Stretch, cut, is_printed, nose_to_tail
-from vision.sabot.found import Found
+from vision.sabot.found import Found, values
 from vision.sabot.naming import Named, Namer
 from vision.sabot.outlines import outlined_cards
 from vision.sabot.stitch import stitch
@@ -57,12 +58,19 @@ class Judge:
             return [each for stretch in stretches for each in found[stretch]]
 
         def explains(stretches: list[Stretch]) -> bool:
-            return all(each.fit == "one card" for each in stretches) and all(each.as_cut for each in judged(stretches))
+            if not all(each.fit == "one card" for each in stretches):
+                return False
+            cards = judged(stretches)
+            if len(values(cards)) == len(cards) > 1:
+                return True  # Unlike values cannot be parts of one card.
+            # With no edge between them, two like values may be the two ends of one.
+            parted = len(values(cards)) > 1 or all(a.tail.filled or b.lead.filled for a, b in pairwise(stretches))
+            return parted and all(each.as_cut for each in cards)
 
         by_edges = cut(tape, size, counted)
         if not by_edges or (size and size.sure and explains(by_edges)):
             return judged(by_edges)
-        for divided in nose_to_tail(tape, by_edges) if not (size and size.sure) else ():
+        for divided in nose_to_tail(tape, size, by_edges):
             if explains(divided):
                 return judged(divided)
         outlined = outlined_cards(self._detector, tape, size, counted)

@@ -18,12 +18,13 @@ _BUSY = 0.012
 
 
 class Passage:
-    def __init__(self, idle: Sequence[Glimpse], earlier: Sequence[Glimpse], window: Window | None) -> None:
+    def __init__(self, idle: Sequence[Glimpse], earlier: Sequence[list[Glimpse]], window: Window | None) -> None:
         """`idle` are the last few frames before anything moved.
 
-        A hand that comes slowly, or out of focus, may be in those. `earlier` are from when all first fell still.
+        A hand or a blank card that comes slowly may be in those, so `earlier` has the empty window at other times.
         """
-        self._idles = [list(idle), list(earlier)] if earlier else [list(idle)]
+        self._idles = [list(idle), *filter(None, earlier)]
+        self._known = len(self._idles)
         self.idle, self.empty = idle, idle[-1]
         self.travel = Travel(window, self.empty, idle) if window else None
         self._unfollowed = [self.empty]
@@ -69,8 +70,8 @@ class Passage:
 
     def expect(self, idle: Sequence[Glimpse]) -> None:
         """These frames may be how the empty window looks now."""
-        self._idles[2:], self.was_covered = [list(idle)], False
-        self._backdrops[2:] = [Backdrop(idle, self.travel.window if self.travel else None)]
+        self._idles[self._known :], self.was_covered = [list(idle)], False
+        self._backdrops[self._known :] = [Backdrop(idle, self.travel.window if self.travel else None)]
 
     def count_up_to(self, tape: Tape, place: float) -> None:
         """Lets go of the frames that show nothing beyond that place."""

@@ -79,6 +79,10 @@ class Line:
     def at(self, column: float) -> float:
         return self.place + self.slope * (column - COLUMNS / 2)
 
+    def supposed_at(self, place: float) -> "Line":
+        """An edge like this one, where none was seen."""
+        return Line(place, self.slope, self.left, self.right)
+
 
 class Tape:
     def __init__(self, travel: Travel) -> None:

@@ -51,16 +51,21 @@ class SabotWatcher:
         self._passage: Passage | None = None
         self._settled: list[Glimpse] = []
         """The first few frames of the empty window since the last passage."""
+        self._after_a_card: list[Glimpse] = []
+        """Likewise since the last card, if a passage with no card has come between."""
 
     def feed(self, frame: Image, time: float) -> list[Sighting]:
         glimpse, still, self._time = Glimpse(frame, time), self._stillness, time
         if still is None or still.moved.picture.shape != glimpse.picture.shape:
             sightings = self.finish()
             self._rig, self._stillness, self._settled = self._new_rig(), Stillness(glimpse), []
+            self._after_a_card = []
             return sightings
         idle = list(still.frames)
         if still.sees_movement(glimpse, self._rig.window):
-            self._passage = self._passage or Passage(idle, self._settled, self._rig.window)
+            if self._passage is None:
+                self._passage = Passage(idle, (self._settled, self._after_a_card), self._rig.window)
+                self._after_a_card = self._after_a_card or self._settled or idle
             self.state, self._settled = State.MOVING, []
             return self._on_movement(self._passage, glimpse)
         if self._passage is None:
@@ -119,4 +124,6 @@ class SabotWatcher:
 
     def _close(self, passage: Passage, tape: Tape | None) -> list[Sighting]:
         self._passage, self.state = None, State.EMPTY
-        return self._rig.count_the_rest(passage, tape, self._time)
+        if (sightings := self._rig.count_the_rest(passage, tape, self._time)) or np.isfinite(passage.counted):
+            self._after_a_card = []
+        return sightings

@@ -34,6 +34,8 @@ class Inputs:
         self.relay = Relay(table, self._store)
         self.on_closing: Callable[[], object] = lambda: None
         """Called once a count is stored. It must not block."""
+        self.stitched: bytes | None = None
+        """The picture of the last card to leave the sabot, if it left in open play."""
 
     def submit(
         self,
@@ -68,6 +70,7 @@ class Inputs:
     def sighted(self, sighting: Sighting) -> None:
         """From the sabot camera."""
         with self.table.lock:
+            self.stitched = sighting.picture if self.table.game.open else None
             self._cameras.waiting.append(sighting)
             self.retry()
 

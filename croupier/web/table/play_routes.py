@@ -106,7 +106,16 @@ def lamps(desk: At) -> dict[str, Any]:
 @router.get("/pictures/sabot", dependencies=only("croupier"), response_class=Response, responses=problems(404))
 def picture(desk: At) -> Response:
     camera = desk.station.cameras.get("sabot")
-    jpeg = camera.picture() if camera else None
+    return _in_open_play(desk, camera.picture() if camera else None)
+
+
+@router.get("/pictures/stitched", dependencies=only("croupier"), response_class=Response, responses=problems(404))
+def stitched(desk: At) -> Response:
+    """The last card to leave the sabot, as it was joined from the camera's frames."""
+    return _in_open_play(desk, desk.station.inputs.stitched)
+
+
+def _in_open_play(desk: At, jpeg: bytes | None) -> Response:
     if not desk.station.table.game.open:
         raise Denied(
             403,
