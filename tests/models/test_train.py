@@ -46,3 +46,18 @@ def test_passages_are_marked_by_value(read, mark):
     from models.measure.marks import mark_passage
 
     assert +mark_passage("10H", read) == {"cards": 1, mark: 1}
+
+
+@pytest.mark.parametrize(
+    ("read", "marks"),
+    [
+        ("2S ?? 4S", {"right": 2, "unread": 1}),
+        ("2S 4S", {"right": 2, "missed": 1}),
+        ("2S 3S 3S 4S", {"right": 3, "phantom": 1}),
+        ("2S 8S 4S", {"right": 2, "wrong": 1}),
+    ],
+)
+def test_one_fault_in_a_shoe_is_marked_once(read, marks):
+    from models.measure.marks import mark_shoe
+
+    assert +mark_shoe(["2H", "3H", "4H"], read.split()) == {"cards": 3} | marks

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from models.render.card import HEIGHT, Printed, print_card
+from models.render.lip import LipFilm
 from models.render.own import own_card, own_style
 from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.scene import Scene, motion
@@ -37,6 +38,12 @@ def faces(picture, by=None):
 
 def dealt(cards, manner="fast", rig=SMALL, **style):
     film = SabotFilm(rig, np.random.default_rng(1))
+    pulls = (chain(film.pull(printed(card, **style), manner), film.idle(0.2)) for card in cards)
+    return chain(film.idle(0.2), *pulls)
+
+
+def through_the_lip(*cards, rig, manner="fast", **style):
+    film = LipFilm(rig, np.random.default_rng(1))
     pulls = (chain(film.pull(printed(card, **style), manner), film.idle(0.2)) for card in cards)
     return chain(film.idle(0.2), *pulls)
 

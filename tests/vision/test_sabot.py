@@ -8,7 +8,7 @@ import pytest
 from models.render.card import Printed, blank, cut
 from models.render.own import lattice_back, own_card, stop_card
 from models.render.passage import SMALL
-from tests.vision.scenes import dealt, reader, timed
+from tests.vision.scenes import dealt, photo, reader, timed
 from vision.sabot.watcher import SabotWatcher
 from vision.sources.frames import watched
 
@@ -97,3 +97,9 @@ def test_a_sabot_that_has_been_elsewhere(level):
 def test_the_lights_going_up_is_no_card():
     before, after = list(dealt(["3H"])), [cv2.convertScaleAbs(frame, alpha=1.0, beta=25) for frame in dealt(["4C"])]
     assert cards(before, after[:1] * 60, after) == ["3H", "4C"]
+
+
+def test_cards_laid_on_a_large_window_and_lifted_are_counted():
+    empty = [photo(size=(480, 360))] * 8
+    laid = ([photo((card, 240, 180, 0.2), size=(480, 360))] * 12 + empty for card in ("5H", "5H", "QS"))
+    assert cards(empty, *laid) == ["5H", "5H", "QS"]

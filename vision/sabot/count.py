@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from vision.sabot.tape import Line, Tape
+from vision.sabot.window import COLUMNS
 
 _SLACK, _SLACK_ROWS = 0.1, 1.5
 """Of a card's length, and in rows. Travel is measured to about 3%."""
@@ -34,8 +35,8 @@ _UNPRINTED = 0.003
 """The share of cells that may hold an edge on a card with no print."""
 _TWO_CARDS, _AS_WIDE = 1.5, 0.9
 """A stretch may be several cards if it is this many long, and a line across it is this share of its whole width."""
-_MOST_AT_ONCE = 4
-"""Cards that leave nose to tail, as a coup's first four may."""
+_MOST_AT_ONCE = 5
+"""The card lengths that a coup's first four cards span, if they leave together."""
 STRAY_INK = 0.06
 """Of the print on a tape. This much may be glare, a lamp or a fingertip."""
 
@@ -70,6 +71,11 @@ class Stretch:
         return Size(self.tail.place - self.lead.place, max(self.lead.width, self.tail.width))
 
     @property
+    def stands_out(self) -> bool:
+        """Whether it is a card's length of something that is plainly unlike the ceiling at both ends."""
+        return self.fit == "one card" and self.lead.bold and self.tail.bold
+
+    @property
     def inside(self) -> tuple[float, float, int, int]:
         """Well clear of its own edges: the first and last place, and the left and right column."""
         rows = max(self.lead.thickness, self.tail.thickness, _INSET * self.size.length)
@@ -101,17 +107,17 @@ def cut(tape: Tape, size: Size | None, counted: float, outlined: Sequence[Stretc
     return stretches + _left_over(tape, size, start, end, beside_a_card=bool(np.isfinite(start)))
 
 
-def nose_to_tail(tape: Tape, size: Size | None, stretches: list[Stretch]) -> Iterator[list[Stretch]]:
-    """Before a card's length is sure: the ways to divide a lone stretch into equal cards at plain edges."""
+def divisions(tape: Tape, size: Size | None, stretches: list[Stretch]) -> Iterator[list[Stretch]]:
+    """Before a card's length is sure: the ways to divide a lone stretch into cards as long as its first piece."""
     if len(stretches) != 1 or (size and (size.sure or stretches[0].size.length < _TWO_CARDS * size.length)):
         return
-    whole = stretches[0]
-    lines = [line for line in plain_edges(tape, None, -np.inf) if line.filled >= _AS_WIDE * whole.size.width]
-    for cards in range(2, _MOST_AT_ONCE + 1) if lines else ():
-        wanted = np.linspace(whole.lead.place, whole.tail.place, cards + 1)[1:-1]
-        seams = [min(lines, key=lambda line: abs(line.place - at)) for at in wanted]
-        if np.abs([seam.place for seam in seams] - wanted).max() < _SLACK * whole.size.length / cards:
-            yield [Stretch(*ends, "one card") for ends in pairwise([whole.lead, *seams, whole.tail])]
+    lead, tail, (length, width, _) = stretches[0].lead, stretches[0].tail, stretches[0].size
+    for line in reversed(plain_edges(tape, None, lead.place)):
+        first = line.place - lead.place
+        if line.filled >= _AS_WIDE * width and length / _MOST_AT_ONCE < first < length / _TWO_CARDS:
+            cards = pairs(tape, Size(first, width), lead.place)
+            if len(cards) > 1 and cards[-1].tail == tail:
+                yield cards
 
 
 def all_of(tape: Tape, counted: float) -> Stretch | None:
@@ -176,7 +182,7 @@ def pairs(tape: Tape, size: Size, counted: float, outlined: Sequence[Stretch] = 
 def _left_over(tape: Tape, size: Size, start: float, end: float, beside_a_card: bool) -> list[Stretch]:
     """What lies between two places with no pair of edges to make it a card."""
     lines = [line for line in plain_edges(tape, size, start) if line.place < end + _SLACK_ROWS]
-    stretch = _extent(tape, lines, start, end, size.length)
+    stretch = _extent(tape, lines, start, end, size.length, size.width)
     if stretch is None:
         return []
     first, last, clear = stretch.lead.place, stretch.tail.place, LEAST_PIECE * size.length
@@ -194,17 +200,23 @@ def _left_over(tape: Tape, size: Size, start: float, end: float, beside_a_card: 
     return [stretch if stretch.lead in lines and stretch.tail in lines else replace(stretch, fit="short")]
 
 
-def _extent(tape: Tape, lines: list[Line], start: float, end: float, length: float) -> Stretch | None:
+def _extent(tape: Tape, lines: list[Line], start: float, end: float, length: float, width: float = 0) -> Stretch | None:
     """From the first edge or mark to the last. An edge that was not seen is supposed, just outside the print."""
     places = [*tape.marked[(tape.marked > start) & (tape.marked < end)], *(line.place for line in lines)]
     if not places or max(places) - min(places) < _LEAST_MARK * length:
         return None
     first, last, margin = min(places), max(places), _MARGIN * length
     columns = np.flatnonzero(tape.inked(first - 1, last + 1).any(axis=0))
-    like = max(lines, key=lambda line: line.width) if lines else Line(0, 0, int(columns[0]), int(columns[-1]) + 1)
+    like = max(lines, key=lambda line: line.width) if lines else _across(int(columns[0]), int(columns[-1]) + 1, width)
     lead = lines[0] if lines and lines[0].place < first + lines[0].thickness else like.supposed_at(first - margin)
     tail = lines[-1] if lines and lines[-1].place > last - lines[-1].thickness else like.supposed_at(last + margin)
     return Stretch(lead, tail, "unsure") if tail.place - lead.place > _LEAST_MARK * length else None
+
+
+def _across(left: int, right: int, width: float) -> Line:
+    """An edge that spans the print, with equal margins to make up a card's width."""
+    margin = max(0, round((width - (right - left)) / 2))
+    return Line(0, 0, max(0, left - margin), min(COLUMNS, right + margin))
 
 
 def _with_no_size(tape: Tape, start: float, end: float) -> list[Stretch]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.crops import Floats
 from vision.read.detector import Detector
-from vision.sabot.count import Size, Stretch, cut, is_printed, nose_to_tail
+from vision.sabot.count import Size, Stretch, cut, divisions, is_printed
 from vision.sabot.found import Found, values
 from vision.sabot.naming import Named, Namer
 from vision.sabot.outlines import outlined_cards
@@ -25,6 +25,8 @@ _MOSTLY_MEASURED = 0.15
 """The most of a card's length that may be estimated, for it to teach the length."""
 _MOST_OF_A_CARD = 0.6
 """Of its length. A shorter stretch that was not read may be no card at all."""
+_LONGEST = 3.2
+"""One card's length over the width that is seen of it, short edge first through the smallest corner window."""
 _COLOURED, _GREYER = 60, 0.8
 """A plain card is no blank face if its saturation is above this, of 255, or it is darker than this share of paper."""
 
@@ -36,7 +38,7 @@ class Judge:
         self.paper: Floats | None = None
         """The colour of the last face."""
         self._edges_show = False
-        """Whether the last face had both its edges, so that something with none is no card."""
+        """Whether both edges of the last face stood out, so that something with none is no card."""
 
     def size(self, window: Window) -> Size | None:
         if not self._sizes:
@@ -55,7 +57,7 @@ class Judge:
 
         def judged(stretches: list[Stretch]) -> list[Found]:
             found.update({each: self.find(tape, each) for each in stretches if each not in found})
-            return [each for stretch in stretches for each in found[stretch]]
+            return _settled([each for stretch in stretches for each in found[stretch]])
 
         def explains(stretches: list[Stretch]) -> bool:
             if not all(each.fit == "one card" for each in stretches):
@@ -70,9 +72,11 @@ class Judge:
         by_edges = cut(tape, size, counted)
         if not by_edges or (size and size.sure and explains(by_edges)):
             return judged(by_edges)
-        for divided in nose_to_tail(tape, size, by_edges):
+        for divided in divisions(tape, size, by_edges):
             if explains(divided):
                 return judged(divided)
+        if all(each.stands_out and values(judged([each])) for each in by_edges):
+            return judged(by_edges)
         outlined = outlined_cards(self._detector, tape, size, counted)
         by_outlines = [each for each in cut(tape, size, counted, outlined) if each.fit != "beside"] if outlined else []
         return judged(by_outlines if by_outlines and explains(by_outlines) else by_edges)
@@ -91,20 +95,25 @@ class Judge:
         if stretch.fit == "overlapping":
             return [Found("doubt", picture=named.picture)]
         if stretch.fit == "beside" and not (named.as_cut and sure):
-            return []
+            read = [replace(Found.of(named.seen, named.picture), kind="doubt")] if named.seen else []
+            return read if values(read) else []
         if named.seen is None or named.seen.side != "face":
             return self._with_no_face(tape, stretch, named)
-        self.paper, self._edges_show = _colour(tape, stretch), _edges_seen(tape, stretch) == 2
+        self.paper, self._edges_show = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
         found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
-        teaches = stretch.fit == "one card" and named.as_cut and estimated <= _MOSTLY_MEASURED * length
+        is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
+        teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]
 
     def _could_be_a_card(self, tape: Tape, stretch: Stretch, named: Named) -> bool:
-        return bool(named.seen or stretch.fit == "one card" or _edges_seen(tape, stretch) or not self._edges_show)
+        if named.seen or stretch.fit == "one card" or _edges_seen(stretch):
+            return True
+        is_inked = tape.is_dark(stretch.lead.place, stretch.tail.place)
+        return is_inked and (stretch.fit == "unsure" or not self._edges_show)
 
     def _with_no_face(self, tape: Tape, stretch: Stretch, named: Named) -> list[Found]:
-        size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(tape, stretch) > 0
+        size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(stretch) > 0
         unread, doubt = Found("card", picture=named.picture), Found("doubt", picture=named.picture)
         if not self._could_be_a_card(tape, stretch, named):
             return []
@@ -112,9 +121,12 @@ class Judge:
             return [doubt] if has_an_edge and tape.ends_forwards else []
         if named.seen and not named.seen.plain:
             return [replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)]
+        (length, width, _), (wide, high) = stretch.size, tape.window.cell
+        if is_printed(tape, stretch) and has_an_edge and length * high > _LONGEST * width * wide:
+            return [doubt, unread]
         if is_printed(tape, stretch):
-            return [unread if has_an_edge else doubt]
-        if size is None and not (stretch.lead.bold and stretch.tail.bold):
+            return [unread if has_an_edge or (size and not self._edges_show) else doubt]
+        if size is None and not stretch.stands_out:
             return []  # A lamp, as the sabot is carried under it.
         if stretch.fit != "one card":
             return [doubt] if has_an_edge and size else []
@@ -125,7 +137,19 @@ class Judge:
         return [unread if size else doubt]
 
 
-def _edges_seen(tape: Tape, stretch: Stretch) -> int:
+def _settled(found: list[Found]) -> list[Found]:
+    """A doubtful piece that was read is a card of its own, unless it may be part of a neighbour."""
+    settled = []
+    for n, each in enumerate(found):
+        if each.kind == "doubt" and values([each]):
+            others = [*found[max(0, n - 1) : n], *found[n + 1 : n + 2]]
+            is_apart = bool(others) and all(len(values([each, other])) == 2 for other in others)
+            each = replace(each, kind="card") if is_apart else Found("doubt", picture=each.picture)
+        settled.append(each)
+    return settled
+
+
+def _edges_seen(stretch: Stretch) -> int:
     return sum(line.firm and line.filled > line.width / 2 for line in (stretch.lead, stretch.tail))
 
 

@@ -52,8 +52,8 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     return Progress.PART_WAY if led and (short or tape.follows_an_edge) else Progress.UNCLEAR
 
 
-def may_hide_blank_card(tape: Tape, size: Size | None, counted: float) -> bool:
-    """Whether a window that looks empty may hold the blank middle of a card, just as pale as the ceiling."""
+def stopped_in_mid_print(tape: Tape, size: Size | None, counted: float) -> bool:
+    """Whether too little print has passed for a whole card, and no edge of it stood out from the ceiling."""
     marks = tape.marked[tape.marked > counted]
     if tape.ink(counted, np.inf) < _LEAST_INK or not marks.size or tape.places[-1] < 0:
         return False

@@ -3,30 +3,34 @@
 import numpy as np
 
 from vision.read.detector import Detector
+from vision.sabot import paper
 from vision.sabot.count import Size, cards_gone
 from vision.sabot.found import Found, values
 from vision.sabot.glimpse import Glimpse
 from vision.sabot.judge import Judge
 from vision.sabot.passage import Passage
+from vision.sabot.progress import stopped_in_mid_print
 from vision.sabot.single import glimpsed_in, lying_in
 from vision.sabot.survey import survey
 from vision.sabot.tally import OnCard, Tally
 from vision.sabot.tape import Tape
 from vision.sabot.travel import Travel
-from vision.sabot.window import Window
+from vision.sabot.window import COLUMNS, Window
 from vision.sighting import Sighting
 
 _SURVEYS = 3
 """Cards on which the window is sought afresh, in case the first was a poor one to learn from."""
-_LIKE_PAPER, _PAPER_SHOWING = 0.2, 0.4
-"""A cell within the first share of paper's colour is paper. With the second share of a card's area so, one passed."""
+_PAPER_SHOWING = 0.3
+"""Of as much of a card as the window can show. With this much paper in one frame, a card may have passed."""
+_LEAST_DEPTHS = 2
+"""Of the window: how far a card travels through a lip, for as long as its length is not known."""
 
 
 class Rig:
     def __init__(self, detector: Detector, on_card: OnCard | None = None) -> None:
         self._judge, self._tally = Judge(detector), Tally(on_card)
         self.window: Window | None = None
-        """Known once a card has been read through it."""
+        """Known once a card has slid through it."""
         self._cards_read = 0
 
     def size(self, window: Window) -> Size | None:
@@ -77,6 +81,8 @@ class Rig:
             found = [passage.lying]
         elif fresh and len(found) <= 1 and not any(each.as_cut for each in found):
             found = self._last_resort(passage, tape, found)
+        if tape and not self.window and any(each.kind == "card" for each in found) and self._slid_right_through(tape):
+            self.window = tape.window
         return self._tell(found, time, backwards)
 
     def _tell(self, found: list[Found], time: float, backwards: bool = False) -> list[Sighting]:
@@ -92,7 +98,8 @@ class Rig:
         failed = not any(each.confidence for each in found) and (bool(found) or tape.lost_its_way)
         if (failed or (found and self._cards_read < _SURVEYS)) and (travel := survey(passage.glimpses, passage.idle)):
             other = Tape(travel)
-            if (failed or other.merit > tape.merit) and values(again := self._judge.all_on(other, -np.inf)):
+            again = self._judge.all_on(other, -np.inf) if failed or other.merit > tape.merit else []
+            if any(each.confidence for each in again):
                 return other, again
         return tape, found
 
@@ -103,15 +110,25 @@ class Rig:
         if found or tape is None or tape.lost_its_way:
             window, namer = tape.window if tape else None, self._judge.namer
             found = glimpsed_in(passage, namer, window, may_be_whole=self._may_show_a_whole_card) or found
-        return found or ([Found("doubt")] if self._paper_went_by(passage) else [])
+        if all(each.kind == "doubt" for each in found) and self._paper_went_by(passage, tape):
+            return [Found("card" if tape and self._slid_right_through(tape) else "doubt")]
+        return found
 
-    def _paper_went_by(self, passage: Passage) -> bool:
+    def _paper_went_by(self, passage: Passage, tape: Tape | None) -> bool:
         """Whether something as pale and large as a card came into the window, and had gone again by the end."""
-        paper = self._judge.paper
-        if not self.window or paper is None or not (size := self.size(self.window)):
+        if not (window := self.window or (tape and tape.window)):
             return False
-        views = np.stack([self.window.view(glimpse) for glimpse in passage.glimpses])
-        pale = np.abs(views - paper).max(axis=3) < _LIKE_PAPER * paper.max()
-        unlike_the_ceiling = np.abs(views[[0, -1]] - paper).max(axis=3).min(axis=0) > 2 * _LIKE_PAPER * paper.max()
-        most = (pale & unlike_the_ceiling).sum(axis=(1, 2)).max()
-        return bool(most > _PAPER_SHOWING * size.width * min(size.length, self.window.rows))
+        size = self.size(window) or Size(window.rows, COLUMNS)
+        seen = paper.most_seen(self._judge.paper, passage, window)
+        return seen > _PAPER_SHOWING * size.width * min(size.length, window.rows)
+
+    def _slid_right_through(self, tape: Tape) -> bool:
+        """A hand must come in before it can go out, so only a card gets so far on the whole."""
+        size = self.size(tape.window)
+        return bool(tape.places[-1] > (size.length if size else _LEAST_DEPTHS * tape.window.rows))
+
+    def may_hide_blank_card(self, passage: Passage, tape: Tape) -> bool:
+        """Whether a window that looks empty may hold the blank middle of a card."""
+        if self._judge.paper is not None and paper.would_show(self._judge.paper, passage, tape.window):
+            return False
+        return stopped_in_mid_print(tape, self.size(tape.window), passage.counted)

@@ -20,7 +20,7 @@ from vision.crops import Image
 from vision.read.detector import Detector
 from vision.sabot.glimpse import Glimpse
 from vision.sabot.passage import Passage
-from vision.sabot.progress import Progress, may_hide_blank_card, progress
+from vision.sabot.progress import Progress, progress
 from vision.sabot.rig import Rig
 from vision.sabot.stillness import Stillness
 from vision.sabot.tally import OnCard
@@ -116,7 +116,7 @@ class SabotWatcher:
         return gone + self._close(passage, tape)
 
     def _only_looks_empty(self, passage: Passage, tape: Tape | None) -> bool:
-        return tape is not None and may_hide_blank_card(tape, self._rig.size(tape.window), passage.counted)
+        return tape is not None and self._rig.may_hide_blank_card(passage, tape)
 
     def _hold(self, seconds: float) -> list[Sighting]:
         self.state, self._held_until = State.HELD, self._time + seconds

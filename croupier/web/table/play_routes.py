@@ -106,24 +106,24 @@ def lamps(desk: At) -> dict[str, Any]:
 @router.get("/pictures/sabot", dependencies=only("croupier"), response_class=Response, responses=problems(404))
 def picture(desk: At) -> Response:
     camera = desk.station.cameras.get("sabot")
-    return _in_open_play(desk, camera.picture() if camera else None)
-
-
-@router.get("/pictures/stitched", dependencies=only("croupier"), response_class=Response, responses=problems(404))
-def stitched(desk: At) -> Response:
-    """The last card to leave the sabot, as it was joined from the camera's frames."""
-    return _in_open_play(desk, desk.station.inputs.stitched)
-
-
-def _in_open_play(desk: At, jpeg: bytes | None) -> Response:
-    if not desk.station.table.game.open:
-        raise Denied(
-            403,
-            Text("the sabot's picture shows face-down cards, so discreet play has none"),
-        )
+    jpeg = camera.picture() if camera else None
+    _require_open_play(desk)
     if not jpeg:
         raise Denied(404, Text("there is no live picture. See /api/health"))
     return Response(jpeg, media_type="image/jpeg")
+
+
+@router.get("/pictures/stitched", dependencies=only("croupier"), response_class=Response, responses={204: {}})
+def stitched(desk: At) -> Response:
+    """The last card to leave the sabot, as it was joined from the camera's frames. 204 if there is none."""
+    jpeg = desk.station.inputs.stitched
+    _require_open_play(desk)
+    return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+def _require_open_play(desk: At) -> None:
+    if not desk.station.table.game.open:
+        raise Denied(403, Text("the sabot's picture shows face-down cards, so discreet play has none"))
 
 
 @router.get("/voice", dependencies=only("display"), response_class=Response, responses={204: {}})

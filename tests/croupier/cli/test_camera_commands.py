@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 
 import cv2
@@ -15,10 +16,11 @@ from croupier.game.cards import Card, Hand
 from croupier.game.log import check_coup
 from croupier.game.notation import parse_card
 from hardware.virtual import VirtualBoard
+from models.render.lip import SLOT
 from models.render.table import TableFilm
 from tests.commands import croupier
 from tests.hardware.plugs import PtyPlug, until
-from tests.vision.scenes import dealt, photo, save
+from tests.vision.scenes import dealt, faces, photo, save, through_the_lip
 
 
 def lines(done):
@@ -90,12 +92,15 @@ def test_watch_follows_a_coup_from_above(misdeal):
 
 @pytest.mark.slow
 def test_a_misdeal_goes_from_pixels_to_the_call_and_the_bytes_on_a_pty(tmp_path):
-    video = save(dealt(["9H", "3S", "KD", "KC", "5S"]), tmp_path / "lip.mp4")
+    video = save(through_the_lip("9H", "3S", "KD", "KC", "5S", rig=replace(SLOT, rate=30)), tmp_path / "lip.mp4")
     with (
         PtyPlug(VirtualBoard(), tmp_path / "board") as plug,
-        serving("table", "--sabot", video, "--open", "--lights", plug.port, "--data", tmp_path / "data") as (client, _),
+        serving("table", "--sabot", video, "--open", "--lights", plug.port, "--data", tmp_path / "data") as table,
     ):
+        client, process = table
         card = until(lambda: client.get("/api/table").json()["unplaced"], "the fifth card")[0]
+        calls = [process.stdout.readline() for _ in range(5)]
+        print(calls)
         client.post("/api/entries", json={"entry": f"to:{card['id']}=P"}).raise_for_status()
         view = client.get("/api/table").json()
         assert (card["card"], view["fault"], view["call"][:7]) == ("5S", "draw_after_natural", "Misdeal")
@@ -120,8 +125,9 @@ def test_the_table_carries_on_without_its_camera_and_port(tmp_path):
 def test_the_demo_reads_its_own_cards_and_calls_them():
     with serving("demo") as (client, process):
         calls = [process.stdout.readline() for _ in range(8)]
-        view = client.get("/api/table").json()
+        view, stitched = client.get("/api/table").json(), client.get("/api/pictures/stitched").content
     assert len(set(calls)) >= 3
+    assert len(faces(cv2.imdecode(np.frombuffer(stitched, np.uint8), cv2.IMREAD_COLOR))) == 1
     assert [card["card"] for card in view["player"]["cards"][:2]] in (["4H", "AD"], ["6H", "KD"])
 
 

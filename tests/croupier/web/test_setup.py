@@ -6,6 +6,7 @@ from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
 from vision.sources.address import is_same_source
+from vision.sighting import Sighting
 
 BOTH = '[cameras]\nsabot = "lip"\noverhead = "above"\n'
 
@@ -18,6 +19,22 @@ def seen(it):
     eventually(lambda: all(camera.frame() is not None for camera in it.station.cameras.values()))
     paths = ("pictures/sabot", "setup/pictures/sabot", "setup/pictures/overhead")
     return [it.client.get(f"/api/{path}").status_code for path in paths]
+
+
+def test_a_stitched_card_is_shown_only_if_it_left_in_open_play_and_play_is_still_open(tmp_path):
+    with room(tmp_path) as it:
+
+        def stitched_after(*steps):
+            for step in steps:
+                it.inputs.submit(step, "api") if isinstance(step, str) else it.inputs.sighted(step)
+            reply = it.client.get("/api/pictures/stitched")
+            return reply.content if reply.status_code == 200 else reply.status_code
+
+        assert stitched_after() == 204
+        assert stitched_after(Sighting("4H", 1, 0, b"four")) == b"four"
+        assert stitched_after("end", "shoe", "discreet") == 403
+        assert stitched_after(Sighting("5H", 1, 0, b"five")) == 403
+        assert stitched_after("end", "shoe", "open") == 204
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import { NAMES, button, facts, fill, h, key, money, redraw, t } from "./kit.js";
 import { bead } from "./layout.js";
-import { repeat } from "./link.js";
+import { api, repeat } from "./link.js";
 
 const LAMPS = { player: NAMES.player, third: t("Third"), banker: NAMES.banker, cognette: NAMES.cognette };
 const MEANINGS = {
@@ -54,19 +54,21 @@ export function lamps() {
   return { element, show };
 }
 
-export function sabotPicture(isWanted) {
-  const image = h("img", { alt: "" });
-  const element = h("figure.lens", { hidden: true }, image, h("figcaption", NAMES.sabot));
+// A picture that is not fresh is hidden, so that a frozen one cannot be taken for the table.
+function freshPicture(name, isWanted, everyMs, element) {
+  const image = h("img", { alt: "", className: name, hidden: true });
   repeat(async () => {
     const old = image.src;
-    try {
-      const reply = isWanted() && !document.hidden && (await fetch("/api/pictures/sabot", { signal: AbortSignal.timeout(1500) }));
-      if (reply.ok) image.src = URL.createObjectURL(await reply.blob());
-    } catch {
-      // It is hidden below, like any picture that is not fresh.
-    }
-    element.hidden = image.src === old;
-    if (!element.hidden) URL.revokeObjectURL(old);
-  }, 120);
+    const jpeg = isWanted() && !document.hidden && (await api(`pictures/${name}`, { patience: 1500 }).catch(() => null));
+    if (jpeg?.size) image.src = URL.createObjectURL(jpeg);
+    (element ?? image).hidden = image.hidden = image.src === old;
+    if (!image.hidden) URL.revokeObjectURL(old);
+  }, everyMs);
+  return image;
+}
+
+export function sabotPicture(isWanted) {
+  const element = h("figure.lens", { hidden: true });
+  fill(element, freshPicture("sabot", isWanted, 120, element), freshPicture("stitched", isWanted, 300), h("figcaption", NAMES.sabot));
   return element;
 }
