@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.crops import Floats
 from vision.read.detector import Detector
+from vision.sabot import paper
 from vision.sabot.count import Size, Stretch, cut, divisions, is_printed
 from vision.sabot.found import Found, values
 from vision.sabot.naming import Named, Namer
@@ -90,7 +91,7 @@ class Judge:
 
     def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
         sure = (size := self.size(tape.window)) is not None and size.sure
-        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
+        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(stretch, named)):
             return [Found(kind, picture=named.picture) for kind in ("doubt", "card")]
         if stretch.fit == "overlapping":
             return [Found("doubt", picture=named.picture)]
@@ -106,16 +107,15 @@ class Judge:
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]
 
-    def _could_be_a_card(self, tape: Tape, stretch: Stretch, named: Named) -> bool:
+    def _could_be_a_card(self, stretch: Stretch, named: Named) -> bool:
         if named.seen or stretch.fit == "one card" or _edges_seen(stretch):
             return True
-        is_inked = tape.is_dark(stretch.lead.place, stretch.tail.place)
-        return is_inked and (stretch.fit == "unsure" or not self._edges_show)
+        return paper.has_ink(named.picture) and (stretch.fit == "unsure" or not self._edges_show)
 
     def _with_no_face(self, tape: Tape, stretch: Stretch, named: Named) -> list[Found]:
         size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(stretch) > 0
         unread, doubt = Found("card", picture=named.picture), Found("doubt", picture=named.picture)
-        if not self._could_be_a_card(tape, stretch, named):
+        if not self._could_be_a_card(stretch, named):
             return []
         if size and stretch.fit == "short" and stretch.size.length < _MOST_OF_A_CARD * size.length:
             return [doubt] if has_an_edge and tape.ends_forwards else []

@@ -160,22 +160,11 @@ class Tape:
 
     def inked(self, start: float, end: float, left: int = 0, right: int = COLUMNS) -> Floats:
         """Whether each cell between two places and two columns holds a strong edge."""
-        return self._ink[self._rows(start, end), left:right]
-
-    def _rows(self, start: float, end: float) -> slice:
-        return slice(*np.clip(np.round([start, end]) - self._first, 0, len(self._ink)).astype(int))
+        rows = slice(*np.clip(np.round([start, end]) - self._first, 0, len(self._ink)).astype(int))
+        return self._ink[rows, left:right]
 
     def ink(self, start: float, end: float) -> int:
         return int(np.count_nonzero(self.inked(start, end)))
-
-    def is_dark(self, start: float, end: float) -> bool:
-        """Whether its marks are darker than their ground. The light falls first at ink, and rises first at a lamp."""
-        rows = self._rows(start, end)
-        columns = np.flatnonzero(self._ink[rows].any(axis=0))
-        if not columns.size:
-            return False
-        rising, falling = self._edges[:, rows][:, self._ink[rows].argmax(axis=0)[columns], columns]
-        return bool(np.mean(falling > rising) > 0.5)
 
     @cached_property
     def lines(self) -> list[Line]:

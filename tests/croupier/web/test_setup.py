@@ -24,17 +24,18 @@ def seen(it):
 def test_a_stitched_card_is_shown_only_if_it_left_in_open_play_and_play_is_still_open(tmp_path):
     with room(tmp_path) as it:
 
-        def stitched_after(*steps):
-            for step in steps:
-                it.inputs.submit(step, "api") if isinstance(step, str) else it.inputs.sighted(step)
+        def stitched():
             reply = it.client.get("/api/pictures/stitched")
             return reply.content if reply.status_code == 200 else reply.status_code
 
-        assert stitched_after() == 204
-        assert stitched_after(Sighting("4H", 1, 0, b"four")) == b"four"
-        assert stitched_after("end", "shoe", "discreet") == 403
-        assert stitched_after(Sighting("5H", 1, 0, b"five")) == 403
-        assert stitched_after("end", "shoe", "open") == 204
+        assert stitched() == 204
+        it.inputs.sighted(Sighting("??", 0, 0, b"open", "stop card"))
+        assert stitched() == b"open"
+        it.table.set_play(False)
+        it.inputs.sighted(Sighting("??", 0, 0, b"sealed", "stop card"))
+        assert stitched() == 403
+        it.table.set_play(True)
+        assert stitched() == 204
 
 
 @pytest.mark.slow
