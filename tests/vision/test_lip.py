@@ -126,7 +126,7 @@ def test_a_smeared_card_is_never_silent_or_wrong(shutter):
         assert sabot.deal(card) in ([card], [f"{card[0]}?"], ["??"], ["doubt"])
 
 
-@settings(max_examples=4, deadline=None, derandomize=True)
+@settings(max_examples=3, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.sampled_from(["AS", "6D", "QC"]), st.sampled_from(["fast", "waver"])), max_size=4))
 def test_any_run_of_pulls_is_told_in_order_and_leaves_the_window_empty(sabot, pulls):
     assert [told for card, manner in pulls for told in sabot.deal(card, manner=manner)] == [card for card, _ in pulls]

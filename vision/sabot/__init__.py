@@ -11,7 +11,7 @@ card in the sabot all stand still. So the reader follows what slides, in five st
 4. `stitch`: the frames of that stretch are joined into one picture of the card.
 5. `naming`: the detector names that picture, stitched in two ways that must not disagree.
 
-`watcher` holds the states that drive these. `backdrop` tells it when the window is empty again, and `glimpse` when
-anything has moved at all. A card that is laid on a large window does not slide, and is found by looking at the still
-picture instead.
+`watcher` holds the states that drive these. `backdrop` tells it when the window is empty again, and `stillness` when
+anything has moved at all. A card that is laid on a large window does not slide, so `single` seeks it in the still
+picture. Where edges fail altogether, `paper` notices that something pale went by, so that no card passes in silence.
 """

@@ -33,8 +33,10 @@ _INSET = 0.2
 """Of a card's length, left out at each end when looking for print. A hand's rounded end reaches no further."""
 _UNPRINTED = 0.003
 """The share of cells that may hold an edge on a card with no print."""
-_TWO_CARDS, _AS_WIDE = 1.5, 0.9
-"""A stretch may be several cards if it is this many long, and a line across it is this share of its whole width."""
+_TWO_CARDS = 1.5
+"""A stretch that is this many cards long may be several."""
+_AS_WIDE = 0.9
+"""Of a card's own edges. A line between two cards is this wide, and one in a court's print is not."""
 _MOST_AT_ONCE = 5
 """The card lengths that a coup's first four cards span, if they leave together."""
 STRAY_INK = 0.06
@@ -114,10 +116,16 @@ def divisions(tape: Tape, size: Size | None, stretches: list[Stretch]) -> Iterat
     lead, tail, (length, width, _) = stretches[0].lead, stretches[0].tail, stretches[0].size
     for line in reversed(plain_edges(tape, None, lead.place)):
         first = line.place - lead.place
-        if line.filled >= _AS_WIDE * width and length / _MOST_AT_ONCE < first < length / _TWO_CARDS:
+        if length / _MOST_AT_ONCE < first < length / _TWO_CARDS:
             cards = pairs(tape, Size(first, width), lead.place)
             if len(cards) > 1 and cards[-1].tail == tail:
                 yield cards
+
+
+def are_parted(first: Stretch, second: Stretch) -> bool:
+    """Whether an edge was seen between them."""
+    seam = max(first.tail.filled, second.lead.filled)
+    return seam > 0 and seam >= _AS_WIDE * min(first.lead.filled, second.tail.filled)
 
 
 def all_of(tape: Tape, counted: float) -> Stretch | None:

@@ -11,7 +11,7 @@ import numpy as np
 from vision.crops import Floats
 from vision.read.detector import Detector
 from vision.sabot import paper
-from vision.sabot.count import Size, Stretch, cut, divisions, is_printed
+from vision.sabot.count import Size, Stretch, are_parted, cut, divisions, is_printed
 from vision.sabot.found import Found, values
 from vision.sabot.naming import Named, Namer
 from vision.sabot.outlines import outlined_cards
@@ -26,6 +26,8 @@ _MOSTLY_MEASURED = 0.15
 """The most of a card's length that may be estimated, for it to teach the length."""
 _MOST_OF_A_CARD = 0.6
 """Of its length. A shorter stretch that was not read may be no card at all."""
+_SHORTEST = 0.42
+"""Of the window's depth. A card is longer even in a window that shows all of it, and a lamp overhead is not."""
 _LONGEST = 3.2
 """One card's length over the width that is seen of it, short edge first through the smallest corner window."""
 _COLOURED, _GREYER = 60, 0.8
@@ -67,7 +69,7 @@ class Judge:
             if len(values(cards)) == len(cards) > 1:
                 return True  # Unlike values cannot be parts of one card.
             # With no edge between them, two like values may be the two ends of one.
-            parted = len(values(cards)) > 1 or all(a.tail.filled or b.lead.filled for a, b in pairwise(stretches))
+            parted = len(values(cards)) > 1 or all(are_parted(*pair) for pair in pairwise(stretches))
             return parted and all(each.as_cut for each in cards)
 
         by_edges = cut(tape, size, counted)
@@ -116,6 +118,8 @@ class Judge:
         size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(stretch) > 0
         unread, doubt = Found("card", picture=named.picture), Found("doubt", picture=named.picture)
         if not self._could_be_a_card(stretch, named):
+            return []
+        if size is None and stretch.size.length < _SHORTEST * tape.window.rows:
             return []
         if size and stretch.fit == "short" and stretch.size.length < _MOST_OF_A_CARD * size.length:
             return [doubt] if has_an_edge and tape.ends_forwards else []

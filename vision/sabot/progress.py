@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.sabot.count import LEAST_PIECE, STRAY_INK, Size, pairs, plain_edges
 from vision.sabot.tape import Tape
+from vision.sabot.travel import RIM
 
 _MOST_OF_IT = 0.8
 """Of a card's length. Its print and edges span at least this."""
@@ -41,7 +42,7 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     tails = [line for line in lines if line.place > first + least]
     tails += [card.tail for card in pairs(tape, size, counted)] if size else []
     if tape.follows_an_edge:
-        tails = [tail for tail in tails if tail.place < tape.places[-1] + tail.thickness]
+        tails = [tail for tail in tails if tail.place < tape.places[-1] + max(tail.thickness, RIM * tape.window.rows)]
     if any(tape.ink(tail.place + tail.thickness, np.inf) <= STRAY_INK * ink for tail in tails):
         return Progress.THROUGH
     short = size is None or max([first, *tape.marked]) - first < least

@@ -17,8 +17,8 @@ _LEAST_STEP_ROWS = 3
 """A frame nearer than this to the last one kept is not kept: the errors of many tiny steps would add up."""
 _STAYED = 0.7
 """If this share of the edges being followed are where they were, the card is still, whatever else has moved."""
-_RIM = 0.15
-"""Of the window's depth, at each end."""
+RIM = 0.15
+"""Of the window's depth, at each end. An edge there cannot be told from the window's own."""
 _JOLT = 0.15
 """What doubling or halving the step costs, against the score of a match. Rows of pips match at several steps, and
 only the steadiness of a hand tells which is right."""
@@ -96,7 +96,7 @@ class Travel:
 
     def _has_stayed(self, found: Floats) -> bool:
         """To within a row. An edge that leaves the window hands over to its rim, so the ends are left out."""
-        rim = round(_RIM * len(found))
+        rim = round(RIM * len(found))
         followed = self._followed[rim:-rim]
         alike = max(np.vdot(followed, found[row : row + len(followed)]) for row in range(rim - 1, rim + 2))
         return bool(alike > _STAYED * np.vdot(followed, followed))

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import cv2
 import httpx
@@ -99,8 +99,8 @@ def test_a_misdeal_goes_from_pixels_to_the_call_and_the_bytes_on_a_pty(tmp_path)
     ):
         client, process = table
         card = until(lambda: client.get("/api/table").json()["unplaced"], "the fifth card")[0]
-        calls = [process.stdout.readline() for _ in range(5)]
-        print(calls)
+        calls = islice((line.strip() for line in process.stdout if line.startswith("Coup 1: Card")), 3)
+        assert list(calls) == [f"Coup 1: Card for the {hand}." for hand in ("Banker", "Player", "Banker")]
         client.post("/api/entries", json={"entry": f"to:{card['id']}=P"}).raise_for_status()
         view = client.get("/api/table").json()
         assert (card["card"], view["fault"], view["call"][:7]) == ("5S", "draw_after_natural", "Misdeal")
