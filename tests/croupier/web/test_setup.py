@@ -5,8 +5,8 @@ from croupier.record.journal import Journal
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
-from vision.sources.address import is_same_source
 from vision.sighting import Sighting
+from vision.sources.address import is_same_source
 
 BOTH = '[cameras]\nsabot = "lip"\noverhead = "above"\n'
 
