@@ -124,7 +124,10 @@ def closing(
     if not found:
         warn(f"{journal.path}: no séance has been played")
     for seance in found:
-        print(json.dumps(summary(seance).model_dump()) if as_json else harmless(_in_lines(sheet(seance, language))))
+        if as_json:
+            print(json.dumps(summary(seance).model_dump()))
+        else:
+            print(harmless(_in_lines(sheet(seance, language, is_damaged=bool(damage)))))
 
 
 def _in_lines(sheet: "Sheet") -> str:

@@ -17,6 +17,7 @@ from croupier.record.seances import Interruption, Seance
 _BLANK = verbatim("")
 _NONE = Text("in a list|None")
 _NOTE = Text("Printed from the table's journal. This is not the official form.")
+_DAMAGED = Text("THE JOURNAL IS DAMAGED, so these figures may lack coups.")
 _SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write “certifié exact” and sign"))
 _Lines = list[tuple[Text, Text]]
 SectionName = Literal["table", "cognette", "owed", "tips"]
@@ -118,7 +119,9 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
     )
 
 
-def sheet(seance: Seance, language: Language, zone: tzinfo | None = None, most: int | None = None) -> Sheet:
+def sheet(
+    seance: Seance, language: Language, zone: tzinfo | None = None, most: int | None = None, *, is_damaged: bool = False
+) -> Sheet:
     """A list longer than `most` is cut short and says so, to keep the sheet to one page. Names are never cut."""
     words = _Words(seance, language, zone, most)
 
@@ -136,7 +139,7 @@ def sheet(seance: Seance, language: Language, zone: tzinfo | None = None, most: 
             section("tips", Text("Tips"), [(Text("Tips, which are no part of the cognette"), _sum(seance.tips))]),
         ],
         signatures=[each.say(language) for each in _SIGNATURES],
-        note=_NOTE.say(language),
+        note=(_DAMAGED + _NOTE if is_damaged else _NOTE).say(language),
     )
 
 

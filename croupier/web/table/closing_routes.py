@@ -33,8 +33,9 @@ def seance(desk: At, language: Spoken, zone: Zone, back: Annotated[int, Query(ge
         found = list(islice(seances(journal, desk.station.table.game), back, back + 2))
     if not found:
         raise Denied(404, Text("there is no such séance"))
+    is_damaged = desk.station.table.health()["state"] == "damaged"
     return ClosingReply(
         seance=closing(found[0], zone),
-        sheet=sheet(found[0], language, zone, _LISTED_ON_A_PAGE),
+        sheet=sheet(found[0], language, zone, _LISTED_ON_A_PAGE, is_damaged=is_damaged),
         has_earlier=len(found) > 1 and back < MOST_BACK,
     )

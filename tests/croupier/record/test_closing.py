@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import sqlite3
@@ -18,7 +19,7 @@ from croupier.game.notation import parse_line
 from croupier.game.state import verdict
 from croupier.game.text import Refused
 from croupier.record.closing import closing, sheet
-from croupier.record.journal import Journal
+from croupier.record.export import coups, write_log
 from croupier.record.ledger import ledger
 from croupier.record.seances import seances
 from croupier.table.station import Options
@@ -136,13 +137,16 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
 
 @settings(max_examples=15, deadline=None)
 @given(st.integers(0, 10**6), st.booleans())
-def test_the_calculated_cognette_is_the_total_that_the_console_showed(seed, open_play):
+def test_the_calculated_cognette_is_the_total_that_the_console_showed_and_the_export_replays(seed, open_play):
     random = Random(seed)
     with opened(None, open_play=open_play) as table:
         for entry in evening(random, 80, STANDARD, open_play, slips=0.1):
             try_all(table, [entry, *random.choices([[], ["counted:5"], ["tip:1", "undo"]], [30, 1, 2])[0]])
         latest = next(seances(table.journal, table.game))
         shown = verdict(table.game).settlement.bank.cognette
+        write_log(table.journal, log := io.StringIO())
+        live = [(coup["winner"], coup["cognette"]) for coup in coups(table.journal)]
+    assert [(coup["winner"], coup["cognette"]) for coup in checked(*log.getvalue().splitlines())] == live
     assert (Decimal(0) if latest.closed else latest.calculated) == shown
 
 
@@ -171,5 +175,7 @@ def test_the_command_gives_each_seance_and_a_closing_makes_a_backup(tmp_path):
     assert expected.items() <= json.loads(line).items() and json.loads(line)["closed"].endswith("+09:00")
     french = croupier("journal", "closing", "--data", tmp_path, "--language", "fr").stdout
     assert "−0,50" in french and "pas le modèle officiel" in french and "\x1b" not in french
-    with Journal(tmp_path, write=False) as journal:
-        assert journal.damage() is None
+    with closed(sqlite3.connect(tmp_path / "journal.sqlite")) as db:
+        db.executescript("DROP TRIGGER no_delete; DELETE FROM journal WHERE kind = 'verdict' AND coup = 1")
+    damaged = croupier("journal", "closing", "--data", tmp_path)
+    assert "THE JOURNAL IS DAMAGED" in damaged.stdout and "cannot be trusted" in damaged.stderr

@@ -43,9 +43,13 @@ def test_a_misdeal_as_played_and_as_restored_with_the_money_between(station, rev
     assert [choice.entry for choice in review().coup(1).rulings][:2] == ["rule:restore@1", "rule:burn@1"]
     play(station, "rule:void")
     coup = review("fr").coup(1)
-    assert (coup.played.winner, coup.restored.winner, coup.croupier) == ("player", "player", "Zoé")
+    assert (coup.played.winner, coup.restored.winner, coup.croupier) == (
+        None,
+        "player",
+        "Zoé",
+    )  # The Banker's card was due.
     play(station, "banco:3 6H 3S KD KC carte show:B 5S show:P rule:restore end")
-    play(station, "bank:1000 banco:3 7H 3S KD KC carte show:B 3D show:P rule:restore end")
+    play(station, "bank:1000 banco:3 7H 3S KD KC carte show:B 3D show:P end rule:restore")
     coup = review().coup(3)
     assert (coup.played.to_banker, coup.restored.to_banker) == ("950.00", "-1000.00")
     assert dict(coup.difference) == {"cognette": "-50.00", "to_banker": "-1950.00", "to_bettors": "2000.00"}
@@ -63,6 +67,30 @@ def test_sealed_cards_and_any_picture_that_may_have_caught_one_wait_for_the_unse
     assert [review().picture(1, step) for step in range(4)] == [b"4H", b"9S", b"AD", b"KC"]
     assert cards(review().coup(2))[-1] == ("KH", "sealed")
     assert (review().coup(1).sealed, cards(review().coup(3))) == (0, [("XX", "sealed")])
+
+
+@pytest.mark.parametrize("ending", ["end", "rule:void", "end result:banker", "P:5S end", "P:5S rule:burn end"])
+def test_opened_cards_reach_the_summary_and_both_reckonings(station, review, ending):
+    play(station, f"4H 9S AD KC carte show:B {ending}")
+    assert review().coup(1).player[:2] == ["XX", "XX"]
+    play(station, 'unseal("pit")')
+    coup = review().coup(1)
+    hands = [review().coups().coups[-1], coup.played, coup.restored or coup.played]
+    assert [each.player[:2] for each in hands] == [["4H", "AD"]] * 3
+
+
+def test_a_voided_or_declared_coup_says_so_and_incidents_are_paged_both_ways(station, review, monkeypatch):
+    monkeypatch.setattr("croupier.record.review.PAGE", 2)
+    ending = ("rule:void", "end result:tie", "end", "rule:void", "rule:void")
+    play(station, "".join(f"4H 9S AD KC carte show:B {each} {BANKER_WINS}" for each in ending))
+    page = review().coups(3, incidents=True)
+    assert [(coup.coup, coup.void, coup.by_hand) for coup in page.coups] == [(3, False, True), (1, True, False)]
+    assert (page.newer, review().coups(7, incidents=True).newer, review().coups(9, incidents=True).newer) == (
+        7,
+        9,
+        None,
+    )
+    assert (review().coups(3).newer, review().coups().newer) == (5, None)
 
 
 def test_a_card_dealt_to_a_coup_after_its_unsealing_is_sealed(station, review):

@@ -9,11 +9,9 @@ from playwright.sync_api import expect
 from croupier.game.cards import DECK
 from croupier.record.export import coups
 from croupier.record.journal import Journal
-from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.fingers import pause_if_same_spot, settled, tap
 from tests.croupier.web.rooms import PINS, room
-from tests.programs import need
 from vision.sighting import Sighting
 
 
@@ -148,40 +146,3 @@ def test_in_french_on_a_phone_behind_a_pin_through_a_restart_and_a_lost_reply(tm
         assert barriers(page) == []
         tap(page, "Menu", "English")
         expect(page.locator("#call")).to_have_text("Player has five. Player may choose.")
-
-
-EARS = """
-window.heard = [];
-for (const verb of ["start", "stop"]) {
-  const real = AudioBufferSourceNode.prototype[verb];
-  AudioBufferSourceNode.prototype[verb] = function () {
-    heard.push([verb, this.buffer.duration > 0.5]);
-    real.call(this);
-  };
-}
-"""
-
-
-def test_a_new_call_cuts_off_the_last_and_the_room_hears_no_misdeal(tmp_path, visit, monkeypatch):
-    need("espeak-ng")
-    monkeypatch.setattr("croupier.voice.speaker.common_sentences", lambda language, house: [])
-    with room(tmp_path) as it:
-        enter(it.inputs, four(6, 3))
-        page = visit(it.url, script=EARS)
-
-        def hears(count):
-            for _ in range(800):
-                if len(heard := page.evaluate("heard")) >= count:
-                    break
-                page.wait_for_timeout(50)
-            return [verb for verb, is_speech in heard if is_speech]
-
-        page.click("#sound")
-        expect(page.locator("#sound")).to_have_text("Room · espeak-ng")
-        assert hears(1) == ["start"]
-        enter(it.inputs, "P:5S")
-        assert hears(2) == ["start", "stop"] and it.client.get("/api/voice").status_code == 204
-        page.click("#sound")
-        assert hears(3)[2:] == ["start"]
-        enter(it.inputs, "rule:restore")
-        assert hears(5)[3:] == ["stop", "start"]

@@ -20,8 +20,9 @@ def press(page, label):
 
 
 def sign(page, name, reason, choice):
-    page.get_by_label("Your name").fill(name)
-    page.get_by_label("Reason").fill(reason)
+    page.get_by_label("Your name").press_sequentially(name)
+    page.get_by_label("Reason").click()
+    page.keyboard.insert_text(reason)
     press(page, choice)
 
 

@@ -12,7 +12,7 @@ import { typeset } from "/common/words.js";
  */
 
 /** Past this many characters the sheet is set in smaller type, to stay on one page. */
-const CROWDED = 1300;
+const CROWDED = 950;
 
 /** @param {Sheet} sheet */
 export function closingSheet({ title, sections, signatures, note }) {

@@ -94,6 +94,8 @@ function confirm(title, particulars, entry) {
     return enter(entry);
   });
   yes.className = "lit";
+  // The dialog's usual "Close" could be taken for closing the séance.
+  box.querySelector("button")?.replaceChildren(t("Cancel"));
   fill(body, particulars, yes);
 }
 
