@@ -43,11 +43,8 @@ def test_a_misdeal_as_played_and_as_restored_with_the_money_between(station, rev
     assert [choice.entry for choice in review().coup(1).rulings][:2] == ["rule:restore@1", "rule:burn@1"]
     play(station, "rule:void")
     coup = review("fr").coup(1)
-    assert (coup.played.winner, coup.restored.winner, coup.croupier) == (
-        None,
-        "player",
-        "Zoé",
-    )  # The Banker's card was due.
+    # As played there is no winner, since the Banker's card was still due.
+    assert (coup.played.winner, coup.restored.winner, coup.croupier) == (None, "player", "Zoé")
     play(station, "banco:3 6H 3S KD KC carte show:B 5S show:P rule:restore end")
     play(station, "bank:1000 banco:3 7H 3S KD KC carte show:B 3D show:P end rule:restore")
     coup = review().coup(3)
@@ -85,11 +82,7 @@ def test_a_voided_or_declared_coup_says_so_and_incidents_are_paged_both_ways(sta
     play(station, "".join(f"4H 9S AD KC carte show:B {each} {BANKER_WINS}" for each in ending))
     page = review().coups(3, incidents=True)
     assert [(coup.coup, coup.void, coup.by_hand) for coup in page.coups] == [(3, False, True), (1, True, False)]
-    assert (page.newer, review().coups(7, incidents=True).newer, review().coups(9, incidents=True).newer) == (
-        7,
-        9,
-        None,
-    )
+    assert [review().coups(last, incidents=True).newer for last in (3, 7, 9)] == [7, 9, None]
     assert (review().coups(3).newer, review().coups().newer) == (5, None)
 
 
