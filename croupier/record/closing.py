@@ -88,10 +88,10 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
 
     return Closing(
         table=seance.table,
-        opened=seance.opened and local(seance.opened),
-        closed=seance.closed and local(seance.closed),
+        opened=local(seance.opened) if seance.opened else None,
+        closed=local(seance.closed) if seance.closed else None,
         interruptions=[
-            InterruptionView(start=local(start), end=end and local(end), how=how)
+            InterruptionView(start=local(start), end=local(end) if end else None, how=how)
             for start, end, how in seance.interruptions
         ],
         croupiers=seance.names("croupier"),
@@ -99,7 +99,7 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
         chefs=seance.names("chef"),
         coups=len(seance.coups),
         calculated=f"{seance.calculated:.2f}",
-        written=seance.written and local(seance.written),
+        written=local(seance.written) if seance.written else None,
         counted=amount_text(seance.counted),
         difference=amount_text(seance.difference),
         carried=amount_text(seance.carried),
