@@ -50,7 +50,7 @@ class Shift:
         self.folder, self.plug, self.client = folder, plug, client
         self.rng, self.scene = Random(seed), Scene(seed)
         self.moment, self.plan, self.down = 0, {}, set()
-        self.delays, self.leaked = [], False
+        self.busy, self.delays, self.leaked = [], [], False
 
     def start(self):
         context = get_context("spawn")
@@ -109,14 +109,22 @@ class Shift:
             self.mend(mishap)
 
     def film(self, moments):
+        """Each moment is rendered while the overhead camera is still busy with the last."""
         for from_below, from_above in moments:
+            self.wait_for_the_cameras()
             self.moment += 1
             self.plan.get(self.moment, lambda: None)()
             for view, pipe, frames in zip(VIEWS, self.pipes, (from_below, [from_above]), strict=True):
                 if not self.down & {view, "kill"}:
+                    self.wait_for_the_cameras()
                     pipe.send((self.moment / RATE, LIP.rate, (frames := np.array(frames)).shape))
                     pipe.send_bytes(frames.reshape(-1))
-                    self.delays += pipe.recv()
+                    self.busy.append(pipe)
+        self.wait_for_the_cameras()
+
+    def wait_for_the_cameras(self):
+        while self.busy:
+            self.delays += self.busy.pop().recv()
 
     def view(self):
         return self.client.get("/api/table").json()
@@ -182,7 +190,7 @@ def soak(folder, length, every=10, seed=0):
         browser = stack.enter_context(sync_playwright()).chromium.launch(
             executable_path=need("chromium"), handle_sigint=False
         )
-        pages = [browser.new_page(), browser.new_page()]
+        pages = [browser.new_page(reduced_motion="reduce") for _ in range(2)]
         for page, path in zip(pages, ("/", "/display"), strict=True):
             page.goto(str(client.base_url.join(path)))
         played, ageing, stop = [], [], stack.enter_context(ctrl_c_asks())

@@ -12,11 +12,11 @@ import numpy as np
 
 from croupier.app import live_table
 from croupier.table.station import Options
+from vision import sources
 from vision.errors import VisionError
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.reader import Reader
 from vision.sabot.watcher import SabotWatcher
-from vision.sources import health
 from vision.sources.camera import Camera
 
 
@@ -55,7 +55,7 @@ def run(data, port, board, sabot, overhead):
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the soak, which then kills this.
     cv2.setNumThreads(1)
     # The film waits for the table, and on a busy machine that must not pass for a frozen camera.
-    health.STALE_S = 600
+    sources.health.STALE_S = sources.camera.STALE_S = 600
     reader = Reader()
     options = Options(
         Path(data),

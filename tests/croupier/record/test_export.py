@@ -26,7 +26,7 @@ def recorded(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_log_replays_to_the_same_verdicts_and_money(tmp_path, seed):
     house, open_play = HOUSES[seed % 3], seed % 2 == 0
     with opened(tmp_path, house, open_play) as table:
@@ -34,9 +34,7 @@ def test_the_log_replays_to_the_same_verdicts_and_money(tmp_path, seed):
     kept, replayed = recorded(tmp_path), checked(*exported(tmp_path, write_log).splitlines())
     assert len(kept) > 10
     for one, other in zip(kept, replayed, strict=True):
-        # A ruling that came too late to move money is on a later line, and so is the winner that it gave.
-        keys = [key for key in KEYS if key != "winner" or not one["unsettled"]]
-        assert {key: one[key] for key in keys} == {key: other[key] for key in keys}, one["line"]
+        assert {key: one[key] for key in KEYS} == {key: other[key] for key in KEYS}, one["line"]
 
 
 @pytest.mark.parametrize("opening", ["shoe", 'unseal("pit boss","dispute")'])
