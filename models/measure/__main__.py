@@ -36,12 +36,16 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("training"), help="where rasterised art is kept")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    cv2.setNumThreads(1)
+    count = options.count or COUNTS[options.what]
+    if options.what == "learn":
+        for seed in range(options.seed, options.seed + count):
+            print(json.dumps(learning.before_and_after(seed)), flush=True)
+        return
     try:
         art = load_art(options.work / "art", held_out=True)
     except ArtMissing as missing:
         parser.exit(2, f"{missing}\n")
-    cv2.setNumThreads(1)
-    count = options.count or COUNTS[options.what]
     if options.what == "calibrate":
         recalibrate(options.weights, art, count, options.seed)
     elif options.what == "passages":
@@ -53,9 +57,6 @@ def main() -> None:
     elif options.what == "decks":
         reader = Reader(options.weights)
         print(json.dumps({deck: hands.marks(reader, art, deck, count, options.seed) for deck in hands.DECKS}, indent=2))
-    elif options.what == "learn":
-        for seed in range(options.seed, options.seed + count):
-            print(json.dumps(dict(zip(("before", "after"), learning.before_and_after(seed), strict=True))), flush=True)
     else:
         for name, amount, marks in passages.limits(Reader(options.weights), art, count, options.seed):
             print(json.dumps({name: round(amount, 4)} | marks), flush=True)

@@ -1,5 +1,6 @@
 """Shows `croupier learn` one pack of a deck that no network was trained on, then deals it in other light and views."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -81,10 +82,12 @@ def _marked(detector: Detector, shown: Sequence[tuple[str, Image]]) -> Counter[s
     return marks
 
 
-def before_and_after(seed: int) -> tuple[Counter[str], Counter[str]]:
+def before_and_after(seed: int) -> dict[str, object]:
+    """With the seconds of processor time that learning took."""
     rng, reader = np.random.default_rng(seed), Reader()
     pack = runic(rng)
-    cards = gather.in_rows("rows", in_rows(list(pack.values()), rng), reader)
-    taught = learn("rows", cards, reader, lambda done: None).lessons.detector()
+    rows, started = in_rows(list(pack.values()), rng), time.process_time()
+    lessons = learn("rows", gather.in_rows("rows", rows, reader), reader, lambda done: None).lessons
+    seconds = round(time.process_time() - started, 1)
     shown = list(views(pack, rng, _VIEWS))
-    return _marked(reader, shown), _marked(taught, shown)
+    return {"before": _marked(reader, shown), "after": _marked(lessons.detector(), shown), "seconds": seconds}

@@ -31,6 +31,7 @@ def pack(folder, cards):
     return folder
 
 
+@pytest.mark.slow
 def test_a_deck_with_strange_letters_is_learnt_and_kept(tmp_path):
     done = croupier("learn", pack(tmp_path, map(odd_card, ORDER)), "--out", tmp_path / "house.npz", "--json")
     report = json.loads(done.stdout)
@@ -39,12 +40,14 @@ def test_a_deck_with_strange_letters_is_learnt_and_kept(tmp_path):
     assert faces(hand, lessons.load(tmp_path / "house.npz")) == ["KH", "QS", "7C"] != faces(hand)
 
 
+@pytest.mark.slow
 def test_what_is_no_better_is_not_kept(tmp_path):
     done = croupier("learn", pack(tmp_path, ORDER), "--out", tmp_path / "house.npz")
     assert "No better, so nothing is kept" in done.stdout
     assert not (tmp_path / "house.npz").exists()
 
 
+@pytest.mark.slow
 def test_a_pack_out_of_order_teaches_nothing(tmp_path):
     done = croupier("learn", pack(tmp_path, [*ORDER[:2], ORDER[3], ORDER[2], *ORDER[4:]]), "--out", tmp_path / "x.npz")
     assert (done.returncode, "card 3 should be 3S but has 4 pips" in done.stderr) == (2, True)
@@ -83,7 +86,10 @@ def test_its_plain_back_is_told_from_its_plain_stop_card(runes):
 def test_a_learnt_card_whose_rank_is_covered_or_a_stranger_gets_no_value(runes, code):
     deck, _, learnt = runes
     covered = photo((deck[code], 200, 200), (props.chip(np.random.default_rng(1)), 174, 151), size=(400, 400))
-    assert faces(covered, learnt) == faces(photo((code, 200, 200), size=(400, 400)), learnt) == ["??"]
+    for picture in (covered, photo((code, 200, 200), size=(400, 400))):
+        (card,) = learnt.read(picture)
+        assert (card.card, card.side) == ("??", "face")
+        assert np.abs(card.corners.mean(axis=0) - 200).max() < 5
 
 
 @pytest.mark.slow

@@ -42,6 +42,12 @@ def _holds(outline: Outline, card: CardSeen) -> bool:
     return outline.overlap(other) > _SAME_CARD or other.hidden_by([outline]) > _OPEN
 
 
+def _is_a_face_there(outline: Outline, card: CardSeen) -> bool:
+    """And not a chip on that card, or a piece of its print, that the networks took for a small unread one."""
+    whole = card.corners is None or outline.overlap(Outline(card.corners, 1)) > _SAME_CARD
+    return card.side == "face" and (whole or card.card != UNREAD)
+
+
 class LearntDeck:
     def __init__(self, reader: Reader, labels: Sequence[str], portraits: Sequence[Shown], trusted: bool) -> None:
         """`trusted` says whether `reader` knows this deck well enough to name a card that the portraits cannot."""
@@ -58,7 +64,7 @@ class LearntDeck:
         cards = []
         for match in matches:
             same = [card for card in others if _holds(Outline(match.corners, 1), card)]
-            if not (match.is_faint and any(card.side == "face" for card in same)):
+            if not (match.is_faint and any(_is_a_face_there(Outline(match.corners, 1), card) for card in same)):
                 others = [card for card in others if card not in same]
                 cards.append(self._named(match, same))
         return left_to_right([*cards, *(self._unmatched(card, pyramid, None) for card in others)])

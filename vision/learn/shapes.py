@@ -95,4 +95,4 @@ def chief_card(reader: Reader, picture: Image) -> Shown | None:
     pyramid = Pyramid(picture)
     outlines = [*candidates(reader, pyramid), *frame_of(pyramid)]
     best = max(outlines, key=lambda outline: outline.found * outline.height**0.5, default=None)
-    return best and Shown(pyramid, best.corners).cut_out()
+    return Shown(pyramid, best.corners).cut_out() if best else None
