@@ -22,6 +22,8 @@ _DIAGONAL = 1.25
 _REACH = 0.8
 """How far a card may stretch beyond the part of it that has come to rest."""
 _MARGIN = 0.22
+_ARM = 1.0
+"""What is joined to the picture's edge is an arm or a palette if it is larger than this, which no one card is."""
 _NEIGHBOURHOOD = (2.0, 0.8)
 """More cards are expected this far to the side of a face, and this far above and below it."""
 _TILE = (4.0, 3.0)
@@ -29,11 +31,12 @@ _ALLOWANCE, _SAVINGS = 14.0, 60.0
 """The area that may be looked at each second, and the most that may be saved up for a busy moment."""
 
 # All in seconds.
-_HAND_RESTS, _ARM_RESTS = 0.12, 0.5
+_HAND_RESTS, _ARM_RESTS = 0.12, 1.0
 """What reaches in from the picture's edge must lie still this long: where cards are expected, and elsewhere."""
 _AGAIN = (0.19, 0.25, 0.3, 0.5, 0.5, 1.0, 1.0, np.inf)
 """The wait after each look at one place, until something there changes."""
-_SLOW = 3.0
+_SLOW = 6.0
+"""Between the looks that are made whatever has changed."""
 
 Kind = Literal["face", "thing", "arm"]
 _LOOKS: dict[Kind, int] = {"face": len(_AGAIN), "thing": 4, "arm": 2}
@@ -62,31 +65,43 @@ class Attention:
         self._attempts = np.zeros(first.shape, np.uint8)
         self._due = np.full(first.shape, time)
         self._expected = np.zeros(first.shape, bool)
+        self._put_off = np.zeros(first.shape, bool)
+        """Where something like a card was found on an arm."""
+        self._arms = np.zeros(first.shape, bool)
         self._tiles = count()
         self._savings = _SAVINGS
 
-    def see(self, now: Thumbnail, time: float, card_length: float) -> bool:
-        """Whether anything is moving, or has just stopped."""
-        was_moving = self.moving.any()
+    def see(self, now: Thumbnail, time: float, card_length: float) -> None:
         self._savings = min(_SAVINGS, self._savings + _ALLOWANCE * (time - self._time))
         self.moving = changed = without_specks(now.differs(self._now))
         self._now, self._time = now, time
         if not changed.any():
-            return bool(was_moving)
+            return
         self.moving = grown(changed, _STIR * card_length)
         self.moved_at[self.moving] = time
         self._attempts[changed], self._due[changed] = 0, time
-        return True
 
     def is_still(self, corners: Floats) -> bool:
         return share(self.moving, self._now.mask(corners)) < 0.5
 
+    def puts_off(self, corners: Floats) -> bool:
+        """Whether this is part of an arm, as a cuff is. If so, it will be looked at again once the arm has let go."""
+        place = self._now.mask(corners)
+        if on_an_arm := share(self._arms, place) > 0.5:
+            self._put_off |= place & self._arms
+        return on_an_arm
+
     def looks(self, taken: Image, explained: Image, unsure: Image, card_length: float) -> Iterator[Look]:
         """`explained` is where known cards lie as they were last seen, and `unsure` where faces need another look."""
-        wanted = (taken & ~explained | unsure) & ~self.moving & (self._due <= self._time)
+        unknown = taken & ~explained
+        self._arms = arms = _joined_to_the_edge(unknown & ~unsure, _ARM * card_length**2)
+        if (freed := self._put_off & ~arms).any():
+            self._attempts[freed], self._due[freed], self._put_off[freed] = 0, self._time, False
+        wanted = (unknown | unsure) & ~self.moving & (self._due <= self._time)
+        if self._expected.any():
+            wanted &= ~arms | self._expected | (self.moved_at < self._time - _ARM_RESTS)
         least = _LEAST * card_length**2
         if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * card_length), least)):
-            arms = _joined_to_the_edge(taken & ~explained & ~unsure)
             for box, part in sorted(found, key=lambda each: share(arms[each[0]], each[1])):
                 kind = "face" if share(unsure[box], part) > 0.5 else "arm" if share(arms[box], part) > 0.5 else "thing"
                 yield from self._look_at(box, part, taken | unsure, kind, card_length)
@@ -100,7 +115,7 @@ class Attention:
         attempt, points = int(np.median(self._attempts[box][part])), points_of(box, part)
         expected = share(self._expected[box], part) > 0.5 or not self._expected.any()
         rested = self._time - np.median(self.moved_at[box][part])
-        if kind == "arm" and rested < (_HAND_RESTS if expected else _ARM_RESTS):
+        if kind == "arm" and rested < _HAND_RESTS:
             return
         # What is most likely a card may run up a debt, and what is least likely leaves half of the savings alone.
         likely = kind == "face" or (kind == "thing" and attempt <= expected)
@@ -157,8 +172,12 @@ class Attention:
         return look
 
 
-def _joined_to_the_edge(mask: Image) -> Image:
-    joined = np.pad(mask, 1, constant_values=True).view(np.uint8)
-    cv2.floodFill(joined, None, (0, 0), (2,))
-    arms: Image = joined[1:-1, 1:-1] == 2
-    return arms
+def _joined_to_the_edge(mask: Image, least: float) -> Image:
+    """The parts of at least so many square frame pixels that reach the picture's edge."""
+    joined = np.zeros(mask.shape, np.uint8)
+    for rim in cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, wide, high = cv2.boundingRect(rim)
+        at_the_edge = not (x and y) or x + wide == mask.shape[1] or y + high == mask.shape[0]
+        if at_the_edge and cv2.contourArea(rim) * SHRINK**2 >= least:
+            cv2.fillPoly(joined, [rim], (1,))
+    return joined.view(bool) & mask

@@ -93,27 +93,30 @@ class Looker:
 
     def look_for_any_size(self, frame: Pyramid, part: Floats) -> list[Found]:
         window, back = _redrawn(frame, part, np.eye(2) * min(1, _ANY_SIZE_PIXELS / np.ptp(part, axis=0).max()))
-        seen = self._detector.read(window)
-        for card in seen:
-            whole = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
-            if whole and not self._plane.fits(corners := project(back, card.points)):
-                # It is not of the size that was learnt, and that may be what is wrong.
-                self._plane.learn(corners)
-        return self._found(frame, window, back, seen, None)
+        return self._found(frame, window, back, self._detector.read(window), None)
 
     def _found(
         self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], length: float | None
     ) -> list[Found]:
+        for card in seen:
+            whole = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
+            if whole and (len(card.indices) or not length) and not self._plane.fits(project(back, card.points)):
+                # It is not of the size that was learnt, and that may be what is wrong.
+                self._plane.learn(project(back, card.points))
         found: list[Found] = []
         flat = [card for card in seen if card.corners is not None and self._plane.fits(project(back, card.corners))]
         for card in flat + [card for card in seen if card not in flat and len(card.indices)]:
-            guessed = self._outline_from(card, window, back, length) if card not in flat and length else None
+            guessed = self._outline_from(card, back, length) if card not in flat and length else None
             corners = card.corners if card in flat else guessed
             if corners is None or not self._is_whole(corners, frame, window, back):
                 continue
             code = card.card if card.side == "face" else None
             new = Found(project(back, corners), code, card.confidence, project(back, card.indices), card in flat)
-            if new.outlined or all(overlap(new.corners, other.corners) < _SAME_CARD for other in found):
+            if new.outlined or (
+                all(overlap(new.corners, other.corners) < _SAME_CARD for other in found)
+                # The lifted corner of a card that is face down has an index too.
+                and self._detector.name(window, corners).side == "face"
+            ):
                 found.append(new)
         return found
 
@@ -125,8 +128,8 @@ class Looker:
         points = project(np.linalg.inv(back), inside)
         return bool((points > -slack).all() and (points < np.array(window.shape[1::-1]) + slack).all())
 
-    def _outline_from(self, card: CardSeen, window: Image, back: Floats, length: float) -> Floats | None:
-        """Where a card must lie to have these indices. None for the lifted corner of a card that is face down."""
+    def _outline_from(self, card: CardSeen, back: Floats, length: float) -> Floats:
+        """Where a card must lie to have these indices."""
         tops, feet = card.indices[:, 0], card.indices[:, 1]
         down = (feet - tops) / np.linalg.norm(feet - tops, axis=1, keepdims=True)
         along = (down * np.sign(down @ down[0])[:, None]).mean(axis=0)
@@ -145,4 +148,4 @@ class Looker:
         outlines = [centres[alike].mean(axis=0) + outline for alike in agreeing]
         covered = [self._surface.covered(project(back, each)) for each in outlines]
         corners: Floats = outlines[np.argmax(agreeing.sum(axis=1) + covered + np.resize((_LEFT, 0), len(outlines)))]
-        return corners if self._detector.name(window, corners).side == "face" else None
+        return corners

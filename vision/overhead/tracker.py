@@ -210,6 +210,8 @@ class Tracker:
 
         def cost(card: Followed) -> float | None:
             away, far = now.time - card.gone_at, self._distance(card.centre, centre)
+            if UNREAD in (card.card, found.card) and far > _TURNED_OVER_TO:
+                return None  # What was not read is known only by its place.
             if card.presence == "covered":
                 # Its old place cannot be seen. Should it prove to be still there, the next look finds them both.
                 return far if far < _PUSHED and card.could_be(found) else None
@@ -236,7 +238,8 @@ class Tracker:
             if other.card and found.card
             if other.could_be(found) or overlap(other.found.corners, found.corners) > _SAME_PLACE
         ]
-        card.twins = {it for it in faces if it.presence == "covered" or (it.presence == "lying" and _touch(card, it))}
+        hidden = [it for it in faces if it.presence == "covered" and UNREAD not in (it.card, found.card)]
+        card.twins = {it for it in faces if it in hidden or (it.presence != "gone" and _touch(card, it))}
         self.cards.append(card)
         return card
 
@@ -263,10 +266,10 @@ class Tracker:
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
         card.seen_at, card.lay_at, card.presence = now.time, now.time, "lying"
 
-    def check(self, now: Moment) -> None:
-        """Whether each card still lies where it did."""
+    def check(self, now: Moment, where: Image) -> None:
+        """Whether each card in a part of the picture still lies where it did."""
         for card in self.cards:
-            if card.seen_at < now.time:
+            if card.seen_at < now.time and where[now.thumbnail.box_round(card.found.corners)].any():
                 self._check(card, now, [])
         for card in self.cards.copy():
             left = next((twin for twin in card.twins if twin.presence == "gone"), None)

@@ -32,7 +32,7 @@ _STANDS_OUT = 0.3
 
 _SWAY_PIXELS = 8
 """A smaller move of the camera is not reported: over a shift, the errors in measuring each would add up."""
-_ANY_SIZE_ATTEMPT, _PUZZLES = 3, 2
+_ANY_SIZE_ATTEMPT, _PUZZLES = 3, 4
 """The look at a thing that allows for cards of any size, and the things that must have been no card before that."""
 _HALO = 0.12
 """In card lengths, how far beyond its outline a card may change the picture."""
@@ -65,11 +65,14 @@ class _View:
     def see(self, now: Moment, due: bool) -> bool:
         """Whether there was anything to do."""
         attention, tracker, length = self._attention, self._tracker, self._plane.card_length
-        if not attention.see(now.thumbnail, now.time, length) and not due:
+        was_moving = attention.moving
+        attention.see(now.thumbnail, now.time, length)
+        stirred = was_moving | attention.moving
+        if not (due or stirred.any()):
             return False
         self._surface.see(now.thumbnail, now.time, length)
         self._steady(now)
-        tracker.check(now)
+        tracker.check(now, stirred | due)
         explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
         unsure = now.thumbnail.mask(*tracker.unsure())
         for part, attempt in attention.looks(self._surface.taken, explained, unsure, length):
@@ -101,16 +104,21 @@ class _View:
             self._landmarks = Landmarks(surface.bare, surface.taken)
 
     def _take(self, found: list[Found], now: Moment) -> None:
-        """Only a face can be part of the bare table and still matter: it may have lain there since the first frame."""
         tracker, attention = self._tracker, self._attention
-        still = [each for each in found if attention.is_still(each.corners)]
-        real = [it for it in still if it.card not in (None, UNREAD) or self._surface.covered(it.corners) > _STANDS_OUT]
-        for card in tracker.take(real, now):
+        for card in tracker.take([each for each in found if self._is_a_card(each)], now):
             attention.found(card.found.corners, is_face=card.card is not None)
             attention.puzzles *= not card.sure
             for corners in tracker.unsure() if card.shown_at == now.time else ():
                 if overlap(corners, card.found.corners):
                     attention.look_again(corners)
+
+    def _is_a_card(self, found: Found) -> bool:
+        """A printed box or a cuff can pass for a back or an unread face, but not for a face that is read."""
+        if not self._attention.is_still(found.corners):
+            return False
+        return found.card not in (None, UNREAD) or (
+            self._surface.covered(found.corners) > _STANDS_OUT and not self._attention.puts_off(found.corners)
+        )
 
     def scene(self, now: Moment) -> Scene:
         shares = np.diag([1 / self.size[0], 1 / self.size[1], 1])
