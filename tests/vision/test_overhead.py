@@ -13,13 +13,14 @@ from vision.crops import project
 from vision.overhead.events import ALREADY_THERE, UNMOVED, mapped
 from vision.overhead.plane import Plane
 from vision.overhead.watcher import OverheadWatcher
+from vision.read.detector import CardSeen
 
 pytestmark = pytest.mark.slow
 
 
 class Filmed:
-    def __init__(self, room=None, lying=(), detector=None):
-        self.film = TableFilm(np.random.default_rng(2), (896, 504), room, rate=15)
+    def __init__(self, room=None, lying=(), detector=None, size=(896, 504)):
+        self.film = TableFilm(np.random.default_rng(2), size, room, rate=15)
         self.watcher, self.scenes, self.film.cards = OverheadWatcher(detector or reader()), [], list(lying)
         self.play(self.film.wait(0.2))
 
@@ -149,6 +150,41 @@ def test_what_is_no_card_is_a_patch_until_it_goes():
     assert [0.5 < patch.area < 0.9 for patch in table.scenes[-1].patches] == [True]
     table.move(thing, *table.film.outside(-2))
     assert (table.scenes[-1].patches, table.cards) == ((), ["9D"])
+
+
+def test_the_smallest_cards_in_a_picture_as_tall_as_4k():
+    table = Filmed(Room(card_pixels=56), size=(320, 2160))
+    table.deal("9D", -1, by="nothing")
+    assert table.cards == ["9D"]
+
+
+def test_cards_that_are_too_far_away_to_read_are_puzzles():
+    table = Filmed(Room(card_pixels=22), size=(640, 720))
+    for x in (-9, -3, 3):
+        table.deal("9D", x, by="nothing")
+    assert (table.cards, table.scenes[-1].puzzles) == ([], 1)
+
+
+class Credulous:
+    """Takes whatever is white for a face that it cannot read, as the networks sometimes take a cuff."""
+
+    def name(self, *given):
+        return reader().name(*given)
+
+    def read(self, picture, card_length=None):
+        white = np.argwhere(picture.min(axis=2) > 180)[:, ::-1]
+        if (cards := reader().read(picture, card_length)) or not len(white):
+            return cards
+        return [CardSeen("??", 0, white.mean(axis=0) + np.array([(-49, -70), (49, -70), (49, 70), (-49, 70)]))]
+
+
+def test_a_cuff_is_no_card_and_lends_its_past_to_none():
+    table = Filmed(Room(sleeves=True, card_pixels=60), detector=Credulous())
+    table.deal("9D", -1)
+    table.play(table.film.reach_over(np.array([1, 1]), 2), then=1.5)
+    since = table.film.camera.time
+    table.deal("2C", 1)
+    assert (table.cards, table.faces_ever, table.lying[1].laid_at > since) == (["9D", "2C"], 2, True)
 
 
 def test_the_detector_that_is_given_names_the_cards():

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from vision.crops import Floats, Image
+from vision.crops import SHORTEST_CARD, Floats, Image
 from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, solid, without_specks
 
 # All in card lengths, or square ones.
@@ -22,8 +22,8 @@ _DIAGONAL = 1.25
 _REACH = 0.8
 """How far a card may stretch beyond the part of it that has come to rest."""
 _MARGIN = 0.22
-_ARM = 1.0
-"""What is joined to the picture's edge is an arm or a palette if it is larger than this, which no one card is."""
+_ARM, _ARM_LENGTH = 1.0, 3.5
+"""An arm or a palette reaches in from the picture's edge and is larger than a card, or is longer than a whole hand."""
 _NEIGHBOURHOOD = (2.0, 0.8)
 """More cards are expected this far to the side of a face, and this far above and below it."""
 _TILE = (4.0, 3.0)
@@ -43,6 +43,8 @@ _LOOKS: dict[Kind, int] = {"face": len(_AGAIN), "thing": 4, "arm": 2}
 """The most that are spent on a face that is not yet sure, on a thing by itself, and on what reaches in."""
 _PUZZLING = 2
 """The look after which a thing that is still no card counts as a puzzle."""
+_SMALL_PUZZLE = 0.34
+"""What a thing of a chip's size counts for, until a face has been read: the camera may be too far from the cards."""
 
 
 class Look(NamedTuple):
@@ -59,15 +61,15 @@ class Attention:
     def __init__(self, first: Thumbnail, time: float) -> None:
         self._now, self._size = first, np.array(first.shape[::-1]) * SHRINK
         self._time = self._swept_at = time
-        self.moving = np.zeros(first.shape, bool)
+        self.moving: Image = np.zeros(first.shape, bool)
         self.moved_at = np.full(first.shape, time)
-        self.puzzles = 0
+        self.puzzles = 0.0
         self._attempts = np.zeros(first.shape, np.uint8)
         self._due = np.full(first.shape, time)
         self._expected = np.zeros(first.shape, bool)
         self._put_off = np.zeros(first.shape, bool)
         """Where something like a card was found on an arm."""
-        self._arms = np.zeros(first.shape, bool)
+        self._arms: Image = np.zeros(first.shape, bool)
         self._tiles = count()
         self._savings = _SAVINGS
 
@@ -91,20 +93,28 @@ class Attention:
             self._put_off |= place & self._arms
         return on_an_arm
 
-    def looks(self, taken: Image, explained: Image, unsure: Image, card_length: float) -> Iterator[Look]:
-        """`explained` is where known cards lie as they were last seen, and `unsure` where faces need another look."""
+    def looks(self, taken: Image, explained: Image, unsure: Image, card_length: float, known: bool) -> Iterator[Look]:
+        """`explained` is where known cards lie as they were last seen, and `unsure` where faces need another look.
+
+        Until their length is `known`, cards may be as short as any that can be read.
+        """
+        shortest = card_length if known else SHORTEST_CARD
         unknown = taken & ~explained
-        self._arms = arms = _joined_to_the_edge(unknown & ~unsure, _ARM * card_length**2)
+        self._arms = arms = _arms_in(unknown & ~unsure, card_length, known)
         if (freed := self._put_off & ~arms).any():
             self._attempts[freed], self._due[freed], self._put_off[freed] = 0, self._time, False
         wanted = (unknown | unsure) & ~self.moving & (self._due <= self._time)
         if self._expected.any():
             wanted &= ~arms | self._expected | (self.moved_at < self._time - _ARM_RESTS)
-        least = _LEAST * card_length**2
-        if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * card_length), least)):
+        least = _LEAST * shortest**2
+        if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * shortest), least)):
             for box, part in sorted(found, key=lambda each: share(arms[each[0]], each[1])):
                 kind = "face" if share(unsure[box], part) > 0.5 else "arm" if share(arms[box], part) > 0.5 else "thing"
-                yield from self._look_at(box, part, taken | unsure, kind, card_length)
+                length = np.clip(max(part.shape) * SHRINK, shortest, card_length) if kind == "thing" else card_length
+                for look in self._look_at(box, part, taken | unsure, kind, length):
+                    if kind != "arm":
+                        self._count_puzzle(look, np.count_nonzero(part) * SHRINK**2 / card_length**2, known)
+                    yield look
         if self._time - self._swept_at > _SLOW and self._savings > _SAVINGS / 2 and not self.moving.any():
             self._swept_at = self._time
             yield self._paid(Look(self._next_tile(card_length), 0), card_length)
@@ -115,17 +125,22 @@ class Attention:
         attempt, points = int(np.median(self._attempts[box][part])), points_of(box, part)
         expected = share(self._expected[box], part) > 0.5 or not self._expected.any()
         rested = self._time - np.median(self.moved_at[box][part])
-        if kind == "arm" and rested < _HAND_RESTS:
+        if kind == "arm" and (rested < _HAND_RESTS or len(points) * SHRINK**2 < _LEAST * card_length**2):
             return
         # What is most likely a card may run up a debt, and what is least likely leaves half of the savings alone.
         likely = kind == "face" or (kind == "thing" and attempt <= expected)
         if self._savings < (-_SAVINGS if likely else 0 if expected else _SAVINGS / 2):
             return
         card_sized = len(points) * SHRINK**2 > _MOST_OF_A_CARD * card_length**2
-        self.puzzles += attempt == _PUZZLING and card_sized and kind != "arm"
         worth_more = attempt + 1 < _LOOKS[kind] and (card_sized or kind == "face" or (expected and not attempt))
         self._wait(box, part, attempt if worth_more else len(_AGAIN) - 1)
         yield self._paid(Look(self._round(points, taken, card_length), attempt), card_length)
+
+    def _count_puzzle(self, look: Look, area: float, known: bool) -> None:
+        if area > _MOST_OF_A_CARD:
+            self.puzzles += look.attempt == _PUZZLING
+        elif not known and look.attempt == 1:
+            self.puzzles += _SMALL_PUZZLE
 
     def _wait(self, box: Area, part: Image, attempt: int) -> None:
         self._attempts[box][part] = min(attempt + 1, len(_AGAIN) - 1)
@@ -172,12 +187,12 @@ class Attention:
         return look
 
 
-def _joined_to_the_edge(mask: Image, least: float) -> Image:
-    """The parts of at least so many square frame pixels that reach the picture's edge."""
+def _arms_in(mask: Image, card_length: float, known: bool) -> Image:
     joined = np.zeros(mask.shape, np.uint8)
     for rim in cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, wide, high = cv2.boundingRect(rim)
         at_the_edge = not (x and y) or x + wide == mask.shape[1] or y + high == mask.shape[0]
-        if at_the_edge and cv2.contourArea(rim) * SHRINK**2 >= least:
+        long = known and max(wide, high) * SHRINK > _ARM_LENGTH * card_length
+        if (at_the_edge or long) and cv2.contourArea(rim) * SHRINK**2 >= _ARM * card_length**2:
             cv2.fillPoly(joined, [rim], (1,))
     return joined.view(bool) & mask

@@ -1,6 +1,6 @@
 """One look: a part of the frame is redrawn as if from straight above, and the detector says what lies there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -99,8 +99,8 @@ class Looker:
         self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], length: float | None
     ) -> list[Found]:
         for card in seen:
-            whole = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
-            if whole and (len(card.indices) or not length) and not self._plane.fits(project(back, card.points)):
+            spanned = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
+            if spanned and (len(card.indices) or not length) and not self._plane.fits(project(back, card.points)):
                 # It is not of the size that was learnt, and that may be what is wrong.
                 self._plane.learn(project(back, card.points))
         found: list[Found] = []
@@ -112,12 +112,12 @@ class Looker:
                 continue
             code = card.card if card.side == "face" else None
             new = Found(project(back, corners), code, card.confidence, project(back, card.indices), card in flat)
-            if new.outlined or (
-                all(overlap(new.corners, other.corners) < _SAME_CARD for other in found)
-                # The lifted corner of a card that is face down has an index too.
-                and self._detector.name(window, corners).side == "face"
-            ):
+            if new.outlined:
                 found.append(new)
+            elif all(overlap(new.corners, other.corners) < _SAME_CARD for other in found):
+                # The lifted corner of a card that is face down has an index too.
+                if (whole := self._detector.name(window, corners)).side == "face":
+                    found.append(replace(new, card=whole.card, confidence=whole.confidence) if code == UNREAD else new)
         return found
 
     @staticmethod

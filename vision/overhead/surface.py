@@ -54,7 +54,8 @@ class Surface:
         else:
             table = ~grown(self.taken | cards, _GAP * card_length)
             table |= settled & ~cards & (self.taken_since < time - _PERMANENT_S)
-            table |= self._ghosts(now, settled, card_length) & ~cards
+            if (settled & ~cards).any():
+                table |= self._ghosts(now, settled, card_length) & ~cards
         self.bare = Thumbnail(cv2.copyTo(now.pixels, table.view(np.uint8), self._relit(now)))
 
     def _relit(self, now: Thumbnail) -> Image:
@@ -70,8 +71,6 @@ class Surface:
 
     def _ghosts(self, now: Thumbnail, settled: Image, card_length: float) -> Image:
         """Where something that was learnt as table has been taken away: the place now looks like what is round it."""
-        if not settled.any():
-            return settled
         plain, before = now.plain(), self.bare.lit_like(now)
         ghosts: Image = settled & ~now.differs(plain) & self.bare.differs(plain)
         # That leaves what is printed there, and all of a table that has no one colour.

@@ -5,22 +5,20 @@ A face that turns up while one like it has gone is that card moved, so a nudge a
 back lay is that card turned over.
 """
 
-from dataclasses import dataclass, field, replace
-from itertools import count, product
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from vision.crops import Floats, Image, project
 from vision.overhead.events import ALREADY_THERE, Presence, Track
+from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SURE, Followed
 from vision.overhead.looking import Found, is_spanned, overlap, portrait
 from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import Thumbnail, share, warped
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
-
-# Overlaps of two outlines.
-_SAME_PLACE, _NEARLY, _EXACTLY = 0.68, 0.45, 0.85
 
 # Shares of a card's place.
 _CHANGED = 0.25
@@ -32,10 +30,6 @@ _INKED = 0.04
 _TURNED_OVER_TO = 1.3
 _NUDGE, _PUSHED = 0.5, 0.7
 
-_SAME_INK = 0.3
-"""In its own heights, how far an index may seem to move while its card lies still."""
-_READINGS, _SURE = 8, 2
-"""The looks that are remembered for each face, and the majority of them that makes it sure."""
 _MISSES = 2
 """A face is a second sight of another when so many looks have found only that other."""
 _SWEPT = 3
@@ -53,93 +47,9 @@ _GLIMPSE = 0.5
 _REMEMBERED = 60.0
 
 
-def _alike(one: str, other: str) -> bool:
-    """Whether two readings could be of one card. Spade and club are easily mistaken, and so are the courts."""
-    suits = {one[-1], other[-1]} - {"?"}
-    ranks = {one[:-1], other[:-1]}
-    return (len(ranks) == 1 or ranks <= {"0", "J", "Q", "K"} or ranks == {"0", "10"}) and (
-        suits <= set("SC") or suits <= set("HD")
-    )
-
-
-@dataclass(eq=False)
-class Followed:
-    """The tracker's own record of a card."""
-
-    id: int
-    found: Found
-    laid_at: float
-    rested_at: float
-    snapshot: Thumbnail
-    """The table when the card was last seen."""
-    ink: Image
-    """Where it then differed from the bare table."""
-    seen_at: float
-    shown_at: float | None = None
-    shown_where: Floats | None = None
-    presence: Presence = "lying"
-    lay_at: float = 0.0
-    """When it was last known to lie there."""
-    gone_at: float = 0.0
-    card: str | None = None
-    majority: int = 0
-    readings: list[tuple[str, float]] = field(default_factory=list)
-    twins: set["Followed"] = field(default_factory=set)
-    """Cards that this may be a second sight of, until both are seen at once."""
-    misses: int = 0
-    indices: Floats = field(default_factory=lambda: np.empty((0, 2, 2)))
-    """The last few that were seen where it now lies."""
-    picture: bytes | None = None
-
-    @property
-    def centre(self) -> Floats:
-        centre: Floats = self.found.corners.mean(axis=0)
-        return centre
-
-    def read_as(self, code: str, confidence: float) -> None:
-        """Its face is what most looks have read, if they outnumber all that read otherwise."""
-        self.readings = [*self.readings[-_READINGS:], (code, confidence)]
-        codes = [code for code, _ in self.readings if code != UNREAD]
-        votes = {code: sum(_alike(code, other) for other in codes) for code in codes}
-        best = max(votes, key=lambda code: (votes[code], "?" not in code, codes.count(code)), default=UNREAD)
-        self.majority = 2 * votes.get(best, 0) - len(codes)
-        self.card = best if self.majority > 0 else UNREAD
-
-    @property
-    def sure(self) -> bool:
-        return self.majority >= _SURE and not self.twins
-
-    def could_be(self, found: Found) -> bool:
-        card = self.card
-        if card is None or found.card is None:
-            return card is None
-        return UNREAD in (card, found.card) or _alike(card, found.card)
-
-    def has_an_index_of(self, found: Found) -> bool:
-        pairs = product(self.indices, found.indices)
-        return any(np.abs(mine - its).max() < _SAME_INK * np.linalg.norm(mine[1] - mine[0]) for mine, its in pairs)
-
-    def likeness(self, found: Found) -> float:
-        """Above 0 if this is the card that was lying here; the more, the surer."""
-        shared = overlap(self.found.corners, found.corners)
-        if self.presence == "gone":
-            return shared / 4 if self.card == found.card and shared > _SAME_PLACE else 0
-        if self.card is None:
-            return 0 if shared < _NEARLY else shared if found.card is None else shared / 2
-        # One bad reading of an index that has not moved is not another card. Nor is a bad guess at its outline.
-        guessed = not (found.outlined and self.found.outlined)
-        if self.has_an_index_of(found) and (shared > _NEARLY or (self.could_be(found) and guessed)):
-            return 1 + shared
-        if self.card == UNREAD:
-            return shared / 2 if shared > _NEARLY else 0
-        if self.could_be(found):
-            return shared if shared > _SAME_PLACE else 0
-        return shared / 2 if shared > _EXACTLY and found.card is not None else 0
-
-
 def _touch(one: Followed, other: Followed) -> bool:
     """Whether they lie so that one could be a bad outline of the other."""
-    return overlap(one.found.corners, other.found.corners) > (_NEARLY if one.found.outlined else _SLIVER)
+    return overlap(one.found.corners, other.found.corners) > (NEARLY if one.found.outlined else _SLIVER)
 
 
 @dataclass(frozen=True)
@@ -194,7 +104,7 @@ class Tracker:
         known = [card for card in self.cards if card.presence == "lying" or card in seen.values()]
         alike = [card.found.corners for card in known if found.card is None or card.card is not None]
         bare = self._surface.bare
-        return share(bare.mask(*alike, scale=1.05), bare.mask(found.corners)) > _EXACTLY
+        return share(bare.mask(*alike, scale=1.05), bare.mask(found.corners)) > EXACTLY
 
     def _distance(self, one: Floats, other: Floats) -> float:
         spots = project(self._plane.to_table, np.array([one, other]))
@@ -236,7 +146,7 @@ class Tracker:
             other
             for other in others
             if other.card and found.card
-            if other.could_be(found) or overlap(other.found.corners, found.corners) > _SAME_PLACE
+            if other.could_be(found) or overlap(other.found.corners, found.corners) > SAME_PLACE
         ]
         hidden = [it for it in faces if it.presence == "covered" and UNREAD not in (it.card, found.card)]
         card.twins = {it for it in faces if it in hidden or (it.presence != "gone" and _touch(card, it))}
@@ -318,7 +228,7 @@ class Tracker:
         """Whether it is too soon to tell anybody of it."""
         age = time - (card.shown_at or 0)
         if card.card == UNREAD and all(code == UNREAD for code, _ in card.readings):
-            return age < _UNREADABLE or len(card.readings) < _SURE
+            return age < _UNREADABLE or len(card.readings) < SURE
         return bool(card.twins) and age < _UNCOVERING
 
     def _is_forgotten(self, card: Followed, time: float) -> bool:

@@ -75,7 +75,7 @@ class _View:
         tracker.check(now, stirred | due)
         explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
         unsure = now.thumbnail.mask(*tracker.unsure())
-        for part, attempt in attention.looks(self._surface.taken, explained, unsure, length):
+        for part, attempt in attention.looks(self._surface.taken, explained, unsure, length, self._plane.known):
             self._take(self._look(now, part, attempt), now)
         if now.time - self._learnt_at > _LEARNING:
             self._learn(now)
@@ -130,7 +130,7 @@ class _View:
             self._patches(now),
             _plain(shares @ self._plane.to_picture),
             UNMOVED if swayed else _plain(shares @ knock @ np.linalg.inv(shares)),
-            self._attention.puzzles,
+            int(self._attention.puzzles),
         )
 
     def signature(self, time: float) -> object:
