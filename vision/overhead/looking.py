@@ -116,7 +116,8 @@ class Looker:
                 found.append(new)
             elif all(overlap(new.corners, other.corners) < _SAME_CARD for other in found):
                 # The lifted corner of a card that is face down has an index too.
-                if (whole := self._detector.name(window, corners)).side == "face":
+                whole = self._detector.name(window, corners)
+                if whole.side == "face":
                     found.append(replace(new, card=whole.card, confidence=whole.confidence) if code == UNREAD else new)
         return found
 
