@@ -28,6 +28,7 @@ from croupier.web.common.server import Tls, serving
 from vision.crops import Image
 from vision.errors import VisionError
 from vision.sources.camera import OverheadCamera
+from vision.sources.health import TROUBLE
 
 PORT = 8401
 MOST_BYTES = 2_000_000
@@ -145,6 +146,11 @@ def _is_frame(jpeg: bytes) -> bool:
 
 class PhoneCamera(OverheadCamera):
     least_rate = LEAST_RATE
+    troubles = TROUBLE | {
+        "absent": "it was lost; check its Wi-Fi and its battery",
+        "frozen": "the picture has stopped; wake the phone, and check its Wi-Fi",
+        "slow": "too few frames a second; add light, bring the Wi-Fi nearer, or let the phone cool",
+    }
 
     def __init__(self, folder: Path, source: str, *callbacks: Any, **given: Any) -> None:
         phone = self._phone = Phone(folder, source)

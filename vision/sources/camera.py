@@ -48,6 +48,7 @@ class Camera(Generic[Event]):
     """How far the watcher may fall behind before the oldest frames are dropped."""
     needs_every_frame = False
     least_rate = LEAST_RATE
+    troubles = TROUBLE
 
     def __init__(
         self,
@@ -124,7 +125,7 @@ class Camera(Generic[Event]):
 
     def _become(self, state: State, problem: str | None = None) -> None:
         if state in TROUBLE and not problem:
-            problem = f"{self._name}: {TROUBLE[state]}. Meanwhile, enter cards by hand"
+            problem = f"{self._name}: {self.troubles[state]}. Meanwhile, enter cards by hand"
         with self._changing:
             status = state, problem, self._warnings()
             if status != self._status and not self._stopping.is_set():

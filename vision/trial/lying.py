@@ -23,6 +23,8 @@ _SHAPES = (1.05, 2.5)
 """A card's length over its width, from any angle."""
 _FILLED = 0.7
 """The least share of its rectangle that a card fills."""
+_CARD_SIZED = 0.75
+"""Of the longest oblongs. Shorter ones are cuffs, plaques and parts of cards."""
 _ENOUGH = 3
 """Cards, for their median to be trusted."""
 
@@ -53,15 +55,19 @@ class Lying:
                     self._oblongs.append((*_print_of(frame[top : top + high, left : left + wide], pixels), pixels))
 
     def measures(self, cards: Sequence[Counted], width: int, height: int) -> dict[str, float]:
-        read = []
+        read: list[tuple[float, ...]] = []
         for card in cards:
             if card.picture and card.place:
                 portrait = np.asarray(cv2.imdecode(np.frombuffer(card.picture, np.uint8), cv2.IMREAD_COLOR))
                 pixels = math.hypot(card.place.reach[0] * width, card.place.reach[1] * height)
                 read.append((*_print_of(portrait, len(portrait)), pixels))
-        lying = read if read and len(cards) >= _ENOUGH else self._oblongs or read
+        lying = read if read and len(cards) >= _ENOUGH else self._largest_oblongs() or read
         names = "ink", "paper", "edge", "smear", "pixels"
         return dict(zip(names, np.median(lying, axis=0), strict=True)) if lying else {}
+
+    def _largest_oblongs(self) -> list[tuple[float, ...]]:
+        least = _CARD_SIZED * np.percentile([each[-1] for each in self._oblongs] or [0], 90)
+        return [each for each in self._oblongs if each[-1] >= least]
 
 
 def _print_of(picture: Image, length: float) -> tuple[float, float, float, float]:

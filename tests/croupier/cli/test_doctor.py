@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from croupier.checkup import _sample
 from hardware.virtual import VirtualBoard
 from tests.commands import croupier
 from tests.hardware.plugs import PtyPlug
@@ -42,6 +43,14 @@ def test_each_fault_has_its_mend(tmp_path):
     }
     assert (status, {part for part in found if found[part]["state"] == "failed"}) == (2, set(mends))
     assert all(mend in found[part]["detail"] for part, mend in mends.items())
+
+
+def test_the_frames_that_a_stream_buffered_are_not_timed():
+    class Stream(list):
+        is_recording = False
+
+    times = [number / 1000 for number in range(40)] + [number / 8 for number in range(1, 40)]
+    assert _sample(Stream((None, time) for time in times))[1] == 8
 
 
 def test_without_libgl_the_rest_is_still_checked(tmp_path):

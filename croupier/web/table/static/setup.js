@@ -36,14 +36,15 @@ function draw(choices) {
   }
 }
 
-function tell(text, isBad) {
+function tell(text, isBad, stays = isBad) {
   Object.assign(notice, { textContent: text, className: isBad ? "notice bad" : "notice" });
   clearTimeout(fading);
-  if (!isBad) fading = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+  if (!stays) fading = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
 }
 
+/** What does not work yet may soon, and its panel goes on showing its state. */
 function tellSaved({ unsaved, trouble }) {
-  tell(unsaved ?? (trouble ? t("Saved, but not working yet: {trouble}", { trouble }) : t("Saved.")), unsaved ?? trouble);
+  tell(unsaved ?? (trouble ? t("Saved, but not working yet: {trouble}", { trouble }) : t("Saved.")), unsaved ?? trouble, Boolean(unsaved));
 }
 
 function choose(path, body) {
