@@ -81,8 +81,15 @@ class Judge:
         if all(each.stands_out and values(judged([each])) for each in by_edges):
             return judged(by_edges)
         outlined = outlined_cards(self._detector, tape, size, counted)
-        by_outlines = [each for each in cut(tape, size, counted, outlined) if each.fit != "beside"] if outlined else []
-        return judged(by_outlines if by_outlines and explains(by_outlines) else by_edges)
+        by_outlines = cut(tape, size, counted, outlined) if outlined else []
+        if (cards := [each for each in by_outlines if each.fit != "beside"]) and explains(cards):
+            return judged(by_outlines)
+        if values(judged(by_edges)):
+            return judged(by_edges)
+        for divided in divisions(tape, size, by_edges):
+            if all(each.stands_out for each in divided) and any(each.as_cut for each in judged(divided)):
+                return judged(divided)
+        return judged(by_outlines if len(cards) == len(by_edges) == 1 and cards[0].stands_out else by_edges)
 
     def find(self, tape: Tape, stretch: Stretch) -> list[Found]:
         size = self.size(tape.window)

@@ -57,6 +57,8 @@ class Namer:
         self._lies = Counter[Lie]()
         self._mirror = 0
         """Votes for a mirror, less those against."""
+        self._failed = False
+        """Whether the likeliest way read nothing last time."""
 
     def name(self, stitchings: Sequence[Stitched], count_pips: bool) -> Named:
         """Without `count_pips`, part of the card may be missing, so only an index is believed."""
@@ -104,9 +106,10 @@ class Namer:
         tried = {ways[0]: (seen := self._name(stitched, ways[0], count_pips))}
         # A mirror changes no count of pips, so it need not be known for a deck with no index.
         no_index = seen and not len(seen.indices) and not self._mirror and self._lies[lies[0]] >= _SETTLED
-        if seen and (len(ways) == 1 or no_index):
+        again, self._failed = self._failed, seen is None
+        if (seen and no_index) or (len(ways) == 1 and (seen or not again)):
             return ways[0], seen
-        # The ways that are not believed still vote, in case the camera has been moved.
+        # After two failures the ways that are not believed vote too, in case the camera has been moved.
         tried |= {way: self._name(stitched, way, count_pips) for way in product(lies, (False, True)) if way != ways[0]}
         read = {way: seen for way, seen in tried.items() if seen and seen.side == "face"}
         read = {way: seen for way, seen in read.items() if len(seen.indices) or seen.learnt} or read
@@ -141,7 +144,8 @@ class Namer:
         if named.seen is None or named.seen.card == UNREAD:
             return None
         spans_it = np.ptp(named.seen.points[:, 1]) > _WHOLE[0] * stitched.length and is_whole(named.seen, named.picture)
-        whole = count_pips and spans_it and all(lie.shown == "both" for lie in +self._lies)
+        may_be_whole = any(lie.shown == "both" for lie in _possible(stitched))
+        whole = count_pips and spans_it and may_be_whole and all(lie.shown == "both" for lie in +self._lies)
         return named.seen if len(named.seen.indices) or named.seen.learnt or whole else None
 
 

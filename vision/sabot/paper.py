@@ -10,7 +10,7 @@ _ALIKE = 0.2
 """Of paper's brightness. A cell within this of its colour is paper, and one twice as far off is plainly not."""
 _PALEST = 90
 """The percentile of a passage's cells that is taken for paper, until a card has been read."""
-_WIDESPREAD = 0.7
+_WIDESPREAD, _HALF_FULL = 0.7, 0.5
 """Of the window's cells."""
 _INK, _LEAST_INK = 0.55, 0.004
 """Ink is darker than the first share of its ground. The pip of an ace takes more than the second share of a picture."""
@@ -31,6 +31,10 @@ def has_ink(picture: Image) -> bool:
 def would_show(paper: Floats, passage: Passage, window: Window) -> bool:
     """Whether blank card could not be taken for this ceiling."""
     return bool(np.mean(_distance(window.view(passage.empty), paper) > 2 * _ALIKE) > _WIDESPREAD)
+
+
+def fills(paper: Floats, view: Image) -> bool:
+    return bool(np.mean(_distance(view, paper) < _ALIKE) > _HALF_FULL)
 
 
 def most_seen(paper: Floats | None, passage: Passage, window: Window) -> int:

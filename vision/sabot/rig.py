@@ -127,6 +127,13 @@ class Rig:
         size = self.size(tape.window)
         return bool(tape.places[-1] > (size.length if size else _LEAST_DEPTHS * tape.window.rows))
 
+    def is_under_a_card(self, passage: Passage, tape: Tape, glimpse: Glimpse) -> bool:
+        """Whether paper slid in and fills the window, though it may show no print to follow."""
+        colour, window = self._judge.paper, tape.window
+        if colour is None or not tape.measured.any() or not paper.would_show(colour, passage, window):
+            return False
+        return paper.fills(colour, window.view(glimpse))
+
     def may_hide_blank_card(self, passage: Passage, tape: Tape) -> bool:
         """Whether a window that looks empty may hold the blank middle of a card."""
         if self._judge.paper is not None and paper.would_show(self._judge.paper, passage, tape.window):

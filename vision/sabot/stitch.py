@@ -23,6 +23,9 @@ _PAPER, _MOST_LIFT = 225, 4
 """The grey level that paper is brought to, and the most that it is brightened by."""
 _PALEST, _WHOLE_ROW = 0.05, 0.9
 """The palest share of a row is taken for paper, if the card fills as much of that row as of any."""
+_STRAY, _MARGIN_COLUMNS, _MOST_WIDENED = 0.01, 1.5, 0.12
+"""A card whose edges show only in part is widened to hold its print: all but the first share at each side, with that
+margin, and by no more than the last share of its width, since a finger beside it leaves marks too."""
 _MOST_BAND = 1.5
 """How much lighter or darker than usual flicker can make a row."""
 
@@ -66,7 +69,7 @@ def stitch(tape: Tape, stretch: Stretch, size: Size | None, *, ends_whole: bool,
     rows = tail.place - lead.place
     # Pixels to a column and to a row.
     zoom = np.array([window.cell[0] / window.cell[1], 1]) * pixels / rows
-    corners = _corners(replace(stretch, tail=tail), window.cell, size) * zoom
+    corners = _corners(replace(stretch, tail=tail), window.cell, size, _print_span(tape, stretch)) * zoom
     border = _BORDER * LENGTH_PX
     near, far = corners.min(axis=0) - border, corners.max(axis=0) + border
     wide, high = (np.ceil((far - near) / _COARSE) * _COARSE).astype(int).tolist()
@@ -95,7 +98,18 @@ def stitch(tape: Tape, stretch: Stretch, size: Size | None, *, ends_whole: bool,
     return Stitched(_lit(np.vstack(pieces), seen), corners - near, seen, near, zoom)
 
 
-def _corners(stretch: Stretch, cell: tuple[float, float], size: Size | None) -> Floats:
+def _print_span(tape: Tape, stretch: Stretch) -> tuple[float, float] | None:
+    """The columns that hold nearly all the card's print, with the margin that a card has round it."""
+    lead, tail = stretch.lead, stretch.tail
+    columns = np.nonzero(tape.inked(lead.place + lead.thickness, tail.place - tail.thickness))[1]
+    # A window that shows the whole card shows the hand beside it too.
+    if not columns.size or stretch.size.length < tape.window.rows:
+        return None
+    left, right = np.quantile(columns, (_STRAY, 1 - _STRAY)).tolist()
+    return left - _MARGIN_COLUMNS, right + _MARGIN_COLUMNS
+
+
+def _corners(stretch: Stretch, cell: tuple[float, float], size: Size | None, ink: tuple[float, float] | None) -> Floats:
     """In columns and rows. The sides are square to the two edges."""
     lead, tail = stretch.lead, stretch.tail
     drift = -(lead.slope + tail.slope) / 2 * (cell[1] / cell[0]) ** 2 * (tail.place - lead.place)
@@ -103,6 +117,9 @@ def _corners(stretch: Stretch, cell: tuple[float, float], size: Size | None) -> 
     # A finger can lengthen an edge, and glare can shorten one.
     usual = size.width if size else COLUMNS
     left, right = min(product(lefts, rights), key=lambda sides: abs(sides[1] - sides[0] - usual))
+    if ink:
+        reach = _MOST_WIDENED * (right - left)
+        left, right = np.clip(ink[0], left - reach, left), np.clip(ink[1], right, right + reach)
     ends = (lead, left), (lead, right), (tail, right + drift), (tail, left + drift)
     return np.array([(column := min(max(x, -0.5), COLUMNS - 0.5), line.at(column)) for line, x in ends])
 

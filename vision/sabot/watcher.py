@@ -106,6 +106,8 @@ class SabotWatcher:
         in_view = tape is not None and tape.follows_an_edge
         if got is Progress.PART_WAY:
             return gone + self._hold(np.inf if in_view else _PAUSE_S)
+        if tape and not gone and self._rig.is_under_a_card(passage, tape, glimpse):
+            return self._hold(_PAUSE_S)
         # Until the window is known, a line in the card's print can pass for its trailing edge.
         if in_view and busy and (got is not Progress.THROUGH or not self._rig.window):
             return self._hold(_PAUSE_S)
