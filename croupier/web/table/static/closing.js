@@ -192,9 +192,20 @@ function draw() {
 
 /** @param {{table: any}} message */
 function received({ table }) {
-  if (!view) refusal.textContent = "";
+  const before = view;
   view = table;
-  refresh();
+  if (!before) refusal.textContent = "";
+  if (!shown || !before || bearingOnTheSheet(before) !== bearingOnTheSheet(table)) refresh();
+  else draw();
+}
+
+/**
+ * The sheet is read from the whole evening's journal, so a page that is left open does not ask for it at every card.
+ * @param {any} table
+ */
+function bearingOnTheSheet({ coup, ended, phase, cognette, accounts, revision }) {
+  const isBetweenCoups = ended || phase === "betting";
+  return JSON.stringify([coup, cognette.total, accounts, isBetweenCoups && revision]);
 }
 
 function lost() {
