@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import PEDAL, Entry
+from croupier.game.entries import PEDAL, Deal, Entry, Money
 from croupier.game.notation import parse_entry, signed
 from croupier.game.questions import awaits_call
 from croupier.game.seance import is_count
@@ -64,7 +64,8 @@ class Inputs:
             if coup is not None and coup < self.table.game.number:
                 raise Refused(Text("that was for coup {coup}, and the next has begun. Nothing was entered", coup=coup))
             if not self.relay.holds(Held(pressed, entry, id, take), source):
-                take(age)
+                # A card or a bet that names its coup may have waited behind the very card that began it.
+                take(None if coup and isinstance(entry, Deal | Money) else age)
             return True
 
     def sighted(self, sighting: Sighting) -> None:

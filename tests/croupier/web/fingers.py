@@ -4,6 +4,7 @@ import math
 import time
 
 DOUBLE_TAP_S = 0.4
+PATIENCE_S = 60
 
 SLOW_LINK = """
 const realFetch = fetch;
@@ -63,7 +64,8 @@ def slide(page, start, end):
 
 
 def until(page, condition):
-    for _ in range(3000):
+    deadline = time.monotonic() + PATIENCE_S
+    while time.monotonic() < deadline:
         if found := condition():
             return found
         page.wait_for_timeout(20)

@@ -44,7 +44,8 @@ def test_a_refusal_suits_its_reader_and_an_entry_for_a_past_coup_is_not_taken(tm
         assert post("end", coup=1, id="e") is None and post("4H", coup=2) is None
         assert post("end", coup=1, id="e") is None
         assert post("end", coup=1) == "that was for coup 1, and the next has begun. Nothing was entered"
-        assert (it.table.view().revision, it.table.view().ended) == (6, False)
+        assert post("KS", coup=2, age=60) is None and "before this coup began" in post("KS", age=60)
+        assert (it.table.view().revision, it.table.view().ended) == (7, False)
 
 
 def test_in_open_play_one_press_of_the_pedal_ends_a_finished_coup(tmp_path):

@@ -108,12 +108,13 @@ def test_an_unknown_card_is_not_overwritten_and_the_banker_stands_by_name(tmp_pa
         for revision, card in enumerate((("2", "Hearts"), ("J", "Clubs")), 6):
             tap(page, "Name the card", *card)
             settled(page, it.table, revision)
+        page.locator(".question").get_by_role("button", name="Player").tap()
         tap(page, "Banker stands")
-        view = settled(page, it.table, 8)
+        view = settled(page, it.table, 9)
         assert (hands(view), view.winner) == ([["2H", "QD", "9S"], ["3S", "JC"]], "banker")
         page.keyboard.press("o")
         page.keyboard.press(" ")
-        assert settled(page, it.table, 9).ended
+        assert settled(page, it.table, 10).ended
 
 
 def test_french_keys_name_the_suits_and_a_wrong_letter_turns_nothing_up(tmp_path, visit):
@@ -133,7 +134,10 @@ def test_french_keys_name_the_suits_and_a_wrong_letter_turns_nothing_up(tmp_path
 BOXES = """selector => [...document.querySelectorAll(selector)].map((each) => {
   const { x, y, width, height } = each.getBoundingClientRect();
   const isOnTop = each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  const fits = each.scrollWidth <= each.clientWidth + 1 && y + height <= innerHeight;
+  const range = document.createRange();
+  range.selectNodeContents(each);
+  const words = [...range.getClientRects()];
+  const fits = words.every((word) => word.width <= width) && y + height <= innerHeight;
   return { box: [x, y, width, height].map(Math.round), name: each.textContent, isWhole: isOnTop && fits };
 })"""
 FIXED = ".seat, .rack button, .keys:not(.where) button, .presses button, .tools button, .money button"

@@ -28,11 +28,11 @@ export function busyUntil(request) {
 /** @param {MouseEvent} event */
 function onClick(event) {
   const target = /** @type {Element} */ (event.target);
-  // A click with no count comes from a key or a script.
-  if (!event.detail || target.closest("input, select, label")) return;
+  if (!event.isTrusted || target.closest("input, select, label")) return;
   const control = target.closest("button, a");
   const isSameControl = control !== null && control === last.control;
-  const isSameSpot = Math.hypot(event.clientX - last.x, event.clientY - last.y) < SAME_SPOT_PX;
+  // A click with no count comes from a key, and has no spot.
+  const isSameSpot = event.detail > 0 && Math.hypot(event.clientX - last.x, event.clientY - last.y) < SAME_SPOT_PX;
   // Digits and plaques are meant to be tapped twice, and only change a sum that is on show.
   const mayRepeat = last.control?.matches(".repeats") && control?.matches(".repeats");
   if (event.timeStamp < last.until && (isSameControl || isSameSpot) && !mayRepeat) {

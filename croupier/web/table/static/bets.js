@@ -87,6 +87,7 @@ export function bets({ body, enter, seat: first }) {
     seats,
     h("div.beside", keys.element, h("div.tiles", bet, bid, withSeat, moves, garage, tip, bank)),
   );
+  body.addEventListener("keydown", ({ key }) => /^[\d.,]$/.test(key) && keys.focus());
   keys.focus();
   return draw;
 }

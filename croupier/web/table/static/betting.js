@@ -90,6 +90,7 @@ export function betting(enter, onChange, openSeat) {
     const { bank } = view;
     redraw(plaques, view.limits.plaques, () => view.limits.plaques.map(plaque));
     Object.assign(total, { textContent: sum ? money(sum) : t("Keypad"), className: sum ? "lit" : "" });
+    total.ariaLabel = sum && `${money(sum)} · ${t("Keypad")}`;
     clear.toggleAttribute("disabled", !sum);
     suivi.toggleAttribute("disabled", bank.suivi === null || (bank.banco === bank.suivi && stakesAreOpen(view)));
     same.toggleAttribute("disabled", !bank.same_bets);

@@ -12,6 +12,7 @@ import { figures, lamps, sabotPicture } from "./instruments.js";
 import { $, NAMES, button, fill, h, key, redraw, t } from "./kit.js";
 import { layout } from "./layout.js";
 import { NO_ANSWER, follow, send } from "./link.js";
+import { refusalNotice } from "./notice.js";
 import { pad } from "./pad.js";
 import { accountPanel, misdealPanel, questionPanel, tableauRow } from "./panels.js";
 import { presses } from "./presses.js";
@@ -30,7 +31,7 @@ let [online, cameras, padChoice, drawTool, pedalled] = [false, null, null, null,
 
 const [context, call, why, row] = [h("p.context"), h("p", { id: "call" }), h("p", { id: "why" }), h("div")];
 const [asking, reason, panels] = [h("div.asking"), h("div.reason", why, row), h("div.panels")];
-const [refusal, remarks] = [h("p.refusal", { id: "refusal", role: "alert" }), h("p", { id: "remarks", role: "status" })];
+const [refusal, remarks] = [refusalNotice(), h("p", { id: "remarks", role: "status" })];
 const [cardPad, pressed] = [pad(enter, draw), presses(enter)];
 const chips = betting(enter, draw, (seat) => openTool(bets, t("Bank and bets"), seat));
 const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter, chips.bankButtons), lamps(), sound(["off", "room", "coach", "earpiece"])];
@@ -40,13 +41,14 @@ const padSwitch = button([t("Cards"), key("x")], () => { padChoice = cardPad.ele
 const toolButtons = TOOLS.map(([letter, tool, label]) => button([label, key(letter)], () => openTool(tool, label)));
 
 /** Nothing is taken while the table cannot be seen: the press would be made blind. What is typed goes as it is. */
-async function enter(entry, signature = {}, complaint = refusal) {
+async function enter(entry, signature = {}, complaint = null) {
   const [seen, isPlain] = [view, typeof entry === "string" && !signature.typed];
   const price = online && isPlain && cost(entry, seen);
   if (price && !(await confirmed(price))) return false;
   const request = signature.typed ? signature : (text, table) => ({ ...signature, typed: false, coup: coupMeant(text, price ? seen : table) });
   const refused = online ? await send(isPlain ? withCoup(entry, seen) : entry, request) : t("Not entered: there is no connection.");
-  (complaint.isConnected ? complaint : refusal).textContent = refused ?? "";
+  if (complaint?.isConnected) complaint.textContent = refused ?? "";
+  else if (refused) refusal.show(refused);
   return refused === null;
 }
 
@@ -82,7 +84,7 @@ function draw() {
 }
 
 function received(message) {
-  if (message.table.revision !== view?.revision) refusal.textContent = "";
+  if (message.table.revision !== view?.revision) refusal.outdate();
   if (message.table.fault && !view?.fault) for (const box of document.querySelectorAll("dialog")) box.close();
   [view, online] = [message.table, true];
   draw();
@@ -145,7 +147,7 @@ export function open(session) {
       h("section.announcement", { ariaLabel: t("The call") }, h("div.said", { ariaLive: "polite" }, call), reason, asking),
       seats.element, chips.rack, h("div.hands", cardPad.element, pressed.element), h("div.tools", undo, padSwitch, toolButtons)),
     h("aside", side.sums, h("div.watch", { tabIndex: 0 }, panels, side.shoe, board.element, sabotPicture(isLive))));
-  seats.element.append(h("div.notices", remarks, refusal));
+  seats.element.append(h("div.notices", remarks, refusal.element));
   cardPad.element.hidden = true;
   // Some browsers click the focused button when the space bar comes up.
   document.onkeydown = document.onkeyup = onKey;

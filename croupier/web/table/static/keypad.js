@@ -35,13 +35,19 @@ export function keypad(onChange, onEnter, least = 0.01) {
     onChange();
   }
 
+  /** @param {string} text */
+  function tapped(text) {
+    set(text);
+    field.focus();
+  }
+
   const point = (0.5).toLocaleString(language)[1];
   const keys = [..."123456789", "00", "0", point].map((figure) =>
-    h("button.repeats", { type: "button", onclick: () => set(field.value + figure) }, figure),
+    h("button.repeats", { type: "button", onclick: () => tapped(field.value + figure) }, figure),
   );
   const erase = h(
     "button.repeats",
-    { type: "button", ariaLabel: t("Erase"), onclick: () => set(field.value.slice(0, -1)) },
+    { type: "button", ariaLabel: t("Erase"), onclick: () => tapped(field.value.slice(0, -1)) },
     "⌫",
   );
   const element = h("div.keypad", h("label", t("Amount"), field), erase, advice, keys);
