@@ -69,7 +69,7 @@ def until(page, condition):
         if found := condition():
             return found
         page.wait_for_timeout(20)
-    raise AssertionError(page.text_content("#refusal"))
+    raise AssertionError(page.inner_text("body"))
 
 
 def settled(page, table, revision=0):

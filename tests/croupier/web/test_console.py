@@ -141,7 +141,7 @@ def test_in_french_on_a_phone_behind_a_pin_through_a_restart_and_a_lost_reply(tm
         expect(page.locator("#call")).to_have_text("La ponte a cinq. La ponte a le choix.")
         assert it.table.view().revision == 4
         page.keyboard.type("/pass\n")
-        expect(page.locator("dialog .refusal")).to_contain_text("Cela se fait entre deux coups.")
+        expect(page.locator("dialog .refusal")).to_contain_text("Personne n'a de main à passer.")
         tap(page, "Fermer")
         assert barriers(page) == []
         tap(page, "Menu", "English")
