@@ -9,6 +9,7 @@ from croupier.game.referee import Step
 from croupier.game.state import Game, judgement
 from croupier.game.text import Refused
 from croupier.table import fold
+from croupier.table.inputs.pedal import pedal
 
 HOUSES = [
     House(),
@@ -39,7 +40,16 @@ def slip(random, game):
         f"flag:{random.choice(list(IRREGULARITIES))}" + random.choice(["", f"={ref}"]),
         f"rule:{random.choice(list(ACTIONS))}", f"result:{random.choice(['player', 'banker', 'tie'])}",
         random.choice(["shoe", "stop", "session", "missed", 'unseal("pit boss", "a dispute")']), money(random),
+        "next", "next", random.choice(["doubt", "nocard"]), late(random, game), late(random, game),
     ])  # fmt: skip
+
+
+def late(random, game):
+    word = random.choice([
+        *[f"rule:{action}" for action in ("restore", "void", "stand")] * 2,
+        "result:banker", "result:player", "covered:100", "owed:settled", "owed:waived",
+    ])  # fmt: skip
+    return f"{word}@{max(1, game.number - random.randint(0, 3))}"
 
 
 def usual(random, game):
@@ -69,6 +79,7 @@ def evening(random, length, house, open_play, slips=0.15):
 
 def stepped(state, text):
     try:
-        return fold.step(state, parse_entry(text), "entered")
+        entry = pedal(state.game) if text == "next" else parse_entry(text)
+        return fold.step(state, entry, "entered") if entry else state
     except Refused:
         return state
