@@ -114,6 +114,8 @@ def _applied(game: Game, entry: Money | Say | Setting) -> Game:
             return game._replace(house=with_setting(house, key, value))
         case Say("bank:none"):
             return game._replace(bank=Bank(cognette=bank.cognette))
+        case Say("shoe:none"):
+            return game._replace(shoe=Shoe())
         case Say("bank:?"):
             return game._replace(bank=bank._replace(awaits=(0,)))
     assert entry == Say("session"), entry

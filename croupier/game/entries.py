@@ -19,11 +19,12 @@ STANDING = 0
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "suivi", "same", "doubt", "nocard", "pause", "resume", "calculated", "bank:none", "bank:?", "late", "late:owed",
+    "suivi", "same", "doubt", "nocard", "pause", "resume", "calculated",
+    "bank:none", "bank:?", "shoe:none", "late", "late:owed",
 ]  # fmt: skip
 """`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
 
-The last four are for logs only.
+The last five are for logs only.
 """
 
 

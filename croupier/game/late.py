@@ -85,6 +85,8 @@ _JUDGED = ("status", "fault", "pending", "winner", "played", "final", "restored"
 
 def _ruled(game: Game, past: Verdict, ruling: Ruling) -> Game:
     outcomes = late_outcomes(past)
+    if game.amending and past.rulings:  # An export gives the winner next: the play since the first ruling is not in it.
+        outcomes.setdefault(ruling.action, past.winner or "tie")
     if ruling.action not in outcomes:
         raise Refused(
             Text(
@@ -202,6 +204,8 @@ def _with_words(game: Game, past: Verdict, changed: Verdict, entry: Entry | None
         return changed
     unnumbered = replace(entry, coup=None) if isinstance(entry, Decision) else entry
     line = f"{log_line(past)} {Say('late' if applies else 'late:owed')} {unnumbered}"
+    if isinstance(entry, Ruling) and past.rulings and past.fault and changed.winner:
+        line += f" {Result(changed.winner)}"
     if len(line) > MAX_LINE // 2:
         raise Refused(Text("coup {number} cannot hold more rulings", number=past.number))
     return changed._replace(line=line, amended_in=game.number)

@@ -6,7 +6,7 @@ from croupier.game.coup import Dealt
 from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
 from croupier.game.state import Verdict
 
-_OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
+OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
 
 
 def log_line(closing: Verdict) -> str:
@@ -22,7 +22,7 @@ def log_line(closing: Verdict) -> str:
         number = numbers.get(fault.card or 0)
         marks.append((max(fault.at, (number or 0) - 1) + 0.1, Flag(fault.code, number)))
     marks += [(3.5, played.call)] if played.call else []
-    if closing.rulings and closing.fault in _OF_THE_SHOE and not played.flags:
+    if closing.rulings and closing.fault in OF_THE_SHOE and not played.flags:
         # A new shoe may have been entered after the ruling, so the count alone need not show the fault again.
         marks.append((0.1, Flag(closing.fault)))
     words = [word for _, word in sorted(marks, key=lambda mark: mark[0])]

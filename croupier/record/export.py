@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import TextIO
 
 from croupier.game.bank import NOTHING
-from croupier.game.entries import Say
+from croupier.game.entries import Deal, Flag, Ruling, Say
 from croupier.game.house import STANDARD, settings_of
 from croupier.game.log import amount_text, as_json, play_line
+from croupier.game.log_line import OF_THE_SHOE
 from croupier.game.notation import parse_line
 from croupier.game.postings import summed
 from croupier.game.state import Game
@@ -18,7 +19,7 @@ from croupier.record.journal import Journal, Row
 from croupier.record.recall import Body, house_of, postings_of, restated
 
 OWED = ("owed_cognette", "owed_banker", "owed_guests")
-_REPLAYED = ("verdict", "winner", "cognette", "bank")
+_REPLAYED = ("verdict", "fault", "winner", "cognette", "bank")
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
     *("staked", "cognette", "cognette_total", "bank", "opened", *OWED, "due_back"),
@@ -69,23 +70,34 @@ def log_lines(finished: Iterable[Body]) -> Iterator[str]:
         game, line = _replayable(game, coup)
         # Opened cards go in the remark: the coup was judged without them, and must replay so.
         opened = f"; opened: {_opened(coup)}" if coup["opened"] else ""
-        yield f"{line}  # coup {coup['coup']}, {coup['time']}{opened}"
+        rulings = (str(Ruling(**ruling | {"coup": None})) for ruling in coup["rulings"])
+        also = "".join(f"; also {ruling}" for ruling in rulings if ruling not in line)
+        yield f"{line}  # coup {coup['coup']}, {coup['time']}{also}{opened}"
 
 
 def _replayable(game: Game, coup: Body) -> tuple[Game, str]:
     """The coup's line, and the log's game after it.
 
-    A reader carries the bank from line to line. Where the table had it otherwise, because it was unknown or an earlier
-    coup has been ruled on since, the line states the bank and the stakes instead of the entries that made them.
+    A reader carries the bank and the count of the shoe from line to line. Where the table had them otherwise, because
+    they were in doubt or an earlier coup has been ruled on since, the line says so.
     """
-    with suppress(Refused):
-        after, again = play_line(game, parse_line(coup["line"]))
-        if again and all(as_json(again)[key] == coup[key] for key in _REPLAYED):
-            return after, coup["line"]
+    after = game
+    for line in _wordings(coup):
+        with suppress(Refused):
+            after, again = play_line(game, parse_line(line))
+            if again and all(as_json(again)[key] == coup[key] for key in _REPLAYED):
+                break
+    return after, line
+
+
+def _wordings(coup: Body) -> Iterator[str]:
+    """The line as it was entered; then with its bank stated; then also with no count, and what the count had found."""
+    yield coup["line"]
     entries = restated(coup)
-    with suppress(Refused):
-        game, _ = play_line(game, entries)
-    return game, " ".join(map(str, entries))
+    yield " ".join(map(str, entries))
+    first = next(at for at, entry in enumerate(entries) if isinstance(entry, Deal))
+    found = [Flag(coup["fault"])] if coup["fault"] in OF_THE_SHOE else []
+    yield " ".join(map(str, [*entries[:first], Say("shoe:none"), *found, *entries[first:]]))
 
 
 def write_csv(journal: Journal, out: TextIO) -> None:
