@@ -91,7 +91,7 @@ def with_other_secrets(entries, house, random):
         if isinstance(entry, Deal):
             carriers[at] = before.game.next_id
         elif isinstance(entry, Face) and entry.card:
-            carriers[at] = before.game.coup.find(entry.ref).id
+            carriers[at] = entry.ref if isinstance(entry.ref, int) else before.game.find(entry.ref).id
         opened |= {dealt.id for dealt in game.coup.cards + game.coup.burnt + game.strays if dealt.public}
         opened |= {dealt.id for past in game.history for dealt in past.final.cards if dealt.public}
         if game.shoe.number > before.game.shoe.number:
