@@ -50,7 +50,7 @@ def bank_before(body: Body) -> Bank:
     staked, gained = Decimal(body["staked"]), sum((posting.banker for posting in postings_of(body)), NOTHING)
     amount = Decimal(body["bank"]) - gained if body["bank"] else staked or None
     banco = any(isinstance(entry, Money) and entry.kind == "banco" for entry in parse_line(body["line"]))
-    return Bank(amount, bancos=(0,) * banco, stated=staked)
+    return Bank(amount, bancos=(0,) * (banco and bool(staked)), stated=staked)
 
 
 def play_of(body: Body) -> list[Entry]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from croupier.game.accounts import money_in_words, squarings
 from croupier.game.cards import CARDS, total, winner_of
-from croupier.game.entries import Deal, Face, Ruling
+from croupier.game.entries import Deal, Face, Ruling, Say
 from croupier.game.house import House
 from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.late import late_outcomes
@@ -87,7 +87,7 @@ class Review:
             **dict(summary),
             croupier=next((row.data.get("croupier", "") for row in rows if "card_id" in row.data), ""),
             staked=body["staked"],
-            steps=[self._step(coup, row) for row in rows],
+            steps=[self._step(coup, row) for row in rows] + self._inferred_end(coup, rows),
             misdeal=Guidance(what=say(what.what), remedy=say(what.remedy), basis=say(what.basis_text))
             if what
             else None,
@@ -190,6 +190,12 @@ class Review:
                 "picture": self._picture_state(coup, row),
             }
         )
+
+    def _inferred_end(self, coup: _Coup, rows: list[Row]) -> list[ReviewStep]:
+        if not (coup.verdict.get("end_inferred") and coup.rows):
+            return []
+        text = self._say(narrate(Say("end")))
+        return [ReviewStep(time=(rows or coup.rows)[-1].time, source="table", text=text, how="inferred")]
 
     def _picture_state(self, coup: _Coup, row: Row) -> Literal["kept", "sealed", "none"]:
         if row.data["how"] != "read":

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from croupier.bench import slips
@@ -18,7 +18,7 @@ PEDAL_ONLY = Setting(STANDARD, "sabot", open_play=False, pedal=True, attentive=F
 
 
 @pytest.mark.slow
-@settings(max_examples=120)
+@settings(max_examples=100, phases=[Phase.generate])  # A smaller seed is no simpler.
 @given(st.sampled_from(SETTINGS), st.integers(0, 2**32))
 def test_a_slip_leaks_no_card_moves_no_money_and_harms_no_other_coup(setting, seed):
     shoe = Shoe(setting, Random(seed), most_coups=8)

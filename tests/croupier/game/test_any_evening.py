@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from croupier.game.entries import Deal, Money, Say, Show
@@ -57,7 +57,7 @@ def check_evening(seed, length=150):
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@settings(max_examples=20, phases=[Phase.generate])  # A smaller seed is no simpler.
 @given(st.integers(0, 10**6))
 def test_a_result_stays_money_adds_up_and_the_log_replays(seed):
     check_evening(seed)

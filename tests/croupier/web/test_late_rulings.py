@@ -101,6 +101,13 @@ def test_a_second_ruling_posts_the_difference_from_the_first(table):
     assert [posting["cognette"] for posting in table.review(1)["postings"]] == ["50.00", "-50.00", "50.00"]
 
 
+def test_the_review_shows_a_forgotten_end_as_inferred(table):
+    table = table()
+    table.enter("KS 9S 6S KD 2H 3S 2D 3C carte")
+    last = table.review(1)["steps"][-1]
+    assert (last["text"], last["how"]) == ("The cards are cleared", "inferred")
+
+
 @pytest.mark.parametrize(
     ("house", "entries", "count"),
     [
