@@ -15,6 +15,9 @@ only when no value of the unknown cards could make the coup right. A person then
 A face-down card is in the `Game`, but is *sealed*: the referee is handed `Coup.masked()`, in which it is blank. No
 call, question or refusal can therefore depend on it.
 
+At a live table, what an entry means depends on the coup's phase (`phases.py`), by the one table in `play.py`. So a late
+or early press lands on its own coup (`boundary.py`), and a late ruling adds a posting of money (`late.py`).
+
 A coup that has ended stays in hand, open to corrections and rulings. It is settled and put away by `state.next_coup`
 when the next card or bet arrives. Checkpoints store `Game`, `Coup` and `House` by their field names, so renaming a
 field changes the journal's format.
