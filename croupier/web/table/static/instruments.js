@@ -56,7 +56,7 @@ export function lamps() {
 
 // A picture that is not fresh is hidden, so that a frozen one cannot be taken for the table.
 function freshPicture(name, isWanted, everyMs, element) {
-  const image = h("img", { alt: "", className: name, hidden: true });
+  const image = h("img", { alt: "", className: `${name}-picture`, hidden: true });
   repeat(async () => {
     const old = image.src;
     const jpeg = isWanted() && !document.hidden && (await api(`pictures/${name}`, { patience: 1500 }).catch(() => null));
