@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from croupier.config.zones import Box, Polygon, Zones
+from croupier.config.zones import Box, Polygon, Zones, bounds
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View
@@ -17,6 +17,7 @@ from croupier.table.station import Cordless, Station
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.common.qr import qr_data_url
 from croupier.web.table.desk import At, only
+from vision.sources.names import plugged_in
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
 
@@ -62,7 +63,10 @@ class Choices(PlayChoice):
     sources: dict[str, dict[Literal["id"], str]]
     cordless: dict[str, dict[Literal["id"], Invited | None]]
     """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
-    zones: Zones
+    likely_sources: list[str]
+    polygons: Zones
+    zones: ZoneChoice
+    """The box round each polygon."""
     unsaved: str | None
     """Why the choice just made holds only until the table stops."""
     trouble: str | None = None
@@ -94,12 +98,14 @@ def _invited(camera: Cordless) -> Invited | None:
 
 
 def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
-    preface = Text("Applied, but not saved:").say(language)
+    preface, zones = Text("Applied, but not saved:").say(language), station.inputs.overhead.zones
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         cordless={view: {"id": _invited(c)} for view, c in station.cameras.items() if isinstance(c, Cordless)},
-        zones=station.inputs.overhead.zones,
+        likely_sources=list(plugged_in()),
+        polygons=zones,
+        zones=ZoneChoice(player=bounds(zones.player), banker=bounds(zones.banker)),
         unsaved=unsaved and f"{preface} {unsaved}",
     )
 

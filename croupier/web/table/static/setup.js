@@ -29,7 +29,7 @@ let changes = Promise.resolve();
 
 function draw(choices) {
   for (const each of plays) each.ariaPressed = each.value === choices.play;
-  hands.show(choices.zones);
+  hands.show(choices.polygons);
   for (const [view, { remove, invite }] of Object.entries(panels)) {
     remove.disabled = !choices.sources[view];
     invite(choices.cordless[view]);
