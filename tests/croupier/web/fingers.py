@@ -69,15 +69,15 @@ def until(page, condition):
         if found := condition():
             return found
         page.wait_for_timeout(20)
-    raise AssertionError(page.inner_text("body"))
+    raise AssertionError(" ".join(page.inner_text("body").split()))
 
 
 def settled(page, table, revision=0):
-    """The table has taken every entry up to this one, and the page shows it."""
+    """The table has taken every entry up to this one, and the page shows it and has had its answers."""
 
     def is_shown():
         now = table.view().revision
-        return now >= revision and page.get_attribute("body", "data-revision") == str(now)
+        return now >= revision and page.locator(f'[data-revision="{now}"]:not(:has([aria-busy]))').count()
 
     until(page, is_shown)
     return table.view()

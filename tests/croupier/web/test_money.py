@@ -66,7 +66,7 @@ def shoe_of_touches(it, page, seed):
         view = enter(it.inputs, str(cards.pop()))
         while not view.winner:
             has_choice = view.turn.step == "choose"
-            view = enter(it.inputs, "carte" if has_choice else str(cards.pop()))
+            view = enter(it.inputs, "carte" if has_choice else f"{view.turn.hand}:{cards.pop()}")
         enter(it.inputs, "end")
         if (view := settled(page, it.table)).cognette.due:
             view = touch("paid", page.locator("#paid"))
@@ -84,18 +84,18 @@ def test_a_banco_is_one_touch_and_a_shoe_under_two_a_coup(tmp_path, visit):
 
 
 def test_an_auction_bets_that_go_back_and_the_limits_on_the_display(tmp_path, visit, barriers):
-    house = "[house]\nminimum_bank = 100\nminimum_bet = 25\nplaques = [5, 25, 100, 500]"
+    house = "[house]\nminimum_bank = 100\nminimum_bet = 25\nplaques = [15, 25, 100, 500]"
     with room(tmp_path, house) as it:
         page = visit(it.url, 768, 1024, SLOW_LINK, has_touch=True)
-        expect(page.locator(".plaques button")).to_have_text(["5", "25", "100", "500"])
+        expect(page.locator(".plaques button")).to_have_text(["15", "25", "100", "500"])
         tap(page, "500", "Seat 3", "100", "100", "Seat 4")
         expect(page.locator("#remarks")).to_have_text("Seat 4: a bid of 200 is too low. The highest is 500.")
         tap(page, "Keypad", "6", "00", ".", "5")
         assert page.get_by_label("Amount", exact=True).last.get_attribute("inputmode") == "none"
         assert barriers(page) == []
-        tap(page, "OK", "Seat 4", "Sold", "500", "Seat 6", "500", "Seat 5", "5", "Standing")
+        tap(page, "OK", "Seat 4", "Sold", "500", "Seat 6", "500", "Seat 5", "15", "Standing")
         expect(page.locator("#remarks")).to_have_text(
-            "Seat 6: 399.50 goes back. Standing: 5 goes back. Standing: the minimum bet is 25."
+            "Seat 6: 399.50 goes back. Standing: 15 goes back. Standing: the minimum bet is 25."
         )
         expect(page.locator(".seat.banks, .seat.stakes")).to_have_text(["4Sabot", "5500", "6100.50"])
         expect(page.locator(".seat:has(.holds)")).to_have_attribute("value", "5")

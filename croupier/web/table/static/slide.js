@@ -32,6 +32,9 @@ export function slide(start, onSeat) {
     }
   }
 
+  // Otherwise Chrome takes a quick slide for a fling, and spends the next tap on stopping it.
+  const keep = (/** @type {Event} */ event) => ghost.isConnected && event.preventDefault();
+  start.currentTarget?.addEventListener("touchmove", keep, { passive: false, signal: over.signal });
   for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
     addEventListener(type, follow, { signal: over.signal });
   }
