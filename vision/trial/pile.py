@@ -32,7 +32,7 @@ class Pile:
         if time - self._looked_at < _LOOK_EVERY_S or not (place := self._dealt.last_place):
             return
         size = np.array(frame.shape[1::-1])
-        centre, length = place.centre * size, float(np.hypot(*place.reach * size))
+        centre, length = size * np.array(place.centre), math.hypot(*size * np.array(place.reach))
         (left, top), (right, bottom) = np.clip(centre + [[-_LOOKED_AT * length], [_LOOKED_AT * length]], 0, size)
         part = frame[round(top) : round(bottom), round(left) : round(right)]
         self._looked_at = time
@@ -40,7 +40,7 @@ class Pile:
             return
         for seen in self._detector.read(np.ascontiguousarray(part), length):
             at = seen.points.mean(axis=0) + (left, top)
-            if np.hypot(*at - centre) < _ON_IT * length:
+            if math.dist(at, centre) < _ON_IT * length:
                 self._dealt.saw_on_the_last(seen.card, (float(at[0] / size[0]), float(at[1] / size[1])))
 
     def _has_settled(self, part: Image) -> bool:

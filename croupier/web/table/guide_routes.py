@@ -105,7 +105,7 @@ def choose_lights(desk: At, setup: Running, given: Ports, language: Spoken) -> S
     unsaved, trouble = setup.choose_lights(desk.station, given.ports), desk.station.trouble("lights")
     return Saved(
         unsaved=unsaved and f"{Text('Applied, but not saved:').say(language)} {unsaved}",
-        trouble=trouble and trouble.say(language),
+        trouble=trouble.say(language) if trouble else None,
     )
 
 
