@@ -14,4 +14,4 @@ def plugged_in() -> dict[str, str]:
     """Each name, by the source to give for it."""
     backend, stable = this_system().backend, {str(path.resolve()): str(path) for path in STABLE_PATHS.glob("*")}
     found = enumerate_cameras(backend) if backend in supported_backends else []
-    return {stable.get(each.path, str(each.index)): each.name for each in sorted(found, key=lambda each: each.index)}
+    return {stable.get(str(each.path), str(each.index)): each.name for each in sorted(found, key=lambda it: it.index)}
