@@ -7,6 +7,7 @@ Under the overhead camera, a model of the physical table says which cards stayed
 
 import re
 import tempfile
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -15,7 +16,7 @@ from unittest.mock import patch
 
 import pytest
 from fastapi.testclient import TestClient
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from croupier.app import Replay, open_station
@@ -42,6 +43,7 @@ from vision.overhead.events import Scene
 from vision.sighting import Sighting
 
 ROUTES = []
+NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 CLOCK = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 PARROT = Engine("piper", lambda text: Sound(8000, text.encode("utf-16")))
 """Its sound is its text, so that any difference in what it was asked to say is heard."""
@@ -137,6 +139,7 @@ def everything_given_out(entries, house, caplog):
         TestClient(app := table_app(station, speakers, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):
+        station.table.clock = lambda: NOON  # The séance's sheet gives times in words.
         out.clear()  # The board's greeting holds a random number.
         if not ROUTES:  # Found from the application, so that a new route is covered the day it is added.
             ROUTES.extend(path for path, methods in app.openapi()["paths"].items() if "get" in methods)
@@ -172,7 +175,7 @@ def everything_given_out(entries, house, caplog):
 def test_no_output_depends_on_a_sealed_card(caplog):
     changed, raw = [], set()
 
-    @settings(max_examples=10)
+    @settings(max_examples=10, phases=[Phase.generate])  # Shrinking would take many minutes.
     @given(st.integers(0, 2**32), st.integers(4, 30), st.sampled_from(HOUSES))
     def holds(seed, length, house):
         random = Random(seed)
