@@ -137,7 +137,7 @@ BOXES = """selector => [...document.querySelectorAll(selector)].map((each) => {
   const range = document.createRange();
   range.selectNodeContents(each);
   const words = [...range.getClientRects()];
-  const fits = words.every((word) => word.width <= width) && y + height <= innerHeight;
+  const fits = words.every((word) => word.width <= width && word.bottom <= y + height + 2) && y + height <= innerHeight;
   return { box: [x, y, width, height].map(Math.round), name: each.textContent, isWhole: isOnTop && fits };
 })"""
 FIXED = ".seat, .rack button, .keys:not(.where) button, .presses button, .tools button, .money button"
