@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.crops import SHORTEST_CARD, Floats, Image
-from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, solid, without_specks
+from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, solid
 
 # All in card lengths, or square ones.
 _STIR = 0.17
@@ -75,7 +75,7 @@ class Attention:
 
     def see(self, now: Thumbnail, time: float, card_length: float) -> None:
         self._savings = min(_SAVINGS, self._savings + _ALLOWANCE * (time - self._time))
-        self.moving = changed = without_specks(now.differs(self._now))
+        self.moving = changed = now.moved_since(self._now)
         self._now, self._time = now, time
         if not changed.any():
             return

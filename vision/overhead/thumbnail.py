@@ -17,6 +17,8 @@ WHOLE: Area = (slice(None), slice(None))
 
 _NOISE_LEVELS, _NOISE_SHARE = 5, 0.035
 """A difference counts above this many grey levels and this share of the brightness."""
+_STIRRED = 8
+"""In grey levels. Where nothing moves, no pixel changes by more than this from one frame to the next."""
 _WOBBLE = 0.65
 """The share of an edge's height by which a pixel on it may change while a tripod sways."""
 _LOCAL = (5, 5)
@@ -151,6 +153,17 @@ class Thumbnail:
         allowed = cv2.addWeighted(light, _NOISE_SHARE, edges, _WOBBLE, _NOISE_LEVELS)
         changed: Image = _strongest(cv2.absdiff(self.pixels[box], relit)) > allowed
         return changed
+
+    def moved_since(self, last: "Thumbnail") -> Image:
+        """As `differs`, and cheaper for the frame before, from which most pixels have not changed at all."""
+        moved = np.zeros(self.shape, bool)
+        x, y, wide, high = cv2.boundingRect(
+            (_strongest(cv2.absdiff(self.pixels, last.pixels)) > _STIRRED).view(np.uint8)
+        )
+        if wide:
+            box = slice(max(0, y - 2), y + high + 2), slice(max(0, x - 2), x + wide + 2)
+            moved[box] = without_specks(self.differs(last, box))
+        return moved
 
     def box_round(self, corners: Floats) -> Area:
         """Never empty, even for corners outside the picture."""
