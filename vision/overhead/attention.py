@@ -25,7 +25,7 @@ _MARGIN = 0.22
 _ARM, _ARM_LENGTH = 1.0, 3.5
 """An arm or a palette reaches in from the picture's edge and is larger than a card, or is longer than a whole hand."""
 _NEIGHBOURHOOD = (2.0, 0.8)
-"""More cards are expected this far to the side of a face, and this far above and below it."""
+"""More cards are expected this far to the side of a face that was read, and this far above and below it."""
 _TILE = (4.0, 3.0)
 _ALLOWANCE, _SAVINGS = 14.0, 60.0
 """The area that may be looked at each second, and the most that may be saved up for a busy moment."""
@@ -146,12 +146,12 @@ class Attention:
         self._attempts[box][part] = min(attempt + 1, len(_AGAIN) - 1)
         self._due[box][part] = self._time + _AGAIN[attempt]
 
-    def found(self, corners: Floats, is_face: bool) -> None:
+    def found(self, corners: Floats, is_read: bool) -> None:
         """All of a card has now been looked at, though only a part of it may have called for that."""
         box, place = self._now.box_round(corners), self._now.mask(corners, scale=1.1)
         if (waiting := place[box] & (self._due[box] <= self._time)).any():
             self._wait(box, waiting, int(np.median(self._attempts[box][waiting])))
-        if is_face:
+        if is_read:
             reach = np.linalg.norm(corners[3] - corners[0]) * np.array(_NEIGHBOURHOOD)
             self._expected[self._now.box_round(corners.mean(axis=0) + reach * [[-1], [1]])] = True
 

@@ -106,7 +106,7 @@ class _View:
     def _take(self, found: list[Found], now: Moment) -> None:
         tracker, attention = self._tracker, self._attention
         for card in tracker.take([each for each in found if self._is_a_card(each)], now):
-            attention.found(card.found.corners, is_face=card.card is not None)
+            attention.found(card.found.corners, is_read=card.card not in (None, UNREAD))
             attention.puzzles *= not card.sure
             for corners in tracker.unsure() if card.shown_at == now.time else ():
                 if overlap(corners, card.found.corners):
