@@ -67,7 +67,8 @@ def causes(view: str, found: Measures) -> list[Cause]:
     bands, small = _over(found.bands, limits.deepest_bands), _under(found.pixels, limits.least_pixels)
     dark, burnt = not small and _under(found.paper, limits.least_paper), _over(found.burnt, limits.most_burnt)
     is_clear = not (dropped or small or dark or burnt or _over(found.bands, _BLINDING_BANDS))
-    smear = is_clear and _over(found.smear, limits.most_smear)
+    # Bands come of a short shutter, and smear of a long one.
+    smear = is_clear and not bands and _over(found.smear, limits.most_smear)
     focus = is_clear and not smear and _over(found.edge, limits.widest_edge)
     faults: dict[Cause, bool] = {
         "dropped": dropped,

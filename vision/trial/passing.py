@@ -61,9 +61,10 @@ class Passing:
         if self._cards:
             pixels, *edges = np.array(self._cards).T
             length = np.percentile(pixels, 90)
-            # A frame with only a straight edge in it looks soft along that edge, so the sharper frames are taken.
-            sharpest, *_, widest = sorted(np.percentile(edges, 30, axis=1))
-            found |= {"pixels": length, "edge": sharpest / length, "smear": widest / sharpest}
+            # A frame with only a straight edge in it looks soft along that edge, so focus is judged on the sharper
+            # frames. Smear is not, since those are the ones in which the card starts and stops.
+            sharper, usual = np.percentile(edges, (30, 50), axis=1)
+            found |= {"pixels": length, "edge": sharper.min() / length, "smear": usual.max() / usual.min()}
         return found
 
     def _of_movement(self) -> dict[str, float]:
