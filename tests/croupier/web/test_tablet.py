@@ -148,7 +148,7 @@ def test_every_button_is_on_the_screen_and_stays_where_it_is(tmp_path, visit, la
     stories = [
         f"bank:3=100000 banco:7 {WIN} end bet:5=200000.50",
         MISDEAL,
-        f"end {four(2, 3)} carte P:9S",
+        f"end {four(2, 3)} burn:5H carte P:9S",
         "non missed",
         "missed:1",
     ]
@@ -164,6 +164,8 @@ def test_every_button_is_on_the_screen_and_stays_where_it_is(tmp_path, visit, la
                 assert [each["name"] for each in found if not each["isWhole"]] == [], (story, width, height)
                 places = [each["box"] for each in page.evaluate(BOXES, FIXED)]
                 assert places == seen.setdefault((width, height), places), (story, width, height)
+                for ruling in page.evaluate(BOXES, ".misdeal button"):
+                    assert ruling["box"] == seen.setdefault((width, height, ruling["name"]), ruling["box"]), story
                 captions = [each["box"] for each in page.evaluate(BOXES, ".lamps span")]
                 assert all(one[0] + one[2] + 4 <= other[0] for one, other in itertools.pairwise(captions))
 

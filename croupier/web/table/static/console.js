@@ -9,7 +9,7 @@ import { betting } from "./betting.js";
 import { bar, dialog } from "./frame.js";
 import { health } from "./health.js";
 import { figures, lamps, sabotPicture } from "./instruments.js";
-import { $, NAMES, button, fill, h, key, redraw, t } from "./kit.js";
+import { $, NAMES, button, fill, h, key, money, redraw, t } from "./kit.js";
 import { layout } from "./layout.js";
 import { NO_ANSWER, follow, send } from "./link.js";
 import { refusalNotice } from "./notice.js";
@@ -68,7 +68,9 @@ function draw() {
   if (call.textContent !== typeset(view.call)) call.textContent = typeset(view.call);
   document.body.className = `${kind}-now`;
   const hint = chips.hint(view);
-  why.textContent = kind !== "call" ? "" : hint || view.turn.why;
+  // The call keeps the last result until the next coup begins, so the new bank is given under it.
+  const bank = view.ended && view.bank.amount ? `${t("The bank is {size}.", { size: money(view.bank.amount) })} ` : "";
+  why.textContent = kind !== "call" ? "" : bank + (hint || view.turn.why);
   const tableau = kind === "call" && !hint && view.turn.tableau;
   redraw(row, tableau, () => tableau && tableauRow(tableau));
   redraw(remarks, view.bank.remarks, () => typeset(view.bank.remarks.join(" ")));

@@ -7,7 +7,7 @@ import { NAMES, RESULTS, button, h, miniature, money, t } from "./kit.js";
 const DUTIES = { draw: t("initial of Draws|D"), stand: t("initial of Stands|S"), choose: t("initial of Chooses|C") };
 
 const choices = (list, enter, proposes) => h("div.choices", list.map(({ entry, label }, at) =>
-  button(label, () => enter(entry), { className: proposes && at === 0 ? "lit" : "" })));
+  button(label, () => enter(entry), { className: proposes && at === 0 ? "lit" : "", value: entry })));
 
 function outcome(title, hands) {
   const sums = [hands.cognette && `${NAMES.cognette} ${money(hands.cognette)}`, hands.paid && t("Banker pays {amount}", { amount: money(hands.paid) })];
