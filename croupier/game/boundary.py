@@ -108,17 +108,21 @@ def placed(game: Game, entry: Place, how: How) -> Game:
     dealt, coup = game.find(entry.ref), game.coup
     if dealt in game.strays:
         return _stray_placed(game, dealt, entry, how)
-    if coup.call_in_doubt and isinstance(entry.to, Hand) and dealt in coup.loose[:1]:
-        game = game._replace(
-            coup=coup._replace(call_in_doubt=False, call="non" if entry.to is Hand.BANKER else "carte")
-        )
     if entry.to != "new" or dealt not in coup.cards[1:]:
-        return dealing.place(game, entry, how)
+        return _with_call_settled(dealing.place(game, entry, how))
     at = coup.cards.index(dealt)
     moved, kept = coup.cards[at:], coup._replace(cards=coup.cards[:at])
     later = () if game.strays_came_first else game.strays
     # Its third cards were not placed while too many cards were out.
     return begun(game._replace(coup=place_live(kept, game.tableau)), moved + later)
+
+
+def _with_call_settled(game: Game) -> Game:
+    """Where the fifth card went shows whose word a doubtful call was."""
+    coup = game.coup
+    if not (coup.call_in_doubt and len(coup.cards) > DEAL and (hand := coup.cards[DEAL].hand)):
+        return game
+    return game._replace(coup=coup._replace(call_in_doubt=False, call="non" if hand is Hand.BANKER else "carte"))
 
 
 def _stray_placed(game: Game, stray: Dealt, entry: Place, how: How) -> Game:
@@ -145,6 +149,7 @@ def stray_corrected(game: Game, entry: Face, how: How) -> Game:
 
 def sorted_out(game: Game) -> Game:
     """What follows from any entry: hands turned up, third cards placed, and other cards set aside."""
+    game = _with_call_settled(game)
     coup = game.coup
     adrift = game.strays_came_first and any(dealt.placed == "inferred" for dealt in coup.cards)
     if adrift != coup.adrift:

@@ -133,7 +133,8 @@ def _may_be_the_bankers(game: Game, word: Call) -> bool:
             and points in range(8)
             and any(tableau.banker(points or 0, third) is Duty.CHOOSE for third in range(10))
         )
-    late = bool(coup.call or coup.pedals_before_call or coup.shown) and now.player_duty is not Duty.DRAW
+    seen_face_up = not (game.open or coup.is_face_down(Hand.BANKER))
+    late = bool(coup.call or coup.pedals_before_call or coup.shown or seen_face_up) and now.player_duty is not Duty.DRAW
     return late and any(tableau.banker(each, None) is Duty.CHOOSE for each in range(8) if points in (None, each))
 
 

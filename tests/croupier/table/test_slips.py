@@ -3,7 +3,7 @@
 import pytest
 
 from croupier.game.entries import PEDAL
-from croupier.game.house import STANDARD
+from croupier.game.house import STANDARD, House
 from croupier.game.notation import parse_line
 from croupier.game.phases import Kind, Phase
 from croupier.game.play import TRANSITIONS
@@ -17,15 +17,15 @@ W = "KS 9S 6S KD non show:B show:P"
 """The Banker wins with a natural nine."""
 
 
-def state_after(text, open_play=False):
-    state = fold.State(Game(STANDARD, open=open_play))
+def state_after(text, open_play=False, house=STANDARD):
+    state = fold.State(Game(house, open=open_play))
     for entry in parse_line(text):
         state = fold.step(state, pedal(state.game) if entry == PEDAL else entry, "entered")
     return state
 
 
-def told(text, open_play=False):
-    return public_view(public(state_after(text, open_play)), "en")
+def told(text, open_play=False, house=STANDARD):
+    return public_view(public(state_after(text, open_play, house)), "en")
 
 
 def hands(view):
@@ -128,6 +128,13 @@ def test_at_his_choice_the_word_is_the_bankers(entries, open_play, banker):
 def test_the_bankers_word_too_soon_is_no_misdeal():
     assert told("AH KS 2D 3C carte non", open_play=True).fault is None
     assert told("AH KS 2D 3C carte non B:9S", open_play=True).fault == "player_stood_must_draw"
+
+
+@pytest.mark.parametrize("drawn", ["B:2C", "2C to:5=B"])
+def test_a_forgotten_non_and_then_the_bankers_carte_is_no_misdeal(drawn):
+    seen_from_above = f"6H KS KD 5C saw:2=KS saw:4=5C carte {drawn} saw:1=6H saw:3=KD end"
+    view = told(seen_from_above, house=House(banker_5_after_stand="chooses"))
+    assert (view.fault, view.winner, view.said) == (None, "banker", "non")
 
 
 def test_no_totals_are_called_while_a_card_is_in_no_hand():
