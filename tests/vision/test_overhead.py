@@ -119,6 +119,14 @@ def test_a_card_in_the_first_picture_is_one_card_whatever_the_lights_do_and_is_s
     assert [track.presence for track in table.scenes[-1].tracks] == ["gone"]
 
 
+def test_cards_that_lay_on_printed_boxes_in_the_first_picture_are_seen_to_go():
+    lying = [Lying(printed(code), np.array([x, 0.0]), 0, True) for code, x in (("6D", 1.0), ("AH", 1.75), ("5S", -1.4))]
+    table = Filmed(Room(layout=True), lying, size=(640, 360))
+    assert table.cards == ["5S", "6D", "AH"]
+    table.play(table.film.sweep(), then=1.5)
+    assert {track.presence for track in table.scenes[-1].tracks} <= {"gone"} and not table.scenes[-1].patches
+
+
 def test_a_source_that_counts_from_zero_again_loses_no_card():
     table = Filmed()
     table.deal("9D", -1)

@@ -15,6 +15,8 @@ _TURNING_S = 0.45
 """A card on edge shows the table for an instant. Its place is not free until it has been bare for this long."""
 _GHOST = 0.4
 """A place that stands out from its surroundings by less than this share of what it used to has been emptied."""
+_LINE = 0.06
+"""In card lengths, the width of a line printed on the table."""
 _LOST, _LOST_S = 0.6, 2.0
 """With this share of the picture changed and still for this long, it is the view that has changed."""
 _LIGHT_CELL = 10
@@ -73,7 +75,9 @@ class Surface:
         """Where something that was learnt as table has been taken away: the place now looks like what is round it."""
         plain, before = now.plain(), self.bare.lit_like(now)
         ghosts: Image = settled & ~now.differs(plain) & self.bare.differs(plain)
-        # That leaves what is printed there, and all of a table that has no one colour.
+        # The lines that are printed there are unlike the plain table, but have been uncovered with it.
+        ghosts = settled & grown(solid(ghosts, _LINE * card_length), 2 * _LINE * card_length) | ghosts
+        # That leaves wider printing, and all of a table that has no one colour.
         for box, part in parts(grown(self.taken & ~ghosts, 0), (_GAP * card_length) ** 2):
             inside = part & self.taken[box] & ~ghosts[box]
             if share(settled[box], inside) > 0.9 and (rim := part & ~inside).any():
