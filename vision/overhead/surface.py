@@ -15,6 +15,8 @@ _TURNING_S = 0.45
 """A card on edge shows the table for an instant. Its place is not free until it has been bare for this long."""
 _GHOST = 0.4
 """A place that stands out from its surroundings by less than this share of what it used to has been emptied."""
+_EMPTIED = 0.4
+"""The share of a place that must have turned plain, for what is seen there to be only printing."""
 _LINE = 0.06
 """In card lengths, the width of a line printed on the table."""
 _LOST, _LOST_S = 0.6, 2.0
@@ -42,6 +44,16 @@ class Surface:
     def covered(self, corners: Floats) -> float:
         """The share of an outline in which something lies on the table."""
         return share(self.taken, self.bare.mask(corners))
+
+    def is_emptied(self, corners: Floats, now: Thumbnail) -> bool:
+        """Whether it differs from the table mostly because a thing has left. A printed box can then pass for a back."""
+        return share(self._uncovered(now), self.taken & self.bare.mask(corners)) > _EMPTIED
+
+    def _uncovered(self, now: Thumbnail) -> Image:
+        """The pixels that have the table's commonest colour, and were learnt with another."""
+        plain = now.plain()
+        uncovered: Image = ~now.differs(plain) & self.bare.differs(plain)
+        return uncovered
 
     def laid_at(self, where: Image) -> float:
         """Since when most of a place has been taken. A card that overlaps an older one by half is still new."""
@@ -73,8 +85,8 @@ class Surface:
 
     def _ghosts(self, now: Thumbnail, settled: Image, card_length: float) -> Image:
         """Where something that was learnt as table has been taken away: the place now looks like what is round it."""
-        plain, before = now.plain(), self.bare.lit_like(now)
-        ghosts: Image = settled & ~now.differs(plain) & self.bare.differs(plain)
+        before = self.bare.lit_like(now)
+        ghosts: Image = settled & self._uncovered(now)
         # The lines that are printed there are unlike the plain table, but have been uncovered with it.
         ghosts = settled & grown(solid(ghosts, _LINE * card_length), 2 * _LINE * card_length) | ghosts
         # That leaves wider printing, and all of a table that has no one colour.

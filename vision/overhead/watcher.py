@@ -105,16 +105,18 @@ class _View:
 
     def _take(self, found: list[Found], now: Moment) -> None:
         tracker, attention = self._tracker, self._attention
-        for card in tracker.take([each for each in found if self._is_a_card(each)], now):
+        for card in tracker.take([each for each in found if self._is_a_card(each, now)], now):
             attention.found(card.found.corners, is_read=card.card not in (None, UNREAD))
             attention.puzzles *= not card.sure
             for corners in tracker.unsure() if card.shown_at == now.time else ():
                 if overlap(corners, card.found.corners):
                     attention.look_again(corners)
 
-    def _is_a_card(self, found: Found) -> bool:
+    def _is_a_card(self, found: Found, now: Moment) -> bool:
         """A printed box or a cuff can pass for a back or an unread face, but not for a face that is read."""
         if not self._attention.is_still(found.corners):
+            return False
+        if found.card is None and self._surface.is_emptied(found.corners, now.thumbnail):
             return False
         return found.card not in (None, UNREAD) or (
             self._surface.covered(found.corners) > _STANDS_OUT and not self._attention.puts_off(found.corners)
