@@ -131,6 +131,7 @@ def test_the_demo_reads_its_own_cards_and_calls_them():
     assert [card["card"] for card in view["player"]["cards"][:2]] in (["4H", "AD"], ["6H", "KD"])
 
 
+@pytest.mark.slow
 def test_the_benchmark_ends_with_its_ratios(misdeal, tmp_path):
     video = save(dealt(["2S"]), tmp_path / "lip.mp4")
     # Without ultralytics, as most users have it.
