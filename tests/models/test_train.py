@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from models.render.art import DECK_FOLDER, PACKAGES
-from tests.programs import missing, need_module
+from tests.programs import need_module
 from tests.vision.scenes import faces, photo
 from vision.read.reader import Reader
 from vision.read.weights import NETWORKS, shipped
@@ -16,13 +15,12 @@ def test_the_shipped_weights_are_under_fifteen_megabytes():
     assert sum(len(file.read_bytes()) for file in shipped().iterdir()) < 15_000_000
 
 
-def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path):
+@pytest.mark.slow
+def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path, work):
     need_module("ultralytics")
-    if not DECK_FOLDER.exists():
-        missing(PACKAGES[0])
 
     def train(*options):
-        command = [sys.executable, "-m", "models.train", "--work", tmp_path, "--out", tmp_path / "out", *options]
+        command = [sys.executable, "-m", "models.train", "--work", work, "--out", tmp_path / "out", *options]
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
     train("--steps", "2", "--only", "face_reader", "card_finder", "--rate", "1e-6", "--start", str(shipped()))
