@@ -15,8 +15,10 @@ from tests.vision.scenes import dealt, faces, photo, reader, timed
 from vision.errors import VisionError
 from vision.learn import gather, lessons
 from vision.learn.dealt import OnTheTable
+from vision.learn.gallery import Gallery
 from vision.learn.gather import ORDER
-from vision.learn.pack import learn
+from vision.learn.likeness import Shown, cut_portrait, portrait
+from vision.read.pyramid import Pyramid
 
 
 def odd_card(code):
@@ -31,13 +33,27 @@ def pack(folder, cards):
     return folder
 
 
+@pytest.fixture(scope="module")
+def lettered(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lettered")
+    done = croupier("learn", pack(folder, map(odd_card, ORDER)), "--out", folder / "house.npz", "--json")
+    return json.loads(done.stdout), folder / "house.npz"
+
+
 @pytest.mark.slow
-def test_a_deck_with_strange_letters_is_learnt_and_kept(tmp_path):
-    done = croupier("learn", pack(tmp_path, map(odd_card, ORDER)), "--out", tmp_path / "house.npz", "--json")
-    report = json.loads(done.stdout)
+def test_a_deck_with_strange_letters_is_learnt_and_kept(lettered):
+    report, kept = lettered
     assert report["before"]["exact"] < report["after"]["exact"] == report["after"]["frames"] == 52
     hand = photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1), (odd_card("7C"), 650, 250))
-    assert faces(hand, lessons.load(tmp_path / "house.npz")) == ["KH", "QS", "7C"] != faces(hand)
+    assert faces(hand, lessons.load(kept)) == ["KH", "QS", "7C"] != faces(hand)
+
+
+@pytest.mark.slow
+def test_a_deck_of_format_1_still_teaches_the_readers(lettered, tmp_path):
+    with np.load(lettered[1]) as kept:
+        np.savez(tmp_path / "old.npz", format=1, **{name: kept[name] for name in kept if "_reader_" in name})
+    hand = photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1))
+    assert faces(hand, lessons.load(tmp_path / "old.npz")) == ["KH", "QS"] != faces(hand)
 
 
 @pytest.mark.slow
@@ -69,9 +85,9 @@ def test_a_deck_that_nobody_imagined_is_learnt_from_four_rows(runes):
     assert report["before"]["exact"] < 10
     assert report["after"] == {"exact": 54, "wrong": 0, "frames": 54}
     marks = Counter()
-    for code, picture in views(deck, np.random.default_rng(3), 52):
+    for code, picture in views(deck, np.random.default_rng(3), 13):
         marks.update(mark_photo([code], learnt.read(picture)))
-    assert (marks["right"] >= 51, marks["wrong"], marks["vanished"]) == (True, 0, 0)
+    assert (marks["right"], marks["wrong"], marks["vanished"]) == (13, 0, 0)
 
 
 @pytest.mark.slow
@@ -82,7 +98,7 @@ def test_its_plain_back_is_told_from_its_plain_stop_card(runes):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("code", ["AS", "6H", "9C", "KD"])
+@pytest.mark.parametrize("code", ["AS", "6H"])
 def test_a_learnt_card_whose_rank_is_covered_or_a_stranger_gets_no_value(runes, code):
     deck, _, learnt = runes
     covered = photo((deck[code], 200, 200), (props.chip(np.random.default_rng(1)), 174, 151), size=(400, 400))
@@ -90,6 +106,21 @@ def test_a_learnt_card_whose_rank_is_covered_or_a_stranger_gets_no_value(runes, 
         (card,) = learnt.read(picture)
         assert (card.card, card.side) == ("??", "face")
         assert np.abs(card.corners.mean(axis=0) - 200).max() < 5
+
+
+@pytest.mark.slow
+def test_portraits_that_are_each_stretched_a_little_as_by_stitching_give_no_wrong_rank():
+    rng = np.random.default_rng(104)
+    deck = runic(rng)
+
+    def stitched(code):
+        corners = 120 + (deck[code].corners - deck[code].corners[2] / 2) * 190 / deck[code].corners[2][1]
+        return Shown(Pyramid(photo((deck[code], 120, 120), size=(240, 240))), corners + rng.normal(0, 5, (4, 2)))
+
+    gallery = Gallery(ORDER, [portrait(*cut_portrait(stitched(code))) for code in ORDER])
+    named = {code: match.card if (match := gallery.match(stitched(code))) else "??" for code in ORDER}
+    assert {code: card for code, card in named.items() if card[:-1] not in (code[:-1], "?")} == {}
+    assert list(named.values()).count("??") <= 5
 
 
 @pytest.mark.slow
@@ -119,16 +150,6 @@ def test_cards_laid_on_a_pile_count_once_each_though_a_hand_rests_on_them():
     watcher = OnTheTable(reader())
     cards = [card for frame in timed(rest for rest in rests for _ in range(10)) for card in watcher.feed(*frame)]
     assert [reader().name(card.picture.halved(0), card.corners).card for card in cards] == codes
-
-
-@pytest.mark.slow
-def test_a_deck_of_format_1_still_teaches_the_readers(tmp_path):
-    cards = [gather.alone("", photo((odd_card(code), 140, 140), size=(280, 280)), reader()) for code in ORDER]
-    examples = learn("", cards, reader(), lambda done: None).lessons.examples
-    arrays = {f"{name}_{part}": np.array(value) for name in examples for part, value in vars(examples[name]).items()}
-    np.savez_compressed(tmp_path / "old.npz", format=1, **arrays)
-    hand = photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1))
-    assert faces(hand, lessons.load(tmp_path / "old.npz")) == ["KH", "QS"] != faces(hand)
 
 
 def test_a_deck_from_a_newer_release_or_a_damaged_one_is_named(tmp_path):

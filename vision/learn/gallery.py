@@ -3,7 +3,7 @@
 The likest portrait is only a candidate, since the cards of some decks differ in one small sign. Wherever the card is
 unlike the candidate, something may be covering it, so that part is set aside. In what is left, each rival portrait must
 differ from the candidate somewhere, and there the card must side with the candidate. A rival that is not refuted leaves
-the suit unknown, or the whole card.
+the suit unknown, or the whole card. So does setting aside too much of the candidate's own ink.
 """
 
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ _FITS = 3
 """How many portraits a card is fitted to before the likest is chosen."""
 _OF_THE_PACK, _ALIKE = 0.42, 0.62
 """The correlations above which a card is one of the pack though a chip lie on it, and above which it may be named."""
+_CLOSE = 0.93
+"""The correlation below which the card is fitted to every likely portrait in turn, which is ten times the work."""
 _TWINS = 0.8
 """The correlation above which two portraits share a design, and are laid exactly over each other."""
 _RIVALS = 16
@@ -35,6 +37,8 @@ _COVERED = 0.5
 """The mismatch of a patch, from 0 for the same print to 1 for an unrelated one, above which it is set aside."""
 _COVER_GAP = np.ones((21, 21), np.uint8)
 """A finger or a chip shows only at its rim, so gaps this wide between patches are set aside with them."""
+_LEAST_EXPLAINED = 0.8
+"""The share of the candidate's ink that the card must show. With less, it may be a card whose portrait fits badly."""
 _SIDES_WITH = 0.7
 """How far a card must lie from a rival (0) towards the candidate (1), where those two differ."""
 
@@ -93,8 +97,10 @@ class Gallery:
         if rough.max() < _SKETCH_ALIKE:
             return None
         fits = [card.fitted_to(self._prints[n]) for n in np.argsort(-rough)[:_FITS]]
-        card = max(fits, key=lambda fit: self._ranking(fit.print).max())
+        found, card = card, max(fits, key=lambda fit: self._ranking(fit.print).max())
         card = card.fitted_to(self._prints[self._ranking(card.print).argmax()])
+        if _ALIKE < self._ranking(card.print).max() < _CLOSE:
+            card = self._fitted_to_each(found, card, rough)
         order = np.argsort(-self._ranking(card.print))[:_RIVALS].tolist()
         own, others = self._in_focus(card.print, [self._prints[n] for n in order])
         alike = [float(unit(own) @ unit(other)) for other in others]
@@ -104,16 +110,25 @@ class Gallery:
         label = self._labels[order[best]]
         own = own * np.linalg.norm(others[best]) / np.linalg.norm(own)
         clear = self._uncovered(own, others[best]) & card.print.seen & self._prints[order[best]].seen
+        ink = _energy(others[best])
+        explained = ink[clear].sum() > _LEAST_EXPLAINED * ink.sum()
         leads = [
             (self._lead(own, others[best], other, clear & self._prints[n].seen), self._labels[n])
             for n, other in zip(order, others, strict=True)
             if self._labels[n] != label
         ]
         least = min((lead for lead, rival in leads if rival[:-1] != label[:-1]), default=1.0)
-        if least < _SIDES_WITH or alike[best] < _ALIKE:
+        if least < _SIDES_WITH or alike[best] < _ALIKE or not explained:
             return Match(UNREAD, 0.0, label, alike[best], card.corners)
         stated = label if all(lead >= _SIDES_WITH for lead, _ in leads) else f"{label[:-1]}?"
         return Match(stated, _confidence(least), label, alike[best], card.corners)
+
+    def _fitted_to_each(self, found: Shown, card: Shown, rough: Floats) -> Shown:
+        """Stitched portraits are each stretched a little, so a fit to the wrong one can hide the right one."""
+        hopeful = {*np.argsort(-rough)[:_RIVALS], *np.argsort(-self._ranking(card.print))[:_RIVALS]}
+        fits = [(self._ranking((fit := found.fitted_to(self._prints[n])).print)[n], n, fit) for n in hopeful]
+        _, best, fit = max(fits, key=lambda each: each[0])
+        return max(card, fit.fitted_to(self._prints[best]), key=lambda each: self._ranking(each.print).max())
 
     def _in_focus(self, own: Print, others: list[Print]) -> tuple[Floats, list[Floats]]:
         """The inks, with the sharper side blurred to match, and without colour if either side has none."""

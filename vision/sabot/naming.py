@@ -75,7 +75,7 @@ class Namer:
         # The card's outline may have been misjudged, so the detector seeks it for itself.
         sought = [self.seek(each.picture, [each.length * _PROPORTION**0.5]) for each in stitchings]
         if all(each.several for each in sought):
-            return Named(None, picture, several=True)
+            return Named(None, picture, several=True, whole=whole)
         readings += [self._if_sound(*pair, count_pips) for pair in zip(sought, stitchings, strict=True)]
         return Named(_agreed(readings), picture, whole=whole)
 

@@ -1,5 +1,7 @@
 """What has been learnt of this camera and its window, and the count of a passage by that knowledge."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vision.read.detector import Detector
@@ -73,6 +75,7 @@ class Rig:
         found = self._judge.all_on(tape, passage.counted) if tape else []
         if tape and passage.travel and fresh and not backwards:
             tape, found = self._with_a_better_window(passage, tape, found)
+        stitched = found[-1].whole if found else None
         if tape and values(found):
             # Another card going the other way means that the way was misjudged.
             if not backwards or not self._tally.could_be_the_last_card(found[0]):
@@ -83,7 +86,8 @@ class Rig:
             found = self._last_resort(passage, tape, found)
         if tape and not self.window and any(each.kind == "card" for each in found) and self._slid_right_through(tape):
             self.window = tape.window
-        return self._tell(found, time, backwards)
+        # One frame may have told more than the tape, but a deck is learnt from the whole card.
+        return self._tell([replace(each, whole=each.whole or stitched) for each in found], time, backwards)
 
     def _tell(self, found: list[Found], time: float, backwards: bool = False) -> list[Sighting]:
         self._judge.learn_from(found)
