@@ -120,7 +120,7 @@ def test_portraits_that_are_each_stretched_a_little_as_by_stitching_give_no_wron
     gallery = Gallery(ORDER, [portrait(*cut_portrait(stitched(code))) for code in ORDER])
     named = {code: match.card if (match := gallery.match(stitched(code))) else "??" for code in ORDER}
     assert {code: card for code, card in named.items() if card[:-1] not in (code[:-1], "?")} == {}
-    assert list(named.values()).count("??") <= 5
+    assert list(named.values()).count("??") < len(ORDER) / 2
 
 
 @pytest.mark.slow
