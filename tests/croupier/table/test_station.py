@@ -75,7 +75,6 @@ def test_a_misdeal_stays_up_until_it_is_ruled_and_play_goes_on_meanwhile(station
 
 
 def test_with_no_call_the_pedal_asks_and_shows_nothing(station):
-    station.table.set_play(open_play=False)
     enter(station.inputs, four(9, 7))
     station.pressed(Press(Button.NEXT, "1"))
     assert (station.table.view().question.kind, station.table.view().banker.shown) == ("call", False)
