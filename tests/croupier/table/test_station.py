@@ -77,7 +77,7 @@ def test_a_misdeal_stays_up_until_it_is_ruled_and_play_goes_on_meanwhile(station
 def test_with_no_call_the_pedal_asks_and_shows_nothing(station):
     enter(station.inputs, four(9, 7))
     station.pressed(Press(Button.NEXT, "1"))
-    assert (station.table.view().question.kind, station.table.view().banker.shown) == ("call", False)
+    assert (station.table.view().call, station.table.view().banker.shown) == ("Player to speak: carte or non?", False)
     station.pressed(Press(Button.ABATTAGE, "2"))
     assert (station.table.view().question, station.table.view().next) == (None, "show:B")
 
