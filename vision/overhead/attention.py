@@ -96,9 +96,9 @@ class Attention:
     def looks(self, taken: Image, explained: Image, unsure: Image, card_length: float, known: bool) -> Iterator[Look]:
         """`explained` is where known cards lie as they were last seen, and `unsure` where faces need another look.
 
-        Until their length is `known`, cards may be as short as any that can be read.
+        Until their length is `known`, cards may be as short as any that can be read, if there are looks to spare.
         """
-        shortest = card_length if known else SHORTEST_CARD
+        shortest = card_length if known or self._savings < _SAVINGS / 2 else SHORTEST_CARD
         unknown = taken & ~explained
         self._arms = arms = _arms_in(unknown & ~unsure, card_length, known)
         if (freed := self._put_off & ~arms).any():
@@ -113,7 +113,7 @@ class Attention:
                 length = np.clip(max(part.shape) * SHRINK, shortest, card_length) if kind == "thing" else card_length
                 for look in self._look_at(box, part, taken | unsure, kind, length):
                     if kind != "arm":
-                        self._count_puzzle(look, np.count_nonzero(part) * SHRINK**2 / card_length**2, known)
+                        self._count_puzzle(look, int(part.sum()) * SHRINK**2 / card_length**2, known)
                     yield look
         if self._time - self._swept_at > _SLOW and self._savings > _SAVINGS / 2 and not self.moving.any():
             self._swept_at = self._time
@@ -195,4 +195,5 @@ def _arms_in(mask: Image, card_length: float, known: bool) -> Image:
         long = known and max(wide, high) * SHRINK > _ARM_LENGTH * card_length
         if (at_the_edge or long) and cv2.contourArea(rim) * SHRINK**2 >= _ARM * card_length**2:
             cv2.fillPoly(joined, [rim], (1,))
-    return joined.view(bool) & mask
+    arms: Image = joined.view(bool) & mask
+    return arms
