@@ -31,7 +31,7 @@ _ALLOWANCE, _SAVINGS = 14.0, 60.0
 """The area that may be looked at each second, and the most that may be saved up for a busy moment."""
 
 # All in seconds.
-_HAND_RESTS, _ARM_RESTS = 0.12, 1.0
+_HAND_RESTS, _ARM_RESTS = 0.12, 2.5
 """What reaches in from the picture's edge must lie still this long: where cards are expected, and elsewhere."""
 _AGAIN = (0.19, 0.25, 0.3, 0.5, 0.5, 1.0, 1.0, np.inf)
 """The wait after each look at one place, until something there changes."""

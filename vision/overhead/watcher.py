@@ -32,7 +32,7 @@ _STANDS_OUT = 0.3
 
 _SWAY_PIXELS = 8
 """A smaller move of the camera is not reported: over a shift, the errors in measuring each would add up."""
-_ANY_SIZE_ATTEMPT, _PUZZLES = 3, 4
+_ANY_SIZE_ATTEMPT, _PUZZLES = 3, 8
 """The look at a thing that allows for cards of any size, and the things that must have been no card before that."""
 _HALO = 0.12
 """In card lengths, how far beyond its outline a card may change the picture."""
