@@ -109,7 +109,8 @@ class Attention:
         least = _LEAST * shortest**2
         if np.count_nonzero(wanted) * SHRINK**2 > least and (found := parts(solid(wanted, _LINE * shortest), least)):
             for box, part in sorted(found, key=lambda each: share(arms[each[0]], each[1])):
-                kind = "face" if share(unsure[box], part) > 0.5 else "arm" if share(arms[box], part) > 0.5 else "thing"
+                is_face, is_arm = share(unsure[box], part) > 0.5, share(arms[box], part) > 0.5
+                kind: Kind = "face" if is_face else "arm" if is_arm else "thing"
                 length = np.clip(max(part.shape) * SHRINK, shortest, card_length) if kind == "thing" else card_length
                 for look in self._look_at(box, part, taken | unsure, kind, length):
                     if kind != "arm":
