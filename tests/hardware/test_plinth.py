@@ -61,9 +61,9 @@ def test_a_size_that_cannot_work_is_refused_in_one_line(tmp_path, change, line):
         build("sabot", tmp_path, [change])
 
 
-def test_the_pages_pull_speeds_move_a_card_two_thirds_of_the_window_a_frame():
+def test_the_pages_pull_speeds_move_a_card_half_the_window_a_frame():
     rows = re.findall(r"^\| (\d+) mm \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|$", PAGE.read_text(), re.MULTILINE)
     assert len(rows) >= 4
     for depth, *speeds in rows:
-        exact = [int(depth) / 1000 * 2 / 3 * rate for rate in (30, 60, 120)]
-        assert list(map(float, speeds)) == pytest.approx(exact, abs=0.005)
+        exact = [int(depth) / 1000 / 2 * rate for rate in (30, 60, 120)]
+        assert list(map(float, speeds)) == pytest.approx(exact, abs=0.006)

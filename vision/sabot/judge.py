@@ -83,7 +83,8 @@ class Judge:
         outlined = outlined_cards(self._detector, tape, size, counted)
         by_outlines = cut(tape, size, counted, outlined) if outlined else []
         if (cards := [each for each in by_outlines if each.fit != "beside"]) and explains(cards):
-            return judged(by_outlines)
+            # With print beside it, an outline may be of half a card, and so must not teach the size.
+            return [each if cards == by_outlines else replace(each, size=None) for each in judged(by_outlines)]
         if values(judged(by_edges)):
             return judged(by_edges)
         for divided in divisions(tape, size, by_edges):

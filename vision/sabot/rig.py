@@ -103,7 +103,7 @@ class Rig:
         if (failed or (found and self._cards_read < _SURVEYS)) and (travel := survey(passage.glimpses, passage.idle)):
             other = Tape(travel)
             again = self._judge.all_on(other, -np.inf) if failed or other.merit > tape.merit else []
-            if any(each.confidence for each in again):
+            if sum(each.confidence > 0 for each in again) >= max(1, sum(each.confidence > 0 for each in found)):
                 return other, again
         return tape, found
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from vision.crops import Floats
@@ -19,6 +20,9 @@ _STAYED = 0.7
 """If this share of the edges being followed are where they were, the card is still, whatever else has moved."""
 RIM = 0.15
 """Of the window's depth, at each end. An edge there cannot be told from the window's own."""
+_BROAD, _PLAIN_SHARE, _MUCH = (9, 9), 0.45, 0.15
+"""In patches of this many cells, a change by the first share is more than flicker makes. Over the second share of
+the window, it is more than a fingertip makes."""
 _JOLT = 0.15
 """What doubling or halving the step costs, against the score of a match. Rows of pips match at several steps, and
 only the steadiness of a hand tells which is right."""
@@ -83,11 +87,12 @@ class Travel:
     def add(self, glimpse: Glimpse) -> None:
         found = self.window.edges(glimpse)
         moved = moving(self.kept[-1].edges, found)
-        if self._has_stayed(found) and strength(moved[1]) < 2 * strength(self._followed):
+        stayed = self._has_stayed(found) and strength(moved[1]) < 2 * strength(self._followed)
+        if stayed and self._looks_as_before(glimpse):
             return
         scores = matches(*moved)
         step, matched = int(self._steps[scores.argmax()]), scores.max() > _MATCHED
-        if matched and abs(step) < _LEAST_STEP_ROWS:
+        if matched and abs(step) < _LEAST_STEP_ROWS and self._looks_as_before(glimpse):
             return
         self.kept.append(Kept(glimpse, found, scores, moved))
         self._followed = moved[1] * matched
@@ -100,6 +105,11 @@ class Travel:
         followed = self._followed[rim:-rim]
         alike = max(np.vdot(followed, found[row : row + len(followed)]) for row in range(rim - 1, rim + 2))
         return bool(alike > _STAYED * np.vdot(followed, followed))
+
+    def _looks_as_before(self, glimpse: Glimpse) -> bool:
+        """A fixed edge can be mistaken for the card's. Then only the brightness shows that the card has gone on."""
+        before, now = (cv2.blur(self.window.view(each), _BROAD) for each in (self.kept[-1].glimpse, glimpse))
+        return bool(np.mean(cv2.absdiff(before, now) > _PLAIN_SHARE * cv2.max(before, now)) < _MUCH)
 
     def forget(self, frames: int) -> None:
         """Lets go of the oldest."""
