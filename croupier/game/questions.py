@@ -171,7 +171,7 @@ def _third_card(coup: Coup, card: int) -> Question:
 def _missed(place: int) -> Answer:
     if place > len(_ORDINALS):
         return Answer(Missed(place), Text("Card {place}", place=place))
-    return Answer(Missed(place), Text("The {ordinal}", ordinal=_ORDINALS[place - 1]))
+    return Answer(Missed(place), Text("The {ordinal} card was missed", ordinal=_ORDINALS[place - 1]))
 
 
 def _which_card(hand: Hand, ordinal: Text) -> Text:

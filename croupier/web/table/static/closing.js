@@ -109,12 +109,16 @@ async function count() {
     [t("cognette|Counted"), money(counted)],
     [t("Difference"), money(difference, "exceptZero")],
   ]);
-  const lacks = !(table && croupiers.length && changeurs.length) && !closed;
+  const lacks = [
+    !table && t("The table has no number yet."),
+    !croupiers.length && t("No croupier is named yet."),
+    !changeurs.length && t("No changeur is named yet."),
+  ];
   const notes = [
     closed
       ? t("The first count stays on the sheet.")
       : t("This ends the bank and starts the cognette again from nothing."),
-    lacks && t("The table's number, a croupier or a changeur is not named yet."),
+    ...(closed ? [] : lacks),
   ];
   const particulars = [figures, notes.map((note) => note && h("p", note))];
   confirm(closed ? t("Correct the count") : t("Close the séance"), particulars, `counted:${counted}`);
