@@ -137,6 +137,8 @@ def resume(journal: Journal) -> Resumed:
 
 
 def _upgraded(state: State) -> State:
+    if not state.entries:
+        return state
     undo = tuple((released.upgraded(game), entry) for game, entry in state.undo)
     return State(released.upgraded(state.game), state.entries, undo)
 

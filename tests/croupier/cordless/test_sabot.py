@@ -125,7 +125,7 @@ def test_the_console_shows_the_link_and_the_presses_that_wait_for_it(tmp_path, s
 @pytest.mark.timeout(300 * ROUNDS)
 def test_loss_delay_and_long_cuts_lose_double_and_reorder_nothing(tmp_path):
     """Between two network namespaces: one packet in twenty lost, 20 to 120 ms each way, and cuts of 30 seconds."""
-    coups = ["4H KS AD 6C carte show:B 7S 3D show:P end", "10H 10H 7S 6D non show:B 2C show:P end"]
+    coups = ["4H KS AD 6C carte show:B 7S 3D show:P end", "10H 10H 7S 4D non show:B 2C show:P end"]
     script = [sys.executable, "-m", "croupier", "table", "--sabot", "cordless", "--port", "0", "--data", tmp_path]
     pipes, played = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}, []
 
