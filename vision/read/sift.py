@@ -16,6 +16,8 @@ _BACKED = (0.9, 0.4)
 """The reader's and the finder's scores at which an index is a card with a face to match."""
 _INDEX_SIZES = 1.65
 """How much larger or smaller than the certain indices of a picture a doubtful one may be."""
+_ONE_DECK = 1.1
+"""How much the indices of two cards that lie together may differ in size."""
 _PIP_SIZED = 0.55
 """An index this much smaller than a card's own, and inside its outline, is part of its picture."""
 _CONCENTRIC, _WELL_INSIDE, _EDGE, _BESIDE = 0.15, 0.42, 0.5, 0.62
@@ -48,6 +50,8 @@ def _is_printed_on(index: IndexSeen, card: Group, has_a_face: bool) -> bool:
     certain = [own for own in card.indices if own.is_certain]
     if not card.face or not card.backed or not certain or (place := from_centre(card.face.outline, index)) > _EDGE:
         return False
+    if index.is_certain and index.found > SURE and _within(index.height, [own.height for own in certain], _ONE_DECK):
+        return False  # The outline takes in two identical cards, one nearly over the other.
     on_top = card.is_spanned and (place < _WELL_INSIDE or agreement(index, certain[0]) > _SAME_CARD)
     return (on_top and not has_a_face) or index.height < _PIP_SIZED * min(own.height for own in certain)
 
@@ -59,7 +63,8 @@ def _is_credible(group: Group, groups: list[Group], faces: list[FaceSeen]) -> bo
     paired = len(group.indices) > 1 and best.real > _PAIRED
     if paired and any(index.is_certain for index in group.indices):
         return True
-    backed = group.backed and group.face is not None and group.face.outline.found > _FOUND
+    face = group.face
+    backed = group.backed and face is not None and (face.outline.found > _FOUND or face.is_plain_to_see)
     if not paired and not any(
         best.real > real and best.found > found for real, found in (*_PLAIN, *[_BACKED] * backed)
     ):
@@ -68,7 +73,7 @@ def _is_credible(group: Group, groups: list[Group], faces: list[FaceSeen]) -> bo
     sizes = [index.height for other in others for index in other.indices if index.is_certain]
     if not best.is_certain and not _within(best.height, sizes, _INDEX_SIZES):
         return False
-    if not (best.is_certain or backed or sizes) and any(face.is_plain_to_see for face in faces):
+    if not (best.is_certain or backed or sizes) and any(each.is_plain_to_see for each in faces):
         # This deck has no indices, so this is lettering on the cloth, or a giant rank.
         return False
     return not any(_is_printed_on(best, other, backed) for other in others)

@@ -158,7 +158,7 @@ class FaceSeen:
     @property
     def is_plain_to_see(self) -> bool:
         """Edged all round and of one certain rank. That is a card, however little the finder thought of it."""
-        return self.outline.edges == 4 and self.ranks.max() > _CERTAIN_FACE
+        return self.outline.edges == 4 and bool(self.ranks.max() > _CERTAIN_FACE)
 
     @property
     def face_down(self) -> float:
