@@ -114,9 +114,11 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
         assert list(ledger(table.journal, 2, "en", PARIS))[2].startswith("2,2030-03-31T03:25:00.000+02:00,")
         enter(table, "tip:1")
         assert closings(table)[1].table == 3
-    assert [(line.label, line.value) for part in sheet(seance, "en", PARIS).sections for line in part.lines] == [
+    lines = [line for part in sheet(seance, "en", PARIS).sections for line in part.lines]
+    # Babel's versions differ on the comma after a weekday.
+    assert [(line.label, line.value.replace("day, ", "day ")) for line in lines] == [
         ("Table number", "3"),
-        ("Date", "Saturday, 30 March 2030"),
+        ("Date", "Saturday 30 March 2030"),
         ("Opened at", "21:00"),
         ("Closed at", "03:30, 31 March 2030"),
         ("Interruptions", "21:10 to 21:25 · 21:25 to 03:25 (no play recorded)"),
