@@ -22,6 +22,8 @@ _CALL_COLUMNS = (["call"], ["annonce"], ["player", "call"])
 _CALLS = dict.fromkeys(("carte", "card", "draw", "drew"), Say("carte"))
 _CALLS |= dict.fromkeys(("non", "stand", "stood"), Say("non"))
 _NOTHING = ("", "-", "--", "–", "—", "n/a")
+_ENTRY = re.compile(r"\W*(p|b|bank)\s*:\s*\w", re.I)
+"""B:3S is a card, and not the name of the Banker's third column."""
 ERROR_CELL = re.compile(r'"?(#N/A|#NV\b|#[A-Z/0]+[!?])')
 """What a spreadsheet shows for a formula that failed. It begins with # but is no remark."""
 FIRST_FOUR: list[Place] = [(number, hand) for number in (1, 2) for hand in Hand]
@@ -105,6 +107,8 @@ def columns_of(names: Sequence[str]) -> Columns | None:
 
 
 def _words(name: str) -> list[str]:
+    if _ENTRY.match(name):
+        return []
     words = re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", name).lower())
     return [word for word in words if word not in _FILLERS]
 

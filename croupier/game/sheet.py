@@ -16,7 +16,7 @@ _MOST_TITLE_ROWS = 50
 _SEPARATORS = "\t;,|"
 _NAMED_SEPARATOR = re.compile(r'\ufeff?"?sep=([^\w\r\n"])\W*', re.I)
 """Excel's way to name it, on the first line."""
-_MAY_BE_HEADER = re.compile(r"p\W?1|player|p[ou]nt|joueur", re.I)
+_MAY_BE_HEADER = re.compile(r"p[^\w:]?1|player|p[ou]nt|joueur", re.I)
 _REMARK = re.compile(r'[\s\ufeff]*"?#')
 _NUMBERED = re.compile(r'"?#\d+"?[\t;,|]')
 """It may be a row that was struck out, or coup #3."""

@@ -118,3 +118,13 @@ def test_any_text_is_judged_or_refused_in_one_line(lines):
         list(check_log(lines))
     except Refused as refusal:
         assert str(refusal).startswith("line ") and "\n" not in str(refusal)
+
+
+@pytest.mark.parametrize("between", [" ", ",", ";", "\t"])
+@pytest.mark.parametrize(
+    ("entries", "player"),
+    [("bank:1 P:10H B:3S P:2S B:4S", ["10H", "2S"]), ("P:1S B:1S P:2S B:2S P:3S", ["AS", "2S", "3S"])],
+)
+def test_typed_spades_are_not_taken_for_a_header(between, entries, player):
+    ((_, judged),) = check_log([entries.replace(" ", between) + "  # Player first"])
+    assert as_json(judged)["player"] == player
