@@ -41,7 +41,12 @@ def barriers():
     from axe_playwright_python.sync_playwright import Axe
 
     def barriers(page):
+        was_online = not page.locator("body.offline").count()
         found = [(v["id"], v["nodes"][0]["html"][:120]) for v in Axe().run(page).response["violations"]]
+        # On a slow machine axe holds the page up for so long that it takes the table for lost.
+        page.wait_for_timeout(50)
+        if was_online:
+            page.locator("body.offline").wait_for(state="detached")
         return found + ["too wide"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
     return barriers

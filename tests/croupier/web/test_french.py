@@ -44,7 +44,9 @@ def test_a_button_that_did_nothing_is_reviewed_in_french(tmp_path):
 
 def test_a_french_console_explains_a_board_and_the_journal_in_french(tmp_path, visit):
     with room(tmp_path, f"language = 'fr'\n[lights]\nports = ['{tmp_path / 'gone'}']") as it:
-        it.table.journal._db.execute("PRAGMA query_only = ON")
+        it.table.journal._db.execute(
+            "CREATE TEMP TRIGGER no BEFORE INSERT ON journal BEGIN SELECT RAISE(FAIL, 'no'); END"
+        )
         assert it.client.post("/api/entries", json={"entry": "4H"}).status_code == 507
         page = visit(it.url)
         expect(page.locator("#health")).to_contain_text("Journal en panne")
