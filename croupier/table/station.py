@@ -162,7 +162,8 @@ class Station:
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
         journal = self.inputs.health() | {"backup": self.backups.problem}
-        return {"cameras": cameras, "lights": self.lights.health(), "journal": journal, "setup": self.practice.is_on}
+        setup = {"setup": True} if self.practice.is_on else {}
+        return {"cameras": cameras, "lights": self.lights.health(), "journal": journal} | setup
 
     def watch_journal(self, stopping: threading.Event) -> None:
         """Stores the cards that were held up, and reports each change in the journal's health once."""

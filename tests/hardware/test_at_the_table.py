@@ -16,7 +16,7 @@ from tests.hardware.plugs import PtyPlug, until
 pytestmark = pytest.mark.slow
 PLAYER, THIRD, BANKER, COGNETTE = range(4)
 # The settings below give each lamp one LED, in red, green, blue order. A strip's dark end is left off.
-RED, GREEN, GOLD, AMBER, VIOLET = map(bytes.fromhex, ["ff", "00ff", "ffc8", "ff8c", "a000ff"])
+RED, GREEN, GOLD, AMBER = map(bytes.fromhex, ["ff", "00ff", "ffc8", "ff8c"])
 SETTINGS = '[lights]\nbrightness = 100\ncolour_order = "RGB"\nleds = {player = 1, third = 1, banker = 1, cognette = 1}'
 
 
@@ -59,7 +59,8 @@ def test_a_coup_is_played_by_buttons_and_told_by_lamps(plug, tmp_path):
     with table(plug, tmp_path) as client:
         enter(client, "bank:1000 banco:3 4H KS AD 6C")
         plug.tap(Button.NEXT)
-        until(lambda: plug.shows(THIRD, VIOLET), "the question of what the Player said")
+        until(lambda: client.get("/api/table").json()["revision"] == 7, "the pedal to be stored")
+        assert "carte or non?" in client.get("/api/table").json()["call"] and not sees(client, "KS")
         plug.tap(Button.CARTE)
         plug.tap(Button.NEXT)
         until(lambda: plug.shows(PLAYER, GREEN), "the Player's card")

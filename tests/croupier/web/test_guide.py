@@ -108,7 +108,7 @@ def test_a_page_that_was_left_open_and_hidden_does_not_pause_the_record_for_good
     monkeypatch.setattr("croupier.table.practice._LEASE_S", 0.2)
     with room(tmp_path) as it:
         it.client.put("/api/setup/pause", json={"on": True})
-        eventually(lambda: not it.client.get("/api/health").json()["setup"])
+        eventually(lambda: "setup" not in it.client.get("/api/health").json())
         assert not it.client.get("/api/setup/guide").json()["paused"]
 
 
