@@ -103,6 +103,8 @@ class OnTheTable:
     def feed(self, frame: Image, time: float) -> list[Shown]:
         picture = Pyramid(frame)
         small = picture.window(min(1, _THUMBNAIL / max(frame.shape)), None, 1)[0]
+        if self._still is not None and self._still.shape != small.shape:  # As when a phone is turned.
+            self._still = self._before = None
         if self._still is None or _changed(small, self._still).sum() >= _LEAST_CHANGE:
             self._still, self._look_at = small, time + _REST
         if time < self._look_at:
