@@ -108,7 +108,7 @@ def test_a_press_stored_just_before_the_table_died_counts_once(plug, tmp_path):
 
 def test_a_pedal_press_kept_through_an_outage_does_not_turn_up_the_players_cards(plug, tmp_path):
     with table(plug, tmp_path) as client:
-        enter(client, "6H 3S KD KC non")
+        enter(client, "6H 7S KD KC non")
         time.sleep(1)
         plug.unplug()
         until(lambda: not lit(client))
