@@ -120,6 +120,18 @@ def test_a_seat_means_what_the_touches_before_it_have_made_it_mean(tmp_path, vis
         assert (view.bank.banker, view.bank.amount) == (4, "500.00")
 
 
+def test_sold_goes_to_the_last_bid_even_if_that_is_still_on_its_way(tmp_path, visit):
+    with room(tmp_path, 'house = "france"') as it:
+        enter(it.inputs, "bid:3=200")
+        page = visit(it.url, script=SLOW_LINK, has_touch=True)
+        revision = settled(page, it.table).revision
+        page.evaluate("void (gate = new Promise((resolve) => (window.release = resolve)))")
+        tap(page, "500", "Seat 4", "Sold")
+        page.evaluate("release()")
+        bank = settled(page, it.table, revision + 2).bank
+        assert (bank.stage, bank.banker, bank.amount) == ("held", 4, "500.00")
+
+
 def test_by_keys_enter_bids_during_bidding_and_a_guest_moves_with_his_suivi(tmp_path, visit, barriers):
     with room(tmp_path) as it:
         page = visit(it.url, script=SLOW_LINK, has_touch=True)

@@ -83,7 +83,12 @@ export function betting(enter, onChange, openSeat) {
   const [suivi, same] = [button(t("Suivi"), () => enter("suivi")), button(t("Same bets"), () => enter("same"))];
   const rack = h("section.rack", { ariaLabel: t("Money") }, total, clear, plaques, suivi, same);
   const close = button(t("Rien ne va plus"), () => enter("close"));
-  const onward = button("", () => enter(onward.getAttribute("value") ?? ""));
+  /**
+   * The last bid may still be on its way when Sold is touched, so the buyer is worked out in its turn.
+   * @param {View} view
+   */
+  const sale = ({ bank }) => (bank.stage === "auction" ? `bank:${bank.banker}=${bank.amount}` : null);
+  const onward = button("", () => enter(onward.getAttribute("value") || sale));
 
   /** @param {View} view */
   function show(view) {
@@ -97,7 +102,7 @@ export function betting(enter, onChange, openSeat) {
     const isBetween = isOver(view) || view.phase === "betting";
     close.toggleAttribute("disabled", !isBetween);
     const [label, value] = {
-      auction: [t("auction|Sold"), `bank:${bank.banker}=${bank.amount}`],
+      auction: [t("auction|Sold"), ""],
       offered: [t("Bank declined"), "decline"],
       held: [t("Banker passes"), "pass"],
     }[bank.stage];
