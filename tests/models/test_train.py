@@ -27,6 +27,9 @@ def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path, work):
     restored = shutil.copytree(shipped(), tmp_path / "restored")
     shutil.copytree(tmp_path / "out", restored, dirs_exist_ok=True)
     assert faces(photo(("4H", 120, 120), size=(240, 240), corners=0), Reader(restored)) == ["4H"]
+    for checkpoint in work.glob("*.pt"):
+        checkpoint.unlink()
+    train("--steps", "2", "--only", "face_reader")
     report = train("--steps", "3")
     assert "face_reader: resuming at step 2" in report
     assert all(f"{name}: step 3/3" in report for name in NETWORKS)
