@@ -82,6 +82,21 @@ def test_two_cards_nose_to_tail_are_two(sabot, second):
     assert sabot.deal("4S", behind=[(second, 1)]) == ["4S", second]
 
 
+def test_a_card_with_no_index_under_a_ceiling_of_its_own_shade_is_never_silent():
+    sabot = Sabot(replace(SLOT, finger=False, ceiling=60, light=1.1), corners=0)
+    sabot.deal("7D", "QC", "5S")
+    sabot.film.switch_lights(4.5)
+    for card in ("8D", "2H", "10D"):
+        assert sabot.show(sabot.frames(card), rest=1.7) in ([card], ["??"], ["doubt"], ["doubt", "??"])
+
+
+def test_aces_in_dim_light_are_not_taken_for_a_restless_picture():
+    sabot = Sabot(replace(SLOT, size=(384, 240), field=122, rate=90, light=0.5, ceiling=100, standing=0), corners=0)
+    sabot.deal("7D", "QC", "5S")
+    told = [each for _ in range(4) for each in sabot.deal("AD", manner="steady")] + sabot.show((), rest=1.7)
+    assert len(told) == 4 and set(told) <= {"AD", "??"}
+
+
 @pytest.mark.parametrize("overlap", [20, 40])
 def test_two_cards_shingled_raise_a_question(sabot, overlap):
     told = sabot.deal("3H", behind=[("9C", -overlap)])

@@ -3,7 +3,7 @@
 `counted` is always the place on the tape up to which cards have been told of already.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, takewhile
 from typing import Literal, NamedTuple
@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from vision.sabot.tape import Line, Tape
+from vision.sabot.travel import RIM
 from vision.sabot.window import COLUMNS
 
 _SLACK, _SLACK_ROWS = 0.1, 1.5
@@ -85,12 +86,23 @@ class Stretch:
         return self.lead.place + rows, self.tail.place - rows, left + 2, right - 2
 
 
-def cards_gone(tape: Tape, size: Size | None, counted: float) -> list[Stretch]:
-    """While a passage goes on: the cards that have plainly left the window."""
+def cards_gone(tape: Tape, size: Size | None, counted: float, *, stalled: bool) -> list[Stretch]:
+    """While a passage goes on: the cards that have plainly left the window, and whatever came before each."""
     if size is None or not size.sure:
         return []
-    edges, gone = plain_edges(tape, size, counted), tape.places[-1] + _SLACK_ROWS
-    return list(takewhile(lambda card: card.tail in edges and card.tail.place < gone, pairs(tape, size, counted)))
+    # An edge is lost at the window's rim, so the tape stalls a little before the card has left.
+    slack = RIM * tape.window.rows if stalled else _SLACK_ROWS
+    edges, gone = plain_edges(tape, size, counted), tape.places[-1] + slack
+    cards = takewhile(lambda card: card.tail in edges and card.tail.place < gone, pairs(tape, size, counted))
+    return _with_what_came_before(tape, size, counted, cards)
+
+
+def _with_what_came_before(tape: Tape, size: Size, start: float, cards: Iterable[Stretch]) -> list[Stretch]:
+    stretches = []
+    for card in cards:
+        stretches += [*_left_over(tape, size, start, card.lead.place, beside_a_card=True), card]
+        start = card.tail.place
+    return stretches
 
 
 def cut(tape: Tape, size: Size | None, counted: float, outlined: Sequence[Stretch] = ()) -> list[Stretch]:
@@ -101,11 +113,9 @@ def cut(tape: Tape, size: Size | None, counted: float, outlined: Sequence[Stretc
         size = max(card.size for card in outlined)
     if size is None:
         return _with_no_size(tape, counted, end)
-    stretches, start = [], counted
-    for card in pairs(tape, size, counted, outlined):
-        if card.tail.place < end:
-            stretches += [*_left_over(tape, size, start, card.lead.place, beside_a_card=True), card]
-            start = card.tail.place
+    cards = (card for card in pairs(tape, size, counted, outlined) if card.tail.place < end)
+    stretches = _with_what_came_before(tape, size, counted, cards)
+    start = stretches[-1].tail.place if stretches else counted
     return stretches + _left_over(tape, size, start, end, beside_a_card=bool(np.isfinite(start)))
 
 
@@ -160,8 +170,10 @@ def _print_width(tape: Tape) -> float:
 
 def _misfit(tape: Tape, size: Size, start: float, end: float, cards: int = 1) -> float:
     """How far a stretch is from the length of so many cards. Above 1 is too far."""
-    slack = _SLACK * size.length + _SLACK_ROWS + _BLANK_SLACK * tape.estimated(start, end).sum()
-    return float(abs(end - start - cards * size.length) / slack)
+    slack, blank = _SLACK * size.length + _SLACK_ROWS, tape.estimated(start, end).sum()
+    over = end - start - cards * size.length
+    # However short the blank really was, the part that was measured must fit.
+    return float(max(abs(over) / (slack + _BLANK_SLACK * blank), (over - blank) / slack))
 
 
 def pairs(tape: Tape, size: Size, counted: float, outlined: Sequence[Stretch] = ()) -> list[Stretch]:
@@ -196,7 +208,9 @@ def _left_over(tape: Tape, size: Size, start: float, end: float, beside_a_card: 
     first, last, clear = stretch.lead.place, stretch.tail.place, LEAST_PIECE * size.length
     own_edges = [line for line in lines if start + clear < line.place < end - clear * (end < tape.middles[-1])]
     if beside_a_card and not own_edges:
-        return [replace(stretch, fit="beside")] if last - first > size.length / 2 and is_printed(tape, stretch) else []
+        # Until the length is sure, the card beside it may have been given half of this one.
+        is_large = last - first > size.length / (2 if size.sure else 4)
+        return [replace(stretch, fit="beside")] if is_large and is_printed(tape, stretch) else []
     cards = max(1, round((last - first) / size.length))
     if _misfit(tape, size, first, last, cards) <= 1:
         seams = [stretch.lead.supposed_at(at) for at in np.linspace(first, last, cards + 1)[1:-1]]

@@ -30,7 +30,9 @@ _SHORTEST = 0.42
 """Of the window's depth. A card is longer even in a window that shows all of it, and a lamp overhead is not."""
 _LONGEST = 3.2
 """One card's length over the width that is seen of it, short edge first through the smallest corner window."""
-_COLOURED, _GREYER = 60, 0.8
+_A_PIP = 30
+"""Cells of print."""
+_COLOURED, _GREYER = 60, 0.9
 """A plain card is no blank face if its saturation is above this, of 255, or it is darker than this share of paper."""
 
 
@@ -40,8 +42,8 @@ class Judge:
         self._sizes: deque[Size] = deque(maxlen=_SIZES_KEPT)
         self.paper: Floats | None = None
         """The colour of the last face."""
-        self._edges_show = False
-        """Whether both edges of the last face stood out, so that something with none is no card."""
+        self._edges_showed = False
+        """Whether both edges of the last face stood out."""
 
     def size(self, window: Window) -> Size | None:
         if not self._sizes:
@@ -65,7 +67,8 @@ class Judge:
         def explains(stretches: list[Stretch]) -> bool:
             if not all(each.fit == "one card" for each in stretches):
                 return False
-            cards = judged(stretches)
+            if len(cards := judged(stretches)) < len(stretches):
+                return False
             if len(values(cards)) == len(cards) > 1:
                 return True  # Unlike values cannot be parts of one card.
             # With no edge between them, two like values may be the two ends of one.
@@ -101,7 +104,7 @@ class Judge:
 
     def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
         sure = (size := self.size(tape.window)) is not None and size.sure
-        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(stretch, named)):
+        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
             return [Found(kind, picture=named.picture) for kind in ("doubt", "card")]
         if stretch.fit == "overlapping":
             return [Found("doubt", picture=named.picture)]
@@ -110,41 +113,52 @@ class Judge:
             return read if values(read) else []
         if named.seen is None or named.seen.side != "face":
             return self._with_no_face(tape, stretch, named)
-        self.paper, self._edges_show = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
+        self.paper, self._edges_showed = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
         found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]
 
-    def _could_be_a_card(self, stretch: Stretch, named: Named) -> bool:
+    def _edges_show(self, tape: Tape) -> bool:
+        """Whether something with no edges is no card. A court's may show under a ceiling that hides a two's."""
+        if self.paper is None or not self._edges_showed:
+            return False
+        before_and_after = tape.idle[-1], tape.kept[-1].glimpse
+        return not any(paper.fills(self.paper, tape.window.view(each)) for each in before_and_after)
+
+    def _could_be_a_card(self, tape: Tape, stretch: Stretch, named: Named) -> bool:
         if named.seen or stretch.fit == "one card" or _edges_seen(stretch):
             return True
-        return paper.has_ink(named.picture) and (stretch.fit == "unsure" or not self._edges_show)
+        return paper.has_ink(named.picture) and (stretch.fit == "unsure" or not self._edges_show(tape))
 
     def _with_no_face(self, tape: Tape, stretch: Stretch, named: Named) -> list[Found]:
         size, has_an_edge = self.size(tape.window), stretch.fit == "one card" or _edges_seen(stretch) > 0
         unread, doubt = Found("card", picture=named.picture), Found("doubt", picture=named.picture)
-        if not self._could_be_a_card(stretch, named):
+        if not self._could_be_a_card(tape, stretch, named):
             return []
         if size is None and stretch.size.length < _SHORTEST * tape.window.rows:
             return []
         if size and stretch.fit == "short" and stretch.size.length < _MOST_OF_A_CARD * size.length:
-            return [doubt] if has_an_edge and tape.ends_forwards else []
+            # With no edges to show, an ace or a two is one short row of pips that came out of the sabot.
+            from_the_sabot = stretch.lead.place > tape.window.rows / 2 and not self._edges_show(tape)
+            return [doubt] if (has_an_edge or from_the_sabot) and tape.ends_forwards else []
         if named.seen and not named.seen.plain:
             return [replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)]
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
         if is_printed(tape, stretch) and has_an_edge and length * high > _LONGEST * width * wide:
             return [doubt, unread]
         if is_printed(tape, stretch):
-            return [unread if has_an_edge or (size and not self._edges_show) else doubt]
+            return [unread if has_an_edge or (size and not self._edges_show(tape)) else doubt]
         if size is None and not stretch.stands_out:
             return []  # A lamp, as the sabot is carried under it.
         if stretch.fit != "one card":
             return [doubt] if has_an_edge and size else []
         colour = _colour(tape, stretch)
         saturation = cv2.cvtColor(colour.astype(np.uint8).reshape(1, 1, 3), cv2.COLOR_BGR2HSV)[0, 0, 1]
-        if saturation > _COLOURED or (self.paper is not None and colour.max() < _GREYER * self.paper.max()):
+        is_grey = self.paper is not None and colour.max() < _GREYER * self.paper.max()
+        # Automatic exposure greys a two as well, and the window may show its print only at the ends.
+        if saturation > _COLOURED or (is_grey and not _is_marked(tape, stretch)):
             return [Found("stop card", confidence=1, picture=named.picture, as_cut=True)]
         return [unread if size else doubt]
 
@@ -163,6 +177,13 @@ def _settled(found: list[Found]) -> list[Found]:
 
 def _edges_seen(stretch: Stretch) -> int:
     return sum(line.firm and line.filled > line.width / 2 for line in (stretch.lead, stretch.tail))
+
+
+def _is_marked(tape: Tape, stretch: Stretch) -> bool:
+    lead, tail, (*_, left, right) = stretch.lead, stretch.tail, stretch.inside
+    return bool(
+        tape.inked(lead.place + 2 * lead.thickness, tail.place - 2 * tail.thickness, left, right).sum() > _A_PIP
+    )
 
 
 def _colour(tape: Tape, stretch: Stretch) -> Floats:

@@ -12,6 +12,8 @@ _MOST_OF_IT = 0.8
 """Of a card's length. Its print and edges span at least this."""
 _LEAST_PRINT = 0.6
 """Of a card's length. Its print alone spans at least this, unless the window shows only one end of an ace."""
+_TWO_ROWS = 0.4
+"""Of a card's length. Two rows of pips span more, and a fingertip less."""
 _LEAST_INK = 30
 """Fewer cells of print than this are glare, a lamp or a fingertip."""
 _SLID = 0.4
@@ -55,8 +57,15 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
 
 def stopped_in_mid_print(tape: Tape, size: Size | None, counted: float) -> bool:
     """Whether too little print has passed for a whole card, and no edge of it stood out from the ceiling."""
-    marks = tape.marked[tape.marked > counted]
+    marks = tape.marked[(tape.marked > counted) & (tape.marked < tape.middles[-1])]
     if tape.ink(counted, np.inf) < _LEAST_INK or not marks.size or tape.places[-1] < 0:
         return False
     stands_out = any(line.bold for line in plain_edges(tape, size, counted))
     return not stands_out and bool(np.ptp(marks) < (_LEAST_PRINT * size.length if size else tape.window.rows / 2))
+
+
+def passed_with_no_edge(tape: Tape, size: Size | None, counted: float) -> bool:
+    marks = tape.marked[tape.marked > counted]
+    if size is None or not marks.size or plain_edges(tape, size, counted):
+        return False
+    return bool(np.ptp(marks) > _TWO_ROWS * size.length)

@@ -11,7 +11,7 @@ from vision.sabot.found import Found, values
 from vision.sabot.glimpse import Glimpse
 from vision.sabot.judge import Judge
 from vision.sabot.passage import Passage
-from vision.sabot.progress import stopped_in_mid_print
+from vision.sabot.progress import passed_with_no_edge, stopped_in_mid_print
 from vision.sabot.single import glimpsed_in, lying_in
 from vision.sabot.survey import survey
 from vision.sabot.tally import OnCard, Tally
@@ -42,12 +42,14 @@ class Rig:
         travel = passage.travel or survey(passage.glimpses, passage.idle)
         return Tape(travel) if travel else None
 
-    def count_those_gone(self, passage: Passage, tape: Tape, time: float) -> list[Sighting]:
+    def count_those_gone(self, passage: Passage, tape: Tape, time: float, *, stalled: bool) -> list[Sighting]:
         """While the passage goes on. A card that is not read waits for its end, when there is more to judge by."""
         told, reached = list[Found](), None
-        gone = cards_gone(tape, self.size(tape.window), passage.counted) if passage.counts_as_it_goes else []
-        for card in gone:
+        size = self.size(tape.window) if passage.counts_as_it_goes else None
+        for card in cards_gone(tape, size, passage.counted, stalled=stalled):
             found = self._judge.find(tape, card)
+            if not found and card.fit != "one card":
+                continue  # The hand that drew it.
             if not found or not all(each.as_cut for each in found):
                 passage.counts_as_it_goes = False
                 break
@@ -136,7 +138,10 @@ class Rig:
         colour, window = self._judge.paper, tape.window
         if colour is None or not tape.measured.any() or not paper.would_show(colour, passage, window):
             return False
-        return paper.fills(colour, window.view(glimpse))
+        # If rows of pips came with no edge, it is the ceiling that has turned pale.
+        return paper.fills(colour, window.view(glimpse)) and not passed_with_no_edge(
+            tape, self.size(window), passage.counted
+        )
 
     def may_hide_blank_card(self, passage: Passage, tape: Tape) -> bool:
         """Whether a window that looks empty may hold the blank middle of a card."""

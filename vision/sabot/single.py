@@ -22,8 +22,8 @@ def lying_in(glimpse: Glimpse, namer: Namer, window: Window | None) -> Found | N
 
 
 def glimpsed_in(passage: Passage, namer: Namer, window: Window | None, *, may_be_whole: bool) -> list[Found]:
-    """What the passage's busiest frames hold."""
-    busiest = sorted(filter(passage.is_busy, passage.glimpses), key=passage.empty.change_from)[-_FRAMES:]
+    """What the passage's busiest frames hold. Whatever is in the last has not passed: it may be just coming in."""
+    busiest = sorted(filter(passage.is_busy, passage.glimpses[:-1]), key=passage.empty.change_from)[-_FRAMES:]
     sought = [namer.seek(each.picture, np.multiply(_ANY_CARDS, max(each.picture.shape))) for each in busiest]
     whole = [each for each in sought if may_be_whole and _is_all_there(each, window)]
     found = [
@@ -36,6 +36,8 @@ def glimpsed_in(passage: Passage, namer: Namer, window: Window | None, *, may_be
     if len(values(found)) > 1:
         return [Found("doubt", picture=found[-1].picture), Found("card", picture=found[0].picture)]
     read = [each for each in found if each.confidence]
+    if window is None and len(read) < 2 and not values(found):
+        return [Found("doubt", picture=found[0].picture)]  # Nothing slid and nothing was read: it may be a fingertip.
     # As with stitching, one reading alone is not enough.
     return [max(read, key=lambda each: each.confidence) if len(read) > 1 else Found("card", picture=found[0].picture)]
 

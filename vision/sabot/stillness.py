@@ -43,6 +43,10 @@ class Stillness:
             self._spell, self._changes = glimpse, []
         return moved
 
+    def print_has_slid(self) -> None:
+        """So this spell is not restless. An ace in dim light changes the picture as little as flicker does."""
+        self._changes.append(_MOST_RESTLESS)
+
 
 def _change(glimpse: Glimpse, other: Glimpse, window: Window | None) -> float:
     """A smeared edge is too soft to be detail, so the window's own edges are compared too, once it is known."""

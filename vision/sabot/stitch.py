@@ -26,6 +26,8 @@ _PALEST, _WHOLE_ROW = 0.05, 0.9
 _STRAY, _MARGIN_COLUMNS, _MOST_WIDENED = 0.01, 1.5, 0.12
 """A card whose edges show only in part is widened to hold its print: all but the first share at each side, with that
 margin, and by no more than the last share of its width, since a finger beside it leaves marks too."""
+_TOO_NARROW = 0.86
+"""Of a card's usual width. Its edges are measured to about half of this shortfall."""
 _MOST_BAND = 1.5
 """How much lighter or darker than usual flicker can make a row."""
 
@@ -117,7 +119,11 @@ def _corners(stretch: Stretch, cell: tuple[float, float], size: Size | None, ink
     # A finger can lengthen an edge, and glare can shorten one.
     usual = size.width if size else COLUMNS
     left, right = min(product(lefts, rights), key=lambda sides: abs(sides[1] - sides[0] - usual))
-    if ink:
+    if ink and size and size.sure and right - left < _TOO_NARROW * usual:
+        # Both edges were cut short. Pips must not be counted on part of a card, so it is centred on its print.
+        left = np.clip((ink[0] + ink[1] - usual) / 2, right - usual, left)
+        right = left + usual
+    elif ink:
         reach = _MOST_WIDENED * (right - left)
         left, right = np.clip(ink[0], left - reach, left), np.clip(ink[1], right, right + reach)
     ends = (lead, left), (lead, right), (tail, right + drift), (tail, left + drift)

@@ -97,7 +97,7 @@ class Tape:
             if len(course.scores)
             else 0
         )
-        self._idle = travel.idle
+        self.idle = travel.idle
         self._first = int(np.floor(self.places.min()))
 
     @property
@@ -127,7 +127,7 @@ class Tape:
         every = np.stack([kept.edges for kept in self.kept])
         here = (places - self.places[frames]).round().astype(int)
         own = every[frames, here]
-        fixed = np.abs(own) < _ABOVE_FIXTURES * strongest(map(self.window.edges, self._idle))[here]
+        fixed = np.abs(own) < _ABOVE_FIXTURES * strongest(map(self.window.edges, self.idle))[here]
         stood_still, rising, falling, shown = np.ones_like(fixed), 0 * own, 0 * own, np.zeros(len(places), bool)
         for side, matched in ((-1, before), (1, after)):
             others = np.clip(frames + side, 0, len(every) - 1)

@@ -18,6 +18,8 @@ _LEAST_STEP_ROWS = 3
 """A frame nearer than this to the last one kept is not kept: the errors of many tiny steps would add up."""
 _STAYED = 0.7
 """If this share of the edges being followed are where they were, the card is still, whatever else has moved."""
+_A_PIP = 1.5
+"""Columns' worth of full edge."""
 RIM = 0.15
 """Of the window's depth, at each end. An edge there cannot be told from the window's own."""
 _BROAD, _PLAIN_SHARE, _MUCH = (9, 9), 0.45, 0.15
@@ -69,6 +71,8 @@ class Travel:
         self._followed = 0 * found
         self.slid_at = first.time
         """When a step was last matched."""
+        self.print_slid_at = -np.inf
+        """And when one was with more in it than noise or flicker could match."""
         self.roughly = 0
         """The rows travelled so far, taking each step's best match by itself."""
 
@@ -98,6 +102,8 @@ class Travel:
         self._followed = moved[1] * matched
         if matched:
             self.slid_at, self.roughly = glimpse.time, self.roughly + step
+            if abs(step) >= _LEAST_STEP_ROWS and strength(self._followed) > _A_PIP:
+                self.print_slid_at = glimpse.time
 
     def _has_stayed(self, found: Floats) -> bool:
         """To within a row. An edge that leaves the window hands over to its rim, so the ends are left out."""

@@ -67,7 +67,10 @@ class SabotWatcher:
                 self._passage = Passage(idle, (self._settled, self._after_a_card), self._rig.window)
                 self._after_a_card = self._after_a_card or self._settled or idle
             self.state, self._settled = State.MOVING, []
-            return self._on_movement(self._passage, glimpse)
+            passage, sightings = self._passage, self._on_movement(self._passage, glimpse)
+            if passage.travel and passage.travel.print_slid_at == time:
+                still.print_has_slid()
+            return sightings
         if self._passage is None:
             self._settled = self._settled or (list(still.frames) if still.is_settled else [])
             return []
@@ -91,14 +94,24 @@ class SabotWatcher:
         stalled = travel.slid_at > slid_at and glimpse.time - travel.slid_at > _STILL_S
         if stalled or travel.roughly > max(size.length + depth, rows + _LOOK_AGAIN * depth):
             passage.looked_at = travel.slid_at if stalled else slid_at, travel.roughly
-            return self._rig.count_those_gone(passage, Tape(travel), self._time)
+            gone = self._rig.count_those_gone(passage, Tape(travel), self._time, stalled=stalled)
+            # A hard card is left for the passage's end, and under flickering lamps the picture may never come to rest.
+            if stalled and not passage.counts_as_it_goes and self._is_through(passage, glimpse):
+                return gone + self._close(passage, Tape(travel))
+            return gone
         return []
+
+    def _is_through(self, passage: Passage, glimpse: Glimpse) -> bool:
+        tape = self._rig.tape(passage)
+        if tape is None or self._rig.is_under_a_card(passage, tape, glimpse):
+            return False
+        return progress(tape, self._rig.size(tape.window), passage.counted) is Progress.THROUGH
 
     def _on_rest(self, passage: Passage, still: list[Glimpse]) -> list[Sighting]:
         glimpse, tape = still[-1], self._rig.tape(passage)
         if passage.is_empty_in(glimpse, tape.window if tape else None):
             return self._hold(_GONE_S) if self._only_looks_empty(passage, tape) else self._close(passage, tape)
-        gone = self._rig.count_those_gone(passage, tape, self._time) if tape else []
+        gone = self._rig.count_those_gone(passage, tape, self._time, stalled=True) if tape else []
         tape, busy = self._rig.tape(passage) if gone else tape, passage.is_busy(glimpse) and not gone
         if busy and (lifted := self._rig.note_any_lying(passage, glimpse, tape)) is not None:
             return lifted + self._hold(np.inf)
