@@ -72,6 +72,36 @@ def test_a_coup_from_the_first_back_to_the_bare_table(room):
     assert ({track.presence for track in table.scenes[-1].tracks if track.card}, table.faces_ever) == ({"gone"}, 5)
 
 
+def test_low_cards_on_a_cloth_of_their_own_colour_are_found_and_stay_until_they_are_swept():
+    table = Filmed(Room(card_pixels=64, surface="white", light=0.6, shadows=True, sleeves=True, layout=True))
+    for code, x in (("AC", -1), ("2D", 1), ("AH", -2.9), ("4D", 1.95)):
+        table.deal(code, x)
+    since = len(table.scenes)
+    table.play(table.film.wait(3))
+    assert {it.presence for scene in table.scenes[since:] for it in scene.tracks if it.card} == {"lying"}
+    assert table.cards == ["AH", "AC", "2D", "4D"]
+    table.play(table.film.sweep(), then=0.5)
+    assert {track.presence for track in table.scenes[-1].tracks if track.card} == {"gone"}
+
+
+def test_a_face_that_one_look_made_out_of_two_others_is_no_card():
+    class Fanciful:
+        name, fancies = staticmethod(reader().name), 1
+
+        def read(self, picture, card_length=None):
+            cards = reader().read(picture, card_length)
+            if len(cards) != 2 or not self.fancies or any(card.corners is None for card in cards):
+                return cards
+            self.fancies -= 1
+            return [*cards, replace(cards[0], card="10H", corners=(cards[0].corners + cards[1].corners) / 2)]
+
+    table = Filmed(detector=(fanciful := Fanciful()))
+    for code, x in (("8S", 1), ("JS", 1.75)):
+        table.deal(code, x)
+    table.play(table.film.wait(2))
+    assert (fanciful.fancies, table.cards, table.faces_ever) == (0, ["8S", "JS"], 2)
+
+
 def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_card():
     table = Filmed(Room(sleeves=True))
     card = table.deal("9D", -1)
@@ -95,8 +125,13 @@ def test_two_backs_that_leave_on_the_palette_and_come_back_face_up_keep_their_id
     assert (table.cards, {track.id for track in table.lying}) == (["4H", "9S"], ids)
 
 
-def test_a_knock_is_measured_and_loses_no_card():
-    table = Filmed(Room(layout=True, tilt=30))
+@pytest.mark.parametrize("layout", [True, False], ids=["printed boxes", "two words and much else"])
+def test_a_knock_is_measured_and_loses_no_card(layout):
+    table = Filmed(Room(layout=layout, tilt=30))
+    for x in () if layout else (-3.4, 0, 3.4):
+        table.film.others.append(
+            Lying(Printed(cut(blank(400, (20, 140, 240), 400), radius=190), "other"), np.array([x, -1.7]), 0, True)
+        )
     for code, x in (("2S", -1), ("JD", 1)):
         table.deal(code, x)
     point, since = table.scenes[-1].point(table.lying[0].spot), len(table.scenes)

@@ -41,6 +41,8 @@ _SLOW = 6.0
 Kind = Literal["face", "thing", "arm"]
 _LOOKS: dict[Kind, int] = {"face": len(_AGAIN), "thing": 4, "arm": 2}
 """The most that are spent on a face that is not yet sure, on a thing by itself, and on what reaches in."""
+_RESIZED = 0.2
+"""As a logarithm, the change in a card's supposed length that the networks no longer allow for."""
 _PUZZLING = 2
 """The look after which a thing that is still no card counts as a puzzle."""
 _SMALL_PUZZLE = 0.34
@@ -58,7 +60,7 @@ def _hull(points: Floats) -> Floats:
 
 
 class Attention:
-    def __init__(self, first: Thumbnail, time: float) -> None:
+    def __init__(self, first: Thumbnail, time: float, card_length: float) -> None:
         self._now, self._size = first, np.array(first.shape[::-1]) * SHRINK
         self._time = self._swept_at = time
         self.moving: Image = np.zeros(first.shape, bool)
@@ -71,10 +73,13 @@ class Attention:
         """Where something like a card was found on an arm."""
         self._arms: Image = np.zeros(first.shape, bool)
         self._tiles = count()
-        self._savings = _SAVINGS
+        self._savings, self._card_length = _SAVINGS, card_length
 
     def see(self, now: Thumbnail, time: float, card_length: float) -> None:
         self._savings = min(_SAVINGS, self._savings + _ALLOWANCE * (time - self._time))
+        if abs(np.log(card_length / self._card_length)) > _RESIZED:
+            # Every look so far was for cards of another size.
+            self._attempts[:], self._due[:], self._card_length = 0, time, card_length
         self.moving = changed = now.moved_since(self._now)
         self._now, self._time = now, time
         if not changed.any():
@@ -85,6 +90,9 @@ class Attention:
 
     def is_still(self, corners: Floats) -> bool:
         return share(self.moving, self._now.mask(corners)) < 0.5
+
+    def is_disturbed(self, corners: Floats) -> bool:
+        return bool((self.moving & self._now.mask(corners)).any())
 
     def puts_off(self, corners: Floats) -> bool:
         """Whether this is part of an arm, as a cuff is. If so, it will be looked at again once the arm has let go."""

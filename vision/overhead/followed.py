@@ -11,7 +11,7 @@ from vision.overhead.looking import Found, overlap
 from vision.overhead.thumbnail import Thumbnail
 from vision.sighting import UNREAD
 
-SAME_PLACE, NEARLY, EXACTLY = 0.68, 0.45, 0.85
+SLIVER, NEARLY, SAME_PLACE, EXACTLY = 0.15, 0.45, 0.68, 0.85
 """Overlaps of two outlines."""
 _SAME_INK = 0.3
 """In its own heights, how far an index may seem to move while its card lies still."""
@@ -50,7 +50,11 @@ class Followed:
     readings: list[tuple[str, float]] = field(default_factory=list)
     twins: set["Followed"] = field(default_factory=set)
     """Cards that this may be a second sight of, until both are seen at once."""
+    crowded: bool = False
+    """It has been read once, where other faces leave it hardly any paper. It may be made of their print."""
     misses: int = 0
+    disturbed: bool = False
+    """Something moved at its edge when it was last seen, so its snapshot may hold a hand, or a card coming down."""
     indices: Floats = field(default_factory=lambda: np.empty((0, 2, 2)))
     """The last few that were seen where it now lies."""
     picture: bytes | None = None
@@ -72,6 +76,9 @@ class Followed:
     @property
     def sure(self) -> bool:
         return self.majority >= SURE and not self.twins
+
+    def overlaps(self, other: "Followed") -> bool:
+        return other is not self and overlap(self.found.corners, other.found.corners) > SLIVER
 
     def could_be(self, found: Found) -> bool:
         card = self.card

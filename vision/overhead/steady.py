@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.crops import Floats, Image
-from vision.overhead.thumbnail import SHRINK, Thumbnail, warped
+from vision.overhead.thumbnail import SHRINK, Thumbnail, share, warped
 
 _MARK = 14
 """The height of an edge, in grey levels, that is a mark on the table and not its weave."""
@@ -25,7 +25,7 @@ _SWAY = 0.45
 _TWIST = 0.12
 """The most that a knock turns the picture, in radians, or changes its scale. More is a bad match."""
 _EXPLAINED = 0.3
-"""The share of all that has changed which a knock must account for."""
+"""The share of the change in those marks which a knock must account for."""
 
 
 def _relief(thumbnail: Thumbnail) -> Image:
@@ -66,5 +66,7 @@ class Landmarks:
         knock = np.vstack([matrix * (1, 1, SHRINK), (0, 0, 1)])
         if np.abs(matrix[:, :2] - np.eye(2)).max() > _TWIST:
             return None
-        left = now.differs(Thumbnail(warped(self._bare.pixels, knock, self._bare.pixels)))
-        return knock if left.sum() < (1 - _EXPLAINED) * differing.sum() else None
+        moved = Thumbnail(warped(self._bare.pixels, knock, self._bare.pixels))
+        # Cards and bets differ from the bare table wherever the camera is, so only the table's own marks are judged.
+        marks = np.maximum(self._bare.edges, moved.edges) > _MARK
+        return knock if share(now.differs(moved), marks) < (1 - _EXPLAINED) * share(differing, marks) else None

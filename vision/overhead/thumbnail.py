@@ -29,6 +29,8 @@ _UNITY = 64
 """A gain of one, in 8-bit arithmetic."""
 _FLOOR = np.float32(2)
 """Added to grey levels before one is divided by another."""
+_DIM_PAPER, _TINTED_PAPER = 60, 0.7
+"""Paper's weakest colour is above this grey level in a dim room, and this share of its strongest in warm light."""
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -131,10 +133,18 @@ class Thumbnail:
         gain: Floats = ratios[len(ratios) // 2].astype(float)
         return gain
 
+    @cached_property
+    def _commonest(self) -> Floats:
+        colour: Floats = np.sort(self._samples, axis=0)[len(self._samples) // 2] - _FLOOR
+        return colour
+
+    @cached_property
+    def is_like_paper(self) -> bool:
+        return bool(self._commonest.min() > max(_DIM_PAPER, _TINTED_PAPER * self._commonest.max()))
+
     def plain(self) -> "Thumbnail":
         """One of the commonest colour alone."""
-        colour = np.sort(self._samples, axis=0)[len(self._samples) // 2] - _FLOOR
-        return Thumbnail(cv2.repeat(colour.astype(np.uint8).reshape(1, 1, 3), *self.shape))
+        return Thumbnail(cv2.repeat(self._commonest.astype(np.uint8).reshape(1, 1, 3), *self.shape))
 
     def lit_like(self, later: "Thumbnail") -> Image:
         return cv2.transform(self.pixels, np.diag(later.gain_over(self)))
@@ -153,6 +163,17 @@ class Thumbnail:
         allowed = cv2.addWeighted(light, _NOISE_SHARE, edges, _WOBBLE, _NOISE_LEVELS)
         changed: Image = _strongest(cv2.absdiff(self.pixels[box], relit)) > allowed
         return changed
+
+    def resemblance(self, earlier: "Thumbnail", box: Area, where: Image) -> float:
+        """How alike the print is in a part of a box, from 0 to 1, whatever the light and to within a pixel's sway."""
+        then, now = earlier._print(box) * where, self._print(box)
+        shifted = cv2.matchTemplate(np.pad(now, 1), then, cv2.TM_CCORR)
+        return float(shifted.max() / (np.linalg.norm(then) * np.linalg.norm(now[where]) + 1e-6))
+
+    def _print(self, box: Area) -> Floats:
+        """How much lighter or darker each pixel is than those round it."""
+        detail: Floats = self.grey[box] / (self.light[box] + _FLOOR) - 1
+        return detail
 
     def moved_since(self, last: "Thumbnail") -> Image:
         """As `differs`, and cheaper for the frame before, from which most pixels have not changed at all."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.crops import Floats, Image, project
 from vision.overhead.events import ALREADY_THERE, Presence, Track
-from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SURE, Followed
+from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SLIVER, SURE, Followed
 from vision.overhead.looking import Found, is_spanned, overlap, portrait
 from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
@@ -23,8 +23,11 @@ from vision.sighting import UNREAD
 # Shares of a card's place.
 _CHANGED = 0.25
 _BARE = 0.5
-_SLIVER = 0.15
+_OWN_PAPER = 0.25
 _INKED = 0.04
+
+_OTHER_PRINT, _SAME_PRINT = 0.55, 0.7
+"""Resemblances of a face's place to its last sight. A still card scores about 0.9, and the bare table under 0.5."""
 
 # In card lengths.
 _TURNED_OVER_TO = 1.3
@@ -49,7 +52,11 @@ _REMEMBERED = 60.0
 
 def _touch(one: Followed, other: Followed) -> bool:
     """Whether they lie so that one could be a bad outline of the other."""
-    return overlap(one.found.corners, other.found.corners) > (NEARLY if one.found.outlined else _SLIVER)
+    return overlap(one.found.corners, other.found.corners) > (NEARLY if one.found.outlined else SLIVER)
+
+
+def _may_be_part_of(card: Followed, other: Followed) -> bool:
+    return (other in card.twins and _touch(card, other)) or (card.crowded and card.overlaps(other))
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,11 @@ class Tracker:
     def unsure(self) -> list[Floats]:
         """The outlines of the faces that need another look, each with any that it might be."""
         faces = [card for card in self.cards if card.card and card.presence != "gone"]
-        wanted = [card for card in faces if not card.sure or (card.presence == "covered" and not card.ink.any())]
+        wanted = [
+            card
+            for card in faces
+            if not card.sure or card.disturbed or (card.presence == "covered" and not card.ink.any())
+        ]
         return [it.found.corners for card in wanted for it in (card, *card.twins) if it is card or _touch(card, it)]
 
     def take(self, found: list[Found], now: Moment) -> list[Followed]:
@@ -93,8 +104,11 @@ class Tracker:
         for each, card in seen.items():
             card.twins -= set(seen.values())
             self._update(card, each, now)
+        for card in seen.values():
+            under = [it.found.corners for it in self.cards if it.card and it.presence != "gone" and card.overlaps(it)]
+            card.crowded = len(card.readings) == 1 and bool(under) and self._own_share(card.found, under) < _OWN_PAPER
         for card in self.cards:
-            card.misses += any(twin in seen.values() and _touch(card, twin) for twin in card.twins)
+            card.misses += card not in seen.values() and any(_may_be_part_of(card, it) for it in seen.values())
         return list(seen.values())
 
     def _is_part_of_others(self, found: Found, seen: dict[Found, Followed]) -> bool:
@@ -104,7 +118,14 @@ class Tracker:
         known = [card for card in self.cards if card.presence == "lying" or card in seen.values()]
         alike = [card.found.corners for card in known if found.card is None or card.card is not None]
         bare = self._surface.bare
+        if found.card is None:
+            return self._own_share(found, alike) < SLIVER
         return share(bare.mask(*alike, scale=1.05), bare.mask(found.corners)) > EXACTLY
+
+    def _own_share(self, found: Found, others: list[Floats]) -> float:
+        """The share of an outline that is neither bare table nor within these others."""
+        bare = self._surface.bare
+        return share(self._surface.taken & ~bare.mask(*others, scale=1.05), bare.mask(found.corners))
 
     def _distance(self, one: Floats, other: Floats) -> float:
         spots = project(self._plane.to_table, np.array([one, other]))
@@ -211,15 +232,22 @@ class Tracker:
             other.found.corners for other in self.cards if other.presence == "lying" and other.seen_at > card.seen_at
         ]
         showing = place & ~thumbnail.mask(*later, *newcomers, scale=1.1)[box]
-        showing = showing if share(showing, place) > _SLIVER else place
+        showing = showing if share(showing, place) > SLIVER else place
         # A card that lay in the first picture is part of the bare table as that was learnt, and has no ink.
         has_ink = share(card.ink[box], showing) > _INKED
         inked = showing & card.ink[box] if has_ink else showing
         changed = thumbnail.differs(card.snapshot, box)
         bare = share(~surface.taken[box], inked) if has_ink else share(changed & ~surface.taken[box], inked)
-        if bare > (_BARE if has_ink else _CHANGED):
+        is_gone, is_lying = bare > (_BARE if has_ink else _CHANGED), share(changed, inked) < _CHANGED
+        if card.card is not None:
+            # Paper may look like a white cloth, or like the card that now covers it. Its print is like neither.
+            alike = thumbnail.resemblance(card.snapshot, box, showing)
+            if is_gone and alike > _SAME_PRINT and alike > thumbnail.resemblance(surface.bare, box, showing):
+                is_gone, is_lying = False, True
+            is_lying &= alike > _OTHER_PRINT
+        if is_gone:
             card.presence, card.gone_at = "gone", now.time
-        elif share(changed, inked) < _CHANGED:
+        elif is_lying:
             card.presence, card.lay_at = "lying", now.time
         else:
             card.presence = "covered"
@@ -229,7 +257,7 @@ class Tracker:
         age = time - (card.shown_at or 0)
         if card.card == UNREAD and all(code == UNREAD for code, _ in card.readings):
             return age < _UNREADABLE or len(card.readings) < SURE
-        return bool(card.twins) and age < _UNCOVERING
+        return (bool(card.twins) or card.crowded) and age < _UNCOVERING
 
     def _is_forgotten(self, card: Followed, time: float) -> bool:
         if card.presence == "gone":

@@ -54,7 +54,7 @@ class _View:
         self.size = now.frame.width, now.frame.height
         self._plane = Plane(*self.size)
         self._surface = Surface(now.thumbnail)
-        self._attention = Attention(now.thumbnail, now.time)
+        self._attention = Attention(now.thumbnail, now.time, self._plane.card_length)
         self._looker = Looker(detector, self._plane, self._surface)
         self._tracker = Tracker(self._plane, self._surface)
         self._knocked = np.eye(3)
@@ -75,7 +75,8 @@ class _View:
         tracker.check(now, stirred | due)
         explained = grown(now.thumbnail.mask(*tracker.outlines("lying")), _HALO * length)
         unsure = now.thumbnail.mask(*tracker.unsure())
-        for part, attempt in attention.looks(self._surface.taken, explained, unsure, length, self._plane.known):
+        taken = self._surface.worth_a_look(explained, length)
+        for part, attempt in attention.looks(taken, explained, unsure, length, self._plane.known):
             self._take(self._look(now, part, attempt), now)
         if now.time - self._learnt_at > _LEARNING:
             self._learn(now)
@@ -106,6 +107,7 @@ class _View:
     def _take(self, found: list[Found], now: Moment) -> None:
         tracker, attention = self._tracker, self._attention
         for card in tracker.take([each for each in found if self._is_a_card(each, now)], now):
+            card.disturbed = attention.is_disturbed(card.found.corners)
             attention.found(card.found.corners, is_read=card.card not in (None, UNREAD))
             attention.puzzles *= not card.sure
             for corners in tracker.unsure() if card.shown_at == now.time else ():

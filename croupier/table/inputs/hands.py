@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 from croupier.game.cards import UNREAD, Card, Hand, is_natural, total
 from croupier.game.coup import DEAL_ORDER
 from croupier.game.notation import parse_card
-from vision.overhead.events import Track
+from vision.overhead.events import ALREADY_THERE, Track
 
 # In card lengths.
 SIDE_BY_SIDE = 1.6
@@ -46,6 +46,8 @@ class Laid:
     drawn: bool | None = None
     """Whether a fifth card had left the sabot when its face was shown. None if only this camera counts the cards."""
     moved: bool = False
+    noticed_at: float = ALREADY_THERE
+    """When it was first taken for a card. `laid_at` is only since when something had lain there."""
 
     @property
     def card(self) -> Card:
@@ -153,8 +155,13 @@ def read_hands(cards: Sequence[Laid], time: float, over: bool) -> Hands:
         next(iter(supposed), None),
         len(DEAL_ORDER) if dealt_already else max(2 * _count(first[Hand.PLAYER]) - 1, 2 * _count(first[Hand.BANKER])),
         _order(first[Hand.PLAYER], first[Hand.BANKER]),
-        sure_of_player and sure_of_banker and all(b.laid_at - a.laid_at > _APART for a, b in pairwise(later)),
+        sure_of_player and sure_of_banker and all(_plainly_before(*pair) for pair in pairwise(later)),
     )
+
+
+def _plainly_before(first: Laid, second: Laid) -> bool:
+    """Only a face is good evidence: what was taken for its back, earlier, may have been a box printed on the cloth."""
+    return second.laid_at - first.laid_at > _APART and first.shown <= second.shown
 
 
 def _count(cards: list[Laid]) -> int:
@@ -219,7 +226,7 @@ def _order(player: list[Laid], banker: list[Laid]) -> tuple[Hand, ...]:
     four = sorted(player + banker, key=lambda card: card.laid_at)
     if len(player) != 2 or len(banker) != 2 or any(card.moved for card in four):
         return DEAL_ORDER
-    one_by_one = all(_APART < b.laid_at - a.laid_at < _ONE_DEAL for a, b in pairwise(four))
+    one_by_one = all(_APART < b.laid_at - a.laid_at < _ONE_DEAL and a.noticed_at < b.laid_at for a, b in pairwise(four))
     in_pairs = all(a.distance(b) < SIDE_BY_SIDE for a, b in (player, banker))
     order = tuple(card.hand for card in four)
     # A hand's two in a row are how a croupier lays out cards that were dealt elsewhere.

@@ -15,7 +15,8 @@ _DISCARDING = 1.0
 _ON_ITS_WAY = 2.5
 """The newest face may only have paused, and changes hands if it moves on within this time."""
 _BARE, _HIDDEN, _DOUBTFUL = 0.5, 1.5, 4.0
-"""How long the cards must stay away to end a coup: all seen to be gone; some covered; a hand unshown or a card left."""
+"""How long the cards must stay away to end a coup: all seen to be gone; some covered or unshown;
+only one hand shown, or a card left."""
 _FLEETING = 1.0
 """A face that was seen once, this soon before the cards left, was one of them on its way."""
 
@@ -63,11 +64,13 @@ class InPlay:
             hand = zones.hand_at(scene.point(track.spot))
             if hand and track.id not in self.cards and self._is_new(track):
                 laid_at = track.laid_at if track.laid_at > self.since + _DISCARDING else track.rested_at
-                self.cards[track.id] = card = Laid(track, hand, laid_at)
+                self.cards[track.id] = card = Laid(track, hand, laid_at, noticed_at=scene.time)
                 self._follow(card, track, hand, scene.time)
 
     def _is_new(self, track: Track) -> bool:
-        return track.presence == "lying" and track.rested_at > self.since + _DISCARDING and self.leaving_since is None
+        """Or it seemed to lie there before, and has been turned up since."""
+        came_at = max(track.rested_at, track.shown_at or 0) if track.laid_at > ALREADY_THERE else track.rested_at
+        return track.presence == "lying" and came_at > self.since + _DISCARDING and self.leaving_since is None
 
     def _follow(self, card: Laid, track: Track, hand: Hand | None, time: float) -> None:
         """A card keeps its hand wherever it is pushed, once its face has lain there for a while."""
@@ -113,9 +116,12 @@ class InPlay:
         if self.leaving_since is None:
             return False
         tracks = [card.track for card in self.faces]
-        if not self._both_shown or any(track.presence == "lying" and track.strayed < _PILED for track in tracks):
+        # A guest may pick up his own two again, but nobody takes cards from both hands except to clear them.
+        one_hand = len({card.hand for card in self.faces}) < 2
+        if one_hand or any(track.presence == "lying" and track.strayed < _PILED for track in tracks):
             return time - self.leaving_since >= _DOUBTFUL
-        return time - self.leaving_since >= (_HIDDEN if any(t.presence == "covered" for t in tracks) else _BARE)
+        plainly = self._both_shown and all(track.presence != "covered" for track in tracks)
+        return time - self.leaving_since >= (_BARE if plainly else _HIDDEN)
 
     def drop_the_fleeting(self, whole_at: float) -> None:
         """`whole_at` is when none of the cards had yet gone."""

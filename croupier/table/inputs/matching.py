@@ -143,10 +143,11 @@ class Matching:
     def _count(self, hands: Hands) -> None:
         """Backs are the weakest witness: they count only while nobody else does."""
         cards, claims, out = self.game.coup.cards, self.claims, hands.out
-        if any(dealt.id not in claims.added for dealt in cards) and not (claims.own or claims.later):
-            if claims.added and not hands.faces:
+        if any(dealt.id not in claims.added for dealt in cards):
+            if claims.added and not (claims.own or claims.later or hands.faces):
                 self.withdraw()
-            out = len(DEAL_ORDER) if len(hands.own[Hand.BANKER]) == 2 else 0
+            all_out = len(hands.own[Hand.BANKER]) == 2 or claims.later or (claims.own and hands.later)
+            out = len(DEAL_ORDER) if all_out else 0
         if out > self.claims.out:
             self.claims.out = out
             for _ in range(out + (self._burns_due or 0)):

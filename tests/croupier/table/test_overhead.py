@@ -85,6 +85,42 @@ def test_cards_dealt_in_the_wrong_order(table, cloth, order):
     assert table.faults == {"wrong_order"}
 
 
+def test_a_card_that_was_not_seen_to_land_is_no_proof_of_a_wrong_order(table, cloth):
+    cloth.wait(3).put("P1")
+    cloth.put("B1", laid_at=cloth.time - 1, rested_at=cloth.time - 1)
+    cloth.wait(0.75).lay("P2 B2").lay("B1:KS B2:9C P1:4H P2:2D").sweep()
+    assert (verdicts(table), table.faults) == (["clean"], set())
+
+
+def test_a_printed_box_that_passed_for_a_back_does_not_put_the_bankers_card_first(table, cloth):
+    cloth.deal().lay("B1:2H B2:QS B3 P3:4C B3:2S P1:3C P2:10H").wait(4).sweep()
+    assert table.faults == set()
+
+
+def test_a_back_that_the_sabot_camera_has_not_counted_is_no_card(table, cloth):
+    for card, place in zip(["8H", "6D", "AH"], ["P1", "B1", "P2"], strict=True):
+        pass_the_lip(table, card)
+        cloth.lay(f"{place}:{card}")
+    cloth.lay("B2")
+    pass_the_lip(table, "JC")
+    cloth.lay("B2:JC").sweep()
+    assert (hands(table), verdicts(table), table.table.game.strays) == (["8H AH", "6D JC"], ["clean"], ())
+
+
+def test_a_card_that_seemed_to_lie_there_since_the_last_coup_is_in_its_hand_once_it_is_turned(table, cloth):
+    cloth.lay("P1:9H B1:7S P2:KD B2:KC").sweep()
+    cloth.put("P1", laid_at=1, rested_at=1)
+    cloth.wait(1).lay("B1 P2 B2 B1:QS B2:7C P1:4H P2:3S").sweep()
+    assert (hands(table), verdicts(table)) == (["4H 3S", "QS 7C"], ["clean", "clean"])
+
+
+def test_a_coup_with_a_face_unseen_ends_when_it_is_swept_and_spares_the_next(table, cloth):
+    cloth.deal().lay("B1:6C P1:QC P2:9C").sweep(2)
+    assert table.view().ended
+    cloth.wait(1).deal().lay("B1:KS B2:9C P1:4H P2:2D").sweep()
+    assert sorted(verdicts(table)) == ["clean", "unresolved"]
+
+
 def test_both_cameras_count_each_card_once(table, cloth):
     for card, place in zip(["4H", "KS", "4H", "6C"], ["P1", "B1", "P2", "B2"], strict=True):
         pass_the_lip(table, card)
