@@ -67,6 +67,11 @@ def test_cards_with_no_index_are_read_through_a_slot():
     assert Sabot(SLOT, corners=0).deal("7D", "QC", "AS", "8H") == ["7D", "0?", "AS", "8H"]
 
 
+def test_pips_are_counted_under_bands_of_flicker_that_run_along_the_cards_way():
+    rig = replace(SLOT, size=(240, 384), heading=np.pi / 2, rate=120, flicker=0.3, light=0.7)
+    assert Sabot(rig, corners=0).deal("6C", "7C", "8H", "4D", manner="steady") == ["6C", "7C", "8H", "4D"]
+
+
 @pytest.mark.parametrize("manner", ["steady", "pause", "waver"])
 def test_any_pull_is_one_card(sabot, manner):
     assert sabot.deal("6H", "6H", manner=manner) == ["6H", "6H"]

@@ -162,6 +162,26 @@ def test_cards_that_lay_on_printed_boxes_in_the_first_picture_are_seen_to_go():
     assert {track.presence for track in table.scenes[-1].tracks} <= {"gone"} and not table.scenes[-1].patches
 
 
+def test_a_printed_card_is_never_new_though_a_bet_is_pushed_across_it():
+    table = Filmed(Room(printed_cards=True, surface="white", card_pixels=70, sway=1.9))
+    bet = Lying(Printed(cut(blank(300, (230, 230, 235), 260), radius=20), "other"), table.film.outside(1), 0, True)
+    for x in (-0.4, 0.3, 3):
+        table.move(bet, x, 1.9, by="nothing")
+    table.play(table.film.wait(7))
+    faces = [it for scene in table.scenes for it in scene.tracks if it.card in ("9H", "KS")]
+    assert {(it.card, it.rested_at) for it in faces} == {("9H", ALREADY_THERE), ("KS", ALREADY_THERE)}
+
+
+def test_a_printed_line_that_sways_beside_a_card_is_no_patch():
+    table = Filmed(Room(layout=True, sway=1.9, light=0.7, card_pixels=83))
+    for code, x in (("KC", -1.7), ("JD", 1.7), ("8S", -0.9), ("10S", 0.9)):
+        table.deal(code, x)
+    since = len(table.scenes)
+    table.play(table.film.wait(4))
+    spare = [it for scene in table.scenes[since:] for it in scene.patches if 0.25 < it.area < 0.5]
+    assert spare == []
+
+
 def test_a_source_that_counts_from_zero_again_loses_no_card():
     table = Filmed()
     table.deal("9D", -1)

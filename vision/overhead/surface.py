@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.crops import Floats, Image
 from vision.overhead.events import ALREADY_THERE
-from vision.overhead.thumbnail import Thumbnail, filled, grown, parts, share, solid, warped, without_specks
+from vision.overhead.thumbnail import Area, Thumbnail, filled, grown, parts, share, solid, warped, without_specks
 
 _GAP = 0.15
 """In card lengths, half the widest gap inside one thing. On a white cloth a card differs only by its pips and edges."""
@@ -21,6 +21,8 @@ _EMPTIED = 0.4
 """The share of a place that must have turned plain, for what is seen there to be only printing."""
 _LINE = 0.06
 """In card lengths, the width of a line printed on the table."""
+_SOLID = 0.4
+"""The least share of a real thing that differs from the table in more than such lines."""
 _LOST, _LOST_S = 0.6, 2.0
 """With this share of the picture changed and still for this long, it is the view that has changed."""
 _LIGHT_CELL = 10
@@ -110,6 +112,10 @@ class Surface:
     def lasting(self, before: float, cards: Image, card_length: float) -> Image:
         """What has been taken since before that time, less known cards and the thin lines that a hard shadow leaves."""
         return solid(self.taken & (self.taken_since < before) & ~cards, _GAP * card_length * 0.7)
+
+    def is_solid(self, box: Area, part: Image, card_length: float) -> bool:
+        """Whether a part could be paper. A printed line that sways beside a card only seems to fill the gap between."""
+        return self.bare.is_like_paper or share(solid(self.differing[box].copy(), _LINE * card_length), part) > _SOLID
 
     def follow(self, knock: Floats, now: Thumbnail) -> None:
         """The camera has moved."""

@@ -29,6 +29,8 @@ _UNITY = 64
 """A gain of one, in 8-bit arithmetic."""
 _FLOOR = np.float32(2)
 """Added to grey levels before one is divided by another."""
+_NO_PRINT = 0.01
+"""Of the brightness. Places that vary by no more than this are blank, and resemble nothing."""
 _DIM_PAPER, _TINTED_PAPER = 60, 0.7
 """Paper's weakest colour is above this grey level in a dim room, and this share of its strongest in warm light."""
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -168,11 +170,12 @@ class Thumbnail:
         """How alike the print is in a part of a box, from 0 to 1, whatever the light and to within a pixel's sway."""
         then, now = earlier._print(box) * where, self._print(box)
         shifted = cv2.matchTemplate(np.pad(now, 1), then, cv2.TM_CCORR)
-        return float(shifted.max() / (np.linalg.norm(then) * np.linalg.norm(now[where]) + 1e-6))
+        blank = _NO_PRINT**2 * max(1, np.count_nonzero(where))
+        return float(shifted.max() / (np.linalg.norm(then) * np.linalg.norm(now[where]) + blank))
 
     def _print(self, box: Area) -> Floats:
         """How much lighter or darker each pixel is than those round it."""
-        detail: Floats = self.grey[box] / (self.light[box] + _FLOOR) - 1
+        detail: Floats = (self.grey[box] + _FLOOR) / (self.light[box] + _FLOOR) - 1
         return detail
 
     def moved_since(self, last: "Thumbnail") -> Image:

@@ -28,6 +28,8 @@ _INKED = 0.04
 
 _OTHER_PRINT, _SAME_PRINT = 0.55, 0.7
 """Resemblances of a face's place to its last sight. A still card scores about 0.9, and the bare table under 0.5."""
+_INSIDE = 0.7
+"""Of a card's length and width: well clear of any box that is printed round it."""
 
 # In card lengths.
 _TURNED_OVER_TO = 1.3
@@ -134,9 +136,10 @@ class Tracker:
     def _moved(self, found: Found, others: list[Followed], loose: list[Found], now: Moment) -> Followed | None:
         """The card that has left its place and could be this one."""
         centre = found.corners.mean(axis=0)
+        moved = {card.card for card in self.cards if card.presence != "lying"}
+        new = [each for each in loose if each is not found and each.card and each.card not in moved - {UNREAD}]
         pair = found.card is not None and any(
-            each is not found and each.card and self._distance(centre, each.corners.mean(axis=0)) < _TURNED_OVER_TO
-            for each in loose
+            self._distance(centre, each.corners.mean(axis=0)) < _TURNED_OVER_TO for each in new
         )
 
         def cost(card: Followed) -> float | None:
@@ -162,6 +165,8 @@ class Tracker:
         laid_at = surface.laid_at(now.thumbnail.mask(found.corners))
         if not found.outlined and not any(surface.taken[surface.bare.box_round(ends)].any() for ends in found.indices):
             laid_at = ALREADY_THERE  # It is printed on the table, and a bet lies on the rest of it.
+        elif self._is_printed(found, now):
+            laid_at = ALREADY_THERE
         card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
         faces = [
             other
@@ -174,6 +179,11 @@ class Tracker:
         self.cards.append(card)
         return card
 
+    def _is_printed(self, found: Found, now: Moment) -> bool:
+        """Whether the bare table has this face too. When the camera sways, its fine print seems to be new."""
+        box, inside = now.thumbnail.box_round(found.corners), now.thumbnail.mask(found.corners, scale=_INSIDE)
+        return found.card is not None and now.thumbnail.resemblance(self._surface.bare, box, inside[box]) > _SAME_PRINT
+
     def _update(self, card: Followed, found: Found, now: Moment) -> None:
         turned = card.card is None and found.card is not None
         if not (found.outlined or turned) and card.presence != "gone" and card.has_an_index_of(found):
@@ -181,7 +191,9 @@ class Tracker:
         place, centre = now.thumbnail.mask(found.corners, scale=0.9), found.corners.mean(axis=0)
         was_away = card.presence == "gone" and not (turned and now.time - card.gone_at < _TURNING)
         arrived = was_away or self._distance(card.centre, centre) > (_TURNED_OVER_TO if turned else _NUDGE)
-        if arrived:
+        # A face that is printed on the table seems to go, and to come back, when a bet is pushed across it.
+        first = card.shown_where if card.laid_at == ALREADY_THERE else None
+        if arrived and (first is None or self._distance(first, centre) > _PUSHED):
             card.rested_at = max(card.seen_at, self._surface.laid_at(place))
         self._plane.guess(found.corners)
         if found.card is not None:
@@ -209,9 +221,14 @@ class Tracker:
         self.cards = [card for card in self.cards if not self._is_forgotten(card, now.time)]
         long_gone = [card for card in self.cards if card.presence == "gone" and now.time - card.gone_at > _TURNING]
         if sum(card.card is not None for card in long_gone) >= _SWEPT:
-            self.cards = [card for card in self.cards if card.presence != "gone" and now.time - card.lay_at < _TURNING]
+            self.cards = [card for card in self.cards if self._outlasts_a_sweep(card, now.time)]
         for card in self.cards:
             card.twins = {twin for twin in card.twins if twin in self.cards and not self._lie_apart(card, twin)}
+
+    @staticmethod
+    def _outlasts_a_sweep(card: Followed, time: float) -> bool:
+        may_be_printed = card.card is not None and card.laid_at == ALREADY_THERE and card.presence == "covered"
+        return may_be_printed or (card.presence != "gone" and time - card.lay_at < _TURNING)
 
     @staticmethod
     def _lie_apart(card: Followed, twin: Followed) -> bool:
@@ -242,8 +259,11 @@ class Tracker:
         if card.card is not None:
             # Paper may look like a white cloth, or like the card that now covers it. Its print is like neither.
             alike = thumbnail.resemblance(card.snapshot, box, showing)
-            if is_gone and alike > _SAME_PRINT and alike > thumbnail.resemblance(surface.bare, box, showing):
-                is_gone, is_lying = False, True
+            if is_gone and alike > _SAME_PRINT:
+                is_lying = alike > thumbnail.resemblance(surface.bare, box, showing) or self._is_printed(
+                    card.found, now
+                )
+                is_gone = not is_lying
             is_lying &= alike > _OTHER_PRINT
         if is_gone:
             card.presence, card.gone_at = "gone", now.time

@@ -38,7 +38,7 @@ _HALO = 0.12
 """In card lengths, how far beyond its outline a card may change the picture."""
 
 # In square card lengths.
-_SMALLEST_PATCH = 0.12
+_SMALLEST_PATCH, _MOST_OF_A_CARD = 0.12, 0.5
 _PATCH_SPOTS = 25
 """Spots given for each square card length of a patch."""
 
@@ -146,6 +146,8 @@ class _View:
         for box, part in parts(self._surface.lasting(now.time - _LASTING, cards, length), _SMALLEST_PATCH * length**2):
             points = points_of(box, part)
             area = len(points) * SHRINK**2 * abs(np.linalg.det(self._plane.near(points.mean(axis=0))))
+            if area < _MOST_OF_A_CARD and not self._surface.is_solid(box, part, length):
+                continue
             chosen = np.linspace(0, len(points) - 1, max(3, round(area * _PATCH_SPOTS))).astype(int)
             spots = project(self._plane.to_table, points[chosen]) @ (1, 1j)
             patches.append(Patch(tuple(spots.tolist()), area, float(np.median(self._surface.taken_since[box][part]))))

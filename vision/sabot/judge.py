@@ -128,6 +128,9 @@ class Judge:
         return not any(paper.fills(self.paper, tape.window.view(each)) for each in before_and_after)
 
     def _could_be_a_card(self, tape: Tape, stretch: Stretch, named: Named) -> bool:
+        if not (named.seen or stretch.lead.bold or stretch.tail.bold) and self._edges_show(tape):
+            # Bands of flicker that cross the window askew make faint edges, and they slide.
+            return stretch.fit in ("one card", "unsure") and paper.has_ink(named.picture)
         if named.seen or stretch.fit == "one card" or _edges_seen(stretch):
             return True
         return paper.has_ink(named.picture) and (stretch.fit == "unsure" or not self._edges_show(tape))

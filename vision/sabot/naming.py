@@ -72,12 +72,21 @@ class Namer:
         whole = _as_it_lay(first, way)
         if (agreed := _agreed(readings)) or len(values(readings)) > 1:
             return Named(agreed, picture, as_cut=agreed is not None, whole=whole)
+        if _possible(first) and (agreed := self._without_bands(stitchings, way, count_pips, readings)):
+            return Named(agreed, picture, as_cut=True, whole=whole)
         # The card's outline may have been misjudged, so the detector seeks it for itself.
         sought = [self.seek(each.picture, [each.length * _PROPORTION**0.5]) for each in stitchings]
         if all(each.several for each in sought):
             return Named(None, picture, several=True, whole=whole)
         readings += [self._if_sound(*pair, count_pips) for pair in zip(sought, stitchings, strict=True)]
         return Named(_agreed(readings), picture, whole=whole)
+
+    def _without_bands(
+        self, stitchings: Sequence[Stitched], way: Way, count_pips: bool, so_far: list[CardSeen | None]
+    ) -> CardSeen | None:
+        """Only a value is believed: with its shading gone, a pale back could pass for a plain one."""
+        agreed = _agreed([*so_far, *(self._name(each.without_bands(), way, count_pips) for each in stitchings)])
+        return agreed if values([agreed]) else None
 
     def seek(self, picture: Image, card_lengths: Iterable[float]) -> Named:
         """The card in one picture, at the first of these lengths that gives a value."""

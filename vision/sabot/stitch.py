@@ -28,6 +28,8 @@ _STRAY, _MARGIN_COLUMNS, _MOST_WIDENED = 0.01, 1.5, 0.12
 margin, and by no more than the last share of its width, since a finger beside it leaves marks too."""
 _TOO_NARROW = 0.86
 """Of a card's usual width. Its edges are measured to about half of this shortfall."""
+_INK_AND_PAPER = (0.4, 0.55)
+"""Of paper's level: the palest black ink, and the darkest paper under a band of flicker."""
 _MOST_BAND = 1.5
 """How much lighter or darker than usual flicker can make a row."""
 
@@ -50,6 +52,13 @@ class Stitched:
     @property
     def length(self) -> float:
         return float(np.hypot(*(self.corners[3] - self.corners[0])))
+
+    def without_bands(self) -> "Stitched":
+        """With all its paper at one level. Bands of flicker that run along the card's way differ in every frame."""
+        level = np.maximum(self.picture.max(axis=2), 1).astype(np.float32)
+        wanted = np.interp(level, np.multiply((0, *_INK_AND_PAPER), _PAPER), (0, _INK_AND_PAPER[0] * _PAPER, _PAPER))
+        gain = np.where(self.seen > 0, wanted / level, 1)
+        return replace(self, picture=np.minimum(self.picture * gain[..., None], 255).astype(np.uint8))
 
     def mirrored(self) -> "Stitched":
         corners = (self.corners * (-1, 1) + (self.picture.shape[1] - 1, 0))[[1, 0, 3, 2]]
