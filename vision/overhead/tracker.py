@@ -16,7 +16,7 @@ from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SLIVER, SURE, 
 from vision.overhead.looking import Found, is_spanned, overlap, portrait
 from vision.overhead.plane import Plane
 from vision.overhead.surface import Surface
-from vision.overhead.thumbnail import Thumbnail, share, warped
+from vision.overhead.thumbnail import Area, Thumbnail, share, warped
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
 
@@ -26,7 +26,7 @@ _BARE = 0.5
 _OWN_PAPER = 0.25
 _INKED = 0.04
 
-_OTHER_PRINT, _SAME_PRINT = 0.55, 0.7
+_OTHER_PRINT, _SAME_PRINT, _UNCHANGED = 0.55, 0.7, 0.9
 """Resemblances of a face's place to its last sight. A still card scores about 0.9, and the bare table under 0.5."""
 _INSIDE = 0.7
 """Of a card's length and width: well clear of any box that is printed round it."""
@@ -255,22 +255,29 @@ class Tracker:
         inked = showing & card.ink[box] if has_ink else showing
         changed = thumbnail.differs(card.snapshot, box)
         bare = share(~surface.taken[box], inked) if has_ink else share(changed & ~surface.taken[box], inked)
-        is_gone, is_lying = bare > (_BARE if has_ink else _CHANGED), share(changed, inked) < _CHANGED
-        if card.card is not None:
-            # Paper may look like a white cloth, or like the card that now covers it. Its print is like neither.
-            alike = thumbnail.resemblance(card.snapshot, box, showing)
-            if is_gone and alike > _SAME_PRINT:
-                is_lying = alike > thumbnail.resemblance(surface.bare, box, showing) or self._is_printed(
-                    card.found, now
-                )
-                is_gone = not is_lying
-            is_lying &= alike > _OTHER_PRINT
-        if is_gone:
-            card.presence, card.gone_at = "gone", now.time
-        elif is_lying:
-            card.presence, card.lay_at = "lying", now.time
-        else:
-            card.presence = "covered"
+        presence: Presence = "lying" if share(changed, inked) < _CHANGED else "covered"
+        presence = "gone" if bare > (_BARE if has_ink else _CHANGED) else presence
+        card.presence = presence if card.card is None else self._by_its_print(card, presence, now, box, showing)
+        if card.presence == "gone":
+            card.gone_at = now.time
+        elif card.presence == "lying":
+            card.lay_at = now.time
+
+    def _by_its_print(self, face: Followed, by_paper: Presence, now: Moment, box: Area, showing: Image) -> Presence:
+        """Paper may look like a white cloth, or like the card that now covers it. A face's print is like neither."""
+        if by_paper == "covered":
+            return by_paper
+        as_seen = now.thumbnail.resemblance(face.snapshot, box, showing)
+        if by_paper == "lying" and as_seen > _UNCHANGED:
+            return by_paper
+        # The lines of a box that is printed round it are in both pictures.
+        as_bare = now.thumbnail.resemblance(self._surface.bare, box, showing)
+        is_in_the_table = face.laid_at == ALREADY_THERE and self._is_printed(face.found, now)
+        if by_paper == "gone":
+            return "lying" if as_seen > _SAME_PRINT and (as_seen > as_bare or is_in_the_table) else "gone"
+        if as_bare > _UNCHANGED and not is_in_the_table:
+            return "gone"
+        return "lying" if as_seen > _OTHER_PRINT else "covered"
 
     def _is_waiting(self, card: Followed, time: float) -> bool:
         """Whether it is too soon to tell anybody of it."""
