@@ -227,6 +227,8 @@ def _order(player: list[Laid], banker: list[Laid]) -> tuple[Hand, ...]:
     if len(player) != 2 or len(banker) != 2 or any(card.moved for card in four):
         return DEAL_ORDER
     one_by_one = all(_APART < b.laid_at - a.laid_at < _ONE_DEAL and a.noticed_at < b.laid_at for a, b in pairwise(four))
+    # One that was first noticed after another had been turned up was missed in the deal.
+    one_by_one &= all(card.shown > four[-1].noticed_at for card in four if card.track.card and card.turned)
     in_pairs = all(a.distance(b) < SIDE_BY_SIDE for a, b in (player, banker))
     order = tuple(card.hand for card in four)
     # A hand's two in a row are how a croupier lays out cards that were dealt elsewhere.

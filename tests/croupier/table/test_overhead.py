@@ -92,6 +92,11 @@ def test_a_card_that_was_not_seen_to_land_is_no_proof_of_a_wrong_order(table, cl
     assert (verdicts(table), table.faults) == (["clean"], set())
 
 
+def test_a_first_card_that_is_found_only_when_it_is_turned_is_no_wrong_order(table, cloth):
+    cloth.deal("B1 P2 B2").lay("B1:KH B2:9S P1:9S P2:10C").wait(2).sweep()
+    assert (verdicts(table), table.faults) == (["clean"], set())
+
+
 def test_a_printed_box_that_passed_for_a_back_does_not_put_the_bankers_card_first(table, cloth):
     cloth.deal().lay("B1:2H B2:QS B3 P3:4C B3:2S P1:3C P2:10H").wait(4).sweep()
     assert table.faults == set()
