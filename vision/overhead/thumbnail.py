@@ -170,7 +170,7 @@ class Thumbnail:
         """How alike the print is in a part of a box, from 0 to 1, whatever the light and to within a pixel's sway."""
         then, now = earlier._print(box) * where, self._print(box)
         shifted = cv2.matchTemplate(np.pad(now, 1), then, cv2.TM_CCORR)
-        blank = _NO_PRINT**2 * max(1, np.count_nonzero(where))
+        blank = _NO_PRINT**2 * max(1, int(np.count_nonzero(where)))
         return float(shifted.max() / (np.linalg.norm(then) * np.linalg.norm(now[where]) + blank))
 
     def _print(self, box: Area) -> Floats:

@@ -15,21 +15,14 @@ from vision.overhead.events import ALREADY_THERE, Presence, Track
 from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SLIVER, SURE, Followed
 from vision.overhead.looking import Found, is_spanned, overlap, portrait
 from vision.overhead.plane import Plane
+from vision.overhead.presence import is_printed, presence_of
 from vision.overhead.surface import Surface
-from vision.overhead.thumbnail import Area, Thumbnail, share, warped
+from vision.overhead.thumbnail import Thumbnail, share, warped
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
 
-# Shares of a card's place.
-_CHANGED = 0.25
-_BARE = 0.5
 _OWN_PAPER = 0.25
-_INKED = 0.04
-
-_OTHER_PRINT, _SAME_PRINT, _UNCHANGED = 0.55, 0.7, 0.9
-"""Resemblances of a face's place to its last sight. A still card scores about 0.9, and the bare table under 0.5."""
-_INSIDE = 0.7
-"""Of a card's length and width: well clear of any box that is printed round it."""
+"""The share of its place that a face must have to itself, to be believed at the first look."""
 
 # In card lengths.
 _TURNED_OVER_TO = 1.3
@@ -165,7 +158,7 @@ class Tracker:
         laid_at = surface.laid_at(now.thumbnail.mask(found.corners))
         if not found.outlined and not any(surface.taken[surface.bare.box_round(ends)].any() for ends in found.indices):
             laid_at = ALREADY_THERE  # It is printed on the table, and a bet lies on the rest of it.
-        elif self._is_printed(found, now):
+        elif is_printed(found, now.thumbnail, surface):
             laid_at = ALREADY_THERE
         card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
         faces = [
@@ -178,11 +171,6 @@ class Tracker:
         card.twins = {it for it in faces if it in hidden or (it.presence != "gone" and _touch(card, it))}
         self.cards.append(card)
         return card
-
-    def _is_printed(self, found: Found, now: Moment) -> bool:
-        """Whether the bare table has this face too. When the camera sways, its fine print seems to be new."""
-        box, inside = now.thumbnail.box_round(found.corners), now.thumbnail.mask(found.corners, scale=_INSIDE)
-        return found.card is not None and now.thumbnail.resemblance(self._surface.bare, box, inside[box]) > _SAME_PRINT
 
     def _update(self, card: Followed, found: Found, now: Moment) -> None:
         turned = card.card is None and found.card is not None
@@ -239,45 +227,14 @@ class Tracker:
         self._update(into, card.found, now)
 
     def _check(self, card: Followed, now: Moment, newcomers: list[Floats]) -> None:
-        """Judged on the part that no other card may hide."""
         if card.presence == "gone":
             return
-        thumbnail = now.thumbnail
-        box, surface = thumbnail.box_round(card.found.corners), self._surface
-        place = thumbnail.mask(card.found.corners)[box]
-        later = [
-            other.found.corners for other in self.cards if other.presence == "lying" and other.seen_at > card.seen_at
-        ]
-        showing = place & ~thumbnail.mask(*later, *newcomers, scale=1.1)[box]
-        showing = showing if share(showing, place) > SLIVER else place
-        # A card that lay in the first picture is part of the bare table as that was learnt, and has no ink.
-        has_ink = share(card.ink[box], showing) > _INKED
-        inked = showing & card.ink[box] if has_ink else showing
-        changed = thumbnail.differs(card.snapshot, box)
-        bare = share(~surface.taken[box], inked) if has_ink else share(changed & ~surface.taken[box], inked)
-        presence: Presence = "lying" if share(changed, inked) < _CHANGED else "covered"
-        presence = "gone" if bare > (_BARE if has_ink else _CHANGED) else presence
-        card.presence = presence if card.card is None else self._by_its_print(card, presence, now, box, showing)
+        later = [it.found.corners for it in self.cards if it.presence == "lying" and it.seen_at > card.seen_at]
+        card.presence = presence_of(card, now.thumbnail, self._surface, [*later, *newcomers])
         if card.presence == "gone":
             card.gone_at = now.time
         elif card.presence == "lying":
             card.lay_at = now.time
-
-    def _by_its_print(self, face: Followed, by_paper: Presence, now: Moment, box: Area, showing: Image) -> Presence:
-        """Paper may look like a white cloth, or like the card that now covers it. A face's print is like neither."""
-        if by_paper == "covered":
-            return by_paper
-        as_seen = now.thumbnail.resemblance(face.snapshot, box, showing)
-        if by_paper == "lying" and as_seen > _UNCHANGED:
-            return by_paper
-        # The lines of a box that is printed round it are in both pictures.
-        as_bare = now.thumbnail.resemblance(self._surface.bare, box, showing)
-        is_in_the_table = face.laid_at == ALREADY_THERE and self._is_printed(face.found, now)
-        if by_paper == "gone":
-            return "lying" if as_seen > _SAME_PRINT and (as_seen > as_bare or is_in_the_table) else "gone"
-        if as_bare > _UNCHANGED and not is_in_the_table:
-            return "gone"
-        return "lying" if as_seen > _OTHER_PRINT else "covered"
 
     def _is_waiting(self, card: Followed, time: float) -> bool:
         """Whether it is too soon to tell anybody of it."""

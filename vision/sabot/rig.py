@@ -139,9 +139,8 @@ class Rig:
         if colour is None or not tape.measured.any() or not paper.would_show(colour, passage, window):
             return False
         # If rows of pips came with no edge, it is the ceiling that has turned pale.
-        return paper.fills(colour, window.view(glimpse)) and not passed_with_no_edge(
-            tape, self.size(window), passage.counted
-        )
+        is_ceiling = passed_with_no_edge(tape, self.size(window), passage.counted)
+        return paper.fills(colour, window.view(glimpse)) and not is_ceiling
 
     def may_hide_blank_card(self, passage: Passage, tape: Tape) -> bool:
         """Whether a window that looks empty may hold the blank middle of a card."""
