@@ -1,39 +1,59 @@
 """Rendered shoes, on odd rigs and with decks left out of training, that each set the sabot's reader one trap."""
 
+from itertools import count, islice
+
 import numpy as np
 import pytest
 
-from models.measure.passages import SHOE, deal, shoe
+from models.measure.passages import SHOE, deal, pulls, shoe
 from models.render.art import load_art
 from models.render.styles import Designer
 from tests.vision.scenes import reader
+from vision.sabot.found import Found, values
+from vision.sabot.watcher import SabotWatcher
 
 pytestmark = pytest.mark.slow
-SEED = 4242
 TRAPS = {
-    "a first card whose rows of pips are as straight as edges": (1, 2),
-    "a card that comes in while the lamps flicker": (32, 12),
-    "a first court under a white ceiling": (178, 3),
-    "a lamp in the gap between two cards": (201, 12),
-    "two cards with no seam between them": (206, 13),
-    "a nine whose edges are lost in glare": (269, 14),
-    "a two that automatic exposure turns grey": (282, 20),
-    "a fingertip before the first card": (300, 2),
-    "two cards together as the very first": (345, 3),
+    "a first card whose rows of pips are as straight as edges": (4242, 1, 2),
+    "a card that comes in while the lamps flicker": (4242, 32, 12),
+    "a first court under a white ceiling": (4242, 178, 3),
+    "a lamp in the gap between two cards": (4242, 201, 12),
+    "two cards with no seam between them": (4242, 206, 13),
+    "a nine whose edges are lost in glare": (4242, 269, 14),
+    "a two that automatic exposure turns grey": (4242, 282, 20),
+    "a fingertip before the first card": (4242, 300, 2),
+    "two cards together as the very first": (4242, 345, 3),
+    "a card that wavers so that its end passes twice": (9100, 18, 15),
+    "two cards that go out, back in and out again": (9100, 86, 8),
 }
-"""The number of the shoe, and how many of its cards are dealt."""
+"""A seed, the number of one of its shoes, and how many of its cards are dealt."""
 
 
 @pytest.fixture(scope="module")
 def shoes(work):
-    designer = Designer(load_art(work / "art", held_out=True), np.random.default_rng(SEED))
-    rngs = [np.random.default_rng((SEED, number * SHOE)) for number in range(max(TRAPS.values())[0] + 1)]
-    return [(*shoe(designer, rng), rng) for rng in rngs]
+    """Each deck follows from those designed before it."""
+    art, shoes = load_art(work / "art", held_out=True), {}
+    for seed, last in {seed: number for seed, number, _ in sorted(TRAPS.values())}.items():
+        designer = Designer(art, np.random.default_rng(seed))
+        for number in range(last + 1):
+            rng = np.random.default_rng((seed, number * SHOE))
+            shoes[seed, number] = (*shoe(designer, rng), rng)
+    return shoes
 
 
 @pytest.mark.parametrize("trap", TRAPS)
 def test_no_card_is_lost_added_or_misread(shoes, trap):
-    number, cards = TRAPS[trap]
-    style, rig, rng = shoes[number]
+    seed, number, cards = TRAPS[trap]
+    style, rig, rng = shoes[seed, number]
     marks = deal(reader(), style, rig, cards, rng)
     assert (marks["cards"], marks["missed"], marks["phantom"], marks["wrong"]) == (cards, 0, 0, 0)
+
+
+def test_two_threes_with_no_index_and_no_visible_edge_are_not_a_six(shoes):
+    style, rig, rng = shoes[9100, 44]
+    watcher, clock = SabotWatcher(reader()), count(0, 1 / rig.rate)
+    dealt, stated = set(), set()
+    for codes, frames in islice(pulls(style, rig, SHOE, rng), 15):
+        dealt |= values(Found("card", code) for code in codes)
+        stated |= values(each for frame in frames for each in watcher.feed(frame, next(clock)))
+    assert 3 in dealt and stated and stated <= dealt

@@ -25,6 +25,8 @@ class Found:
     picture: Image | None = None
     as_cut: bool = False
     """Whether it was made out just where the tape was cut."""
+    loose: bool = False
+    """Whether it has neither a card's edges nor its outline, so that its index may be a neighbour's."""
     size: Size | None = None
     """In the window's own pixels, if this card can be trusted to teach it."""
     whole: Stitched | None = None

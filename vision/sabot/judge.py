@@ -88,8 +88,9 @@ class Judge:
         if (cards := [each for each in by_outlines if each.fit != "beside"]) and explains(cards):
             # With print beside it, an outline may be of half a card, and so must not teach the size.
             return [each if cards == by_outlines else replace(each, size=None) for each in judged(by_outlines)]
-        if values(judged(by_edges)):
-            return judged(by_edges)
+        if values(told := judged(by_edges)):
+            one_more = size and size.sure and sum(each.fit == "one card" for each in cards) > len(told)
+            return [Found("doubt"), *told] if one_more else told
         for divided in divisions(tape, size, by_edges):
             if all(each.stands_out for each in divided) and any(each.as_cut for each in judged(divided)):
                 return judged(divided)
@@ -99,7 +100,10 @@ class Judge:
         size = self.size(tape.window)
         estimated = tape.estimated(stretch.lead.place, stretch.tail.place).sum()
         stitchings = [stitch(tape, stretch, size, ends_whole=ends_whole) for ends_whole in (True, False)]
-        named = self.namer.name(stitchings, stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated))
+        # With no edges to go by, the wait between two threes could be the middle of a six.
+        may_be_two = _edges_seen(stretch) < 2 and tape.rested(stretch.lead.place, stretch.tail.place)
+        is_whole = not may_be_two and (stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated))
+        named = self.namer.name(stitchings, is_whole)
         return [replace(each, whole=named.whole) for each in self._taken_for(tape, stretch, named, estimated)]
 
     def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
@@ -114,7 +118,8 @@ class Judge:
         if named.seen is None or named.seen.side != "face":
             return self._with_no_face(tape, stretch, named)
         self.paper, self._edges_showed = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
-        found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)
+        loose = stretch.fit != "one card" and not named.as_cut
+        found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
@@ -170,8 +175,10 @@ def _settled(found: list[Found]) -> list[Found]:
     """A doubtful piece that was read is a card of its own, unless it may be part of a neighbour."""
     settled = []
     for n, each in enumerate(found):
-        if each.kind == "doubt" and values([each]):
-            others = [*found[max(0, n - 1) : n], *found[n + 1 : n + 2]]
+        others = [*found[max(0, n - 1) : n], *found[n + 1 : n + 2]]
+        if each.loose and any(not other.loose and values([other]) == values([each]) != set() for other in others):
+            each = Found("doubt", picture=each.picture)
+        elif each.kind == "doubt" and values([each]):
             is_apart = bool(others) and all(len(values([each, other])) == 2 for other in others)
             each = replace(each, kind="card") if is_apart else Found("doubt", picture=each.picture)
         settled.append(each)

@@ -43,11 +43,14 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     least = _MOST_OF_IT * size.length if size else LEAST_PIECE * tape.window.rows
     tails = [line for line in lines if line.place > first + least]
     tails += [card.tail for card in pairs(tape, size, counted)] if size else []
+    # A card that wavers may have taken its trailing edge back into the sabot.
+    reached = tape.places[-1] + tape.window.rows
+    tails = [tail for tail in tails if tail.place < reached]
     if tape.follows_an_edge:
         tails = [tail for tail in tails if tail.place < tape.places[-1] + max(tail.thickness, RIM * tape.window.rows)]
     if any(tape.ink(tail.place + tail.thickness, np.inf) <= STRAY_INK * ink for tail in tails):
         return Progress.THROUGH
-    short = size is None or max([first, *tape.marked]) - first < least
+    short = size is None or max([first, *tape.marked[tape.marked < reached]]) - first < least
     if (not short or tape.lost_its_way) and not tape.follows_an_edge:
         return Progress.THROUGH
     # The hand that draws a card may come before its leading edge, but has less to show than the card.

@@ -124,8 +124,15 @@ class Rig:
         """Whether something as pale and large as a card came into the window, and had gone again by the end."""
         if not (window := self.window or (tape and tape.window)):
             return False
+        colour = self._judge.paper
+        if (
+            not any(map(passage.is_busy, passage.glimpses))
+            and colour is not None
+            and not paper.would_show(colour, passage, window)
+        ):
+            return False  # Bands of flicker turn a pale ceiling into paper and back.
         size = self.size(window) or Size(window.rows, COLUMNS)
-        seen = paper.most_seen(self._judge.paper, passage, window)
+        seen = paper.most_seen(colour, passage, window)
         return seen > _PAPER_SHOWING * size.width * min(size.length, window.rows)
 
     def _slid_right_through(self, tape: Tape) -> bool:

@@ -42,6 +42,8 @@ _BUSY = 25
 """Columns' worth of edge that only a card brings."""
 _CONTRAST_WORTH = 5
 """With this weight, a column of full contrast counts as much again as one that is merely marked."""
+_REST_S = 0.1
+"""Three frames of the slowest camera."""
 _NICK_COLUMNS = 7
 """An edge may be broken for fewer columns than this, by glare or a finger of the same shade."""
 
@@ -199,6 +201,11 @@ class Tape:
                     contrast = float(contrasts[row, best] / len(run))
                     lines.append(Line(place, float(slopes[best]), int(run[0]), int(run[-1]) + 1, len(run), contrast))
         return sorted(lines, key=lambda line: line.place)
+
+    def rested(self, start: float, end: float) -> bool:
+        """Whether the sliding stopped for a while between two places."""
+        waits = np.diff([kept.glimpse.time for kept in self.kept]) > _REST_S
+        return bool((waits & (self.middles[:-1] > start) & (self.middles[1:] < end)).any())
 
     def estimated(self, start: float, end: float) -> Floats:
         """For each step, the rows of it that lie between two places and were not measured."""
