@@ -25,15 +25,17 @@ TRAPS = {
     "two cards together as the very first": (4242, 345, 3),
     "a card that wavers so that its end passes twice": (9100, 18, 15),
     "two cards that go out, back in and out again": (9100, 86, 8),
+    "an early court that reads as well in two halves": (31337, 18, 5),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18}
 
 
 @pytest.fixture(scope="module")
 def shoes(work):
     """Each deck follows from those designed before it."""
     art, shoes = load_art(work / "art", held_out=True), {}
-    for seed, last in {seed: number for seed, number, _ in sorted(TRAPS.values())}.items():
+    for seed, last in LAST_SHOES.items():
         designer = Designer(art, np.random.default_rng(seed))
         for number in range(last + 1):
             rng = np.random.default_rng((seed, number * SHOE))
@@ -47,6 +49,12 @@ def test_no_card_is_lost_added_or_misread(shoes, trap):
     style, rig, rng = shoes[seed, number]
     marks = deal(reader(), style, rig, cards, rng)
     assert (marks["cards"], marks["missed"], marks["phantom"], marks["wrong"]) == (cards, 0, 0, 0)
+
+
+def test_a_length_that_was_learnt_wrongly_is_put_right(shoes):
+    style, rig, rng = shoes[9100, 135]
+    marks = deal(reader(), style, rig, SHOE, rng)
+    assert (marks["right"] >= SHOE - 2, marks["wrong"]) == (True, 0)
 
 
 def test_two_threes_with_no_index_and_no_visible_edge_are_not_a_six(shoes):

@@ -22,6 +22,8 @@ from vision.sabot.window import Window
 _SIZES_KEPT = 7
 _ALIKE = 0.08
 """Two cards whose lengths differ by less than this share bear each other out."""
+_ROUGHLY = 0.25
+"""And by less than this, they are not one card and two."""
 _MOSTLY_MEASURED = 0.15
 """The most of a card's length that may be estimated, for it to teach the length."""
 _MOST_OF_A_CARD = 0.6
@@ -42,6 +44,8 @@ class Judge:
         self._sizes: deque[Size] = deque(maxlen=_SIZES_KEPT)
         self.paper: Floats | None = None
         """The colour of the last face."""
+        self._last_length = 0.0
+        """Of the last face that was read where it was cut, however roughly it was measured. In the window's pixels."""
         self._edges_showed = False
         """Whether both edges of the last face stood out."""
 
@@ -59,6 +63,7 @@ class Judge:
     def all_on(self, tape: Tape, counted: float) -> list[Found]:
         """When a passage is over. The detector is asked for outlines only if the edges leave something unexplained."""
         size, found = self.size(tape.window), dict[Stretch, list[Found]]()
+        last_length = self._last_length / tape.window.cell[1]
 
         def judged(stretches: list[Stretch]) -> list[Found]:
             found.update({each: self.find(tape, each) for each in stretches if each not in found})
@@ -80,7 +85,8 @@ class Judge:
             return judged(by_edges)
         for divided in divisions(tape, size, by_edges):
             if explains(divided):
-                return judged(divided)
+                is_ambiguous = len(values(judged(divided))) == 1 and all(each.as_cut for each in judged(by_edges))
+                return _undivided(judged(by_edges), by_edges[0], last_length) if is_ambiguous else judged(divided)
         if all(each.stands_out and values(judged([each])) for each in by_edges):
             return judged(by_edges)
         outlined = outlined_cards(self._detector, tape, size, counted)
@@ -91,6 +97,10 @@ class Judge:
         if values(told := judged(by_edges)):
             one_more = size and size.sure and sum(each.fit == "one card" for each in cards) > len(told)
             return [Found("doubt"), *told] if one_more else told
+        whole = cut(tape, None, counted) if size and any(each.kind == "doubt" for each in told) else []
+        if whole and explains(whole):
+            # It is the length that may be wrong. A few such cards put that right.
+            return [Found("doubt"), *judged(whole)]
         for divided in divisions(tape, size, by_edges):
             if all(each.stands_out for each in divided) and any(each.as_cut for each in judged(divided)):
                 return judged(divided)
@@ -121,6 +131,7 @@ class Judge:
         loose = stretch.fit != "one card" and not named.as_cut
         found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
+        self._last_length = length * high if named.as_cut else self._last_length
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]
@@ -169,6 +180,13 @@ class Judge:
         if saturation > _COLOURED or (is_grey and not _is_marked(tape, stretch)):
             return [Found("stop card", confidence=1, picture=named.picture, as_cut=True)]
         return [unread if size else doubt]
+
+
+def _undivided(found: list[Found], whole: Stretch, last_length: float) -> list[Found]:
+    """A court with four indices reads as well in two halves, and a wrong length would double every card after it."""
+    if abs(last_length / whole.size.length - 1) < _ROUGHLY:
+        return found
+    return [Found("doubt", picture=found[0].picture), *(replace(each, size=None) for each in found)]
 
 
 def _settled(found: list[Found]) -> list[Found]:
