@@ -183,9 +183,17 @@ class Matching:
             permutations(free, len(new)),
             key=lambda cards: sum(_likeness(dealt, face.card) for dealt, face in zip(cards, new, strict=True)),
         )
+        if thirds := [face for dealt, face in zip(best, new, strict=True) if self._may_be_a_third(face, dealt)]:
+            self._show_later(thirds[0], certain=True)
+            return
         for dealt, face in zip(best, new, strict=True):
             self.claims.own[face] = Claim(dealt.id, face.card, hand)
             self._show(dealt, face)
+
+    def _may_be_a_third(self, face: Laid, dealt: Dealt) -> bool:
+        """If one of a hand's first two goes unseen, its third card is taken for that one. That is no switch."""
+        waiting = self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :] + self.game.strays)
+        return not dealt.card.could_be(face.card) and any(_likeness(each, face.card) > 1 for each in waiting)
 
     def _show_later(self, face: Laid, certain: bool) -> None:
         if face in self.claims.later:

@@ -149,6 +149,12 @@ def test_a_shown_card_that_is_not_the_one_dealt_is_switched(table, cloth):
     assert table.faults == {"card_switched"}
 
 
+def test_a_third_card_beside_a_hand_with_one_face_unseen_is_no_switch(table, cloth):
+    pass_the_lip(table, "6D 10C KH 5C 6D")
+    cloth.lay("B1:10C B3:6D P1:6D P2:KH").wait(2).sweep(5)
+    assert (verdicts(table), table.faults) == (["clean" if table.view().open else "unresolved"], set())
+
+
 def test_cameras_that_differ_over_a_suit_or_a_court_say_only_what_they_agree_on(table, cloth):
     pass_the_lip(table, "4H KS AD 6C")
     cloth.deal().lay("B1:JS B2:6S").wait(5)
