@@ -68,6 +68,7 @@ def test_espeak_speaks_and_a_longer_call_takes_longer(language):
     assert speaker.engine == "espeak-ng" and 0.2 < short[0] < long[0] - 1 and short[1] > 3000
 
 
+@pytest.mark.slow
 def test_a_spoilt_piper_voice_gives_way_to_espeak_and_is_named(tmp_path):
     need("espeak-ng")
     need_module("piper")
