@@ -27,6 +27,8 @@ class Found:
     """Whether it was made out just where the tape was cut."""
     loose: bool = False
     """Whether it has neither a card's edges nor its outline, so that its index may be a neighbour's."""
+    length: float = 0
+    """In the window's own pixels, however roughly measured, if it was read where it was cut."""
     size: Size | None = None
     """In the window's own pixels, if this card can be trusted to teach it."""
     whole: Stitched | None = None

@@ -45,7 +45,6 @@ class Judge:
         self.paper: Floats | None = None
         """The colour of the last face."""
         self._last_length = 0.0
-        """Of the last face that was read where it was cut, however roughly it was measured. In the window's pixels."""
         self._edges_showed = False
         """Whether both edges of the last face stood out."""
 
@@ -59,6 +58,7 @@ class Judge:
 
     def learn_from(self, found: list[Found]) -> None:
         self._sizes.extend(each.size for each in found if each.size)
+        self._last_length = next((each.length for each in reversed(found) if each.length), self._last_length)
 
     def all_on(self, tape: Tape, counted: float) -> list[Found]:
         """When a passage is over. The detector is asked for outlines only if the edges leave something unexplained."""
@@ -85,7 +85,7 @@ class Judge:
             return judged(by_edges)
         for divided in divisions(tape, size, by_edges):
             if explains(divided):
-                is_ambiguous = len(values(judged(divided))) == 1 and all(each.as_cut for each in judged(by_edges))
+                is_ambiguous = values(judged(divided)) == {0} and all(each.as_cut for each in judged(by_edges))
                 return _undivided(judged(by_edges), by_edges[0], last_length) if is_ambiguous else judged(divided)
         if all(each.stands_out and values(judged([each])) for each in by_edges):
             return judged(by_edges)
@@ -131,7 +131,7 @@ class Judge:
         loose = stretch.fit != "one card" and not named.as_cut
         found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
-        self._last_length = length * high if named.as_cut else self._last_length
+        found = replace(found, length=length * high * named.as_cut)
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]

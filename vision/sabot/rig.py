@@ -105,7 +105,7 @@ class Rig:
         if (failed or (found and self._cards_read < _SURVEYS)) and (travel := survey(passage.glimpses, passage.idle)):
             other = Tape(travel)
             again = self._judge.all_on(other, -np.inf) if failed or other.merit > tape.merit else []
-            if sum(each.confidence > 0 for each in again) >= max(1, sum(each.confidence > 0 for each in found)):
+            if _worth(again)[0] and _worth(again) >= _worth(found):
                 return other, again
         return tape, found
 
@@ -154,3 +154,8 @@ class Rig:
         if self._judge.paper is not None and paper.would_show(self._judge.paper, passage, tape.window):
             return False
         return stopped_in_mid_print(tape, self.size(tape.window), passage.counted)
+
+
+def _worth(found: list[Found]) -> tuple[int, int]:
+    """First the cards that were read, and then the fewer doubts the better."""
+    return sum(each.confidence > 0 for each in found), -sum(each.kind == "doubt" for each in found)
