@@ -129,9 +129,9 @@ class Judge:
             return self._with_no_face(tape, stretch, named)
         self.paper, self._edges_showed = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
         loose = stretch.fit != "one card" and not named.as_cut
-        found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose)
         (length, width, _), (wide, high) = stretch.size, tape.window.cell
-        found = replace(found, length=length * high * named.as_cut)
+        length_read = length * high if named.as_cut else 0
+        found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose, length=length_read)
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
         teaches = is_exact and estimated <= _MOSTLY_MEASURED * length
         return [replace(found, size=Size(length * high, width * wide)) if teaches else found]

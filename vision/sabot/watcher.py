@@ -96,14 +96,13 @@ class SabotWatcher:
             passage.looked_at = travel.slid_at if stalled else slid_at, travel.roughly
             gone = self._rig.count_those_gone(passage, Tape(travel), self._time, stalled=stalled)
             # A hard card is left for the passage's end, and under flickering lamps the picture may never come to rest.
-            if stalled and not passage.counts_as_it_goes and self._is_through(passage, glimpse):
-                return gone + self._close(passage, Tape(travel))
+            if stalled and not passage.counts_as_it_goes and self._is_through(passage, tape := Tape(travel), glimpse):
+                return gone + self._close(passage, tape)
             return gone
         return []
 
-    def _is_through(self, passage: Passage, glimpse: Glimpse) -> bool:
-        tape = self._rig.tape(passage)
-        if tape is None or self._rig.is_under_a_card(passage, tape, glimpse):
+    def _is_through(self, passage: Passage, tape: Tape, glimpse: Glimpse) -> bool:
+        if self._rig.is_under_a_card(passage, tape, glimpse):
             return False
         return progress(tape, self._rig.size(tape.window), passage.counted) is Progress.THROUGH
 

@@ -171,6 +171,9 @@ class Matching:
         claimed = {claim.id for claim in (*self.claims.own.values(), *self.claims.later.values())}
         return [dealt for dealt in cards if dealt.id not in claimed]
 
+    def _unclaimed_later(self) -> list[Dealt]:
+        return self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :] + self.game.strays)
+
     def _show_own(self, hand: Hand, faces: tuple[Laid, ...]) -> None:
         for face in faces:
             self._update(face, self.claims.own)
@@ -192,14 +195,14 @@ class Matching:
 
     def _may_be_a_third(self, face: Laid, dealt: Dealt) -> bool:
         """If one of a hand's first two goes unseen, its third card is taken for that one. That is no switch."""
-        waiting = self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :] + self.game.strays)
+        waiting = self._unclaimed_later()
         return not dealt.card.could_be(face.card) and any(_likeness(each, face.card) > 1 for each in waiting)
 
     def _show_later(self, face: Laid, certain: bool) -> None:
         if face in self.claims.later:
             self._update(face, self.claims.later)
             return
-        waiting = self._unclaimed(self.game.coup.cards[len(DEAL_ORDER) :] + self.game.strays)
+        waiting = self._unclaimed_later()
         alike = [
             dealt for dealt in waiting if _likeness(dealt, face.card) > 1 or _easily_mistaken(dealt.card, face.card)
         ]
