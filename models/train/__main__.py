@@ -24,6 +24,8 @@ def main() -> int:
     parser.add_argument("--steps", type=int, help="instead of each recipe's own")
     parser.add_argument("--rate", type=float, help="the peak learning rate, instead of each recipe's own")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--larger", type=int, default=1, help="batches this many times the size, for a GPU")
+    parser.add_argument("--workers", type=int, default=0, help="processes that render beside the one that trains")
     options = parser.parse_args()
     if not all(map(find_spec, ("ultralytics", "onnx", "resvg_py"))):
         parser.exit(2, 'Training needs the train extra; run: pip install ".[train]"\n')
@@ -43,8 +45,9 @@ def main() -> int:
     for name in options.only:
         recipe = RECIPES[name]
         recipe = replace(recipe, steps=options.steps or recipe.steps, rate=options.rate or recipe.rate)
+        recipe = replace(recipe, batch=recipe.batch * options.larger, fresh=recipe.fresh * options.larger)
         start = options.start and options.start / f"{name}.onnx"
-        network = train(recipe, art, options.work / f"{name}.pt", options.seed, start)
+        network = train(recipe, art, options.work / f"{name}.pt", options.seed, start, options.workers)
         example, _ = recipe.sample(recipe.studio(art, np.random.default_rng(options.seed)))
         export(network, example, options.out / f"{name}.onnx")
     if set(options.only) == set(NETWORKS):

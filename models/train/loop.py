@@ -6,16 +6,19 @@ Nothing is kept on disk but a checkpoint, so a mended renderer takes effect as s
 import time
 import warnings
 from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from models.render.art import Art
-from models.render.studio import Studio
 from models.train.networks import Finder, Network
 from models.train.recipes import Recipe
 from models.train.restore import restore
+from models.train.samples import Sample
+from models.train.supply import supply
 
 CHECKPOINT_FORMAT = 1
 _RECENT = 3000
@@ -34,7 +37,9 @@ def _save(state: dict[str, object], path: Path) -> None:
     part.replace(path)
 
 
-def train(recipe: Recipe, art: Art, checkpoint: Path, seed: int, start: Path | None = None) -> Network:
+def train(
+    recipe: Recipe, art: Art, checkpoint: Path, seed: int, start: Path | None = None, workers: int = 0
+) -> Network:
     """With no checkpoint to resume, training begins from the exported network `start`, if there is one."""
     torch.manual_seed(seed)
     steps = recipe.steps
@@ -53,25 +58,30 @@ def train(recipe: Recipe, art: Art, checkpoint: Path, seed: int, start: Path | N
         first = saved["step"]
         print(f"{checkpoint.stem}: resuming at step {first}", flush=True)
     if first < steps:
-        studio = recipe.studio(art, np.random.default_rng((seed, first)))
+        rendered = supply(recipe, art, (seed, first), workers)
         if start and not first:
-            restore(network, start, [recipe.sample(studio) for _ in range(recipe.batch * min(steps, 30))], recipe.batch)
-        _run(network, optimiser, recipe, studio, checkpoint, range(first, steps))
+            restore(network, start, list(islice(rendered, recipe.batch * min(steps, 30))), recipe.batch)
+        _run(network, optimiser, recipe, rendered, checkpoint, range(first, steps))
     trained: Network = network.cpu().eval()
     return trained
 
 
 def _run(
-    network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe, studio: Studio, checkpoint: Path, steps: range
+    network: Network,
+    optimiser: torch.optim.Optimizer,
+    recipe: Recipe,
+    rendered: Iterator[Sample],
+    checkpoint: Path,
+    steps: range,
 ) -> None:
     device = next(network.parameters()).device
-    recent = deque((recipe.sample(studio) for _ in range(recipe.batch * min(len(steps), 60))), _RECENT * recipe.fresh)
+    recent = deque(islice(rendered, recipe.batch * min(len(steps), 60)), _RECENT * recipe.fresh)
     totals: Counter[str] = Counter()
     started, count = time.monotonic(), 0
     network.train()
     for step in steps:
-        recent.extend(recipe.sample(studio) for _ in range(recipe.fresh))
-        pictures, answers = zip(*(recent[n] for n in studio.rng.integers(len(recent), size=recipe.batch)), strict=True)
+        recent.extend(islice(rendered, recipe.fresh))
+        pictures, answers = zip(*(recent[n] for n in torch.randint(len(recent), (recipe.batch,)).tolist()), strict=True)
         losses = network.loss(torch.from_numpy(np.stack(pictures)).to(device), answers)
         optimiser.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from models.render.art import Art
 from models.render.ink import Rng
@@ -36,9 +37,9 @@ _INDEXED = {"black": 0.13, "long": 0.07, "studio": 0.06, "traditional": 0.03}
 _WHOLE = {"black": 0.1, "long": 0.07, "studio": 0.1, "traditional": 0.14}
 _FACES = {"black": 0.1, "long": 0.06, "studio": 0.2, "traditional": 0.24}
 RECIPES = {
-    "index_finder": Recipe(lambda: Finder("index_finder.yaml"), samples.index_scene, 0, _INDEXED, 0.4, 22000, 24, 5),
+    "index_finder": Recipe(partial(Finder, "index_finder.yaml"), samples.index_scene, 0, _INDEXED, 0.4, 22000, 24, 5),
     "index_reader": Recipe(
-        lambda: Reader(crops.INDEX_SIZE, (len(crops.GLYPHS) + 1, 4, 2), 4, (32, 64, 96)),
+        partial(Reader, crops.INDEX_SIZE, (len(crops.GLYPHS) + 1, 4, 2), 4, (32, 64, 96)),
         samples.index_crop,
         0,
         _INDEXED,
@@ -47,9 +48,9 @@ RECIPES = {
         64,
         16,
     ),
-    "card_finder": Recipe(lambda: Finder("card_finder.yaml"), samples.card_scene, 0.15, _WHOLE, 0.2, 30000, 24, 4),
+    "card_finder": Recipe(partial(Finder, "card_finder.yaml"), samples.card_scene, 0.15, _WHOLE, 0.2, 30000, 24, 4),
     "face_reader": Recipe(
-        lambda: Reader(crops.FACE_SIZE, (len(crops.FACES), 4), 0, (16, 48, 64, 96)),
+        partial(Reader, crops.FACE_SIZE, (len(crops.FACES), 4), 0, (16, 48, 64, 96)),
         samples.face_crop,
         0.25,
         _FACES,

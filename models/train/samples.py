@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from models.render.card import HEIGHT, Printed
-from models.render.ink import Rng, log_uniform, pick
+from models.render.ink import Rng, cloud, log_uniform, pick
 from models.render.optics import photograph, seamed
-from models.render.scene import Laid, motion
+from models.render.scene import Laid, Scene, motion
 from models.render.studio import Studio
 from vision import crops
 from vision.crops import Floats, Image, homography, project, similarity
@@ -16,6 +16,8 @@ SCENE = 128
 UNKNOWN = -1
 _MONOCHROME = 0.18
 """The share of pictures without colour, as most cameras that fit under a sabot's lip are."""
+_WHITE_CLOTH = 0.12
+"""The share of whole cards that lie on one. Their edges then show less than the frames that are printed on them."""
 _SYMMETRIC = ("A", "8", "V", "1", "B", "D", "3")
 """Glyphs that look like an index, or like an 8, in a mirror; they are not taught as "not an index" there."""
 
@@ -33,6 +35,14 @@ def _filmed(scene: Image, rng: Rng, blur: float, coarsest: float = 1) -> Image:
     across, down = np.minimum(1, rng.uniform(coarsest, (1 + coarsest) / 2) * rng.uniform(0.9, 1.25, 2))
     small = cv2.resize(scene, None, fx=across, fy=down, interpolation=cv2.INTER_AREA)
     return cv2.resize(photograph(small, rng, 0.4, _MONOCHROME), scene.shape[1::-1])
+
+
+def _table(studio: Studio, width: int, height: int, card_height: float) -> Scene:
+    scene, rng = studio.stage(width, height, card_height), studio.rng
+    if rng.random() < _WHITE_CLOTH:
+        weave = 1 + rng.uniform(0, 0.015) * cloud(rng, width // 3, height // 3, width, height)
+        scene.pixels[:] = np.minimum(weave[..., None] * (rng.uniform(215, 245) + rng.normal(0, 4, 3)), 255)
+    return scene
 
 
 def _with_indices(studio: Studio) -> Printed:
@@ -87,7 +97,7 @@ def card_scene(studio: Studio) -> Sample:
     low, high = crops.CARD_HEIGHTS
     size = log_uniform(rng, low * 0.9, high) if rng.random() < 0.93 else pick(rng, (18.0, 24.0, 260.0, 400.0))
     matrix = motion(*rng.uniform(22, SCENE - 22, 2)) @ motion(scale=size / HEIGHT) @ studio.view(centre)
-    scene = studio.stage(SCENE, SCENE, size)
+    scene = _table(studio, SCENE, SCENE, size)
     if rng.random() < 0.25:
         studio.scatter(scene, matrix, centre, pick(rng, (25, 300, 300)), "marking")
     for _ in range(rng.integers(0, 4)):
@@ -205,7 +215,7 @@ def face_crop(studio: Studio) -> Sample:
         corners = project(motion(*miss, corners.mean(axis=0)), corners)
     matrix = homography(corners, (crops.FACE_CORNERS + slip) * zoom)
     matrix *= np.sign(matrix[2] @ (*corners[0], 1))
-    scene = studio.stage(width, height, height)
+    scene = _table(studio, width, height, height)
     centre = subject.corners.mean(axis=0)
     laid = studio.among_others(scene, subject, matrix, centre, alone=1 if astray else 0.55)
     if rng.random() < 0.15:
