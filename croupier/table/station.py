@@ -209,7 +209,8 @@ class Station:
         if before and (before.state, before.problem) == (health.state, health.problem):
             return
         text = health.problem or f"{health.source}: {health.state}"
-        self.inputs.camera_changed(view, text, health.state, failing=health.problem is not None)
+        cordless = isinstance(self.cameras.get(view), Cordless)
+        self.inputs.camera_changed(view, text, health.state, failing=health.problem is not None, catches_up=cordless)
         if health.problem:
             self._warn(health.problem)
 

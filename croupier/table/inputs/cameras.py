@@ -42,6 +42,25 @@ def _submission(camera: str, entry: Entry, seen: Sighting | Track | None) -> Sub
     return Submission(entry, camera, "read")
 
 
+class BlindSpell:
+    """Whether cards may have left the sabot with nobody counting: the table was down, or every camera was."""
+
+    def __init__(self) -> None:
+        self._watching: set[str] = set()
+        self._unwatched = True
+
+    def stored(self, sent: Submission) -> None:
+        """A croupier who enters a card by hand knows of the failure, and is keeping the count himself."""
+        self._unwatched &= not (isinstance(sent.entry, Deal) and sent.how == "entered")
+
+    def ends_with(self, view: str, watching: bool) -> bool:
+        """Takes a change in a camera's health. An overhead camera sees for itself what was dealt meanwhile."""
+        self._watching = self._watching | {view} if watching else self._watching - {view}
+        ended = self._unwatched and watching and view == "sabot"
+        self._unwatched = not self._watching or (self._unwatched and not ended)
+        return ended
+
+
 class Outages:
     """Journals each change in a camera's health, and marks for review each coup that is in play while one fails."""
 

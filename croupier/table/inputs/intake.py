@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import PEDAL, Deal, Entry, Money
+from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Money
 from croupier.game.notation import parse_entry, signed
 from croupier.game.questions import awaits_call
 from croupier.game.seance import is_count
@@ -14,7 +14,7 @@ from croupier.game.state import judgement
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
-from croupier.table.inputs.cameras import CameraQueue, Outages
+from croupier.table.inputs.cameras import BlindSpell, CameraQueue, Outages
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.pedal import pedal
 from croupier.table.inputs.presses import LatePresses
@@ -31,6 +31,7 @@ class Inputs:
     def __init__(self, table: Table, zones: Zones | None = None) -> None:
         self.table, self.overhead = table, Overhead(zones)
         self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
+        self._blind = BlindSpell()
         self.relay = Relay(table, self._store)
         self.on_closing: Callable[[], object] = lambda: None
         """Called once a count is stored. It must not block."""
@@ -81,10 +82,15 @@ class Inputs:
             self.overhead.saw(scene)
             self.retry()
 
-    def camera_changed(self, view: str, text: str, state: str, failing: bool) -> None:
+    def camera_changed(self, view: str, text: str, state: str, failing: bool, *, catches_up: bool = False) -> None:
+        """A cordless sabot `catches_up`: it sends later whatever left while it was out of touch."""
         with self.table.lock:
             self.overhead.interrupt(self.table.secret_game)
             self._outages.changed(view, text, state, failing)
+            was_blind, game = self._blind.ends_with(view, state == "live") and not catches_up, self.table.game
+            if was_blind and not (game.cloth_is_clear or judgement(game).turn.complete):
+                self._cameras.waiting.append(Submission(DOUBT, view, "read"))
+                self.retry()
 
     def retry(self) -> None:
         """Stores what the cameras saw and was held back by a full disk."""
@@ -135,6 +141,7 @@ class Inputs:
         self.table.write(sent)
         self._presses.stored(sent)
         self.relay.stored(sent)
+        self._blind.stored(sent)
         self._outages.mark_coup()
         if is_count(sent.entry):
             self.on_closing()

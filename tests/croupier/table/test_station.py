@@ -138,3 +138,64 @@ def test_a_cameras_warning_is_told_once_and_is_no_failure(tmp_path):
     with Journal(tmp_path, write=False) as journal:
         assert [row.data["text"] for row in journal.rows() if row.kind == "note"] == ["0: live"]
     assert told == ["refused", "losing"]
+
+
+def becomes(station, view, state):
+    problem = None if state == "live" else "the camera was lost"
+    station.cameras[view].on_health(CameraHealth("0", state, 0.0, problem))
+
+
+def asked(station):
+    return (question := station.table.view().question) and question.text
+
+
+ANOTHER_CARD = "Did another card leave the sabot?"
+
+
+@pytest.mark.parametrize(
+    ("before", "question"),
+    [
+        ("", None),
+        ("4H KS", ANOTHER_CARD),
+        (four(4, 3) + " carte", ANOTHER_CARD),
+        (four(9, 7) + " show:P", None),
+        (four(9, 7) + " show:P show:B end", None),
+    ],
+)
+def test_a_restart_while_cards_may_be_due_asks_whether_one_left_unseen(tmp_path, before, question):
+    options = Options(tmp_path, open_play=False, sabot=ScriptedCamera)
+    with open_station(options) as station:
+        enter(station.inputs, before)
+    with open_station(options) as station:
+        becomes(station, "sabot", "live")
+        assert asked(station) == question
+
+
+def test_the_bankers_card_is_not_given_to_the_player_after_an_outage_that_nobody_noticed(station):
+    becomes(station, "sabot", "live")
+    enter(station.inputs, four(4, 3) + " carte show:B")
+    becomes(station, "sabot", "absent")
+    becomes(station, "sabot", "live")
+    station.cameras["sabot"].see("5D")
+    assert (asked(station), len(station.table.view().player.cards)) == (ANOTHER_CARD, 2)
+    view = enter(station.inputs, "nocard")
+    assert (view.question, view.player.cards[2].card) == (None, "5D")
+
+
+def test_an_outage_raises_no_question_if_cards_were_entered_by_hand(station):
+    becomes(station, "sabot", "absent")
+    enter(station.inputs, "4H KS")
+    becomes(station, "sabot", "live")
+    assert asked(station) is None
+
+
+@pytest.mark.parametrize(("overhead", "question"), [("live", None), ("absent", ANOTHER_CARD)])
+def test_nor_if_the_overhead_camera_was_watching(tmp_path, overhead, question):
+    with open_station(Options(tmp_path, open_play=False, sabot=ScriptedCamera, overhead=ScriptedCamera)) as station:
+        becomes(station, "sabot", "live")
+        becomes(station, "overhead", overhead)
+        enter(station.inputs, "4H KS")
+        becomes(station, "sabot", "absent")
+        becomes(station, "overhead", "live")
+        becomes(station, "sabot", "live")
+        assert asked(station) == question
