@@ -26,9 +26,13 @@ TRAPS = {
     "a card that wavers so that its end passes twice": (9100, 18, 15),
     "two cards that go out, back in and out again": (9100, 86, 8),
     "an early court that reads as well in two halves": (31337, 18, 5),
+    "bands of flicker that cross the window askew": (2718, 150, 14),
+    "askew bands that slide like a card": (2718, 237, 19),
+    "a four whose far end is an ace": (2718, 129, 4),
+    "a six whose far side is out of the picture": (2718, 278, 4),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382}
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +53,13 @@ def test_no_card_is_lost_added_or_misread(shoes, trap):
     style, rig, rng = shoes[seed, number]
     marks = deal(reader(), style, rig, cards, rng)
     assert (marks["cards"], marks["missed"], marks["phantom"], marks["wrong"]) == (cards, 0, 0, 0)
+
+
+@pytest.mark.parametrize(("seed", "number", "cards"), [(2718, 99, 5), (2718, 360, 2), (2718, 382, 2), (9100, 36, 2)])
+def test_a_card_that_cannot_be_counted_raises_a_doubt(shoes, seed, number, cards):
+    style, rig, rng = shoes[seed, number]
+    marks = deal(reader(), style, rig, cards, rng)
+    assert marks["missed"] <= marks["questions"] and marks["wrong"] == marks["phantom"] == 0
 
 
 def test_a_length_that_was_learnt_wrongly_is_put_right(shoes):

@@ -63,6 +63,15 @@ def test_it_needs_no_setting(rig):
     assert sabot.deal("5D", manner="steady") + sabot.deal(*cards) == ["5D", *cards]
 
 
+@pytest.mark.parametrize("rig", [CORNER, SLOT], ids=["corner", "slot"])
+@pytest.mark.parametrize(("manner", "share"), [("steady", 0.45), ("steady", 0.55), ("pause", 0.5)])
+def test_a_camera_that_starts_under_a_card_asks_at_once_and_reads_the_next(rig, manner, share):
+    sabot = Sabot(rig)
+    sabot.watcher, frames = SabotWatcher(reader()), list(sabot.frames("KH", manner))
+    assert sabot.show(frames[int(share * len(frames)) :]) == ["doubt"]
+    assert [sabot.deal(card) for card in ("9C", "4D", "4D")] == [["9C"], ["4D"], ["4D"]]
+
+
 def test_cards_with_no_index_are_read_through_a_slot():
     assert Sabot(SLOT, corners=0).deal("7D", "QC", "AS", "8H") == ["7D", "0?", "AS", "8H"]
 
@@ -143,7 +152,7 @@ def test_a_smeared_card_is_never_silent_or_wrong(shutter):
     sabot, cards = Sabot(replace(CORNER, shutter=shutter)), ["8S", "3D", "6C", "9H", "5S"]
     sabot.deal("KD", "2C", manner="steady")
     for card in cards:
-        assert sabot.deal(card) in ([card], [f"{card[0]}?"], ["??"], ["doubt"])
+        assert sabot.deal(card) in ([card], [f"{card[0]}?"], ["??"], ["doubt"], ["doubt", "??"])
 
 
 @settings(max_examples=3, deadline=None, derandomize=True)

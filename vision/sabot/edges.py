@@ -31,18 +31,31 @@ _BLANK = 0.15
 """The sum of squared edges that is as good as none: a full edge across one column."""
 
 
-def edges(view: Image) -> Floats:
-    """For a window's view: the rise in brightness from each row to the next, with three colours to a column."""
+def edges(view: Image, flicker: Floats | None = None) -> Floats:
+    """For a window's view: the rise in brightness from each row to the next, with three colours to a column.
+
+    Bands that lie along its rows are found here. Any others are given in `flicker`, as the light on each cell.
+    """
     light = cv2.LUT(view, _LOGARITHM).reshape(len(view), -1)
     rise: Floats = light[1:] - light[:-1]
-    green = rise[:, 1::3]
-    usual = np.partition(green, green.shape[1] // 2, axis=1)[:, green.shape[1] // 2]
-    bands = np.sort(usual[_neighbours(len(usual))], axis=1)[:, _BAND_ROWS // 2]
+    bands = _bands(rise[:, 1::3])[:, None] if flicker is None else np.repeat(np.diff(flicker, axis=0), 3, axis=1)
     # Any rise between none and the band's is no edge: dark or burnt-out parts of a row do not flicker with the rest.
-    bands = np.clip(bands, -_STEEPEST_BAND, _STEEPEST_BAND)[:, None]
     rise -= np.minimum(np.maximum(rise, np.minimum(bands, 0) - _FAINT), np.maximum(bands, 0) + _FAINT)
     found: Floats = np.minimum(np.maximum(rise, -_FULL), _FULL)
     return found
+
+
+def light_on_rows(picture: Image) -> Floats:
+    """In the logarithm. A rolling shutter lays the flicker of mains lamps along the sensor's rows."""
+    light: Floats = np.cumsum(_bands(np.diff(np.log1p(picture[:, ::2, 1], dtype=np.float32), axis=0)))
+    return np.insert(light, 0, 0)
+
+
+def _bands(rise: Floats) -> Floats:
+    """For each row, the part of its rise that most of its columns, and the rows near it, have in common."""
+    usual = np.partition(rise, rise.shape[1] // 2, axis=1)[:, rise.shape[1] // 2]
+    bands: Floats = np.sort(usual[_neighbours(len(usual))], axis=1)[:, _BAND_ROWS // 2]
+    return np.clip(bands, -_STEEPEST_BAND, _STEEPEST_BAND)
 
 
 @cache

@@ -32,6 +32,11 @@ class Glimpse:
         )
         """With its sign, about a level of 128; and the largest nearby, since glare shifts an edge a little."""
 
+    @property
+    def busyness(self) -> float:
+        """The share of the thumbnail that is at or next to sharp detail."""
+        return float(np.mean(self._detail[1] > _LEAST_DETAIL))
+
     def change_from(self, other: "Glimpse") -> float:
         """The share of the thumbnail in which sharp detail has come, gone or moved."""
         (mine, my_size), (theirs, their_size) = self._detail, other._detail

@@ -30,8 +30,8 @@ _MOST_OF_A_CARD = 0.6
 """Of its length. A shorter stretch that was not read may be no card at all."""
 _SHORTEST = 0.42
 """Of the window's depth. A card is longer even in a window that shows all of it, and a lamp overhead is not."""
-_LONGEST = 3.2
-"""One card's length over the width that is seen of it, short edge first through the smallest corner window."""
+_TWO_LONG = 2.6
+"""The length of two cards over the width that is seen of them, long edge first through the widest corner window."""
 _A_PIP = 30
 """Cells of print."""
 _COLOURED, _GREYER = 60, 0.9
@@ -118,7 +118,9 @@ class Judge:
 
     def _taken_for(self, tape: Tape, stretch: Stretch, named: Named, estimated: int) -> list[Found]:
         sure = (size := self.size(tape.window)) is not None and size.sure
-        if named.several or (stretch.fit == "long" and sure and self._could_be_a_card(tape, stretch, named)):
+        (length, width, _), (wide, high) = stretch.size, tape.window.cell
+        too_long = stretch.fit == "long" if sure else not named.as_cut and length * high > _TWO_LONG * width * wide
+        if named.several or (too_long and self._could_be_a_card(tape, stretch, named)):
             return [Found(kind, picture=named.picture) for kind in ("doubt", "card")]
         if stretch.fit == "overlapping":
             return [Found("doubt", picture=named.picture)]
@@ -129,7 +131,6 @@ class Judge:
             return self._with_no_face(tape, stretch, named)
         self.paper, self._edges_showed = _colour(tape, stretch), stretch.lead.bold and stretch.tail.bold
         loose = stretch.fit != "one card" and not named.as_cut
-        (length, width, _), (wide, high) = stretch.size, tape.window.cell
         length_read = length * high if named.as_cut else 0
         found = replace(Found.of(named.seen, named.picture), as_cut=named.as_cut, loose=loose, length=length_read)
         is_exact = stretch.stands_out or (stretch.fit == "one card" and named.as_cut)
@@ -164,9 +165,6 @@ class Judge:
             return [doubt] if (has_an_edge or from_the_sabot) and tape.ends_forwards else []
         if named.seen and not named.seen.plain:
             return [replace(Found.of(named.seen, named.picture), as_cut=named.as_cut)]
-        (length, width, _), (wide, high) = stretch.size, tape.window.cell
-        if is_printed(tape, stretch) and has_an_edge and length * high > _LONGEST * width * wide:
-            return [doubt, unread]
         if is_printed(tape, stretch):
             return [unread if has_an_edge or (size and not self._edges_show(tape)) else doubt]
         if size is None and not stretch.stands_out:

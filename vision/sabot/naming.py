@@ -143,18 +143,19 @@ class Namer:
         seen = self._detector.name(whole.picture, whole.corners, whole.seen)
         if seen.side != "face":
             return seen if seen.confidence > _SURE_BACK else None
-        return (
-            seen
-            if seen.card != UNREAD and (len(seen.indices) or seen.learnt or (count_pips and lie.shown == "both"))
-            else None
-        )
+        counted = count_pips and lie.shown == "both" and self._shows_every_pip(stitched)
+        return seen if seen.card != UNREAD and (len(seen.indices) or seen.learnt or counted) else None
+
+    def _shows_every_pip(self, stitched: Stitched) -> bool:
+        """One side of a six is a three, and one corner of a four is an ace."""
+        return not stitched.runs_off and all(lie.shown == "both" for lie in +self._lies)
 
     def _if_sound(self, named: Named, stitched: Stitched, count_pips: bool) -> CardSeen | None:
         if named.seen is None or named.seen.card == UNREAD:
             return None
         spans_it = np.ptp(named.seen.points[:, 1]) > _WHOLE[0] * stitched.length and is_whole(named.seen, named.picture)
         may_be_whole = any(lie.shown == "both" for lie in _possible(stitched))
-        whole = count_pips and spans_it and may_be_whole and all(lie.shown == "both" for lie in +self._lies)
+        whole = count_pips and spans_it and may_be_whole and self._shows_every_pip(stitched)
         return named.seen if len(named.seen.indices) or named.seen.learnt or whole else None
 
 

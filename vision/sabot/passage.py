@@ -65,6 +65,10 @@ class Passage:
         """Whether it differs so much from the empty window that a card may be in it."""
         return glimpse.change_from(self.empty) > _BUSY
 
+    def began_under_a_card(self, glimpse: Glimpse) -> bool:
+        """Whether this is so much barer than the first frame that the camera must have started in mid-pull."""
+        return self.is_busy(glimpse) and self.empty.busyness - glimpse.busyness > _BUSY
+
     def is_empty_in(self, glimpse: Glimpse, window: Window | None) -> bool:
         return any(Backdrop(idle, window).shows_in(glimpse) for idle in self._idles)
 

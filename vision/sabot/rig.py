@@ -71,7 +71,8 @@ class Rig:
     def count_the_rest(self, passage: Passage, tape: Tape | None, time: float) -> list[Sighting]:
         """When the passage is over."""
         fresh = not np.isfinite(passage.counted)
-        backwards = fresh and tape is not None and tape.places[-1] < 0
+        # Lamps may slide backwards, as the sabot is carried, just before a card comes out.
+        backwards = fresh and tape is not None and tape.places[-1] < 0 and not tape.ends_forwards
         if tape and backwards:
             tape = Tape(Travel.through(tape.window.turned_round(), passage.glimpses, passage.idle))
         found = self._judge.all_on(tape, passage.counted) if tape else []

@@ -53,6 +53,12 @@ class Stitched:
     def length(self) -> float:
         return float(np.hypot(*(self.corners[3] - self.corners[0])))
 
+    @property
+    def runs_off(self) -> bool:
+        """Whether the card goes on beyond a side of the window, at both its ends."""
+        columns = self.on_tape(self.corners)[:, 0]
+        return bool(columns[[0, 3]].max() < 0 or columns[[1, 2]].min() > COLUMNS - 1)
+
     def without_bands(self) -> "Stitched":
         """With all its paper at one level. Bands of flicker that run along the card's way differ in every frame."""
         level = np.maximum(self.picture.max(axis=2), 1).astype(np.float32)

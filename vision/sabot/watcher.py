@@ -25,7 +25,7 @@ from vision.sabot.rig import Rig
 from vision.sabot.stillness import Stillness
 from vision.sabot.tally import OnCard
 from vision.sabot.tape import Tape
-from vision.sighting import Sighting
+from vision.sighting import UNREAD, Sighting
 
 _STILL_S = 0.07
 """With no movement for this long, the picture is at rest."""
@@ -110,6 +110,8 @@ class SabotWatcher:
         glimpse, tape = still[-1], self._rig.tape(passage)
         if passage.is_empty_in(glimpse, tape.window if tape else None):
             return self._hold(_GONE_S) if self._only_looks_empty(passage, tape) else self._close(passage, tape)
+        if not self._rig.window and passage.began_under_a_card(glimpse):
+            return self._give_up()
         gone = self._rig.count_those_gone(passage, tape, self._time, stalled=True) if tape else []
         tape, busy = self._rig.tape(passage) if gone else tape, passage.is_busy(glimpse) and not gone
         if busy and (lifted := self._rig.note_any_lying(passage, glimpse, tape)) is not None:
@@ -122,6 +124,8 @@ class SabotWatcher:
             return self._hold(_PAUSE_S)
         # Until the window is known, a line in the card's print can pass for its trailing edge.
         if in_view and busy and (got is not Progress.THROUGH or not self._rig.window):
+            if got is Progress.THROUGH:
+                passage.expect(still)
             return self._hold(_PAUSE_S)
         if (got is Progress.UNCLEAR and self._rig.window) or (got is Progress.NONE and busy):
             if tape and not passage.lying:
@@ -135,6 +139,11 @@ class SabotWatcher:
     def _hold(self, seconds: float) -> list[Sighting]:
         self.state, self._held_until = State.HELD, self._time + seconds
         return []
+
+    def _give_up(self) -> list[Sighting]:
+        """Part of a card would teach a wrong length, and part of a four can pass for an ace."""
+        self._passage, self.state, self._after_a_card = None, State.EMPTY, []
+        return [Sighting(UNREAD, 0, self._time, None, "doubt")]
 
     def _close(self, passage: Passage, tape: Tape | None) -> list[Sighting]:
         self._passage, self.state = None, State.EMPTY

@@ -11,13 +11,15 @@ import cv2
 import numpy as np
 
 from vision.crops import Floats, Image
-from vision.sabot.edges import edges
+from vision.sabot.edges import edges, light_on_rows
 from vision.sabot.glimpse import THUMBNAIL_PX, Glimpse
 
 _MOST_ROWS = 48
 """Enough to measure a step to a fiftieth of the window's depth."""
 COLUMNS = 64
 _RADIUS = THUMBNAIL_PX / 2
+_SQUARE_DEGREES = 10
+"""Within this of the sensor's rows or columns, bands of flicker lie along the window's own."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Lens:
     """The turn, in radians, that brings the cards' way to straight up the picture."""
     bulge: float = 0
     """Barrel distortion: 0 for none, and about 0.4 for a wide lens."""
+
+    @property
+    def is_askew(self) -> bool:
+        return _SQUARE_DEGREES < float(np.degrees(self.heading)) % 90 < 90 - _SQUARE_DEGREES
 
     def to_picture(self, across: Floats, along: Floats) -> tuple[Floats, Floats]:
         shrink = (1 + self.bulge * (across**2 + along**2) / _RADIUS**2) ** -0.5
@@ -83,8 +89,13 @@ class Window:
 
     def edges(self, glimpse: Glimpse) -> Floats:
         if glimpse not in self._edges:
-            self._edges[glimpse] = edges(self.view(glimpse))
+            self._edges[glimpse] = edges(self.view(glimpse), self._flicker(glimpse) if self.lens.is_askew else None)
         return self._edges[glimpse]
+
+    def _flicker(self, glimpse: Glimpse) -> Floats:
+        light = light_on_rows(glimpse.thumbnail)
+        on_cells: Floats = np.interp(self._grid[1], np.arange(len(light)), light).astype(np.float32)
+        return on_cells
 
     @cached_property
     def _edges(self) -> WeakKeyDictionary[Glimpse, Floats]:
