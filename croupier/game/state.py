@@ -228,7 +228,12 @@ def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) 
 def bank_after(game: Game, closing: Verdict) -> Bank:
     """The bank as this coup leaves it, before any entry for the next."""
     bank = closing.settlement.bank
-    if not game.live or bank.amount is None or game.number <= game.inherited:
+    if not game.live or game.number <= game.inherited:
+        return bank
+    if bank.suite is not None and closing.winner == "banker":
+        # Someone took la suite and won with it, so it is no longer the size at which it was passed.
+        return bank._replace(awaits=(*bank.awaits, game.number))
+    if bank.amount is None:
         return bank
     if closing.pending:
         return bank._replace(disputed=(*bank.disputed, game.number))

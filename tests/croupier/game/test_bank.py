@@ -91,6 +91,11 @@ def test_la_suite():
     assert bank(passed + " decline" * 11 + f" bid:9=700 banco:1 {LOSES}").offered_to == 3
 
 
+def test_a_suite_that_was_played_with_before_anyone_took_it_is_of_no_known_size():
+    assert bank("bank:2=1000 pass take:5").known
+    assert not bank(f"bank:2=1000 pass {WINS} take:5").known
+
+
 def test_the_garage():
     parked = bank(f"bank:1000 bet:3=600 garage {WINS}", House(garage=True))
     assert (parked.amount, parked.garage) == (1170, 400)
