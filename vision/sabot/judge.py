@@ -16,7 +16,7 @@ from vision.sabot.found import Found, values
 from vision.sabot.naming import Named, Namer
 from vision.sabot.outlines import outlined_cards
 from vision.sabot.stitch import stitch
-from vision.sabot.tape import Tape
+from vision.sabot.tape import LEAST_INK, Tape
 from vision.sabot.window import Window
 
 _SIZES_KEPT = 7
@@ -32,8 +32,6 @@ _SHORTEST = 0.42
 """Of the window's depth. A card is longer even in a window that shows all of it, and a lamp overhead is not."""
 _TWO_LONG = 2.6
 """The length of two cards over the width that is seen of them, long edge first through the widest corner window."""
-_A_PIP = 30
-"""Cells of print."""
 _COLOURED, _GREYER = 60, 0.9
 """A plain card is no blank face if its saturation is above this, of 255, or it is darker than this share of paper."""
 
@@ -208,7 +206,7 @@ def _edges_seen(stretch: Stretch) -> int:
 def _is_marked(tape: Tape, stretch: Stretch) -> bool:
     lead, tail, (*_, left, right) = stretch.lead, stretch.tail, stretch.inside
     return bool(
-        tape.inked(lead.place + 2 * lead.thickness, tail.place - 2 * tail.thickness, left, right).sum() > _A_PIP
+        tape.inked(lead.place + 2 * lead.thickness, tail.place - 2 * tail.thickness, left, right).sum() > LEAST_INK
     )
 
 

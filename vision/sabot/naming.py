@@ -85,8 +85,10 @@ class Namer:
         self, stitchings: Sequence[Stitched], way: Way, count_pips: bool, so_far: list[CardSeen | None]
     ) -> CardSeen | None:
         """Only a value is believed: with its shading gone, a pale back could pass for a plain one."""
-        agreed = _agreed([*so_far, *(self._name(each.without_bands(), way, count_pips) for each in stitchings)])
-        return agreed if values([agreed]) else None
+        again = [self._name(each.without_bands(), way, count_pips) for each in stitchings]
+        # A bad seam is in both readings of one stitching, so they are one witness.
+        agreed = _agreed([first or second for first, second in zip(so_far, again, strict=True)])
+        return agreed if values([agreed]) and _agreed(so_far + again) else None
 
     def seek(self, picture: Image, card_lengths: Iterable[float]) -> Named:
         """The card in one picture, at the first of these lengths that gives a value."""

@@ -5,7 +5,7 @@ from enum import Enum, auto
 import numpy as np
 
 from vision.sabot.count import LEAST_PIECE, STRAY_INK, Size, pairs, plain_edges
-from vision.sabot.tape import Tape
+from vision.sabot.tape import LEAST_INK, Tape
 from vision.sabot.travel import RIM
 
 _MOST_OF_IT = 0.8
@@ -14,8 +14,6 @@ _LEAST_PRINT = 0.6
 """Of a card's length. Its print alone spans at least this, unless the window shows only one end of an ace."""
 _TWO_ROWS = 0.4
 """Of a card's length. Two rows of pips span more, and a fingertip less."""
-_LEAST_INK = 30
-"""Fewer cells of print than this are glare, a lamp or a fingertip."""
 _SLID = 0.4
 """Of the window's depth. Something that was followed this far has come in, even if it left no mark."""
 
@@ -34,7 +32,7 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     start = counted + LEAST_PIECE * (size.length if size else 0)
     lines = [line for line in plain_edges(tape, size, counted) if line.place > counted + line.thickness]
     ink = tape.ink(start, np.inf)
-    if not lines and ink < _LEAST_INK:
+    if not lines and ink < LEAST_INK:
         slid = not np.isfinite(counted) and np.diff(tape.places)[tape.measured].sum() > _SLID * tape.window.rows
         return Progress.UNCLEAR if slid else Progress.NONE
     if not tape.ends_forwards and (not lines or lines[0].place > tape.middles[-1]):
@@ -54,14 +52,14 @@ def progress(tape: Tape, size: Size | None, counted: float) -> Progress:
     if (not short or tape.lost_its_way) and not tape.follows_an_edge:
         return Progress.THROUGH
     # The hand that draws a card may come before its leading edge, but has less to show than the card.
-    led = lines and tape.ink(start, lines[0].place - lines[0].thickness) <= max(_LEAST_INK, ink / 2)
+    led = lines and tape.ink(start, lines[0].place - lines[0].thickness) <= max(LEAST_INK, ink / 2)
     return Progress.PART_WAY if led and (short or tape.follows_an_edge) else Progress.UNCLEAR
 
 
 def stopped_in_mid_print(tape: Tape, size: Size | None, counted: float) -> bool:
     """Whether too little print has passed for a whole card, and no edge of it stood out from the ceiling."""
     marks = tape.marked[(tape.marked > counted) & (tape.marked < tape.middles[-1])]
-    if tape.ink(counted, np.inf) < _LEAST_INK or not marks.size or tape.places[-1] < 0:
+    if tape.ink(counted, np.inf) < LEAST_INK or not marks.size or tape.places[-1] < 0:
         return False
     stands_out = any(line.bold for line in plain_edges(tape, size, counted))
     return not stands_out and bool(np.ptp(marks) < (_LEAST_PRINT * size.length if size else tape.window.rows / 2))

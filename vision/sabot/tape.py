@@ -32,6 +32,8 @@ _MARK = 0.008
 """The least edge that is put on the tape, beyond what `edges` takes for noise."""
 _INK, _INK_COLUMNS = 0.11, 2
 """An edge at least this strong, in so many columns of a row, is print or a card's edge, and never noise."""
+LEAST_INK = 30
+"""Fewer cells of print than this are glare, a lamp or a fingertip."""
 _SLOPES = np.tan(np.radians([0, -1.5, 1.5, -3, 3, -5, 5, -7, 7, -10, 10]))
 """How far askew a card's edge may lie."""
 _STRAIGHT = 0.4

@@ -2,6 +2,7 @@
 
 import re
 import time
+from itertools import count
 
 import numpy as np
 import pytest
@@ -23,9 +24,11 @@ def test_four_rows_under_the_overhead_camera_teach_the_table(tmp_path, visit, ba
     deck, shown = runic(np.random.default_rng(2)), [photo(size=(160, 90))]
 
     def frames(_):
-        while True:
+        for number in count():
             time.sleep(0.2)
-            yield shown[0] ^ np.random.default_rng().integers(0, 2, (1, 1, 3), np.uint8), time.monotonic()
+            frame = shown[0].copy()
+            frame[0, 0, 0] = number % 8  # A picture that never changes is a frozen camera's.
+            yield frame, time.monotonic()
 
     monkeypatch.setattr(rooms.Cloth, "__iter__", frames)
     with room(tmp_path, ABOVE) as it:
@@ -39,7 +42,7 @@ def test_four_rows_under_the_overhead_camera_teach_the_table(tmp_path, visit, ba
         shown[0] = in_rows(list(deck.values()), np.random.default_rng(0), 130)
         expect(news).not_to_have_text("Cards seen: 0", timeout=60_000)
         page.get_by_role("button", name="The whole pack is shown").click()
-        # The camera's noise, and which frame is taken, can tip a view or two into `??`.
+        # A learnt deck reads about 99 views in 100, and the test views are hard ones.
         expect(news).to_contain_text(re.compile(r"and 5[0-2] now\. The table now uses this deck"), timeout=120_000)
         assert list(it.station.cameras) == ["overhead"]
         assert it.table.game.between_shoes
