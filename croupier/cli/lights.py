@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +11,7 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.options import DataOption, SettingsOption, table_settings
+from hardware import wled
 from hardware.flash import Board, FlashError, build, check_board, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
@@ -54,6 +55,7 @@ def walk(
     for problem in saved.problems:
         warn(problem)
     lamps = replace(saved.lamps, wiring=saved.lamps.boards.get(port, saved.lamps.wiring), boards={})
+    is_wled = port.strip().lower().startswith("wled://")
     heard: set[Button] = set()
 
     def echo(press: Press) -> None:
@@ -64,11 +66,15 @@ def walk(
     lights.start()
     try:
         _await_board(lights)
-        for state, line in _signals(lamps):
+        named = wled.parse_address(port).lamps if is_wled else ()
+        for state, line in _signals(lamps, named or [lamp for lamp in Lamp if lamps.wiring.leds[lamp]]):
             lights.show(state)
             print(line, flush=True)
             _hold(lights, hold)
         lights.show(LampState())
+        if is_wled:
+            print("Done.")
+            return
         print(f"Lamps off. Press each button in the next {listen:g} s.", flush=True)
         _hold(lights, listen)
     finally:
@@ -77,17 +83,18 @@ def walk(
     print(f"Done. Not pressed: {', '.join(unheard)}." if unheard else "Done. Every input was heard.")
 
 
-def _signals(settings: LampSettings) -> Iterator[tuple[LampState, str]]:
+def _signals(settings: LampSettings, fitted: Collection[Lamp]) -> Iterator[tuple[LampState, str]]:
     def line(where: str, meaning: Meaning) -> str:
         colour, signal = settings.colours[meaning], LANGUAGE[meaning]
         name = next((name for name, known in COLOURS.items() if known == colour), f"#{bytes(colour).hex()}")
         return f"{where:18}{name:9}{signal.rhythm}  {signal.says}"
 
-    for lamp in Lamp:
+    for lamp in fitted:
         for meaning, signal in LANGUAGE.items():
-            if lamp in signal.lamps and settings.wiring.leds[lamp] and meaning is not Meaning.MISDEAL:
+            if lamp in signal.lamps and meaning is not Meaning.MISDEAL:
                 yield LampState(**{lamp.value: meaning}), line(NAMES[lamp], meaning)
-    yield LampState().with_misdeal(), line("All palettes", Meaning.MISDEAL)
+    if any(lamp in LANGUAGE[Meaning.MISDEAL].lamps for lamp in fitted):
+        yield LampState().with_misdeal(), line("All palettes", Meaning.MISDEAL)
 
 
 def _await_board(lights: "Lights") -> None:

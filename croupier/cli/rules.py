@@ -1,17 +1,18 @@
 """`croupier rules`: the rules in force, read from the tables that the referee uses."""
 
 import json
+from decimal import Decimal
 
 from croupier.cli.options import HouseOption, JsonFlag, load_house
 from croupier.cli.terminal import harmless
 
 
 def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
-    """Print the tableau, the settings, the remedies and the calls of a house.
+    """Print the tableau, the settings, the limits, the remedies and the calls of a house.
 
     Example: croupier rules --house france
     """
-    from croupier.game.house import settings_of
+    from croupier.game.house import LIMITS, settings_of
     from croupier.game.irregularities import IRREGULARITIES
     from croupier.game.text import Text
     from croupier.locales.source import calls
@@ -25,10 +26,11 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
         for code in IRREGULARITIES
     }
     settings = settings_of(chosen)
+    limits = {key: _amounts(getattr(chosen, key)) for key in LIMITS}
     said = {call: Text(call).reworded(chosen.calls).en for call in calls()}
     if as_json:
         whole = {"house": chosen.name, "settings": settings, "player": player, "banker": banker, "remedies": remedies}
-        print(json.dumps(whole | {"calls": said}))
+        print(json.dumps(whole | {"limits": limits, "calls": said}))
         return
     print(f"House: {harmless(chosen.name)}\n\nWith 8 or 9 on two cards in either hand, nobody draws.\n")
     print(_row("Player has", *player) + "\n" + _row("", *player.values()))
@@ -38,12 +40,21 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     print("\nSettings")
     for key, value in settings.items():
         print(f"  {key:24}{value}")
+    print("\nLimits and plaques")
+    for key, amounts in limits.items():
+        print(f"  {key:24}{' '.join(amounts) if isinstance(amounts, list) else amounts or 'none'}")
     print("\nRemedies")
     for code, words in remedies.items():
         print(harmless(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}"))
     print("\nCalls, which a house may reword")
     for call, own in said.items():
         print(f"  {call}" + (f"  ->  {harmless(own)}" if own != call else ""))
+
+
+def _amounts(limit: Decimal | tuple[Decimal, ...] | None) -> str | list[str] | None:
+    if isinstance(limit, tuple):
+        return [f"{plaque:.2f}" for plaque in limit]
+    return None if limit is None else f"{limit:.2f}"
 
 
 def _row(title: object, *cells: object) -> str:

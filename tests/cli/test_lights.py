@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
@@ -10,6 +11,7 @@ from hardware.lamps import Button, LampState, Meaning
 from tests.hardware.emulator import EmulatedBoard, with_bootloader
 from tests.hardware.plugs import PtyPlug, open_pty, until
 from tests.hardware.rig import Rig
+from tests.hardware.wled import Wled
 from tests.programs import need
 
 COMMAND = [sys.executable, "-m", "croupier", "lights"]
@@ -43,6 +45,14 @@ def test_the_walk_lights_what_it_says_and_echoes_buttons(tmp_path):
     assert lines[-1] == "Done. Not pressed: carte, non, abattage, acknowledge, drop."
     shown = dict.fromkeys(content.hex() for output, content in plug.board.painted if output == 0 and content)
     assert list(shown) == ["181818", "00ff", "0040ff", "ffffff", "804020", "ff"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lamp", "named"), [("player", ["Player's"] * 4 + ["All"]), ("cognette", ["Cognette"])])
+def test_a_wled_controller_is_walked_through_its_own_lamps_and_no_buttons(tmp_path, lamp, named):
+    with closing(Wled()) as controller:
+        done = croupier("test", f"{controller.url}/{lamp}", "--hold", 0.1, "--data", tmp_path)
+    assert (done.returncode, [line.split()[0] for line in done.stdout.splitlines()]) == (0, ["Board", *named, "Done."])
 
 
 @pytest.mark.slow

@@ -83,6 +83,14 @@ def test_output_for_people(run, tmp_path):
     assert "859/2288" in run("odds", "--solve")[1]
 
 
+def test_rules_shows_a_houses_limits_and_plaques(run, tmp_path):
+    (tmp_path / "club.toml").write_text("minimum_bank = 100\nplaques = [2.5, 10]\n")
+    shown = run("rules", "--house", "club.toml")[1]
+    assert re.search(r"minimum_bank +100.00\n +maximum_bank +none\n.*\n +plaques +2.50 10.00\n", shown)
+    limits = {"minimum_bank": "100.00", "maximum_bank": None, "minimum_bet": None, "plaques": ["2.50", "10.00"]}
+    assert json.loads(run("rules", "--house", "club.toml", "--json")[1])["limits"] == limits
+
+
 def test_a_clean_log_on_standard_input_and_a_reader_that_leaves(tmp_path):
     (tmp_path / "log").write_text("9H 8S KD KC\n" * 3000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
