@@ -27,8 +27,8 @@ def _planes(pictures: Tensor) -> Tensor:
 
 
 def _half_precision(pictures: Tensor) -> torch.autocast:
-    """Twice as fast where the processor has bfloat16, and far slower where it is emulated."""
-    native = torch.cuda.is_bf16_supported() if pictures.is_cuda else torch.cpu._is_avx512_bf16_supported()
+    """Twice as fast where the processor has bfloat16, and far slower where it is emulated. A GPU has time to spare."""
+    native = not pictures.is_cuda and torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(pictures.device.type, torch.bfloat16, enabled=native)
 
 
@@ -78,6 +78,7 @@ class Finder(Network):
             "bboxes": rows[:, :4],
             "keypoints": torch.unflatten(rows[:, 4:], 1, (-1, 2)),
         }
+        batch = {key: part.to(pictures.device) for key, part in batch.items()}
         with _half_precision(pictures):
             raw = self.pose(_planes(pictures) / 255)
         raw |= {key: raw[key].float() for key in ("boxes", "scores", "kpts")}
