@@ -13,6 +13,7 @@ from vision.errors import VisionError
 from vision.sources.camera import SabotCamera
 from vision.sources.controls import SABOT
 from vision.sources.frames import Source
+from vision.sources.health import STALE_S
 
 
 @contextmanager
@@ -76,6 +77,19 @@ def test_a_recording_is_played_once(tmp_path):
     with watching(save(dealt(["2S", "KD"]), tmp_path / "donne é.mp4")) as (camera, cards, _):
         becomes(camera, "ended")
     assert cards == ["2S", "KD"]
+
+
+def test_a_recording_that_waits_for_a_busy_watcher_has_not_stopped(tmp_path):
+    film, states = save(dealt(["2S"]), tmp_path / "film.mp4"), []
+    camera = SabotCamera(
+        str(film), lambda _: time.sleep(STALE_S + 1), lambda health: states.append(health.state), reader=reader
+    )
+    camera.start()
+    try:
+        until(lambda: "ended" in states, "the recording to end")
+    finally:
+        camera.stop()
+    assert states == ["live", "ended"]
 
 
 @pytest.mark.slow

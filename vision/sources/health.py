@@ -60,6 +60,8 @@ class Pulse:
     def diagnose(self, state: State, now: float) -> State:
         """Looks at the newest frame. Call it several times a second."""
         frame, arrived = self.newest, self._arrivals[-1]
+        if self._is_recording:
+            now = arrived  # It waits for a busy watcher and loses nothing, so a late frame is no fault.
         # A sensor never gives the same picture twice, but an unplugged camera's driver may.
         if self._is_recording or not np.array_equal(frame[::8], self._examined[::8]):
             self._changed_at = arrived
