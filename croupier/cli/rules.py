@@ -47,8 +47,13 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     for code, words in remedies.items():
         print(harmless(f"  {code:24}{words['remedy']}\n  {'':24}Basis: {words['basis']}"))
     print("\nCalls, which a house may reword")
+    reworded = dict(chosen.calls)
     for call, own in said.items():
         print(f"  {call}" + (f"  ->  {harmless(own)}" if own != call else ""))
+        if wording := reworded.get(call):
+            for language, theirs in wording.wordings().items():
+                if theirs not in (own, Text(call).say(language)):
+                    print(f"    {language}  ->  {harmless(theirs)}")
 
 
 def _amounts(limit: Decimal | tuple[Decimal, ...] | None) -> str | list[str] | None:

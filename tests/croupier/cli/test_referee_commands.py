@@ -91,6 +91,15 @@ def test_rules_shows_a_houses_limits_and_plaques(run, tmp_path):
     assert json.loads(run("rules", "--house", "club.toml", "--json")[1])["limits"] == limits
 
 
+def test_rules_shows_a_call_that_is_reworded_in_another_language(run, tmp_path):
+    (tmp_path / "club.toml").write_text(
+        '[calls]\n"Faites vos jeux." = { fr = "Vos jeux." }\n"No more bets." = "Fini."\n"Tie." = { en = "Even." }\n'
+    )
+    shown = run("rules", "--house", "club.toml")[1]
+    assert "  Place your bets.\n    fr  ->  Vos jeux.\n" in shown
+    assert re.findall("->  (.*)", shown) == ["Fini.", "Vos jeux.", "Even."]
+
+
 def test_a_clean_log_on_standard_input_and_a_reader_that_leaves(tmp_path):
     (tmp_path / "log").write_text("9H 8S KD KC\n" * 3000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
