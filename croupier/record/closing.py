@@ -189,7 +189,8 @@ class _Words:
         if others := [verbatim(str(debt.coup)) for debt in debts[len(lines) :]]:
             lines.append((Text("Other coups, in the ledger"), self._list(others)))
         if undecided:
-            lines.append((Text("Coups with no result"), self._list([verbatim(str(coup)) for coup in undecided])))
+            numbers = self._list([verbatim(str(coup)) for coup in undecided])
+            lines.append((Text("Coups with no result"), Text("No. {numbers}", numbers=numbers)))
         return lines or [(Text("Nothing is owed."), _BLANK)]
 
     def _list(self, items: Sequence[Text]) -> Text:

@@ -132,7 +132,7 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
         ("Carried to the register: the higher of the two", "100.00"),
         ("Earlier counts", "1,000.00 at 03:30"),
         ("Coup 1", "50 is due back from the cognette."),
-        ("Coups with no result", "3"),
+        ("Coups with no result", "No. 3"),
         ("Tips, which are no part of the cognette", "1,234.50"),
     ]
 
