@@ -76,9 +76,9 @@ def _seeing(
             how = f"to use one, give --{view} or choose it on the set-up page"
             yield Finding(f"{view} camera", "unused", how + _another_trial(view, data))
         else:
-            looks = (
-                None if cordless_view(source) == view else _camera(view, source, settings.controls(view), reader, say)
-            )
+            looks = None
+            if cordless_view(source) != view:
+                looks = _camera(view, source, settings.controls(view), reader, say, _has_passed(view, source, data))
             yield _with_its_trial(looks, view, source, data)
 
 
@@ -95,6 +95,13 @@ def _model(reader: "Detector", file: Path | None) -> Finding:
     return Finding("model", "failed", f"{file or 'the shipped one'} misreads a test card; install or make it again")
 
 
+def _has_passed(view: str, source: str, data: Path) -> bool:
+    from croupier.table.trial import last_trial
+
+    kept = last_trial(data, view, source)
+    return kept is not None and kept.result.verdict == "pass"
+
+
 def _with_its_trial(looks: Finding | None, view: str, source: str, data: Path) -> Finding:
     """A good picture proves nothing, so no camera is ok until it has read a pack. A cordless one has only its trial."""
     from croupier.table.trial import last_trial
@@ -103,7 +110,7 @@ def _with_its_trial(looks: Finding | None, view: str, source: str, data: Path) -
         told = f"Its trial {_outcome(kept)}"
     else:
         told = "It has had no trial; run croupier trial, or the one on the set-up page" + _another_trial(view, data)
-    is_ok = kept and kept.result.verdict == "pass" and (not looks or looks.state == "ok")
+    is_ok = _has_passed(view, source, data) and (not looks or looks.state == "ok")
     return Finding(
         f"{view} camera", "ok" if is_ok else "failed", f"{looks.detail if looks else CORDLESS[view]}. {told}"
     )
@@ -122,9 +129,12 @@ def _outcome(kept: "Kept") -> str:
     return " ".join([f"of {kept.time.astimezone():%Y-%m-%d} was a {result.verdict}: {counts}.", *result.advice])
 
 
-def _camera(view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object]) -> Finding:
+def _camera(
+    view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object], has_passed: bool
+) -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
     from vision.read.advice import advise
+    from vision.sighting import UNREAD
     from vision.sources.frames import Source
     from vision.sources.health import LEAST_RATE, LOSING
 
@@ -134,7 +144,9 @@ def _camera(view: str, source: str, controls: Controls, reader: "Detector", say:
         return Finding(f"{view} camera", "failed", str(error))
     mends = [camera.refusal] if camera.refusal else []
     if view == "overhead":  # Under the lip no one frame holds a whole card, and an empty window may rightly be dark.
-        mends += [_MENDS[advice] for advice in advise(picture, reader.read(picture)) if advice in _MENDS]
+        # A letter printed on the cloth can pass for a small unread card, which must not outweigh a whole pack.
+        cards = [card for card in reader.read(picture) if not (has_passed and card.card == UNREAD)]
+        mends += [_MENDS[advice] for advice in advise(picture, cards) if advice in _MENDS]
     if rate < max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate):
         mends.append("it is too slow; add light, shorten the shutter or lower the resolution")
     elif camera.lost and view == "sabot":

@@ -1,13 +1,17 @@
 import json
 import os
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from croupier.checkup import _sample
+from croupier.checkup import _camera, _sample
 from hardware.virtual import VirtualBoard
 from tests.commands import croupier
 from tests.hardware.plugs import PtyPlug
 from tests.vision.scenes import photo, save
+from vision.read.detector import CardSeen
+from vision.sources.controls import AS_IT_IS
 
 
 def doctor(folder, *options, **more):
@@ -43,6 +47,16 @@ def test_each_fault_has_its_mend(tmp_path):
     }
     assert (status, {part for part in found if found[part]["state"] == "failed"}) == (2, set(mends))
     assert all(mend in found[part]["detail"] for part, mend in mends.items())
+
+
+@pytest.mark.parametrize(
+    ("card", "has_passed", "too_small"), [("??", True, False), ("??", False, True), ("9H", True, True)]
+)
+def test_printing_on_the_cloth_does_not_fail_a_camera_that_passed_its_trial(tmp_path, card, has_passed, too_small):
+    video = save([photo(size=(400, 300))] * 5, tmp_path / "above.mp4")
+    seen = CardSeen(card, 0, np.array([(50, 50), (80, 50), (80, 90), (50, 90)], float))
+    found = _camera("overhead", str(video), AS_IT_IS, SimpleNamespace(read=lambda _: [seen]), print, has_passed)
+    assert (found.state, "too small" in found.detail) == ("failed" if too_small else "ok", too_small)
 
 
 def test_the_frames_that_a_stream_buffered_are_not_timed():
