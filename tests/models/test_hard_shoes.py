@@ -30,9 +30,12 @@ TRAPS = {
     "askew bands that slide like a card": (2718, 237, 19),
     "a four whose far end is an ace": (2718, 129, 4),
     "a six whose far side is out of the picture": (2718, 278, 4),
+    "a six that follows lamps sliding backwards": (6001, 28, 7),
+    "a German jack before the mirror is known": (6001, 106, 4),
+    "an ace of which only the index stands out from the ceiling": (6001, 108, 2),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 108}
 
 
 @pytest.fixture(scope="module")

@@ -79,7 +79,14 @@ class Namer:
         if all(each.several for each in sought):
             return Named(None, picture, several=True, whole=whole)
         readings += [self._if_sound(*pair, count_pips) for pair in zip(sought, stitchings, strict=True)]
-        return Named(_agreed(readings), picture, whole=whole)
+        agreed = _agreed(readings)
+        is_denied = values([agreed]) - {0} and _possible(first) and self._shows_a_court(stitchings, way)
+        return Named(None if is_denied else agreed, picture, whole=whole)
+
+    def _shows_a_court(self, stitchings: Sequence[Stitched], way: Way) -> bool:
+        """An index that was sought has no face to check it, and a German jack's B is an 8 in a mirror."""
+        cards = (_as_it_lay(view, way) for each in stitchings for view in (each, each.without_bands()))
+        return any(self._detector.name(card.picture, card.corners, card.seen).card == "0?" for card in cards)
 
     def _without_bands(
         self, stitchings: Sequence[Stitched], way: Way, count_pips: bool, so_far: list[CardSeen | None]

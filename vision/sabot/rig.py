@@ -15,7 +15,7 @@ from vision.sabot.progress import passed_with_no_edge, stopped_in_mid_print
 from vision.sabot.single import glimpsed_in, lying_in
 from vision.sabot.survey import survey
 from vision.sabot.tally import OnCard, Tally
-from vision.sabot.tape import Tape
+from vision.sabot.tape import LEAST_INK, Tape
 from vision.sabot.travel import Travel
 from vision.sabot.window import COLUMNS, Window
 from vision.sighting import Sighting
@@ -111,10 +111,10 @@ class Rig:
         return tape, found
 
     def _last_resort(self, passage: Passage, tape: Tape | None, found: list[Found]) -> list[Found]:
-        """Nothing was read from the tape. A card may have been too quick to follow, or its frames lost."""
+        """Nothing was read from the tape. A card may have been too quick to follow, or have shown only its index."""
         if not found and tape and tape.measured.any() and not tape.lost_its_way and not tape.ends_forwards:
             return []  # It slid in, and back out the same way.
-        if found or tape is None or tape.lost_its_way:
+        if found or tape is None or tape.lost_its_way or tape.ink(*tape.middles[[0, -1]]) > LEAST_INK:
             window, namer = tape.window if tape else None, self._judge.namer
             found = glimpsed_in(passage, namer, window, may_be_whole=self._may_show_a_whole_card) or found
         if all(each.kind == "doubt" for each in found) and self._paper_went_by(passage, tape):

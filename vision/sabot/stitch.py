@@ -94,10 +94,10 @@ def stitch(tape: Tape, stretch: Stretch, size: Size | None, *, ends_whole: bool,
     on_tape = (near[1] + np.arange(high)) / zoom[1]
 
     depth = window.rows - 1
-    off_centre = np.abs(on_tape[:, None] - places - depth / 2) / depth
+    off_centre = np.where(tape.superseded, np.inf, np.abs(on_tape[:, None] - places - depth / 2) / depth)
     if ends_whole:
         for wanted in (lead.place - _RIM * depth, tail.place - (1 - _RIM) * depth):
-            frame = np.abs(places - wanted).argmin()
+            frame = np.where(tape.superseded, np.inf, np.abs(places - wanted)).argmin()
             off_centre[:, frame] -= off_centre[:, frame] < 0.5 - _RIM
     frames = off_centre.argmin(axis=1)
     frame_high, frame_wide = tape.kept[0].glimpse.picture.shape[:2]

@@ -109,6 +109,13 @@ class Tape:
         """Whether the last thing to slide went out of the sabot."""
         return bool(self.measured.any() and np.diff(self.places)[self.measured][-1] > 0)
 
+    @cached_property
+    def superseded(self) -> Floats:
+        """Whether each frame is of something that slid backwards first, over places that later frames show again."""
+        turn = int(self.places.argmin())
+        frames: Floats = np.arange(len(self.places)) < turn * (self.places[-1] > self.places[: turn + 1].max())
+        return frames
+
     @property
     def lost_its_way(self) -> bool:
         """Whether frames full of edges failed to match, as when a card is too quick or does not slide."""
@@ -123,7 +130,7 @@ class Tape:
         rows = self.window.rows - 1
         places = np.arange(self._first, self.places.max() + rows)
         before, after = np.insert(self.measured, 0, False), np.append(self.measured, False)
-        off_centre = np.where(before | after, np.abs(places[:, None] - self.middles), np.inf)
+        off_centre = np.where((before | after) & ~self.superseded, np.abs(places[:, None] - self.middles), np.inf)
         found = np.zeros((2, len(places), COLUMNS), np.float32)
         if not (central := off_centre.min(axis=1) < _CENTRAL * rows).any():
             return found
