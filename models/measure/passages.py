@@ -86,11 +86,14 @@ def needs_the_whole_width(style: Style) -> bool:
 
 
 def varied(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[Counter[str]]:
-    """The marks of each run of `SHOE` cards."""
+    """The marks of each run of `SHOE` cards. A rig is `silent` if it miscounted and raised no doubt."""
     designer = Designer(art, np.random.default_rng(seed))
     for dealt in range(0, cards, SHOE):
         rng = np.random.default_rng((seed, dealt))
-        yield deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng)
+        marks = deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng)
+        miscounted = bool(marks["missed"] or marks["phantom"])
+        marks.update(rigs_miscounting=miscounted, rigs_silent=miscounted and not marks["questions"])
+        yield marks
 
 
 def limits(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[tuple[str, float, Counter[str]]]:

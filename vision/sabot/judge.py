@@ -65,7 +65,7 @@ class Judge:
 
         def judged(stretches: list[Stretch]) -> list[Found]:
             found.update({each: self.find(tape, each) for each in stretches if each not in found})
-            return _settled([each for stretch in stretches for each in found[stretch]])
+            return _settled(_unless_halves(stretches, found))
 
         def explains(stretches: list[Stretch]) -> bool:
             if not all(each.fit == "one card" for each in stretches):
@@ -183,6 +183,20 @@ def _undivided(found: list[Found], whole: Stretch, last_length: float) -> list[F
     if abs(last_length / whole.size.length - 1) < _ROUGHLY:
         return found
     return [Found("doubt", picture=found[0].picture), *(replace(each, size=None) for each in found)]
+
+
+def _unless_halves(stretches: list[Stretch], found: dict[Stretch, list[Found]]) -> list[Found]:
+    """Where a seam was only supposed, the same card on both sides of it may be the two ends of one."""
+
+    def cards(stretch: Stretch) -> set[str]:
+        return {each.card for each in found[stretch] if values([each])} if stretch.fit == "unsure" else set()
+
+    halves = {first for first, second in pairwise(stretches) if cards(first) & cards(second)}
+    return [
+        Found("doubt", picture=each.picture) if stretch in halves else each
+        for stretch in stretches
+        for each in found[stretch]
+    ]
 
 
 def _settled(found: list[Found]) -> list[Found]:
