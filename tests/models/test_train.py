@@ -30,7 +30,7 @@ def test_a_tiny_run_trains_resumes_exports_and_loads(tmp_path, work):
     for checkpoint in work.glob("*.pt"):
         checkpoint.unlink()
     train("--steps", "2", "--only", "face_reader")
-    report = train("--steps", "3")
+    report = train("--steps", "3", "--workers", "1")
     assert "face_reader: resuming at step 2" in report
     assert all(f"{name}: step 3/3" in report for name in NETWORKS)
     assert json.loads((tmp_path / "out" / "calibration.json").read_text())["format"] == 1
