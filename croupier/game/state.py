@@ -141,7 +141,8 @@ class Game(NamedTuple):
 
     @property
     def tableau(self) -> Tableau:
-        if self.house.tableau_binding == "not-head-to-head" and self.bank.bancos:
+        # While la suite is on offer no banco can be entered, so a coup that is dealt meanwhile may be one.
+        if self.house.tableau_binding == "not-head-to-head" and (self.bank.bancos or self.bank.suite is not None):
             return FREE
         exposed = [dealt for dealt in self.coup.cards if dealt.exposed]
         if len(exposed) >= 2 and all(dealt.exposed for dealt in self.coup.held(Hand.PLAYER)[:2]):

@@ -186,3 +186,9 @@ def test_house_tableaux():
     loose = House(tableau_binding="not-head-to-head")
     assert one("bank:100 banco:2 " + four(2, 1), loose)["verdict"] == "clean"
     assert one("bank:100 bet:2=100 " + four(2, 1), loose)["verdict"] == "misdeal"
+
+
+def test_a_pass_that_is_entered_after_the_next_banco_makes_no_misdeal():
+    loose = House(tableau_binding="not-head-to-head")
+    assert one("bank:4=100 banco:2 pass " + four(2, 1), loose)["verdict"] == "clean"
+    assert one("bank:4=100 pass take:5 bet:2=50 " + four(2, 1), loose)["verdict"] == "misdeal"
