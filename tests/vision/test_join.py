@@ -112,3 +112,11 @@ def test_a_doubtful_mark_does_not_outvote_a_certain_index():
     mark = replace(index(2, card="QH"), real=0.6)
     assert verdict([index(0), mark], [], 0.99)[0] == "7H"
     assert verdict([index(0), index(2, card="QH")], [], 0.99)[0] == "??"
+
+
+def test_an_eight_that_may_be_a_german_jack_needs_its_face():
+    ranks = np.array([{"8": 0.996, "J": 0.004}.get(rank, 0) for rank in RANKS])
+    eights = [replace(index(seat), ranks=ranks) for seat in (0, 2)]
+    assert verdict(eights, [], 0.99)[0] == "??"
+    assert verdict(eights, [face("8")], 0.99)[0] == "8H"
+    assert verdict([index(0, card="8H")], [], 0.99)[0] == "8H"

@@ -16,6 +16,10 @@ _LIKELY = 0.8
 """The chance of being an index at all, below which a mark has no say beside a certain one."""
 _SUIT_THRESHOLD = 0.6
 """A suit changes no call, so it is stated more readily than a value."""
+_LOOK_ALIKES = [RANKS.index("8"), RANKS.index("J")]
+"""A German jack is a B."""
+_RULED_OUT = 2e-4
+"""The chance that one of those is the other, below which an index needs no face to bear it out."""
 
 
 def _pooled(chances: Sequence[Floats], doubt: float, worth: float = 1.6) -> Floats:
@@ -45,6 +49,11 @@ def _disagree(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen]) -> bool:
     return bool(by_index.argmax() != by_face.argmax() and by_index.max() > _SURE and face_is_sure)
 
 
+def _may_be_its_look_alike(indices: Sequence[IndexSeen]) -> bool:
+    """Both indices of a card have the same shape, so a second that is no clearer settles nothing."""
+    return all(i.ranks.argmax() in _LOOK_ALIKES and i.ranks[_LOOK_ALIKES].min() > _RULED_OUT for i in indices)
+
+
 def verdict(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen], threshold: float) -> tuple[str, float]:
     """The card's code, and the chance that its value is right."""
     if any(index.is_certain for index in indices):
@@ -52,7 +61,7 @@ def verdict(indices: Sequence[IndexSeen], faces: Sequence[FaceSeen], threshold: 
     ranks, suits = weigh(indices, faces)
     values = ranks @ _VALUE_OF_RANK
     confidence = float(values.max())
-    if confidence < threshold or _disagree(indices, faces):
+    if confidence < threshold or _disagree(indices, faces) or (not faces and _may_be_its_look_alike(indices)):
         return UNREAD, 0.0
     if ranks.max() < 0.7:
         return "0?", confidence
