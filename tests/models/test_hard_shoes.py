@@ -36,7 +36,7 @@ TRAPS = {
     "a whole card whose drawing finger is two cards long": (6001, 226, 13),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35}
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +64,15 @@ def test_a_card_that_cannot_be_counted_raises_a_doubt(shoes, seed, number, cards
     style, rig, rng = shoes[seed, number]
     marks = deal(reader(), style, rig, cards, rng)
     assert marks["missed"] <= marks["questions"] and marks["wrong"] == marks["phantom"] == 0
+
+
+def test_the_ceiling_between_two_cards_is_no_stop_card_and_half_a_four_no_two(shoes):
+    style, rig, rng = shoes[7301, 35]
+    watcher, clock = SabotWatcher(reader()), count(0, 1 / rig.rate)
+    frames = (frame for _, pull in islice(pulls(style, rig, SHOE, rng), 12) for frame in pull)
+    told = [each for frame in frames for each in watcher.feed(frame, next(clock))]
+    assert {each.kind for each in told} == {"card", "doubt"}
+    assert "4D" in (cards := [each.card for each in told[-4:]]) and "2H" not in cards
 
 
 def test_a_length_that_was_learnt_wrongly_is_put_right(shoes):

@@ -110,7 +110,9 @@ class Judge:
         stitchings = [stitch(tape, stretch, size, ends_whole=ends_whole) for ends_whole in (True, False)]
         # With no edges to go by, the wait between two threes could be the middle of a six.
         may_be_two = _edges_seen(stretch) < 2 and tape.rested(stretch.lead.place, stretch.tail.place)
-        is_whole = not may_be_two and (stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated))
+        fits = stretch.fit == "one card" or (stretch.fit == "unsure" and not estimated)
+        # An outline may begin before the tape does, and the half of a four that was filmed is a two.
+        is_whole = fits and not may_be_two and bool(stretch.lead.place > tape.places.min())
         named = self.namer.name(stitchings, is_whole)
         return [replace(each, whole=named.whole) for each in self._taken_for(tape, stretch, named, estimated)]
 
@@ -172,6 +174,8 @@ class Judge:
         colour = _colour(tape, stretch)
         saturation = cv2.cvtColor(colour.astype(np.uint8).reshape(1, 1, 3), cv2.COLOR_BGR2HSV)[0, 0, 1]
         is_grey = self.paper is not None and colour.max() < _GREYER * self.paper.max()
+        if saturation <= _COLOURED and not stretch.stands_out:
+            return [doubt]  # Blank, colourless and faint at its edges, it may be the ceiling between two cards.
         # Automatic exposure greys a two as well, and the window may show its print only at the ends.
         if saturation > _COLOURED or (is_grey and not _is_marked(tape, stretch)):
             return [Found("stop card", confidence=1, picture=named.picture, as_cut=True)]
