@@ -23,11 +23,14 @@ def mark_passage(card: str, read: Sequence[str]) -> Counter[str]:
 
 
 def mark_shoe(cards: Sequence[str], read: Sequence[str]) -> Counter[str]:
-    """Where the counts differ, the two runs are first lined up by their values."""
-    runs = [(cards, read)]
-    if len(cards) != len(read):
-        values = [[None if card == UNREAD else value(card) for card in run] for run in (cards, read)]
-        runs = [(cards[a:b], read[c:d]) for _, a, b, c, d in SequenceMatcher(None, values[0], values[1]).get_opcodes()]
+    """The two runs are lined up by their values, unless they are as long and no worse as they stand."""
+    values = [[None if card == UNREAD else value(card) for card in run] for run in (cards, read)]
+    runs = [(cards[a:b], read[c:d]) for _, a, b, c, d in SequenceMatcher(None, values[0], values[1]).get_opcodes()]
+    ways = [[(cards, read)], runs] if len(cards) == len(read) else [runs]
+    return min(map(_mark_runs, ways), key=lambda marks: marks["wrong"] + marks["missed"] + marks["phantom"])
+
+
+def _mark_runs(runs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Counter[str]:
     marks = Counter[str]()
     for card, seen in (pair for run in runs for pair in zip_longest(*run)):
         marks.update(mark_passage(card, [seen] if seen else []) if card else {"phantom": 1})

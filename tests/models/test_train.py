@@ -62,3 +62,10 @@ def test_one_fault_in_a_shoe_is_marked_once(read, marks):
     from models.measure.marks import mark_shoe
 
     assert +mark_shoe(["2H", "3H", "4H"], read.split()) == {"cards": 3} | marks
+
+
+def test_the_cards_between_one_added_and_one_missed_are_not_wrong():
+    from models.measure.marks import mark_shoe
+
+    marks = mark_shoe(["2H", "3H", "4H", "5H"], ["??", "2H", "3H", "4H"])
+    assert +marks == {"cards": 4, "right": 3, "exact": 3, "phantom": 1, "missed": 1}
