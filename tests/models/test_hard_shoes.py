@@ -72,7 +72,7 @@ def test_the_ceiling_between_two_cards_is_no_stop_card_and_half_a_four_no_two(sh
     frames = (frame for _, pull in islice(pulls(style, rig, SHOE, rng), 12) for frame in pull)
     told = [each for frame in frames for each in watcher.feed(frame, next(clock))]
     assert {each.kind for each in told} == {"card", "doubt"}
-    assert "4D" in (cards := [each.card for each in told[-4:]]) and "2H" not in cards
+    assert [each.card for each in told[-4:-2]] == ["2D", "4H"]
 
 
 def test_a_length_that_was_learnt_wrongly_is_put_right(shoes):
