@@ -19,6 +19,7 @@ from vision.errors import VisionError
 if TYPE_CHECKING:
     from vision.crops import Image
     from vision.learn.likeness import Shown
+    from vision.learn.pack import Outcome
     from vision.sources.camera import Camera
 
 FILE_NAME = "house-deck.npz"
@@ -28,6 +29,12 @@ _LONGEST_S = 900
 _READS_FOR_ITSELF = Text("a cordless sabot has its own reader. Run croupier trial on its computer")
 
 Stage = Literal["idle", "watching", "learning", "kept", "ended"]
+
+
+def why_not_kept(outcome: "Outcome") -> Text:
+    if outcome.riskier:
+        return Text("More would be read wrongly, so nothing is kept. Show the pack again, slowly and in good light.")
+    return Text("That is no better, so nothing is kept.")
 
 
 @dataclass(frozen=True)
@@ -135,7 +142,7 @@ class Teaching:
             after=outcome.after.exact,
         )
         if not outcome.better:
-            return Status("ended", outcome=marks + Text("That is no better, so nothing is kept."))
+            return Status("ended", outcome=marks + why_not_kept(outcome))
         lessons.save(outcome.lessons, path := self._station.data / FILE_NAME)
         unsaved = self._setup.choose_deck(self._station, path, outcome.lessons.detector())
         kept = Text("The table uses this deck until it stops.") if unsaved else Text("The table now uses this deck.")

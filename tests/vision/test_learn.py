@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from croupier.table.teaching import why_not_kept
 from models.measure.learning import in_rows, relettered, runic, views
 from models.measure.marks import mark_photo
 from models.render import props
@@ -18,6 +19,7 @@ from vision.learn.dealt import OnTheTable
 from vision.learn.gallery import Gallery
 from vision.learn.gather import ORDER
 from vision.learn.likeness import Shown, cut_portrait, portrait
+from vision.learn.pack import Marks, Outcome
 from vision.read.pyramid import Pyramid
 
 
@@ -59,8 +61,22 @@ def test_a_deck_of_format_1_still_teaches_the_readers(lettered, tmp_path):
 @pytest.mark.slow
 def test_what_is_no_better_is_not_kept(tmp_path):
     done = croupier("learn", pack(tmp_path, ORDER), "--out", tmp_path / "house.npz")
-    assert "No better, so nothing is kept" in done.stdout
+    assert "no better, so nothing is kept" in done.stdout
     assert not (tmp_path / "house.npz").exists()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        ((0, 0), (51, 1), "More would be read wrongly"),
+        ((52, 0), (52, 0), "That is no better"),
+        ((50, 0), (49, 1), "That is no better"),
+    ],
+)
+def test_a_deck_that_is_not_kept_is_given_the_true_reason(before, after, reason):
+    outcome = Outcome(Marks(*before, 52), Marks(*after, 52), None)
+    assert not outcome.better
+    assert why_not_kept(outcome).say("en").startswith(reason)
 
 
 @pytest.mark.slow

@@ -48,6 +48,11 @@ class Outcome:
         gain, errors = self.after.exact - self.before.exact, self.after.wrong - self.before.wrong
         return gain >= 0 and errors <= 0 and (gain > 0 or errors < 0)
 
+    @property
+    def riskier(self) -> bool:
+        """More cards are read, but more are read wrongly too. A clearer look at the pack may mend that."""
+        return self.after.exact > self.before.exact and self.after.wrong > self.before.wrong
+
 
 def _another_view(card: Shown, rng: np.random.Generator) -> Shown:
     """Turned, aslant, smaller and through other light and noise."""
