@@ -35,7 +35,7 @@ def learn(
     from rich.progress import Progress
 
     import vision.learn.pack
-    from croupier.table.teaching import why_not_kept
+    from croupier.table.advice import why_not_kept
     from vision.errors import VisionError
     from vision.learn import gather, lessons
     from vision.read.reader import Reader
@@ -63,4 +63,4 @@ def learn(
         return
     for when, mark in marks.items():
         print(f"{when.title():6} {mark.exact} of {mark.frames} test views exact, {mark.wrong} wrong")
-    print(f"Better, so it is kept. Use it with: --model {out}" if outcome.better else why_not_kept(outcome).say("en"))
+    print(f"Better, so it is kept. Use it with: --model {out}" if outcome.better else why_not_kept(outcome).en)

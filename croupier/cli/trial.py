@@ -90,7 +90,7 @@ def _agrees_to_learn(as_json: bool) -> bool:
 
 
 def _learn(tried: "Trial", out: Path) -> None:
-    from croupier.table.teaching import why_not_kept
+    from croupier.table.advice import why_not_kept
     from vision.learn import lessons, pack
     from vision.read.reader import Reader
 
@@ -98,7 +98,7 @@ def _learn(tried: "Trial", out: Path) -> None:
         outcome = pack.learn(tried.source, tried.cards_to_learn(), Reader(), lambda done: None)
         if outcome.better:
             lessons.save(outcome.lessons, out)
-        warn(f"learnt. Try it with: --model {out}" if outcome.better else why_not_kept(outcome).say("en"))
+        warn(f"learnt. Try it with: --model {out}" if outcome.better else why_not_kept(outcome).en)
     except VisionError as error:
         warn(str(error))
 

@@ -1,10 +1,15 @@
-"""What to tell the owner of a table whose trial has failed."""
+"""What to tell the owner of a table whose trial has failed, or whose deck was not learnt."""
+
+from typing import TYPE_CHECKING
 
 from croupier.game.text import Text
 from vision.sighting import UNREAD
 from vision.trial.causes import Cause, causes, is_rather_soft
 from vision.trial.gauge import Measures
 from vision.trial.marks import PACK, Marks
+
+if TYPE_CHECKING:
+    from vision.learn.pack import Outcome
 
 _MOST_NAMED = 8
 """Slips of one kind."""
@@ -114,3 +119,9 @@ def _mend(cause: Cause, found: Measures, at_sabot: bool) -> Text:
             )
         case "smear":
             return Text("Smear: the print is drawn out in one direction. Steady the camera, or set a shorter shutter.")
+
+
+def why_not_kept(outcome: "Outcome") -> Text:
+    if outcome.riskier:
+        return Text("More would be read wrongly, so nothing is kept. Show the pack again, slowly and in good light.")
+    return Text("That is no better, so nothing is kept.")

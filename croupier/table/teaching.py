@@ -19,7 +19,6 @@ from vision.errors import VisionError
 if TYPE_CHECKING:
     from vision.crops import Image
     from vision.learn.likeness import Shown
-    from vision.learn.pack import Outcome
     from vision.sources.camera import Camera
 
 FILE_NAME = "house-deck.npz"
@@ -29,12 +28,6 @@ _LONGEST_S = 900
 _READS_FOR_ITSELF = Text("a cordless sabot has its own reader. Run croupier trial on its computer")
 
 Stage = Literal["idle", "watching", "learning", "kept", "ended"]
-
-
-def why_not_kept(outcome: "Outcome") -> Text:
-    if outcome.riskier:
-        return Text("More would be read wrongly, so nothing is kept. Show the pack again, slowly and in good light.")
-    return Text("That is no better, so nothing is kept.")
 
 
 @dataclass(frozen=True)
@@ -125,6 +118,7 @@ class Teaching:
             return cards, camera.frame() if view == "overhead" else None
 
     def _learn(self, cards: "list[Shown]", picture: "Image | None") -> Status:
+        from croupier.table.advice import why_not_kept
         from vision.learn import gather, lessons
         from vision.learn.pack import learn
         from vision.read.reader import Reader

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from croupier.table.teaching import why_not_kept
+from croupier.table.advice import why_not_kept
 from models.measure.learning import in_rows, relettered, runic, views
 from models.measure.marks import mark_photo
 from models.render import props
@@ -61,7 +61,7 @@ def test_a_deck_of_format_1_still_teaches_the_readers(lettered, tmp_path):
 @pytest.mark.slow
 def test_what_is_no_better_is_not_kept(tmp_path):
     done = croupier("learn", pack(tmp_path, ORDER), "--out", tmp_path / "house.npz")
-    assert "no better, so nothing is kept" in done.stdout
+    assert "That is no better, so nothing is kept." in done.stdout
     assert not (tmp_path / "house.npz").exists()
 
 
@@ -76,7 +76,7 @@ def test_what_is_no_better_is_not_kept(tmp_path):
 def test_a_deck_that_is_not_kept_is_given_the_true_reason(before, after, reason):
     outcome = Outcome(Marks(*before, 52), Marks(*after, 52), None)
     assert not outcome.better
-    assert why_not_kept(outcome).say("en").startswith(reason)
+    assert why_not_kept(outcome).en.startswith(reason)
 
 
 @pytest.mark.slow
