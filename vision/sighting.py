@@ -5,8 +5,9 @@ from typing import Literal
 
 UNREAD = "??"
 
-Kind = Literal["card", "face up", "stop card", "returned", "doubt"]
+Kind = Literal["card", "face up", "stop card", "plain", "returned", "doubt"]
 """A card that leaves face up shows its back to the camera. One that is returned had been counted when it left.
+A plain one is of one colour, and is the stop card or is face up: those two kinds are told only when it is known which.
 A doubt is no card: it says that one more may have left than has been told of."""
 
 

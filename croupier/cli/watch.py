@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from vision.sources.frames import Source
 
 Event = dict[str, Any]
-_SIGHTINGS = {"card": "card", "face up": "card", "stop card": "stop_card", "returned": "returned", "doubt": "doubt"}
+_SIGHTINGS = {"face up": "card", "stop card": "stop_card"}
+"""The kinds of sighting whose event has another name."""
 
 
 class View(StrEnum):
@@ -45,7 +46,8 @@ def _sabot(source: "Source", reader: "Detector") -> Iterator[Event]:
     from vision.sources.frames import watched
 
     for _, sightings in watched(source.patiently(), SabotWatcher(reader)):
-        yield from (_card(_SIGHTINGS[seen.kind], seen.time, seen.card, None, seen.confidence) for seen in sightings)
+        for seen in sightings:
+            yield _card(_SIGHTINGS.get(seen.kind, seen.kind), seen.time, seen.card, None, seen.confidence)
 
 
 def _table(source: "Source", reader: "Detector", table: "Replay") -> Iterator[Event]:
@@ -83,6 +85,8 @@ def _for_people(event: Event) -> str:
             text = event["card"] + (f" to the {event['hand'].title()}" if event["hand"] else "")
         case {"event": "doubt"}:
             text = "another card may have left"
+        case {"event": "plain"}:
+            text = "a plain card: the stop card, or a card face up"
         case _:
             text = "the stop card" if event["event"] == "stop_card" else f"{event['card']} was pushed back"
     return f"{event['t']:8.2f} s  {text}"

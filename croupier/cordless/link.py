@@ -7,6 +7,9 @@ certificate, and the code is spent.
 Then the table asks, again and again, by sending the id of the last sighting that it has stored. The sabot forgets that
 one, and answers with the oldest that it still has, or with none. An answer of none proves that the table has every
 card that left before it asked.
+
+Version 1 has no kind for a plain card: it calls each a stop card. So a stop card is known to be one only if it has
+`"sure": true`, which older senders never write and older tables pass over. Any other is opened as a plain card.
 """
 
 import hmac
@@ -23,7 +26,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from websockets.typing import Subprotocol
 
-from vision.sighting import Sighting
+from vision.sighting import Kind, Sighting
 from vision.sources.health import CameraHealth
 
 PORT = 8402
@@ -40,6 +43,7 @@ CODE_LENGTH = 16
 """80 bits: too many to guess, even for someone who has overheard a pass."""
 _OAEP = padding.OAEP(padding.MGF1(hashes.SHA256()), hashes.SHA256(), None)
 _SIGHTING = TypeAdapter(Sighting)
+_SENT_AS: dict[Kind, dict[str, object]] = {"plain": {"kind": "stop card"}, "stop card": {"sure": True}}
 
 
 class Kept(BaseModel):
@@ -76,7 +80,8 @@ def seal(sighting: Sighting, certificate: x509.Certificate) -> bytes:
     """Only the table can open it, so the plinth's own disk gives nothing away."""
     picture, public, key = sighting.picture or b"", certificate.public_key(), Fernet.generate_key()
     assert isinstance(public, rsa.RSAPublicKey)
-    head = json.dumps(asdict(sighting) | {"picture": len(picture)}).encode()
+    kind = _SENT_AS.get(sighting.kind, {})
+    head = json.dumps(asdict(sighting) | kind | {"picture": len(picture)}).encode()
     return public.encrypt(key, _OAEP) + Fernet(key).encrypt((head + b"\n" + picture).ljust(_SEALED_BYTES))
 
 
@@ -85,4 +90,6 @@ def unseal(kept: Kept, private: rsa.RSAPrivateKey) -> Sighting:
     split = private.key_size // 8
     head, _, rest = Fernet(private.decrypt(kept.sealed[:split], _OAEP)).decrypt(kept.sealed[split:]).partition(b"\n")
     told = json.loads(head)
+    if told.get("kind") == "stop card" and not told.get("sure"):
+        told["kind"] = "plain"
     return _SIGHTING.validate_python(told | {"picture": rest[: told["picture"]] or None, "id": kept.id})

@@ -2,10 +2,10 @@
 
 from functools import reduce
 
-from croupier.game import boundary, shorthand
+from croupier.game import boundary, plain_cards, shorthand
 from croupier.game.bank import NOTHING, Bank, entered, stakes
 from croupier.game.cards import Hand
-from croupier.game.entries import Money, Say, Setting
+from croupier.game.entries import How, Money, Say, Setting
 from croupier.game.house_file import with_setting
 from croupier.game.shoe import Shoe, reconcile
 from croupier.game.state import Game, moves_bank, next_bank, next_coup, verdict
@@ -60,12 +60,15 @@ def after_play(game: Game, entry: Say) -> Game:
     return for_this_coup(game if answers else boundary.closed(game), entry)
 
 
-def stop_card(game: Game) -> Game:
-    """After a stray, it has come in the deal of the next coup."""
-    stop, in_doubt = Say("stop"), bool(game.strays) and not game.strays_came_first
-    if in_doubt:
-        return with_stop_card(game, game.number + 1)._replace(ahead=(*game.ahead, stop))
-    return with_trail(with_stop_card(game, game.number - (not game.coup.cards and not game.strays)), stop)
+def stop_card(game: Game, how: How) -> Game:
+    """It has just come, unless a person says so while a plain card is in question: then it is that one."""
+    stop, coup = Say("stop"), plain_cards.coup_to_finish(game)
+    if game.shoe.plain and how != "read":
+        game, coup = plain_cards.answered(game), game.shoe.plain[-1].coup
+    game = with_stop_card(game, coup)
+    if coup > game.number:
+        return game._replace(ahead=(*game.ahead, stop))
+    return with_trail(game, stop, cards_out=0 if coup < game.number else None)
 
 
 def with_stop_card(game: Game, coup: int) -> Game:
@@ -79,9 +82,10 @@ def paid(game: Game) -> Game:
     return game._replace(cognette_paid=closing.settlement.bank.cognette + closing.due_back, paid_coup=game.number)
 
 
-def with_trail(game: Game, entry: object) -> Game:
+def with_trail(game: Game, entry: object, cards_out: int | None = None) -> Game:
+    """Keeps it for the coup's line in a log. `cards_out` says when it happened, if that was not just now."""
     _refuse_too_many(len(game.trail))
-    return game._replace(trail=(*game.trail, (len(game.coup.cards), str(entry))))
+    return game._replace(trail=(*game.trail, (len(game.coup.cards) if cards_out is None else cards_out, str(entry))))
 
 
 def _refuse_too_many(count: int) -> None:
@@ -130,7 +134,7 @@ def new_shoe(game: Game) -> Game:
     return game._replace(
         shoe=Shoe(
             old.number + 1, game.house.decks, opening=True, first_coup=game.number, first_card=first_card * game.live
-        ),
+        )._replace(plain=tuple(card for card in old.plain if card.id > first_card)),
         coup=coup if coup.cards else coup._replace(burnt=()),
         last_shoe=reconcile(old) if old.number else None,
         history=tuple(past for past in game.history[:-1] if past.open_business or past.number in game.bank.awaits)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from croupier.game import between, boundary, dealing, late, presses
+from croupier.game import between, boundary, dealing, late, plain_cards, presses
 from croupier.game.cards import UNREAD
 from croupier.game.coup import Dealt
 from croupier.game.entries import (
@@ -144,6 +144,11 @@ def declare(game: Game, entry: Result) -> Game:
 
 
 def correct(game: Game, entry: Face | Place | Missed | Say, how: How) -> Game:
+    for card in game.shoe.plain[-1:]:
+        if entry == plain_cards.as_discarded(card):
+            return plain_cards.discarded(game, card)
+        if entry == plain_cards.as_dealt(game, card):
+            game = plain_cards.answered(game)
     if isinstance(entry, Face):
         if game.live and coup_meant(game, entry) == game.number and _is_too_late(game, entry):
             entry, game = replace(entry, ref=game.find(entry.ref).id), boundary.closed(game)
@@ -189,6 +194,8 @@ def with_result_reviewed(game: Game) -> Game:
 
 def incident(game: Game, entry: Flag) -> Game:
     """A stray that something happened to is taken to begin the next coup, so that the last result is not reopened."""
+    if entry == Flag("face_up_in_sabot"):
+        game = plain_cards.answered(game)
     if entry.ref is not None and game.find(entry.ref) in game.strays:
         game = presses.replayed(boundary.placed(game, Place(game.strays[0].id, "new"), "inferred"), game.held)
     game = with_postings_kept(game)

@@ -19,7 +19,7 @@ STANDING = 0
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "suivi", "same", "doubt", "nocard", "pause", "resume", "calculated",
+    "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated",
     "bank:none", "bank:?", "shoe:none", "late", "late:owed",
 ]  # fmt: skip
 """`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
@@ -248,4 +248,6 @@ DOUBT = Say("doubt")
 """One more card may have left than was counted. A camera enters it before the card that it did count."""
 NO_CARD = Say("nocard")
 """The count is right after all."""
+PLAIN = Say("plain")
+"""A card of one plain colour has left the sabot. The table asks whether it was the stop card or lay face up."""
 PEDAL = Say("next")

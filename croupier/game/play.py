@@ -7,7 +7,7 @@ no phases, since each of its lines is one coup.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from croupier.game import between, boundary, dealing, decisions, presses, seance
+from croupier.game import between, boundary, dealing, decisions, plain_cards, presses, seance
 from croupier.game.entries import (
     DOUBT,
     Deal,
@@ -131,15 +131,17 @@ def play_all(game: Game, entries: Iterable[Entry]) -> Game:
 
 def _transition(game: Game, entry: Entry, how: How) -> Game:
     sort = kind(entry)
-    return in_any_phase(game, entry) if sort is Kind.OTHER else TRANSITIONS[sort, phase(game)](game, entry, how)
+    return in_any_phase(game, entry, how) if sort is Kind.OTHER else TRANSITIONS[sort, phase(game)](game, entry, how)
 
 
-def in_any_phase(game: Game, entry: Entry) -> Game:
+def in_any_phase(game: Game, entry: Entry, how: How = "entered") -> Game:
     match entry:
         case Say("paid"):
             return between.paid(game)
         case Say("stop"):
-            return between.stop_card(game)
+            return between.stop_card(game, how)
+        case Say("plain"):
+            return plain_cards.passed(game)
         case Say("undo"):
             raise Refused(Text("there is nothing to undo"))
         case Unseal(by=""):
@@ -188,6 +190,8 @@ def _in_log(game: Game, entry: Entry, how: How) -> Game:
             return game._replace(amending=True, bank_since=game.number if word == "late:owed" else 0)
         case Say("next"):
             raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
+        case Say("plain"):
+            raise Refused(Text("plain is a live table's question. Write stop, or burn for a card that lay face up"))
         case Say("paid" | "undo") | Unseal() | Relief():
             return in_any_phase(game, entry)
         case Money() | Say() | Setting():

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from croupier.game import plain_cards
 from croupier.game.bank import NOTHING, stakes
 from croupier.game.cards import HIDDEN, UNREAD, Hand, Winner
 from croupier.game.coup import DEAL_ORDER, Coup
@@ -12,7 +13,7 @@ from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, next_bank, verdict
 from croupier.game.text import Text
 
-QuestionKind = Literal["call", "due", "missed", "destination", "unread", "result", "shoe", "covered", "bank"]
+QuestionKind = Literal["call", "due", "missed", "destination", "unread", "result", "plain", "shoe", "covered", "bank"]
 
 
 class Answer(NamedTuple):
@@ -43,7 +44,7 @@ _ORDINALS = (
 
 def question(game: Game) -> Question | None:
     """The most pressing one. It is asked from the masked game, so an unread card that is face down raises none."""
-    return _about_the_cards(game) or _about_the_shoe(game) or _about_the_money(game)
+    return _about_the_cards(game) or _about_a_plain_card(game) or _about_the_shoe(game) or _about_the_money(game)
 
 
 def _about_the_cards(game: Game) -> Question | None:
@@ -118,6 +119,23 @@ def _who_won(number: int, earlier: bool = False) -> Question:
     results = (Answer(Result(winner, number), label) for winner, label in _WINNERS.items())
     text = Text("Who won coup {coup}?", coup=number)
     return Question("bank", text, None, (*results, void))
+
+
+def _about_a_plain_card(game: Game) -> Question | None:
+    if not game.shoe.plain:
+        return None
+    card = game.shoe.plain[-1]
+    answers = [
+        Answer(Say("stop"), Text("Stop card")),
+        Answer(plain_cards.as_discarded(card), Text("Face up, discarded")),
+    ]
+    if dealt := plain_cards.as_dealt(game, card):
+        answers.append(Answer(dealt, Text("Face up, dealt")))
+    if 0 < card.coup < plain_cards.coup_to_finish(game):
+        text = Text("At coup {coup}: stop card, or a card face up?", coup=card.coup)
+    else:
+        text = Text("Stop card, or a card face up?")
+    return Question("plain", text, card.id, tuple(answers))
 
 
 def _about_the_shoe(game: Game) -> Question | None:

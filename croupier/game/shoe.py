@@ -9,6 +9,14 @@ from croupier.game.coup import Coup, Dealt, Fault
 from croupier.game.house import House
 
 
+class PlainCard(NamedTuple):
+    """A card that may be the stop card, or may have lain face up."""
+
+    id: int
+    coup: int
+    """The coup to finish, if it is the stop card."""
+
+
 class Shoe(NamedTuple):
     number: int = 0
     """0 until a new shoe is entered. Cards are counted only from then on, since only then is the count known."""
@@ -23,6 +31,8 @@ class Shoe(NamedTuple):
     first_coup: int = 0
     first_card: int = 0
     """A card with a lower id left before this shoe was entered. If it is burnt, it was not this shoe's."""
+    plain: tuple[PlainCard, ...] = ()
+    """Those that are still in question, the newest last."""
 
     @property
     def left(self) -> int:

@@ -45,6 +45,7 @@ _SAID = {
     "next": Text("The pedal is pressed, and turns nothing up"),
     "doubt": Text("One more card may have left"),
     "nocard": Text("No other card"),
+    "plain": Text("A plain card leaves the sabot"),
     "pause": Text("Play is interrupted"),
     "resume": Text("Play resumes"),
     "calculated": Text("The calculated cognette is written down"),

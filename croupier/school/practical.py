@@ -67,7 +67,7 @@ class Practical:
             view = self._station.table.view()
             if in_order(view) and not view.ended:
                 self._submit(str(Ruling("void", view.coup)))
-            if view.shoe.stop_card or view.shoe.number:
+            if view.shoe.stop_card or view.shoe.plain or view.shoe.number:
                 # Or one trainee's stop card would make a misdeal of every coup that the next one deals.
                 self._submit(str(Say("shoe")))
                 view = self._station.table.view()
@@ -118,7 +118,7 @@ class Practical:
 
     def _press(self, turn: _Open, view: PublicView, kind: Kind, value: str, id: str | None) -> None:
         if kind == "entry":
-            self._submit(_allowed(value), id and f"school:{id}")
+            self._submit(_allowed(value, view), id and f"school:{id}")
         elif view.coup <= turn.record.done or not in_order(view):
             raise SchoolError(Text("The camera has seen no card yet."))
         elif kind in ("banker", "winner"):
@@ -221,6 +221,7 @@ class Practical:
             place=self._unplaced(view) if current else None,
             unread=unread[0],
             unread_place=unread[1],
+            plain=view.shoe.plain,
             can_undo=record.last is not None and record.last.can_be_undone(view.revision),
         )
 
@@ -276,12 +277,13 @@ def _check(valid: bool) -> None:
         raise BadInput(Text("That is not one of the choices. Pick one."))
 
 
-def _allowed(text: str) -> str:
+def _allowed(text: str, view: PublicView) -> str:
     """Facts about the cards, and nothing that would make the table give an opinion."""
     try:
         entry = parse_entry(text)
     except Refused as refusal:
         raise BadInput.of(refusal) from None
     placed = isinstance(entry, Place) and entry.to != "new"
-    _check(placed or isinstance(entry, Deal | Face | Missed) or entry in (Say("carte"), Say("non")))
+    words = [Say("carte"), Say("non"), *([Say("stop")] if view.shoe.plain else [])]
+    _check(placed or isinstance(entry, Deal | Face | Missed) or entry in words)
     return str(entry)

@@ -45,6 +45,8 @@ class Silent(Frozen):
     """The id of a card after the fourth whose hand nobody has given. Every such card is asked about, legal or not."""
     unread: int | None
     unread_place: int | None
+    plain: int | None
+    """The id of a card that may be the stop card, or may have lain face up."""
     can_undo: bool
     faults: tuple[Option, ...] = FAULTS
 

@@ -28,7 +28,8 @@ def current_call(
     # A card that is unread but cannot change the next move does not hold up the call for that move.
     plain_move = now.turn.step in (Step.DEAL, Step.DRAW, Step.CHOOSE) and bool(game.coup.cards) and not game.coup.ended
     # Nor does a question about money or the shoe hold up a result.
-    aside = asked and (asked.kind == "shoe" or (asked.kind in ("covered", "bank") and not game.cloth_is_clear))
+    can_wait = ("shoe",) if game.cloth_is_clear else ("shoe", "plain", "covered", "bank")
+    aside = asked and asked.kind in can_wait
     if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text
     if game.halt and game.cloth_is_clear:

@@ -168,6 +168,7 @@ def _shoe(game: Game) -> view.ShoeView:
         left=game.cards_left,
         to_burn=burn_due(shoe, game.coup, game.house),
         stop_card=shoe.last_coup is not None,
+        plain=shoe.plain[-1].id if shoe.plain else None,
         last_coup=shoe.last_coup is not None and game.number + game.coup.ended >= shoe.last_coup,
         previous=previous and view.ReconciliationView(**previous._asdict(), balanced=previous.balanced),
     )

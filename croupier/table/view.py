@@ -149,6 +149,8 @@ class ShoeView(Part):
     left: int | None
     to_burn: int | None
     stop_card: bool
+    plain: int | None
+    """The id of a plain card that is in question, even while another question comes first."""
     last_coup: bool
     previous: ReconciliationView | None
 

@@ -58,7 +58,7 @@ class Dealt:
     @property
     def cards(self) -> list[Counted]:
         ordered: list[Counted] = []
-        for card in sorted(self._cards.copy().values(), key=lambda card: card.first_seen):
+        for card in sorted(_without_stop_cards(list(self._cards.copy().values())), key=lambda card: card.first_seen):
             at = len(ordered)
             while at and _may_come_before(card, ordered[at - 1]):
                 at -= 1
@@ -70,7 +70,7 @@ class Dealt:
             return
         if isinstance(event, Scene):
             self._scene(event)
-        elif event.kind in ("card", "face up"):
+        elif event.kind in ("card", "face up", "plain"):
             self._cards[object()] = Counted(event.card, event)
         elif event.kind == "returned" and self._cards:
             self._cards.popitem()
@@ -107,6 +107,13 @@ class Dealt:
     def _corrects(self, track: Track, known: Counted) -> bool:
         """A face that changes on a pile, or for one of the next few, has had a card laid on it."""
         return track.sure and not self._top and track.card not in PACK[PACK.index(known.card) + 1 :][:_NEXT_FEW]
+
+
+def _without_stop_cards(cards: list[Counted]) -> list[Counted]:
+    """A plain card lay face up if the pack is short without it. Those beyond the 52, from the last, are stop cards."""
+    plain = [at for at, card in enumerate(cards) if isinstance(card.told, Sighting) and card.told.kind == "plain"]
+    stop_cards = plain[::-1][: max(0, len(cards) - len(PACK))]
+    return [card for at, card in enumerate(cards) if at not in stop_cards]
 
 
 def _may_come_before(card: Counted, other: Counted) -> bool:

@@ -1,6 +1,6 @@
 """The entries that a sabot camera's sighting makes."""
 
-from croupier.game.entries import DOUBT, Deal, Entry, Flag, Say
+from croupier.game.entries import DOUBT, PLAIN, Deal, Entry, Flag, Say
 from croupier.game.notation import parse_card
 from croupier.game.state import Game
 from vision.sighting import Sighting
@@ -17,5 +17,9 @@ def entries_for(sighting: Sighting, game: Game) -> list[Entry]:
             return [DOUBT]
         case "stop card":
             return [Say("stop")]
+        case "plain":
+            return [PLAIN]
         case "returned":
+            if any(card.id == game.next_id - 1 for card in game.shoe.plain):
+                return []  # It is in no hand, and the card before it has not moved.
             return [Flag("card_returned", game.last_card.id)] if game.last_card else []

@@ -7,8 +7,11 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from typing import get_args
 
 import pytest
+from cryptography.fernet import Fernet
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from croupier.cordless import link
 from croupier.cordless.door import own_certificate
@@ -22,7 +25,7 @@ from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
 from tests.vision.scenes import dealt, save
 from vision.errors import VisionError
-from vision.sighting import Sighting
+from vision.sighting import Kind, Sighting
 
 pytestmark = pytest.mark.slow
 CUT_S = 30
@@ -85,6 +88,24 @@ def test_a_court_and_an_ace_are_the_same_length_in_the_air(tmp_path):
     certificate = own_certificate(tmp_path / "table.pem")
     sightings = Sighting("AS", 1, 0, b"a" * 900), Sighting("10H", 0.987654, 0, b"k" * link.MOST_PICTURE_BYTES)
     assert len({len(link.seal(sighting, certificate)) for sighting in sightings}) == 1
+
+
+def test_a_stop_card_is_believed_only_from_a_sender_that_can_tell_it_from_a_plain_back(tmp_path):
+    certificate = own_certificate(pem := tmp_path / "table.pem")
+    private = load_pem_private_key(pem.read_bytes(), None)
+    split = private.key_size // 8
+
+    def opened(sealed):
+        return link.unseal(link.Kept(id="1", sealed=sealed, time=None), private).kind
+
+    sealed = {kind: link.seal(Sighting("??", 1, 0, kind=kind), certificate) for kind in get_args(Kind)}
+    assert [opened(each) for each in sealed.values()] == list(sealed)
+    # A table that knows no such kind would count it as a card, and give every later card to the wrong hand.
+    key = sealed["plain"][:split]
+    cipher = Fernet(private.decrypt(key, link._OAEP))
+    assert json.loads(cipher.decrypt(sealed["plain"][split:]))["kind"] == "stop card"
+    released = b'{"card": "??", "confidence": 1, "time": 0, "picture": 0, "kind": "stop card", "id": null}\n'
+    assert opened(key + cipher.encrypt(released)) == "plain"
 
 
 def test_the_sabot_talks_to_no_other_table_and_a_replaced_one_is_shut_out(tmp_path, settings):

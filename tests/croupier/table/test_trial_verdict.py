@@ -14,7 +14,7 @@ from vision.trial.marks import PACK
 
 
 def tried(cards, source="0"):
-    """`doubt` and `returned` stand for sightings of those kinds."""
+    """`doubt`, `plain` and `returned` stand for sightings of those kinds."""
     trial = Trial("sabot", source, None)
     for card in cards:
         trial.saw(Sighting("??", 0, 0, kind=card) if card.islower() else Sighting(card, 1, 0))
@@ -27,6 +27,8 @@ def tried(cards, source="0"):
         (PACK, [], []),
         ([*PACK[:5], "returned", *PACK[4:]], [], []),
         (["??", *PACK[1:]], [], ["Not read: AS"]),
+        ([*PACK[:45], "plain", *PACK[45:]], [], []),
+        ([*PACK[:2], "plain", *PACK[3:], "plain"], [], ["Not read: 3S"]),
         (["??", "??", *PACK[2:]], ["Deck"], ["Not read: AS, 2S"]),
         ([*PACK, "doubt", "doubt"], ["Count"], []),
         (PACK[:-1], ["Count"], ["Missed: KC"]),

@@ -5,6 +5,7 @@ import { get, post } from "./api.js";
 import { SUITS, cardName, hand } from "/common/cards.js";
 import { tiles } from "./charts.js";
 import { DUTIES, NAMES, button, choice, fill, form, h, language, link, options, panel, say, t } from "./page.js";
+import { stopCardOrFaceUp } from "./plain-card.js";
 import { ruling, tick, verdict } from "./review.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
@@ -33,7 +34,7 @@ function controls(faults, press, finish) {
   const undo = button(t("Undo"), () => press("undo"));
   const parts = [
     [h("div"), (now) => [now.camera, now.cards, now.marked], cameraLine],
-    [h("div.question"), (now) => now.unread ?? -now.place, (now) => (now.unread || now.place) && h("div.asking", (now.unread ? whichCard : whoseCard)(now, press))],
+    [h("div.question"), (now) => [now.plain, now.unread ?? -now.place], (now) => (now.plain || now.unread || now.place) && h("div.asking", (now.plain ? stopCardOrFaceUp : now.unread ? whichCard : whoseCard)(now, press))],
     [h("div"), (now) => now.said, (now) => labelled(t("The Player said"), row({ carte: t("Carte"), non: t("Non") }, now.said, (word) => press("entry", word)))],
     ...Object.entries(CALLS).map(([topic, labels]) =>
       [h("div"), (now) => now.calls[topic], (now) => labelled(TOPICS[topic], row(labels, now.calls[topic], (value) => press(topic, value)))]),

@@ -1,0 +1,239 @@
+"""A card of one plain colour at the sabot: the stop card, or a card face up with a plain back."""
+
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier.app import open_school
+from croupier.cli import watch
+from croupier.game.house import STANDARD
+from croupier.game.log import check_coup
+from croupier.game.plain_cards import MAX_UNANSWERED
+from croupier.game.text import Refused
+from croupier.record.export import coups, write_log
+from croupier.school.errors import BadInput
+from croupier.table.cues import lamps
+from croupier.voice.script import speech
+from hardware.lamps import Meaning
+from tests.croupier.game.stories import checked
+from tests.croupier.school.cameras import HandCamera
+from tests.croupier.table.tables import opened
+from tests.croupier.web.rooms import room
+from tests.croupier.web.tablet import Tablet
+from vision.sighting import Sighting
+
+ASKED = "Stop card, or a card face up?"
+STOP, DISCARDED, DEALT = "Stop card", "Face up, discarded", "Face up, dealt"
+FIRST = "bank:3=1000 banco:5 4H KS AD 3C carte show:B 7S 6D show:P end"
+SECOND = "banco:6 9C 7D 10H JS show:P show:B end"
+PLAYED = [(["4H", "AD", "7S"], ["KS", "3C", "6D"], "banker"), (["9C", "10H"], ["7D", "JS"], "player")]
+KINDS = {"PLAIN": "plain", "STOP": "stop card", "BACK": "returned"}
+PLAIN = Sighting("??", 0.9, 0, kind="plain")
+
+
+def tell(table, story):
+    """Words in capitals pass the sabot camera, and the others are pressed."""
+    for word in story.split():
+        if word.isupper():
+            table.sighted(Sighting("??", 0.9, 0, kind=KINDS[word]) if word in KINDS else Sighting(word, 0.99, 0))
+        else:
+            table.submit(word, "test")
+    return table.table.view()
+
+
+def answer(table, label):
+    return tell(table, next(each.entry for each in table.view().question.answers if each.label == label))
+
+
+def exported(table):
+    """The finished coups, once their log has been seen to replay to the same verdicts and money."""
+    write_log(table.journal, log := io.StringIO())
+    kept, keys = list(coups(table.journal)), ("player", "banker", "verdict", "fault", "winner", "cognette", "bank")
+    for one, again in zip(kept, checked(*log.getvalue().splitlines()), strict=True):
+        assert [one[key] for key in keys] == [again[key] for key in keys], one["line"]
+    return kept
+
+
+@pytest.mark.parametrize("open_play", [True, False], ids=["open", "discreet"])
+@pytest.mark.parametrize("label", [STOP, DISCARDED])
+@pytest.mark.parametrize("comes", [2, 3, 6, 9, 11, 12])
+@pytest.mark.parametrize("delay", [0, 2, 7, 99])
+def test_the_hands_are_right_wherever_it_comes_and_however_late_the_answer(tmp_path, open_play, label, comes, delay):
+    words = f"{FIRST} {SECOND}".split()
+    with opened(tmp_path, replace(STANDARD, after_stop_card="one-more"), open_play) as table:
+        view = tell(table, " ".join(["shoe", *words[:comes], "PLAIN"]))
+        assert (view.question.text, view.fault, lamps(view).third) == (ASKED, None, Meaning.QUESTION)
+        view = tell(table, " ".join(words[comes : comes + delay]))
+        assert (view.question.kind, view.fault, view.shoe.stop_card) == ("plain", None, False)
+        answer(table, label)
+        view = tell(table, " ".join(words[comes + delay :]))
+        kept = exported(table)
+    assert (kept[0]["player"], kept[0]["banker"], kept[0]["winner"]) == PLAYED[0]
+    assert (kept[1]["player"], kept[1]["banker"], kept[0]["bank"]) == (*PLAYED[1][:2], "1950.00")
+    # One more coup follows the stop card. If it came before the first card of all, that coup is the first.
+    too_late = label == STOP and comes == 2
+    assert (kept[1]["fault"], kept[1]["winner"]) == (("dealt_after_stop_card", None) if too_late else (None, "player"))
+    assert (view.question, view.shoe.stop_card) == (None, label == STOP)
+    assert view.shoe.left == 312 - 10 - (label == DISCARDED)
+    assert ("stop" if label == STOP else "burn:??") in " ".join(coup["line"] for coup in kept).split()
+
+
+def test_a_stop_card_ends_the_coup_in_which_it_came_and_the_question_outlives_a_restart(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        tell(table, "shoe " + FIRST.replace("KS", "KS PLAIN"))
+    with opened(tmp_path, open_play=False) as table:
+        assert (table.view().call_kind, table.view().call) == ("question", ASKED)
+        assert answer(table, STOP).call.endswith("The shoe is finished.")
+        view = tell(table, f"undo {SECOND}")
+        assert view.question.text == "At coup 1: stop card, or a card face up?"
+        assert answer(table, STOP).fault == "dealt_after_stop_card"
+        assert [coup["fault"] for coup in exported(table)] == [None, "dealt_after_stop_card"]
+
+
+def test_in_a_deal_whose_end_was_forgotten_it_is_the_next_coups_stop_card(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        view = tell(table, "shoe " + FIRST.removesuffix("end") + "2C PLAIN 7D 5H JS non show:B show:P stop end")
+        assert (view.coup, view.winner, view.fault) == (2, "tie", None)
+        assert view.call.endswith("The shoe is finished.")
+        assert len(exported(table)) == 2
+
+
+@pytest.mark.parametrize(
+    ("story", "rest"),
+    [
+        ("4H PLAIN AD 3C", "carte show:B fix:B1=KS 7S 6D show:P end"),
+        ("PLAIN KS AD", "3C carte show:B 7S 6D show:P fix:P1=4H end"),
+        ("4H KS AD 3C carte show:B PLAIN", "fix:P3=7S 6D show:P end"),
+        ("4H KS AD 3C carte show:B PLAIN 6D", "fix:P3=7S show:P end"),
+    ],
+)
+def test_a_face_up_card_that_was_dealt_takes_its_place(tmp_path, story, rest):
+    with opened(tmp_path, open_play=False) as table:
+        tell(table, f"shoe bank:3=1000 banco:5 {story}")
+        answer(table, DEALT)
+        view = tell(table, rest)
+        assert [(coup["player"], coup["banker"], coup["winner"]) for coup in exported(table)] == PLAYED[:1]
+    assert (view.question, view.shoe.left) == (None, 306)
+
+
+def test_one_that_was_dealt_and_not_answered_for_turns_up_no_card(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        view = tell(table, "4H PLAIN AD 3C carte show:B")
+        assert [card.card for card in view.player.cards + view.banker.cards] == [None] * 3
+        view = answer(table, "The second card was missed")
+    assert ([card.card for card in view.player.cards + view.banker.cards], view.shoe.plain) == (
+        [None, None, "??", "3C"],
+        None,
+    )
+
+
+@pytest.mark.parametrize("label", [STOP, DISCARDED, DEALT])
+def test_nothing_that_is_shown_depends_on_a_face_down_card(tmp_path, label):
+    def views(first, second):
+        with opened(tmp_path / first, open_play=False) as table:
+            return [tell(table, word) for word in f"shoe {first} KS PLAIN {second}".split()] + [answer(table, label)]
+
+    assert views("9H", "KD") == views("2C", "3D")
+
+
+def test_the_call_goes_on_and_the_question_is_asked_in_the_earpiece_in_either_language(tmp_path):
+    with opened(tmp_path) as table:
+        view = tell(table, "4H PLAIN")
+        french = table.view("fr")
+    assert (view.call_kind, speech(view, False)["earpiece"]) == ("call", f"{view.call} {ASKED}")
+    assert " ".join(speech(french, False)["earpiece"].split()).endswith("Carte d'arrêt, ou carte retournée ?")
+
+
+def test_of_two_the_newer_is_asked_about_first_and_a_cameras_stop_card_answers_for_neither(tmp_path):
+    with opened(tmp_path) as table:
+        tell(table, f"shoe {FIRST.replace('KS', 'KS PLAIN')} banco:6 9C PLAIN 7D STOP 10H JS")
+        assert (table.view().question.text, table.view().fault, table.view().shoe.last_coup) == (ASKED, None, True)
+        view = answer(table, DISCARDED)
+        assert [each.label for each in view.question.answers] == [STOP, DISCARDED]
+        assert (answer(table, DISCARDED).shoe.left, table.view().winner) == (300, "player")
+
+
+@pytest.mark.parametrize(
+    ("story", "left", "asked"),
+    [
+        ("4H PLAIN flag:face_up_in_sabot rule:burn", 310, False),
+        ("4H PLAIN BACK", 311, True),
+        ("PLAIN shoe", 312, False),
+        ("4H PLAIN shoe", 311, True),
+    ],
+)
+def test_other_entries_that_meet_the_question(tmp_path, story, left, asked):
+    with opened(tmp_path) as table:
+        view = tell(table, f"shoe {story}")
+    assert (view.shoe.left, view.fault, view.question is not None) == (left, None, asked)
+
+
+def test_in_the_opening_burn_it_is_one_of_the_burnt(tmp_path):
+    with opened(tmp_path, replace(STANDARD, opening_burn=2)) as table:
+        view = tell(table, "shoe PLAIN 2C 4H")
+    assert ([card.card for card in view.burnt], view.player.cards[0].card, view.question) == (["??", "2C"], "4H", None)
+
+
+def test_it_is_refused_in_a_log_and_past_any_real_number(tmp_path):
+    with pytest.raises(Refused, match="Write stop, or burn"):
+        check_coup("4H plain KS", STANDARD)
+    with opened(tmp_path) as table, pytest.raises(Refused, match="answer the question"):
+        tell(table, "plain " * (MAX_UNANSWERED + 1))
+
+
+def test_watch_tells_of_it_as_neither_a_card_nor_the_stop_card(monkeypatch, capsys):
+    monkeypatch.setattr(watch, "load_reader", lambda model: None)
+    monkeypatch.setattr("vision.sabot.watcher.SabotWatcher", lambda reader: None)
+    monkeypatch.setattr("vision.sources.frames.watched", lambda frames, watcher: [(0, [PLAIN])])
+    source = type("Source", (), {"refusal": None, "cut_short": False, "patiently": lambda self: ()})()
+    monkeypatch.setattr("vision.sources.frames.Source", lambda *given: source)
+    watch.watch("lip.mp4", watch.View.sabot, as_json=True)
+    watch.watch("lip.mp4", watch.View.sabot)
+    line, words = capsys.readouterr().out.splitlines()
+    assert (json.loads(line)["event"], words.endswith("the stop card, or a card face up")) == ("plain", True)
+
+
+def test_the_console_asks_in_french_and_takes_a_double_tap_once(tmp_path, visit):
+    with room(tmp_path, 'language = "fr"') as it:
+        tablet = Tablet(page := visit(it.url, has_touch=True), "fr")
+        tell(it.inputs, "shoe 4H PLAIN KS")
+        expect(page.locator("section.question")).to_contain_text(tablet.words(ASKED))
+        tablet.double_tap(DISCARDED)
+        expect(page.locator("section.question")).to_have_count(0)
+        tell(it.inputs, "AD PLAIN 3C")
+        tablet.tap(STOP)
+        expect(page.locator("section.question")).to_have_count(0)
+        view = it.table.view()
+        steps = [step["text"] for step in it.client.get("/api/review/coups/1").json()["steps"]]
+    assert (view.shoe.left, view.shoe.last_coup, view.player.total, view.banker.total) == (307, True, 5, 3)
+    assert steps.count("Une carte unie sort du sabot") == 2
+
+
+def test_the_school_asks_the_trainee_and_an_unanswered_card_does_not_reach_the_next_turn(tmp_path, visit):
+    with open_school(tmp_path, 0, sabot=HandCamera) as school:
+        practical = school.room.practical
+        inputs = practical.station.inputs
+        phone = visit(school.url + "/?class=ANY", width=360, height=700, has_touch=True, is_mobile=True)
+        phone.locator("[name=name]").fill("Trainee")
+        phone.locator("form button").tap()
+        expect(phone.locator("h1")).to_have_text("Trainee")
+        practical.start(me := 1, None)
+        phone.get_by_role("link", name="At the real table").tap()
+        with pytest.raises(BadInput):
+            practical.press(me, 1, "entry", "stop")
+        for label in (DISCARDED, STOP):
+            tell(inputs, "9H PLAIN 3S KD QC")
+            expect(phone.locator(".asking")).to_contain_text(ASKED)
+            Tablet(phone).tap(label)
+            expect(phone.locator(".asking")).to_have_count(0)
+            assert inputs.table.view().shoe.stop_card == (label == STOP)
+            practical.press(me, inputs.table.view().coup, "end")
+        practical.finish()
+        marked = [(coup.player, coup.mark.outcome) for coup in practical.status(me).debrief]
+        assert marked == [(["9H", "KD"], "passed")] * 2
+        tell(inputs, "shoe PLAIN")
+        practical.start(me, None)
+        assert practical.status(me).dealing.plain is None
