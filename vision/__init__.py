@@ -4,3 +4,5 @@ import os
 
 # With these transforms on, Windows can take a minute to open a webcam. OpenCV reads this only as it is imported.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+# ONNX Runtime stores a device id and queues events for upload as it is imported, before any call could stop it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
