@@ -79,6 +79,7 @@ def _history(data: Path) -> dict[str, object]:
                         row.kind == "note" and (row.source == "lights" or "camera" in row.data)
                     ):
                         changes.append({"time": row.time, "coup": row.coup, "part": row.source} | row.data)
+                        changes[-1].pop("change", None)
             problem = journal.damage()
     except JournalError as error:
         problem = str(error)

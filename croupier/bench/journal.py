@@ -19,12 +19,12 @@ from croupier.game.cards import DECK
 from croupier.game.house import STANDARD
 from croupier.game.referee import Step
 from croupier.game.state import Game
-from croupier.record.journal import FILE_NAME, Fact, Journal
+from croupier.record.journal import FILE_NAME, Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review
-from croupier.record.stored import plain
 from croupier.table import fold
 from croupier.table.inputs.intake import Inputs
+from croupier.table.resume import checkpoint_of, resume
 from croupier.table.table import Table
 
 _SHOE = 50
@@ -75,7 +75,7 @@ def _play_shoe(folder: Path, shoes_before: int) -> None:
     cards = [str(card) for card in rng.sample(DECK * STANDARD.decks, len(DECK) * STANDARD.decks)]
     with Journal(folder, write=True) as journal:
         state = fold.State(Game(open=False, number=shoes_before * _SHOE + 1))
-        journal.append([Fact("checkpoint", state.game.number, {"state": plain(state)})], now.isoformat())
+        journal.append([checkpoint_of(state)], now.isoformat())
         table = Table(journal, STANDARD, open_play=False, clock=lambda: now)
         inputs = Inputs(table)
 
@@ -116,7 +116,7 @@ def _measure(folder: Path, shoes: int) -> dict[str, float]:
     moment = (_START + timedelta(hours=middle, minutes=40)).isoformat(timespec="milliseconds")
     jobs = {
         "start": start,
-        "resume": reading(fold.resume),
+        "resume": reading(resume),
         "newest_coups": reviewing(lambda review: review.coups()),
         "find_by_time": reviewing(lambda review: review.coups(review.coup_at(moment))),
         "one_coup": reviewing(lambda review: review.coup(middle * _SHOE + 30)),

@@ -109,7 +109,7 @@ def closing(
     from croupier.record.closing import closing as summary
     from croupier.record.closing import sheet
     from croupier.record.seances import seances
-    from croupier.table.fold import resume
+    from croupier.table.resume import resume
 
     with _reading(data) as journal:
         if damage := journal.damage():

@@ -19,6 +19,6 @@ At a live table, what an entry means depends on the coup's phase (`phases.py`), 
 or early press lands on its own coup (`boundary.py`), and a late ruling adds a posting of money (`late.py`).
 
 A coup that has ended stays in hand, open to corrections and rulings. It is settled and put away by `state.next_coup`
-when the next card or bet arrives. Checkpoints store `Game`, `Coup` and `House` by their field names, so renaming a
+when the next card or bet arrives. The journal stores `Game`, `Coup` and `House` by their field names, so renaming a
 field changes the journal's format.
 """

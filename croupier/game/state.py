@@ -120,7 +120,7 @@ class Game(NamedTuple):
     amending: bool = False
     """In a log: the rest of this line is about the coup that it has closed."""
     inherited: int = 0
-    """The last coup that was dealt under the rules of `released.py`. Its money stands as it was shown."""
+    """The last coup that was dealt under the first release's rules. Its money stands as it was shown."""
 
     @property
     def strays_came_first(self) -> bool:

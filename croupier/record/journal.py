@@ -97,6 +97,11 @@ class Journal:
         with self._reported("cannot be read"):
             return self._surely(lambda: rows.latest(self._db, kind))
 
+    def is_sound(self, row: Row) -> bool:
+        """Whether its hash follows from it and from the row before."""
+        with self._reported("cannot be read"):
+            return rows.is_sound(self._db, row)
+
     def last_entry(self) -> Row | None:
         return self.latest("entry")
 

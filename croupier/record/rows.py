@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from croupier.record import database
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "journal.sqlite"
 
 # `head` repeats the last row's number and hash, so that rows cut off the end are missed too.
@@ -28,11 +28,14 @@ CREATE TRIGGER no_update BEFORE UPDATE ON journal BEGIN SELECT RAISE(ABORT, 'the
 CREATE TRIGGER no_delete BEFORE DELETE ON journal BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 """
 # Without fullfsync, macOS reports data as stored while it is still in the drive's cache.
-LAYOUT = database.Layout(
-    "a croupier journal", b"CRPR", FORMAT, _SCHEMA, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
-)
+_PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+# Format 2 has the same tables. Its number keeps out the releases that would play its entries again by their own rules.
+LAYOUT = database.Layout("a croupier journal", b"CRPR", FORMAT, _SCHEMA, _PRAGMAS, upgrades=("",))
 INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
     OR kind = 'note' AND body LIKE '%"touched":true%')"""
+
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
+"""What a damaged body raises in whoever reads it. The error's own text may quote a sealed card."""
 
 RowKind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
 

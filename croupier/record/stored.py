@@ -4,7 +4,6 @@ Fields are stored by name and left out at their default, so a field that is adde
 Renaming a field, or changing a default, changes the journal's format.
 """
 
-import json
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from functools import cache
@@ -40,10 +39,16 @@ def plain(value: object) -> Any:
     return {n: plain(item) for n, item in zip(names, value, strict=True) if n not in defaults or item != defaults[n]}
 
 
-def revived(kind: type[T], body: str, key: str) -> T:
-    data = json.loads(body, object_hook=lambda found: CARDS[found["$card"]] if "$card" in found else found)
-    value: T = _adapter(kind).validate_python(data[key])  # type: ignore[arg-type]
+def revived(kind: type[T], data: Any) -> T:
+    """The value that `plain` gave this data for."""
+    value: T = _adapter(kind).validate_python(_with_cards(data))  # type: ignore[arg-type]
     return value
+
+
+def _with_cards(data: Any) -> Any:
+    if isinstance(data, dict):
+        return CARDS[data["$card"]] if "$card" in data else {key: _with_cards(item) for key, item in data.items()}
+    return [_with_cards(item) for item in data] if isinstance(data, list) else data
 
 
 @cache

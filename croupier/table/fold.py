@@ -1,10 +1,9 @@
-"""Table state as a pure fold over the journal: each step gives the next state and the facts that record it."""
+"""Table state as a pure fold over entries: each step gives the next state and the facts that record it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from croupier.game import released
 from croupier.game.cards import HIDDEN
 from croupier.game.decisions import coup_meant
 from croupier.game.entries import PEDAL, Deal, Decision, Entry, Face, How, Say, Unseal
@@ -14,14 +13,9 @@ from croupier.game.play import play
 from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
 from croupier.record.journal import Fact, Journal
 from croupier.record.recall import recalled
-from croupier.record.stored import plain, revived, verdict_body
-from croupier.table.loss import after_loss
+from croupier.record.stored import verdict_body
 
 UNDO_DEPTH = 50
-RULES = 2
-"""Stored at each start and checkpoint. Entries that follow a row without it are replayed as they were first folded."""
-_HOWS: dict[str, How] = {how: how for how in get_args(How)}
-"""Any other word in the journal is damage."""
 
 
 class State(NamedTuple):
@@ -31,26 +25,18 @@ class State(NamedTuple):
     """Earlier games, each with the entry that followed it, as it may be shown."""
 
 
-class Resumed(NamedTuple):
-    state: State
-    damage: str | None
-    """What is wrong with the rows that were replayed."""
-    after_loss: bool = False
-    """Some are missing, so the state is not what they alone would give, and needs a checkpoint."""
-
-
 def without_card(entry: Entry) -> str:
     """The entry as anybody may see it."""
     return str(replace(entry, card=HIDDEN) if isinstance(entry, Deal | Face) and entry.card else entry)
 
 
-def step(state: State, entry: Entry, how: How, play: Callable[[Game, Entry, How], Game] = play) -> State:
+def step(state: State, entry: Entry, how: How) -> State:
     game, undo = state.game, state.undo
     if entry == Say("undo") and undo:
         # An id is never given twice, or a late word about one card could land on another.
         return State(undo[-1][0]._replace(next_id=game.next_id), state.entries + 1, undo[:-1])
     after = play(game, entry, how)
-    if _is_checkpoint(game, after):
+    if after.shoe.number > game.shoe.number:
         undo = ()
     elif not isinstance(entry, Unseal) and entry != PEDAL:
         undo = (*undo[1 - UNDO_DEPTH :], (game, without_card(entry)))
@@ -97,53 +83,9 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
     # What was done to an earlier coup, and its undoing, belong to that coup's story.
     if (about := coup_of(entry, before, after)) < new.number:
         yield Fact("note", about, {"text": f"in coup {new.number}: {entry}", "entry": str(entry)})
-    if _is_checkpoint(old, new):
-        yield checkpoint_of(after)
 
 
-def checkpoint_of(state: State) -> Fact:
-    return Fact("checkpoint", state.game.number, {"state": plain(state), "rules": RULES})
-
-
-def resume(journal: Journal) -> Resumed:
-    """From the last checkpoint on."""
-    checkpoint = journal.latest("checkpoint")
-    damage = journal.damage(checkpoint.seq if checkpoint else 1)
-    state, is_old = State(), True
-    last_coup, last_row, lost = journal.last_coup, checkpoint.seq - 1 if checkpoint else 0, False
-    for row in journal.rows(last_row + 1):
-        lost, last_row = lost or row.seq != last_row + 1, row.seq
-        try:
-            last_coup = max(last_coup, row.coup)
-            if row == checkpoint:  # A later one is damaged, and the entries before it give the same state.
-                state, is_old = revived(State, row.body, "state"), "rules" not in row.data
-            elif row.kind == "opened":
-                state = _upgraded(state) if is_old and "rules" in row.data else state
-                is_old = "rules" not in row.data
-                state = reopened(state, revived(House, row.body, "house"), row.data["open"])
-            elif row.kind == "entry":
-                entry, how = parse_entry(row.data["entry"]), _HOWS.get(row.data["how"], "entered")
-                state = state if is_old else with_coup_recalled(state, entry, journal, row.seq)
-                state = step(state, entry, how, released.play if is_old else play)
-            elif row.kind == "note" and "lost_coup" in row.data:
-                lost, last_coup = True, max(last_coup, row.data["lost_coup"])
-        except (ValueError, KeyError, TypeError, ArithmeticError):
-            # The error's own text may quote a sealed card.
-            damage = damage or f"row {row.seq} cannot be replayed"
-    state, head = _upgraded(state) if is_old else state, journal.head()[0]
-    if lost or head > last_row:
-        return Resumed(State(after_loss(state.game, last_coup, head), state.entries), damage, after_loss=True)
-    return Resumed(state, damage)
-
-
-def _upgraded(state: State) -> State:
-    if not state.entries:
-        return state
-    undo = tuple((released.upgraded(game), entry) for game, entry in state.undo)
-    return State(released.upgraded(state.game), state.entries, undo)
-
-
-def _is_checkpoint(before: Game, after: Game) -> bool:
+def is_checkpoint(before: Game, after: Game) -> bool:
     """At each shoe, and every so often for a table where new shoes are never entered."""
     return after.shoe.number > before.shoe.number or after.number // HISTORY > before.number // HISTORY
 

@@ -16,6 +16,7 @@ from croupier.record.journal import FORMAT, Fact, Journal, JournalError
 from croupier.record.stored import plain
 from croupier.table import fold
 from croupier.table.public import Public, public, public_view
+from croupier.table.resume import RULES, change_of, checkpoint_of, resume
 from croupier.table.view import PublicView
 
 Listener = Callable[[PublicView], object]
@@ -57,9 +58,9 @@ class Table:
         self._model, self._keep_picture = model, keep_picture
         self._listeners: list[Listener] = []
         self._unwritable: str | None = None
-        self._state, self._damage, after_loss = fold.resume(journal)
-        if after_loss:
-            self._store(fold.checkpoint_of(self._state))
+        self._state, self._damage, needs_checkpoint = resume(journal)
+        if needs_checkpoint:
+            self._store(checkpoint_of(self._state))
         self._open(house, open_play)
 
     @property
@@ -90,10 +91,13 @@ class Table:
             before = fold.with_coup_recalled(self._state, sent.entry, self.journal)
             after = fold.step(before, sent.entry, sent.how)
             body = _body(sent, before.game, after.game, fold.coup_of(sent.entry, before, after))
-            entry = Fact("entry", after.game.number, body, sent.source, sent.id)
+            body["change"] = change_of(self._state, after)
+            facts = [Fact("entry", after.game.number, body, sent.source, sent.id)]
+            facts += fold.consequences(before, after, sent.entry)
+            facts += [checkpoint_of(after)] if fold.is_checkpoint(before.game, after.game) else []
             # Before it is stored: a state that could not be shown would stop every later start too.
             shown = self._shown(after)
-            row, *_ = self._store(entry, *fold.consequences(before, after, sent.entry))
+            row, *_ = self._store(*facts)
             self._state = after
             self._publish(shown)
             if sent.picture:
@@ -134,9 +138,11 @@ class Table:
         return {"ok": problem is None, "state": state, "problem": problem}
 
     def _open(self, house: House, open_play: bool) -> None:
-        versions = {"format": FORMAT, "rules": fold.RULES, "software": __version__, "model": self._model}
-        self._store(Fact("opened", self._state.game.number, versions | {"house": plain(house), "open": open_play}))
-        self._state = fold.reopened(self._state, house, open_play)
+        versions = {"format": FORMAT, "rules": RULES, "software": __version__, "model": self._model}
+        after = fold.reopened(self._state, house, open_play)
+        body = versions | {"house": plain(house), "open": open_play, "change": change_of(self._state, after)}
+        self._store(Fact("opened", after.game.number, body))
+        self._state = after
         self._publish(self._shown(self._state))
 
     def _store(self, *facts: Fact) -> list[str]:

@@ -5,9 +5,11 @@ backup/     the backup of that closing
 class/      one trainee, with two drills and an audition done, and three items into an exam
 cordless/   an outbox with two cards, and the keys of the table that it is paired with, made for this test alone
 deck.npz    a learnt deck with strange letters, cut down to two cards by that release's own `save`
+    evening.json.xz   a random evening full of slips, as SQL, with what the console showed at twenty of its rows
 """
 
 import json
+import lzma
 import shutil
 import socket
 import threading
@@ -20,6 +22,7 @@ from croupier.cordless.outbox import Outbox
 from croupier.cordless.sender import Sender
 from tests.commands import croupier
 from tests.croupier.cordless.test_sabot import entries
+from tests.croupier.record.test_released_slips import write_journal
 from tests.croupier.school.pupils import Room, sit
 from tests.croupier.school.test_exams import result
 from tests.croupier.table.tables import enter, opened
@@ -55,6 +58,16 @@ def test_a_table_stopped_in_mid_coup_goes_on_with_its_misdeal_and_its_debt(tmp_p
         assert (view.winner, view.bank.banker_takes, view.cognette.total) == ("player", "2170.00", "30.00")
         assert enter(table, "owed:settled@1").cognette.due_back == "0.00"
         assert table.journal.damage() is None
+
+
+@pytest.mark.slow
+def test_an_evening_of_slips_comes_back_as_it_was_shown_wherever_it_stopped(tmp_path):
+    evening = json.loads(lzma.decompress((STORED / "evening.json.xz").read_bytes()))
+    for seen in evening["seen"]:
+        (folder := tmp_path / str(seen["row"])).mkdir()
+        write_journal(folder, seen["row"], evening["sql"])
+        with opened(folder, open_play=False) as table:
+            assert table.view().model_dump(mode="json", include=set(seen["view"])) == seen["view"]
 
 
 @pytest.mark.slow

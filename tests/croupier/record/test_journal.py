@@ -15,6 +15,7 @@ from croupier.game.text import Refused
 from croupier.record.journal import FILE_NAME, Journal, JournalError
 from croupier.table import fold
 from croupier.table.public import public, public_view
+from croupier.table.resume import resume
 from tests.croupier.game.sessions import HOUSES, evening, stepped
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter, opened, try_all
@@ -49,7 +50,7 @@ def test_killed_at_200_random_points_it_resumes_with_all_that_it_acknowledged(tm
             folder, stored = tmp_path / str(kill), 0
         acknowledged = stored + killed_while_entering(folder, entries, random)
         with Journal(folder, write=True) as journal:
-            state, problem, _ = fold.resume(journal)
+            state, problem, _ = resume(journal)
             assert (problem, journal.damage()) == (None, None)
         stored = state.entries
         assert acknowledged <= stored <= acknowledged + 1
@@ -87,7 +88,7 @@ def test_resuming_from_a_checkpoint_gives_the_same_table(tmp_path, house):
         before = table.view()
     with Journal(tmp_path, write=False) as journal:
         assert journal.latest("checkpoint").seq > 50
-        assert public_view(public(fold.resume(journal)[0]), "en") == before
+        assert public_view(public(resume(journal)[0]), "en") == before
 
 
 def test_a_table_that_never_enters_a_shoe_has_checkpoints_too(tmp_path):
@@ -190,14 +191,14 @@ def test_it_records_versions_rules_and_how_each_fact_is_known(tmp_path):
         enter(table, "B:3S P:KD B:KC end")
     with Journal(tmp_path, write=False) as journal:
         first, *_, last = (row.data for row in journal.rows())
-    assert (first["format"], first["model"], first["house"]["decks"], bool(first["software"])) == (1, "abc", 6, True)
+    assert (first["format"], first["model"], first["house"]["decks"], bool(first["software"])) == (2, "abc", 6, True)
     assert [(card["face"], card["placed"]) for card in last["cards"][:2]] == [("read", "inferred"), ("entered",) * 2]
 
 
 def test_a_newer_format_or_another_program_s_file_is_refused_and_left_alone(tmp_path):
     with opened(tmp_path):
         pass
-    tamper(tmp_path, "PRAGMA user_version = 2")
+    tamper(tmp_path, "PRAGMA user_version = 3")
     with pytest.raises(JournalError, match="Upgrade"):
         Journal(tmp_path, write=True)
     (other := tmp_path / "other").mkdir()

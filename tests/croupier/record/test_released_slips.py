@@ -16,10 +16,10 @@ HERE = Path(__file__).parent
 SEEN = [json.loads(line) for line in (HERE / "slips-format-1.jsonl").read_text("utf-8").splitlines()]
 
 
-def write_journal(folder, last_row):
+def write_journal(folder, last_row, script=None):
     """As it stood when that row was its last."""
     with closing(sqlite3.connect(folder / "journal.sqlite")) as db:
-        db.executescript((HERE / "slips-format-1.sql").read_text("utf-8"))
+        db.executescript(script or (HERE / "slips-format-1.sql").read_text("utf-8"))
         (guard,) = db.execute("SELECT sql FROM sqlite_master WHERE name = 'no_delete'").fetchone()
         db.executescript(f"""
             DROP TRIGGER no_delete; DELETE FROM journal WHERE seq > {last_row}; {guard};

@@ -1,13 +1,9 @@
-"""The fold of the first release, which had no phases. It replays that release's journals, and must never change.
+"""The fold of release e625ee2, as release 971e107 replayed it."""
 
-A journal holds only entries that were taken, so nothing is refused here that was not refused then.
-"""
-
-from croupier.game import between, dealing, decisions
-from croupier.game.bank import Bank, Stake, settle
-from croupier.game.cards import Hand
-from croupier.game.coup import DEAL_ORDER, Coup, Dealt
-from croupier.game.entries import (
+from croupier.record.migrations.rules_2 import between, dealing, decisions
+from croupier.record.migrations.rules_2.cards import Hand
+from croupier.record.migrations.rules_2.coup import DEAL_ORDER, MOST_CARDS, Coup, Dealt, place_live, turned_up
+from croupier.record.migrations.rules_2.entries import (
     STANDING,
     Deal,
     Entry,
@@ -22,12 +18,10 @@ from croupier.game.entries import (
     Say,
     Show,
 )
-from croupier.game.late import late_outcomes
-from croupier.game.placing import MOST_CARDS, place_live, turned_up
-from croupier.game.play import in_any_phase
-from croupier.game.postings import brought_to, gains
-from croupier.game.rulings import rule, unruled
-from croupier.game.state import Game, Verdict, judgement, next_coup
+from croupier.record.migrations.rules_2.late import late_outcomes
+from croupier.record.migrations.rules_2.money import Bank, Stake, brought_to, gains, settle
+from croupier.record.migrations.rules_2.play import in_any_phase
+from croupier.record.migrations.rules_2.state import Game, Verdict, judgement, next_coup, rule, unruled
 
 _CHANGES = (Face, Place, Missed, Flag)
 
@@ -41,11 +35,10 @@ def play(game: Game, entry: Entry, how: How) -> Game:
 
 
 def upgraded(game: Game) -> Game:
-    """The same table and money, ready for today's rules."""
     history = tuple(_with_postings(past, game) for past in game.history)
     unmoved = bool(history) and history[-1].settlement.bank.position == game.bank.position
     trails = {past.number: past.trail for past in history} | {game.number: game.trail}
-    sessions = [number for number, trail in trails.items() if any(text == "session" for _, text in trail)]
+    sessions = [number for number, trail in trails.items() if any((text == "session" for _, text in trail))]
     return game._replace(
         history=history,
         inherited=game.number - (not game.coup.cards),
@@ -98,7 +91,6 @@ def _apply(game: Game, entry: Entry, how: How) -> Game:
 
 
 def _money(game: Game, entry: Money) -> Game:
-    """A bank entered again sent the bets back, and the standing guests' bets were added together."""
     game = between.for_this_coup(game, entry)
     bank = game.bank
     if entry.kind == "bank":
@@ -113,8 +105,8 @@ def _end(game: Game) -> Game:
     if not game.coup.cards or game.coup.ended:
         return game
     game = dealing.with_false_call_refused(_with_strays_settled(game))
-    coup, loose = game.coup, game.coup.held(None)
-    if not loose or coup.cards[-len(loose) :] != loose or not judgement(game).turn.complete:
+    coup, loose = (game.coup, game.coup.held(None))
+    if not loose or coup.cards[-len(loose) :] != loose or (not judgement(game).turn.complete):
         return game._replace(coup=coup._replace(ended=True))
     if len(loose) >= len(DEAL_ORDER):
         return _begin_next(game, loose[0])
@@ -129,7 +121,7 @@ def _with_strays_settled(game: Game) -> Game:
 
 
 def _place(game: Game, entry: Place, how: How) -> Game:
-    dealt, coup, strays = game.find(entry.ref), game.coup, game.strays
+    dealt, coup, strays = (game.find(entry.ref), game.coup, game.strays)
     if dealt not in strays:
         return _begin_next(game, dealt) if entry.to == "new" else dealing.place(game, entry, how)
     at = strays.index(dealt)
@@ -152,18 +144,17 @@ def _begin_next(game: Game, first: Dealt) -> Game:
 
 
 def _rule(game: Game, ruling: Ruling) -> Game:
-    """A late ruling moved money only if it was for the last coup, and the bank had not been touched at all."""
     waiting = unruled(game)
-    number = ruling.coup or (waiting.number if waiting and not judgement(game).fault else game.number)
+    number = ruling.coup or (waiting.number if waiting and (not judgement(game).fault) else game.number)
     if number == game.number:
         return rule(game, ruling)
     if (past := game.past(number)) is None or not past.pending:
         return game
     winner = late_outcomes(past)[ruling.action]
-    ruled, money = past._replace(pending=None, winner=winner), settle(past.bank, winner, game.house)
+    ruled, money = (past._replace(pending=None, winner=winner), settle(past.bank, winner, game.house))
     ruled = ruled._replace(
         rulings=(*past.rulings, ruling), final=past.final._replace(declared=winner, voided=not winner)
     )
     if number == game.number - 1 and game.bank == past.settlement.bank:
-        ruled, game = ruled._replace(settlement=money), game._replace(bank=money.bank)
+        ruled, game = (ruled._replace(settlement=money), game._replace(bank=money.bank))
     return game._replace(history=tuple(ruled if other is past else other for other in game.history))
