@@ -41,7 +41,7 @@ FROM copies CROSS JOIN played
 
 
 def measure_journal(coups: int = 1_000_000, folder: Path | None = None) -> dict[str, Any]:
-    """Median milliseconds of the processor, `empty` and `full` in turn. A million coups need 4 GB in `folder`."""
+    """Median milliseconds of the processor, `empty` and `full` in turn. A million coups need 8 GB in `folder`."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         shoes = {"empty": 0, "full": max(2, coups // _SHOE)}
         for name, count in shoes.items():
