@@ -1,7 +1,7 @@
 """A busy croupier: in every third coup he forgets, doubles, delays or advances one press or one entry of money.
 
 He makes no slip that reads exactly as something else that is lawful, since no table could tell the two apart: showing
-a hand by its own key before it is shown, `end` in open play while a card is due, a second bet, a second `non` that
+a hand by its own key before it is shown, a second bet, a second `non` that
 may be the Banker's, or the Player's word after the Banker's.
 """
 
@@ -71,8 +71,7 @@ def _earlier(events: list[Event], at: int, setting: Setting) -> range:
     if event.kind == "money" and event.text != "paid":
         first = next(to for to, other in enumerate(events) if other.coup == event.coup)
         return range(first - 1 - (setting.cameras == "sabot"), at) if event.coup and at == first else range(0)
-    is_end = event.text == "end"
-    if event.text.startswith("show") or (is_end and setting.open_play):
+    if event.text.startswith("show"):
         return range(0)
     cards = [to for to, other in enumerate(events) if other.coup == event.coup and other.hand and other.text]
     is_first_call = at == cards[len(DEAL_ORDER) - 1] + 1

@@ -3,11 +3,13 @@
 Seats are numbered from the croupier's right, the way the sabot travels, so a guest's right is the next number.
 """
 
+from dataclasses import replace
 from decimal import Decimal
+from functools import reduce
 from typing import Any, NamedTuple
 
 from croupier.game.cards import Winner
-from croupier.game.entries import STANDING, Money, Say
+from croupier.game.entries import BET_RETURNED, BET_STANDS, NO_BANK, STANDING, Money, Say
 from croupier.game.house import CENT, House
 from croupier.game.notation import MAX_AMOUNT
 from croupier.game.text import Refused, Text
@@ -47,6 +49,12 @@ class Bank(NamedTuple):
     """Coups in which it may have changed with no entry to say how. `amount` is then only what it would be otherwise."""
     disputed: tuple[int, ...] = ()
     """Coups whose misdeal is not ruled. Their stakes have not moved, so it can be played for, but is not announced."""
+    closed: bool = False
+    """At a live table, "rien ne va plus" has been said."""
+    late: tuple[Money, ...] = ()
+    """Bets that came after that. They do not play until the croupier says that they stand."""
+    unconfirmed: bool = False
+    """It was held when a new shoe began, and nobody has said since that it still is."""
 
     @property
     def known(self) -> bool:
@@ -119,8 +127,11 @@ def holds_cards(bank: Bank, house: House) -> int | None:
 
 def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool = False) -> Settlement:
     """With no winner, as with a tie, the bets go back. `must_pass` ends the bank even if the Banker did not lose."""
-    staked = covered(bank, house)
-    after = bank._replace(bets=(), bancos=(), halves=(), bidding=False, stated=None)
+    # The cognette and the next bank hang on a late bet, so they are not worked out until someone has answered for it.
+    staked = NOTHING if winner == "banker" and bank.late and bank.stated is None else covered(bank, house)
+    after = bank._replace(
+        bets=(), bancos=(), halves=(), bidding=False, stated=None, closed=False, late=(), unconfirmed=False
+    )
     cognette, paid = None, stakes(bank, house) if winner == "player" else ()
     if winner == "banker":
         after = after._replace(suivi=banco_caller(bank, house))
@@ -138,6 +149,12 @@ def entered(bank: Bank, entry: Money | Say, house: House) -> Bank:
     """The bank after an entry. One that is not about the bank leaves it alone."""
     if isinstance(entry, Money):
         return _money(bank, entry, house)
+    if entry.word == "close":
+        return bank._replace(closed=bank.amount is not None)
+    if entry == NO_BANK:
+        return Bank(cognette=bank.cognette)
+    if entry in (BET_STANDS, BET_RETURNED):
+        return reduce(_fade, bank.late if entry == BET_STANDS else (), bank._replace(late=()))
     change = {"pass": _pass, "decline": _decline, "garage": _to_garage}.get(entry.word)
     return change(bank, house) if change else bank
 
@@ -154,7 +171,9 @@ def _money(bank: Bank, entry: Money, house: House) -> Bank:
             )
         )
     if entry.kind in ("bet", "banco", "avec"):
-        return _fade(bank, entry)
+        faded = _fade(bank, entry)
+        is_late = bank.closed and (faded != bank or bool(bank.late))
+        return bank._replace(late=(*bank.late, entry)) if is_late else faded
     if entry.kind == "move" and seat and entry.to:
         return with_seats_swapped(bank, seat, entry.to)
     if entry.kind == "leave" and seat is not None:
@@ -172,7 +191,9 @@ def _money(bank: Bank, entry: Money, house: House) -> Bank:
     # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
     if bank.amount is not None and seat in (None, bank.banker):
         inferred = seat is None
-        return bank._replace(amount=amount, banker_inferred=inferred, bidding=False, awaits=(), disputed=())
+        return bank._replace(
+            amount=amount, banker_inferred=inferred, bidding=False, awaits=(), disputed=(), unconfirmed=False
+        )
     taken = bank if entry.kind == "take" else Bank()
     return Bank(
         amount,
@@ -194,12 +215,14 @@ def with_seats_swapped(bank: Bank, one: int, other: int) -> Bank:
         bets=tuple(Stake(swap.get(seat, seat), amount) for seat, amount in bank.bets),
         bancos=tuple(swap.get(seat, seat) for seat in bank.bancos),
         halves=tuple(swap.get(seat, seat) for seat in bank.halves),
+        late=tuple(replace(bet, seat=swap.get(bet.seat, bet.seat)) for bet in bank.late),
     )
 
 
 def without_guest(bank: Bank, seat: int) -> Bank:
     """His bet goes back, and whoever takes his seat has no right to suivi."""
-    return _withdrawn(bank, seat)._replace(suivi=None if bank.suivi == seat else bank.suivi)
+    late = tuple(bet for bet in bank.late if bet.seat != seat)
+    return _withdrawn(bank, seat)._replace(suivi=None if bank.suivi == seat else bank.suivi, late=late)
 
 
 def _withdrawn(bank: Bank, seat: int | None) -> Bank:

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from croupier.game import boundary, plain_cards, shorthand
-from croupier.game.bank import NOTHING, Bank, entered, stakes
+from croupier.game.bank import NOTHING, entered, stakes
 from croupier.game.cards import Hand
 from croupier.game.entries import How, Money, Say, Setting
 from croupier.game.house_file import with_setting
@@ -77,6 +77,15 @@ def with_stop_card(game: Game, coup: int) -> Game:
     return game._replace(shoe=game.shoe._replace(last_coup=coup + (game.house.after_stop_card == "one-more")))
 
 
+def late_bets_answered(game: Game, answer: Say) -> Game:
+    """Those of the coup in hand come first, and then those that were made ahead for the next."""
+    if game.bank.late and game.bank.stated is None and not game.coup.voided:
+        return game._replace(bank=entered(game.bank, answer, game.house))
+    if not next_bank(game, verdict(game))[0].late:
+        raise Refused(Text("no bet is in question"))
+    return _ahead(game, answer)
+
+
 def paid(game: Game) -> Game:
     closing = verdict(game)
     return game._replace(cognette_paid=closing.settlement.bank.cognette + closing.due_back, paid_coup=game.number)
@@ -103,7 +112,10 @@ def _applied(game: Game, entry: Money | Say | Setting) -> Game:
         case Say("garage"):
             return game._replace(bank=entered(bank, entry, house))
         case Say("close"):
-            return game._replace(coup=game.coup._replace(bets_closed=True))
+            closed = entered(bank, entry, house) if game.live else bank
+            return game._replace(coup=game.coup._replace(bets_closed=True), bank=closed)
+        case Say("bank:none") if bank.unconfirmed or not (game.live and dealing and stakes(bank, house)):
+            return game._replace(bank=entered(bank, entry, house))
         case Say("shoe"):
             return new_shoe(game)
         case Say("stop"):
@@ -116,8 +128,6 @@ def _applied(game: Game, entry: Money | Say | Setting) -> Game:
             )
         case Setting(key, value):
             return game._replace(house=with_setting(house, key, value))
-        case Say("bank:none"):
-            return game._replace(bank=Bank(cognette=bank.cognette))
         case Say("shoe:none"):
             return game._replace(shoe=Shoe())
         case Say("bank:?"):
@@ -131,7 +141,10 @@ def new_shoe(game: Game) -> Game:
     coup = game.coup
     old = game.shoe.after((), () if coup.cards else coup.burnt)
     first_card = min((dealt.id for dealt in coup.cards + coup.burnt if coup.cards), default=game.next_id)
+    # A bank that was entered for this very coup was entered for the new shoe.
+    outlives = game.live and game.bank.amount is not None and game.bank_since < game.number
     return game._replace(
+        bank=game.bank._replace(unconfirmed=outlives),
         shoe=Shoe(
             old.number + 1, game.house.decks, opening=True, first_coup=game.number, first_card=first_card * game.live
         )._replace(plain=tuple(card for card in old.plain if card.id > first_card)),

@@ -8,7 +8,7 @@ a press at which the strays and the cards dealt since make exactly four.
 from croupier.game import dealing
 from croupier.game.cards import Hand
 from croupier.game.coup import DEAL_ORDER, Dealt, Fault
-from croupier.game.entries import Deal, Face, How, Place, Say, Show
+from croupier.game.entries import STOOD, Deal, Face, How, Place, Say, Show
 from croupier.game.placing import MOST_CARDS, place_live, turned_up
 from croupier.game.state import Game, judgement, next_coup
 from croupier.game.text import Refused, Text
@@ -76,10 +76,47 @@ def end(game: Game, how: How) -> Game:
     if is_last_coups_end(game):
         return game._replace(coup=coup._replace(end_was_late=True))
     game = dealing.end(with_count_settled(game)._replace(held=()))
-    early = how != "read" and DEAL <= len(coup.cards) < MOST_CARDS and game.coup.is_face_down(Hand.PLAYER)
-    if early and not (game.coup.unsure or judgement(game._replace(coup=game.coup._replace(ended=False))).fault):
-        return game._replace(coup=game.coup._replace(cut_short=True, lost_presses=coup.lost_presses + 1))
-    return game
+    if how == "read" or not DEAL <= len(coup.cards) < MOST_CARDS or game.coup.unsure or _fault_before_end(game):
+        return game
+    return _cut_short(game) if game.coup.is_face_down(Hand.PLAYER) or judgement(game).fault else game
+
+
+def end_again(game: Game, how: How) -> Game:
+    """After third cards it is the coup's true end, unless yet another is due. Without them it is a doubled press."""
+    if not game.strays:
+        return stood(game) if how == "read" and card_due(game) else dealing.end(game)
+    ended = sorted_out(end(resumed(game), "read"))
+    return _cut_short(ended) if how != "read" and card_due(_cut_short(ended)) else ended
+
+
+def card_due(game: Game) -> Hand | None:
+    """The hand that is owed a card, while a pressed `end` is in question. It is a misdeal if the hand really stood."""
+    if not (game.coup.cut_short and game.coup.ended):
+        return None
+    ended = game._replace(coup=game.coup._replace(cut_short=False))
+    if _fault_before_end(ended) or not (fault := judgement(ended).fault):
+        return None
+    return Hand.BANKER if fault.code == "banker_stood_must_draw" else Hand.PLAYER
+
+
+def stood(game: Game) -> Game:
+    return game._replace(coup=game.coup._replace(cut_short=False))
+
+
+def end_answered(game: Game, answer: Say) -> Game:
+    if not card_due(game):
+        raise Refused(Text("no end of a coup is in question"))
+    if answer == STOOD:
+        return stood(game)
+    return resumed(game._replace(coup=game.coup._replace(lost_presses=game.coup.lost_presses - 1)))
+
+
+def _cut_short(game: Game) -> Game:
+    return game._replace(coup=game.coup._replace(cut_short=True, lost_presses=game.coup.lost_presses + 1))
+
+
+def _fault_before_end(game: Game) -> Fault | None:
+    return judgement(game._replace(coup=game.coup._replace(ended=False))).fault
 
 
 def is_last_coups_end(game: Game) -> bool:

@@ -44,7 +44,7 @@ def _waiting_for(game: Game, entry: Decision) -> int | None:
     earlier = game.history[::-1]
     match entry:
         case Ruling():
-            past = None if judgement(game).fault else unruled(game)
+            past = None if judgement(game).fault or boundary.card_due(game) else unruled(game)
         case Result():
             past = None if game.coup.cards else next((each for each in earlier[:1] if each.lacks_result), None)
         case Covered():
@@ -62,6 +62,8 @@ def decide(game: Game, entry: Decision) -> Game:
         raise Refused(
             Text("coup {number} has not been dealt. This is coup {current}", number=number, current=game.number)
         )
+    if number == game.number and isinstance(entry, Ruling) and entry.action != "void" and boundary.card_due(game):
+        game = boundary.stood(game)  # To mend a misdeal is to say that there was one.
     if number == game.number and _is_too_late(game, entry):
         game = boundary.closed(game)
     if number < game.number:

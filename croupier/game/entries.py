@@ -20,11 +20,12 @@ STANDING = 0
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
     "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated",
-    "bank:none", "bank:?", "shoe:none", "late", "late:owed",
+    "stood", "continue", "bet:stands", "bet:returned", "bank:stands", "bank:none",
+    "bank:?", "shoe:none", "late", "late:owed",
 ]  # fmt: skip
 """`next` is the pedal. A live table turns it into the entry that is due, and stores it as it is when none is.
 
-The last five are for logs only.
+The last four are for logs only.
 """
 
 
@@ -251,3 +252,11 @@ NO_CARD = Say("nocard")
 PLAIN = Say("plain")
 """A card of one plain colour has left the sabot. The table asks whether it was the stop card or lay face up."""
 PEDAL = Say("next")
+STOOD, CONTINUE = Say("stood"), Say("continue")
+"""After an `end` with a card due: the hand really stood, or the press was early."""
+BET_STANDS, BET_RETURNED = Say("bet:stands"), Say("bet:returned")
+"""What becomes of the bets that came after `close`."""
+BANK_STANDS, NO_BANK = Say("bank:stands"), Say("bank:none")
+"""Whether the bank has outlived its shoe."""
+ANSWERS = (STOOD, CONTINUE, BET_STANDS, BET_RETURNED, BANK_STANDS)
+"""Only a live table asks for these, and a log has no trace of them."""

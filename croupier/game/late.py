@@ -204,7 +204,7 @@ def _with_words(game: Game, past: Verdict, changed: Verdict, entry: Entry | None
         return changed
     unnumbered = replace(entry, coup=None) if isinstance(entry, Decision) else entry
     line = f"{log_line(past)} {Say('late' if applies else 'late:owed')} {unnumbered}"
-    if isinstance(entry, Ruling) and past.rulings and past.fault and changed.winner:
+    if isinstance(entry, Ruling) and past.rulings and changed.winner and changed.status != "clean":
         line += f" {Result(changed.winner)}"
     if len(line) > MAX_LINE // 2:
         raise Refused(Text("coup {number} cannot hold more rulings", number=past.number))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from croupier.game.coup import Dealt
 from croupier.game.entries import Deal, Entry, Face, Flag, Missed, Result, Say
+from croupier.game.referee import judge
 from croupier.game.state import Verdict
 
 OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
@@ -29,7 +30,8 @@ def log_line(closing: Verdict) -> str:
     words += [Face("saw", numbers[dealt.id], dealt.seen) for dealt in played.cards if dealt.seen]
     words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in numbers]
     rulings = closing.rulings
-    if played.unsure or (rulings and not closing.fault):
+    # A coup that was voided before it was played out would be a misdeal at its line's end.
+    if played.unsure or (rulings and not closing.fault and not judge(played, closing.house.tableau).winner):
         words.append(Missed())
     if rulings:
         words += [Say("end")] if played.ended else []

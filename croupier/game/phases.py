@@ -49,7 +49,7 @@ class Kind(Enum):
 
 _WORDS = {
     **dict.fromkeys(("carte", "non"), Kind.PRESS),
-    **dict.fromkeys(("pass", "decline", "garage", "close", "suivi", "same"), Kind.MONEY),
+    **dict.fromkeys(("pass", "decline", "garage", "close", "suivi", "same", "bank:none"), Kind.MONEY),
     **dict.fromkeys(("shoe", "session"), Kind.SHOE),
     "next": Kind.PEDAL,
     "end": Kind.END,

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from croupier.game import between, boundary, dealing, decisions, plain_cards, presses, seance
+from croupier.game.cards import Hand
 from croupier.game.entries import (
+    ANSWERS,
     DOUBT,
     Deal,
     Decision,
@@ -54,12 +56,16 @@ def _overdraw(game: Game, entry: Deal, how: How) -> Game:
 
 
 def _seen_when_cut_short(game: Game, entry: Deal, how: How) -> Game:
-    return dealing.deal(boundary.closed(game) if game.coup.ended else boundary.resumed(game), entry, how)
+    """After `end` it begins the next coup, unless it goes where a card was due. The Player's could be either."""
+    due = boundary.card_due(game)
+    if due and how != "read" and (game.strays or entry.to is due is Hand.PLAYER):
+        return boundary.card_after_cutting_short(game, entry, how)
+    goes_on = not game.coup.ended or entry.to is due is Hand.BANKER
+    return dealing.deal(boundary.resumed(game) if goes_on else boundary.closed(game), entry, how)
 
 
 def _end_again(game: Game, entry: Say, how: How) -> Game:
-    """After third cards, this is the coup's true end. The Player's hand is still face down, so it is asked about."""
-    return boundary.end(boundary.resumed(game), "read") if game.strays else dealing.end(game)
+    return boundary.end_again(game, how)
 
 
 def _end_play(game: Game, entry: Say, how: How) -> Game:
@@ -142,6 +148,12 @@ def in_any_phase(game: Game, entry: Entry, how: How = "entered") -> Game:
             return between.stop_card(game, how)
         case Say("plain"):
             return plain_cards.passed(game)
+        case Say("stood" | "continue"):
+            return boundary.end_answered(game, entry)
+        case Say("bet:stands" | "bet:returned"):
+            return between.late_bets_answered(decisions.with_postings_kept(game), entry)
+        case Say("bank:stands"):
+            return game._replace(bank=game.bank._replace(unconfirmed=False))
         case Say("undo"):
             raise Refused(Text("there is nothing to undo"))
         case Unseal(by=""):
@@ -188,6 +200,8 @@ def _in_log(game: Game, entry: Entry, how: How) -> Game:
         case Say("late" | "late:owed" as word):
             game = next_coup(dealing.end(game))
             return game._replace(amending=True, bank_since=game.number if word == "late:owed" else 0)
+        case Say() if entry in ANSWERS:
+            raise Refused(Text("{entry} answers a live table's question. Leave it out of a log", entry=str(entry)))
         case Say("next"):
             raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
         case Say("plain"):

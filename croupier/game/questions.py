@@ -2,18 +2,37 @@
 
 from typing import Literal, NamedTuple
 
-from croupier.game import plain_cards
+from croupier.game import boundary, plain_cards
 from croupier.game.bank import NOTHING, stakes
 from croupier.game.cards import HIDDEN, UNREAD, Hand, Winner
 from croupier.game.coup import DEAL_ORDER, Coup
-from croupier.game.entries import DOUBT, NO_CARD, Covered, Entry, Missed, Place, Result, Ruling, Say, Show
+from croupier.game.entries import (
+    BANK_STANDS,
+    BET_RETURNED,
+    BET_STANDS,
+    CONTINUE,
+    DOUBT,
+    NO_BANK,
+    NO_CARD,
+    STOOD,
+    Covered,
+    Entry,
+    Missed,
+    Place,
+    Result,
+    Ruling,
+    Say,
+    Show,
+)
 from croupier.game.placing import MOST_CARDS, TWO_DEALS
 from croupier.game.referee import Step, Turn
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, next_bank, verdict
 from croupier.game.text import Text
 
-QuestionKind = Literal["call", "due", "missed", "destination", "unread", "result", "plain", "shoe", "covered", "bank"]
+QuestionKind = Literal[
+    "call", "due", "missed", "destination", "unread", "result", "plain", "shoe", "bet", "outlived", "covered", "bank"
+]
 
 
 class Answer(NamedTuple):
@@ -44,13 +63,14 @@ _ORDINALS = (
 
 def question(game: Game) -> Question | None:
     """The most pressing one. It is asked from the masked game, so an unread card that is face down raises none."""
-    return _about_the_cards(game) or _about_a_plain_card(game) or _about_the_shoe(game) or _about_the_money(game)
+    subjects = (_about_the_cards, _about_a_plain_card, _about_the_shoe, _about_the_bank, _about_late_bets)
+    return next(filter(None, (ask(game) for ask in subjects)), None) or _about_the_money(game)
 
 
 def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
     if coup.cut_short:
-        return _who_won(game.number)
+        return _about_the_end(game)
     if game.strays:
         return None if _end_is_expected(game) else _destination(game.strays[0].id, hands=not game.strays_came_first)
     if DOUBT in game.ahead:
@@ -82,6 +102,19 @@ def _about_the_cards(game: Game) -> Question | None:
         return _who_won(game.number)
     whose_word = coup.carte_came_late and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER)
     return _what_was_meant(game) if whose_word or (coup.unheeded and coup.pressed_at == len(coup.cards)) else None
+
+
+def _about_the_end(game: Game) -> Question:
+    due = boundary.card_due(game)
+    if due and not game.strays:
+        if due is Hand.PLAYER:
+            text = Text("A card is due to the Player. Did he really stand?")
+        else:
+            text = Text("A card is due to the Banker. Did he really stand?")
+        return Question("due", text, None, (Answer(STOOD, Text("He stood")), Answer(CONTINUE, Text("Play goes on"))))
+    if due and not game.coup.is_face_down(Hand.PLAYER):
+        return _destination(game.strays[0].id, hands=True)
+    return _who_won(game.number)
 
 
 def _end_is_expected(game: Game) -> bool:
@@ -143,6 +176,22 @@ def _about_the_shoe(game: Game) -> Question | None:
         return None
     answers = Answer(Say("shoe"), Text("New shoe")), Answer(Say("stop"), Text("Last coup"))
     return Question("shoe", Text("Is this a new shoe?"), None, answers)
+
+
+def _about_the_bank(game: Game) -> Question | None:
+    """It is asked for the new shoe's first coup alone. A bank that is played on for a whole coup has stood."""
+    if not game.bank.unconfirmed or game.coup.ended or game.ahead or judgement(game).winner:
+        return None
+    answers = Answer(BANK_STANDS, Text("The bank stands")), Answer(NO_BANK, Text("It has ended"))
+    return Question("outlived", Text("New shoe. Does the bank still stand?"), None, answers)
+
+
+def _about_late_bets(game: Game) -> Question | None:
+    own = game.bank.late if game.bank.stated is None and not game.coup.voided else ()
+    if not (own or (game.ahead and next_bank(game, verdict(game))[0].late)):
+        return None
+    answers = Answer(BET_STANDS, Text("The bet stands")), Answer(BET_RETURNED, Text("It goes back"))
+    return Question("bet", Text("A bet came after “No more bets”. Does it stand?"), None, answers)
 
 
 def _about_the_money(game: Game) -> Question | None:

@@ -31,6 +31,8 @@ def entered(game: Game, entry: Entry) -> Game:
             game = between.for_this_coup(_between_coups(game), SESSION)
             # The Banker leaves with his bank, so a later ruling can only be owed.
             return game._replace(bank=Bank(), bank_since=game.number, croupier="", halt="closed")
+        case Sum("tip" | "tips") if game.live and game.halt == "closed":
+            raise Refused(Text("the séance is closed. For this tip, reopen it or open a new one"))
         case Say("calculated"):
             return _between_coups(game)
         case Say("pause"):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from croupier.game.bank import NOTHING, Bank, Settlement, entered, settle
 from croupier.game.cards import HIDDEN, Hand, Winner
 from croupier.game.coup import Coup, Dealt, Fault, Ruled
-from croupier.game.entries import DOUBT, CardRef, Money, Ruling, Say, Show
+from croupier.game.entries import ANSWERS, DOUBT, CardRef, Money, Ruling, Say, Show
 from croupier.game.house import STANDARD, House
 from croupier.game.postings import Posting, brought_to, gains, summed
 from croupier.game.referee import Judgement, Step, judge
@@ -267,7 +267,7 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
         number=game.number + 1,
         coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
         ruled=(),
-        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry != DOUBT),
+        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
         ahead=(),
         postings=(),
         bank=bank,
@@ -286,7 +286,9 @@ def with_strays_unplaced(game: Game) -> Game:
 
 
 def moves_bank(entry: Money | Say) -> bool:
-    return entry.kind in ("bank", "bid", "take") if isinstance(entry, Money) else entry.word in ("pass", "garage")
+    if isinstance(entry, Money):
+        return entry.kind in ("bank", "bid", "take")
+    return entry.word in ("pass", "garage", "bank:none")
 
 
 def with_rules(game: Game, house: House, open_play: bool) -> Game:

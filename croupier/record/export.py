@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TextIO
 
 from croupier.game.bank import NOTHING
-from croupier.game.entries import Deal, Flag, Ruling, Say
+from croupier.game.entries import Deal, Flag, Money, Result, Ruling, Say
 from croupier.game.house import STANDARD, settings_of
 from croupier.game.log import amount_text, as_json, play_line
 from croupier.game.log_line import OF_THE_SHOE
@@ -16,10 +16,10 @@ from croupier.game.postings import summed
 from croupier.game.state import Game
 from croupier.game.text import Refused
 from croupier.record.journal import Journal, Row
-from croupier.record.recall import Body, house_of, postings_of, restated
+from croupier.record.recall import Body, bank_before, house_of, postings_of, restated
 
 OWED = ("owed_cognette", "owed_banker", "owed_guests")
-_REPLAYED = ("verdict", "fault", "winner", "cognette", "bank")
+_REPLAYED = ("verdict", "fault", "winner", "staked", "cognette", "bank")
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
     *("staked", "cognette", "cognette_total", "bank", "opened", *OWED, "due_back"),
@@ -81,13 +81,15 @@ def _replayable(game: Game, coup: Body) -> tuple[Game, str]:
     A reader carries the bank and the count of the shoe from line to line. Where the table had them otherwise, because
     they were in doubt or an earlier coup has been ruled on since, the line says so.
     """
-    after = game
+    taken = None
     for line in _wordings(coup):
         with suppress(Refused):
             after, again = play_line(game, parse_line(line))
-            if again and all(as_json(again)[key] == coup[key] for key in _REPLAYED):
-                break
-    return after, line
+            told = again and as_json(again) | {"staked": amount_text(again.settlement.staked)}
+            if told and all(told[key] == coup[key] for key in _REPLAYED):
+                return after, line
+            taken = taken or (after, line)
+    return taken or (game, coup["line"])
 
 
 def _wordings(coup: Body) -> Iterator[str]:
@@ -98,6 +100,10 @@ def _wordings(coup: Body) -> Iterator[str]:
     first = next(at for at, entry in enumerate(entries) if isinstance(entry, Deal))
     found = [Flag(coup["fault"])] if coup["fault"] in OF_THE_SHOE else []
     yield " ".join(map(str, [*entries[:first], Say("shoe:none"), *found, *entries[first:]]))
+    if suite := bank_before(coup).suite:  # In some houses a coup that is dealt meanwhile is free of the tableau.
+        yield " ".join(map(str, [Say("bank:none"), Money("bank", None, suite), Say("pass"), *entries[1:]]))
+    if coup["winner"] and len(coup["rulings"]) > 1:  # Release 971e107 left out whom a second ruling gave the coup to.
+        yield " ".join(map(str, [*entries, Result(coup["winner"])]))
 
 
 def write_csv(journal: Journal, out: TextIO) -> None:

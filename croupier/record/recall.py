@@ -21,7 +21,7 @@ from croupier.record.journal import Journal
 Body = dict[str, Any]
 
 _BANK, _POSTINGS = TypeAdapter(Bank), TypeAdapter(tuple[Posting, ...])
-_OF_THE_BANK = (Say("pass"), Say("decline"), Say("garage"))
+_OF_THE_BANK = (Say("pass"), Say("decline"), Say("garage"), Say("bank:none"))
 _LATE = (Say("late"), Say("late:owed"))
 
 
@@ -93,6 +93,7 @@ def recalled(journal: Journal, number: int, before_row: int | None = None) -> Ve
     cards = tuple(map(_dealt, body["cards"]))
     played = again.final.cards
     return again._replace(
+        winner=body["winner"],
         final=again.final._replace(cards=cards[: len(played)], burnt=cards[len(played) :]),
         rulings=tuple(Ruling(**ruling) for ruling in body["rulings"]),
         sealed=tuple(map(_dealt, body["sealed"])),

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from croupier.game.entries import Deal, Face, Missed, Place, Ruling, Say
+from croupier.game.entries import STOOD, Deal, Face, Missed, Place, Ruling, Say
 from croupier.game.house import House
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
@@ -34,6 +34,10 @@ class _Open(NamedTuple):
     id: int
     trainee: int
     record: Record
+
+
+def _asks_if_it_stood(view: PublicView) -> bool:
+    return view.ended and view.question is not None and view.question.kind == "due"
 
 
 def table_rules(house: House) -> House:
@@ -172,6 +176,8 @@ class Practical:
 
     def _heard(self, view: PublicView) -> None:
         """An overhead camera ends a coup when the cloth is cleared. A listener must not block, so marking waits."""
+        if _asks_if_it_stood(view):
+            return
         before, self._newest = self._newest, view
         if before and before.coup < view.coup and not before.ended and in_order(before):
             # Nothing ended it but the next coup's cards. It must not vanish, or leave its calls to that one.
@@ -235,6 +241,8 @@ class Practical:
         if len(turn.record.coups) >= MAX_COUPS:
             raise SchoolError(Text("That is enough for one turn. Finish it."))
         self._submit(str(Say("end")))
+        if _asks_if_it_stood(self._station.table.view()):
+            self._submit(str(STOOD))  # To end the coup is the very act that he is marked on.
         # Not the newest view, which a camera may already have taken into the next coup.
         after = next((view for _, view in self._endings.copy() if view.coup == before.coup), before)
         self._mark(turn, before, after, challenge)

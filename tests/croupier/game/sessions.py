@@ -40,7 +40,8 @@ def slip(random, game):
         f"flag:{random.choice(list(IRREGULARITIES))}" + random.choice(["", f"={ref}"]),
         f"rule:{random.choice(list(ACTIONS))}", f"result:{random.choice(['player', 'banker', 'tie'])}",
         random.choice(["shoe", "stop", "session", "missed", 'unseal("pit boss", "a dispute")']), money(random),
-        "next", "next", random.choice(["doubt", "nocard"]), late(random, game), late(random, game),
+        "next", "next", random.choice(["doubt", "nocard", "stood", "continue", "bet:stands", "bank:none"]),
+        late(random, game), late(random, game),
     ])  # fmt: skip
 
 

@@ -26,7 +26,7 @@ def can_change_a_result(text):
     entry = parse_entry(text)
     if isinstance(entry, Deal):
         return entry.to is not None
-    return not isinstance(entry, Money | Show | Say) or text in ("undo", "nocard")
+    return not isinstance(entry, Money | Show | Say) or text in ("undo", "nocard", "bet:stands", "bet:returned")
 
 
 def check_evening(seed, length=150):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from croupier.game.boundary import card_due
 from croupier.game.cards import Hand
 from croupier.game.house import HOUSES, House
 from croupier.game.referee import Step
@@ -86,6 +87,7 @@ def test_a_legal_coup_never_raises_an_alarm_and_a_fault_never_goes_away(start):
         for word in words:
             game = then(game, word)
             faults.append(fault(game))
+        faults += [fault(then(game, "stood"))] if card_due(game) else []
         assert faults[-1] == oracle(*coup), coup
         raised = [found is not None for found in faults]
         assert raised == sorted(raised), coup
@@ -129,6 +131,9 @@ def test_an_unread_card_leaves_a_legal_coup_unresolved(player, banker, p3, b3, d
 )
 def test_a_fault_is_flagged_when_it_becomes_certain_and_public(start, before, entry, code):
     assert fault(start(before)) is None
+    if entry == "end" and code != "short_deal":
+        assert fault(start(f"{before} end")) is None
+        entry = "end stood"
     assert fault(start(f"{before} {entry}")) == code
 
 
@@ -142,9 +147,9 @@ def test_a_false_call_costs_nothing_when_the_banker_has_a_natural():
         (live(four(6, 4) + " carte B:3H end"), None),
         (live(four(6, 7) + " carte end"), None),
         (discreet(four(7, 6) + " carte show:B show:P end"), None),
-        (live(four(6, 4) + " carte end"), "banker_stood_must_draw"),
+        (live(four(6, 4) + " carte end stood"), "banker_stood_must_draw"),
         (live(four(6, 7) + " carte B:3H"), "banker_drew_must_stand"),
-        (live(four(5, 7) + " carte end"), "card_against_call"),
+        (live(four(5, 7) + " carte end stood"), "card_against_call"),
     ],
 )
 def test_refusing_a_card_as_the_table_said_is_no_misdeal(game, code):

@@ -58,7 +58,7 @@ def test_each_backup_made_during_play_is_whole(tmp_path):
 def played_on(tmp_path):
     """A table that played a second coup after its backup."""
     with opened(tmp_path / "data") as table:
-        enter(table, "P:7C B:KS P:KD B:KC end")
+        enter(table, "P:7C B:6S P:KD B:KC end")
         made = back_up(tmp_path / "data", tmp_path / "usb")
         enter(table, COUP)
     return made.folder, tmp_path / "data"

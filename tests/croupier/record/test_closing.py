@@ -112,7 +112,7 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
             enter(table, entries)
         (seance,) = seances(table.journal, table.game)
         assert list(ledger(table.journal, 2, "en", PARIS))[2].startswith("2,2030-03-31T03:25:00.000+02:00,")
-        enter(table, "tip:1")
+        enter(table, "session tip:1")
         assert closings(table)[1].table == 3
     lines = [line for part in sheet(seance, "en", PARIS).sections for line in part.lines]
     # Babel's versions differ on the comma after a weekday.

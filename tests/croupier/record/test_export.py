@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from croupier.game.house import House
-from croupier.record.export import coups, write_csv, write_log
+from croupier.record.export import coups, log_lines, write_csv, write_log
 from croupier.record.journal import Journal
 from tests.croupier.game.sessions import HOUSES, evening
 from tests.croupier.game.stories import checked, four
@@ -73,3 +73,20 @@ def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
     (row,) = csv.DictReader(io.StringIO(exported(tmp_path, write_csv).removeprefix("\ufeff")))
     assert (row["ruling"], row["ruled_by"], row["reason"]) == ("void", "'=cmd()", 'café, "two"\nlines')
     assert checked(*exported(tmp_path, write_log).splitlines())[0]["ruling"] == "void"
+
+
+@pytest.mark.parametrize("between", ["", "bank:5=300", "shoe " + "7S 7H KS KH show:P show:B end shoe " * 2])
+def test_a_void_that_is_ruled_to_stand_after_all_replays_with_its_winner(tmp_path, between):
+    with opened(tmp_path, open_play=False) as table:
+        enter(table, f"bank:3=1000 banco:4 KS 9S 6S KD non show:B show:P end rule:void {between} rule:stand@1")
+    kept, again = recorded(tmp_path)[0], checked(*exported(tmp_path, write_log).splitlines())[0]
+    assert (again["winner"], kept["winner"], again["cognette"]) == ("banker", "banker", kept["cognette"])
+
+
+def test_so_does_one_whose_line_release_971e107_wrote_without_the_winner(tmp_path):
+    with opened(tmp_path, open_play=False) as table:
+        enter(table, "bank:3=1000 banco:4 KS 9S 6S KD non show:B show:P end rule:void rule:stand@1")
+    line = "bank:3=1000.00 banco:4 P:KS B:9S P:6S B:KD non missed end rule:void late rule:stand"
+    with Journal(tmp_path, write=False) as journal:
+        (again,) = checked(*log_lines(coup | {"line": line} for coup in coups(journal)))
+    assert (again["winner"], again["cognette"], again["bank"]) == ("banker", "50.00", "1950.00")
