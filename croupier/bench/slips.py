@@ -19,6 +19,7 @@ from croupier.game.entries import NO_CARD, PEDAL, Covered, Entry, How, Money, Pl
 from croupier.game.house import HOUSES, House
 from croupier.game.log import as_json, check_log
 from croupier.game.notation import parse_entry
+from croupier.game.pedal import pedal
 from croupier.game.play import play
 from croupier.game.postings import summed
 from croupier.game.questions import Question, question
@@ -26,7 +27,6 @@ from croupier.game.state import Game, Verdict, judgement, verdict
 from croupier.game.text import Refused
 from croupier.record.export import log_lines
 from croupier.record.stored import verdict_body
-from croupier.table.inputs.pedal import pedal
 from croupier.table.money import standing_bank
 
 FAILURES = (

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from croupier.game import boundary, plain_cards, shorthand
+from croupier.game import boundary, plain_cards, shorthand, waiting
 from croupier.game.bank import NOTHING, entered, stakes
 from croupier.game.cards import Hand
 from croupier.game.entries import How, Money, Say, Setting
@@ -147,7 +147,7 @@ def new_shoe(game: Game) -> Game:
         bank=game.bank._replace(unconfirmed=outlives),
         shoe=Shoe(
             old.number + 1, game.house.decks, opening=True, first_coup=game.number, first_card=first_card * game.live
-        )._replace(plain=tuple(card for card in old.plain if card.id > first_card)),
+        )._replace(plain=tuple(card for card in old.plain if card.id > first_card or waiting.waits_for(coup, card.id))),
         coup=coup if coup.cards else coup._replace(burnt=()),
         last_shoe=reconcile(old) if old.number else None,
         history=tuple(past for past in game.history[:-1] if past.open_business or past.number in game.bank.awaits)

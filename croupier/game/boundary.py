@@ -5,7 +5,7 @@ either coup is *held*. Only three things place them: an answer; exactly four str
 a press at which the strays and the cards dealt since make exactly four.
 """
 
-from croupier.game import dealing
+from croupier.game import dealing, waiting
 from croupier.game.cards import Hand
 from croupier.game.coup import DEAL_ORDER, Dealt, Fault
 from croupier.game.entries import STOOD, Deal, Face, How, Place, Say, Show
@@ -59,8 +59,6 @@ def _with_first_cards(game: Game, first: tuple[Dealt, ...]) -> Game:
 def with_count_settled(game: Game) -> Game:
     """At a press, four cards are out. If the strays make up just that number, they began this coup."""
     coup = game.coup
-    if coup.doubt == 0 and len(coup.cards) == DEAL and not game.strays:
-        return game._replace(coup=coup._replace(doubt=None))
     if not game.strays_came_first:
         return game
     if len(game.strays) + len(coup.cards) == DEAL:
@@ -191,7 +189,8 @@ def sorted_out(game: Game) -> Game:
     adrift = game.strays_came_first and any(dealt.placed == "inferred" for dealt in coup.cards)
     if adrift != coup.adrift:
         coup = coup._replace(adrift=adrift)
-    game = game._replace(coup=turned_up(place_live(turned_up(coup), game.tableau)))
+    game = waiting.reviewed(game._replace(coup=coup))
+    game = game._replace(coup=turned_up(place_live(turned_up(game.coup), game.tableau)))
     loose = game.coup.loose
     if not (loose or game.strays) or game.strays_came_first or coup.declared or coup.voided or coup.cut_short:
         return game

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from croupier.game.cards import HAND_NAMES, HIDDEN, Card, Hand, Winner
-from croupier.game.entries import CardRef, How, Ruling
+from croupier.game.entries import CardRef, How, Ruling, Say, Show
 from croupier.game.text import Refused, Text
 
 Call = Literal["carte", "non"]
@@ -35,6 +35,24 @@ class Fault(NamedTuple):
     code: str
     card: int | None = None
     """The id of the card at fault, where there is one."""
+
+
+class Held(NamedTuple):
+    """A press whose meaning waits for an answer."""
+
+    press: Say | Show
+    before: int
+    """The id of the first card that left after it."""
+
+
+class Waiting(NamedTuple):
+    """A plain card may have been dealt to the coup. This is what it takes to play on from there, once that is known."""
+
+    card: int
+    """Its id. Of several, the first."""
+    then: "Coup"
+    """As it stood when that card came, without its cards."""
+    presses: tuple[Held, ...] = ()
 
 
 class Coup(NamedTuple):
@@ -80,11 +98,18 @@ class Coup(NamedTuple):
     """It was entered after a third card had left. If the Banker then has a choice, it may have been his."""
     call_in_doubt: bool = False
     """The call may have been the Banker's, so it places no card."""
+    waiting: Waiting | None = None
+    discarded: bool = False
+    """A plain card lay face up in the sabot, and was discarded."""
 
     @property
     def unsure(self) -> bool:
         """Whether the count or the order is in doubt. If so, nothing is turned up and nothing is concluded."""
-        return self.miscounted or self.adrift or self.cut_short or self.doubt is not None
+        return self.miscounted or self.adrift or self.cut_short or self.doubt is not None or bool(self.waiting)
+
+    def out_before(self, card: int) -> int:
+        """How many of its cards had left before the card with this id. One that was missed has a later id."""
+        return max((place for place, dealt in enumerate(self.cards, 1) if dealt.id < card), default=0)
 
     @property
     def loose(self) -> tuple[Dealt, ...]:

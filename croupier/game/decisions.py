@@ -121,7 +121,7 @@ def _rule_live(game: Game, ruling: Ruling) -> Game:
         game = game._replace(coup=coup._replace(cards=coup.cards[: -len(coup.loose)]), strays=coup.loose)
     game = rule(game, ruling)
     if fault and (fault.code, fault.card, ruling.action) == ("face_up_in_sabot", None, "burn"):
-        uncounted = Dealt(game.next_id, UNREAD)
+        game, uncounted = plain_cards.answered(game), Dealt(game.next_id, UNREAD)
         game = game._replace(coup=game.coup._replace(burnt=(*game.coup.burnt, uncounted)), next_id=game.next_id + 1)
     return game._replace(coup=game.coup._replace(cut_short=False)) if game.coup.voided else game
 
@@ -146,11 +146,8 @@ def declare(game: Game, entry: Result) -> Game:
 
 
 def correct(game: Game, entry: Face | Place | Missed | Say, how: How) -> Game:
-    for card in game.shoe.plain[-1:]:
-        if entry == plain_cards.as_discarded(card):
-            return plain_cards.discarded(game, card)
-        if entry == plain_cards.as_dealt(game, card):
-            game = plain_cards.answered(game)
+    if answered := plain_cards.answer(game, entry):
+        return answered
     if isinstance(entry, Face):
         if game.live and coup_meant(game, entry) == game.number and _is_too_late(game, entry):
             entry, game = replace(entry, ref=game.find(entry.ref).id), boundary.closed(game)
@@ -196,8 +193,6 @@ def with_result_reviewed(game: Game) -> Game:
 
 def incident(game: Game, entry: Flag) -> Game:
     """A stray that something happened to is taken to begin the next coup, so that the last result is not reopened."""
-    if entry == Flag("face_up_in_sabot"):
-        game = plain_cards.answered(game)
     if entry.ref is not None and game.find(entry.ref) in game.strays:
         game = presses.replayed(boundary.placed(game, Place(game.strays[0].id, "new"), "inferred"), game.held)
     game = with_postings_kept(game)

@@ -10,6 +10,7 @@ from decimal import Decimal
 from croupier.game import dealing
 from croupier.game.bank import NOTHING, Bank, Settlement, stakes
 from croupier.game.cards import Winner
+from croupier.game.coup import Coup
 from croupier.game.entries import Covered, Decision, Entry, Face, How, Result, Ruling, Say, Squared
 from croupier.game.irregularities import IRREGULARITIES, Action
 from croupier.game.log_line import log_line
@@ -75,12 +76,21 @@ def corrected(game: Game, past: Verdict, entry: Face, how: How) -> Game:
             )
         )
     coup = past.final.with_card(dealing.with_face(dealt, entry, how))
+    return _amended(game, past, _judged(past, coup), replace(entry, ref=coup.cards.index(coup.find(dealt.id)) + 1))
+
+
+def judged_again(game: Game, past: Verdict, coup: Coup) -> Game:
+    """An answer has shown how a coup with no result was played. `coup` has its sealed cards."""
+    sealed = tuple(dealt for dealt in coup.cards + coup.burnt if not dealt.public)
+    return _amended(game, past, _judged(past, coup)._replace(sealed=sealed), None)
+
+
+def _judged(past: Verdict, coup: Coup) -> Verdict:
     again = verdict(Game(past.house, number=past.number, coup=coup, bank=past.bank))
-    changed = past._replace(**{name: getattr(again, name) for name in _JUDGED})
-    return _amended(game, past, changed, replace(entry, ref=coup.cards.index(coup.find(dealt.id)) + 1))
+    return past._replace(**{name: getattr(again, name) for name in _JUDGED})
 
 
-_JUDGED = ("status", "fault", "pending", "winner", "played", "final", "restored")
+_JUDGED = ("status", "fault", "pending", "winner", "played", "final", "restored", "rulings")
 
 
 def _ruled(game: Game, past: Verdict, ruling: Ruling) -> Game:

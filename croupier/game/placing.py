@@ -33,6 +33,8 @@ def lands_face_up(coup: Coup, hand: Hand, tableau: Tableau) -> bool:
 
 def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1) -> Coup:
     """Gives a card to a hand only when public facts make a third card due there. Any other is asked about."""
+    if coup.waiting:
+        return coup
     # With two deals' worth of cards out, a press may well belong to the next coup, whose cards are face down.
     while len(DEAL_ORDER) < len(coup.cards) <= most and (waiting := _waiting(coup)):
         dealt = waiting[0]

@@ -1,20 +1,21 @@
 """A card of one plain colour has left the sabot: the stop card, or a card that lay face up and has a plain back.
 
-Either is laid aside, so play goes on while the table asks, and later cards go to the same hands whatever the answer.
-The answers are the entries that a table with no camera would get, and each is about the newest card in question:
+It may have been laid aside or dealt, so its coup waits while the table asks (`waiting.py`), and is played on from there
+after the answer (`replay.py`). Each answer is about the newest card in question:
 
     stop                   the shoe ends with the coup in which the card came, not the one in which it is answered
     to:ID=burn             it lay face up and was discarded, so the shoe has one card fewer
-    flag:face_up_in_sabot  it lay face up, and the ruling will say what becomes of it
+    rule:burn              the same, as the ruling on flag:face_up_in_sabot
     missed:N               it lay face up and was dealt all the same, as the coup's Nth card
+    fix:ID=KS              the same, once that coup has been put away. With ?? the table asks for its face
 """
 
-from croupier.game import dealing
-from croupier.game.cards import UNREAD
-from croupier.game.coup import Dealt
-from croupier.game.entries import Deal, Missed, Place
+from croupier.game import dealing, waiting
+from croupier.game.cards import HIDDEN, UNREAD
+from croupier.game.coup import Coup, Dealt
+from croupier.game.entries import Deal, Entry, Face, Missed, Place
 from croupier.game.shoe import PlainCard, burn_due
-from croupier.game.state import Game, judgement
+from croupier.game.state import Game, Verdict
 from croupier.game.text import Refused, Text
 
 MAX_UNANSWERED = 50
@@ -47,15 +48,51 @@ def as_discarded(card: PlainCard) -> Place:
     return Place(card.id, "burn")
 
 
-def discarded(game: Game, card: PlainCard) -> Game:
-    burnt = (*game.coup.burnt, Dealt(card.id, UNREAD, face="read"))
-    return answered(game)._replace(coup=game.coup._replace(burnt=burnt))
+def as_dealt(game: Game, card: PlainCard) -> Missed | Face | None:
+    """The entry that puts it in its place in the deal, or None if no coup can take it."""
+    if waiting.waits_for(game.coup, card.id) and not game.coup.voided:
+        return Missed(game.coup.out_before(card.id) + 1)
+    return Face("fix", card.id, UNREAD) if put_away(game, card) else None
 
 
-def as_dealt(game: Game, card: PlainCard) -> Missed | None:
-    """The entry that puts it in its place in the coup in hand, or None if it cannot be one of that coup's cards."""
-    cards, last = game.coup.cards, game.history[-1].final.cards if game.history else ()
-    before = sum(dealt.id < card.id for dealt in cards)
-    if not cards or game.coup.voided or any(dealt.id > card.id for dealt in last):
+def answer(game: Game, entry: Entry) -> Game | None:
+    """The game once this entry has said that the card was discarded or dealt. None if it says neither."""
+    if not game.shoe.plain:
         return None
-    return None if before == len(cards) and judgement(game).turn.complete else Missed(before + 1)
+    card = game.shoe.plain[-1]
+    past = put_away(game, card)
+    coup, unread = past.final if past else game.coup, Dealt(card.id, UNREAD, None, game.open, "entered", "inferred")
+    if entry == as_discarded(card):
+        coup = coup._replace(burnt=(*coup.burnt, Dealt(card.id, UNREAD, face="read")), discarded=True)
+        shoe = game.shoe.after((), coup.burnt[-1:])
+    elif past and isinstance(entry, Face) and entry.ref == card.id and entry.card:
+        if entry.card in (UNREAD, HIDDEN) and not card.dealt:
+            plain = (*game.shoe.plain[:-1], card._replace(dealt=True))
+            return game._replace(shoe=game.shoe._replace(plain=plain))
+        named = dealing.with_face(unread._replace(public=True), entry, "entered")
+        coup, shoe = _with_card_dealt(coup, named), game.shoe.after((named,), ())
+    elif entry == as_dealt(game, card):
+        coup = _with_card_dealt(coup, unread)
+    else:
+        return None
+    if not past:
+        return answered(game._replace(coup=coup))
+    history = tuple(past._replace(final=coup) if each is past else each for each in game.history)
+    return answered(game._replace(history=history, shoe=shoe))
+
+
+def _with_card_dealt(coup: Coup, dealt: Dealt) -> Coup:
+    at = coup.out_before(dealt.id)
+    return coup.with_cards((*coup.cards[:at], dealt, *coup.cards[at:]))
+
+
+def put_away(game: Game, card: PlainCard) -> Verdict | None:
+    """The earlier coup that still waits for this card."""
+    if waiting.waits_for(game.coup, card.id):
+        return None
+    return next((past for past in game.history if is_open(past) and waiting.waits_for(past.final, card.id)), None)
+
+
+def is_open(past: Verdict) -> bool:
+    """Whether an answer may still decide it. A result given by hand, or a ruling, stands."""
+    return past.lacks_result and not past.fault and past.line is None

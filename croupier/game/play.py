@@ -7,7 +7,7 @@ no phases, since each of its lines is one coup.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from croupier.game import between, boundary, dealing, decisions, plain_cards, presses, seance
+from croupier.game import between, boundary, dealing, decisions, plain_cards, presses, replay, seance
 from croupier.game.cards import Hand
 from croupier.game.entries import (
     ANSWERS,
@@ -123,8 +123,8 @@ def play(game: Game, entry: Entry, how: How = "entered") -> Game:
         return seance.entered(game, entry)
     if not game.live:
         return _in_log(game, entry, how)
-    game = seance.with_halt_ended(game, entry)
-    game = boundary.sorted_out(_transition(game, entry, how))
+    before = seance.with_halt_ended(game, entry)
+    game = boundary.sorted_out(replay.after_answer(before, _transition(before, entry, how), play))
     game = presses.with_pedals_counted(game) if game.coup.pedals_before_call else game
     return presses.with_held_released(game) if game.held else game
 
@@ -145,7 +145,7 @@ def in_any_phase(game: Game, entry: Entry, how: How = "entered") -> Game:
         case Say("paid"):
             return between.paid(game)
         case Say("stop"):
-            return between.stop_card(game, how)
+            return between.stop_card(decisions.with_postings_kept(game), how)
         case Say("plain"):
             return plain_cards.passed(game)
         case Say("stood" | "continue"):

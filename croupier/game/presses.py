@@ -1,17 +1,15 @@
 """Calls, showings and the pedal at a live table: which coup a press is about, and whose word it is."""
 
-from croupier.game import boundary, dealing
+from croupier.game import boundary, dealing, waiting
 from croupier.game.boundary import DEAL, is_call
 from croupier.game.cards import Hand, total
-from croupier.game.coup import Call, Coup
-from croupier.game.entries import Say, Show
+from croupier.game.coup import Call, Coup, Held
+from croupier.game.entries import PEDAL, Say, Show
 from croupier.game.placing import MOST_CARDS, TWO_DEALS, turned_up
 from croupier.game.referee import Step, judge
-from croupier.game.state import Game, Held, judgement
+from croupier.game.state import Game, judgement
 from croupier.game.tableau import Duty
 from croupier.game.text import Refused, Text
-
-MAX_HELD = 100
 
 
 def in_play(game: Game, press: Say | Show) -> Game:
@@ -54,7 +52,7 @@ def after_end(game: Game, press: Say | Show) -> Game:
 
 
 def _held(game: Game, press: Say | Show) -> Game:
-    if len(game.held) >= MAX_HELD:
+    if len(game.held) >= waiting.MAX_HELD:
         raise Refused(Text("answer the question first, or enter end"))
     return game._replace(held=(*game.held, Held(press, game.next_id)))
 
@@ -83,8 +81,11 @@ def replayed(game: Game, held: tuple[Held, ...]) -> Game:
 
 def taken(game: Game, press: Say | Show) -> Game:
     """A press that is known to be about the coup in hand."""
-    game = boundary.with_count_settled(game)
-    game = _shown(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
+    game = waiting.reviewed(boundary.with_count_settled(game))
+    if game.coup.waiting:
+        game = waiting.pressed(game, press)
+    else:
+        game = _shown(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
     return game._replace(coup=game.coup._replace(pressed_at=len(game.coup.cards), unheeded=False))
 
 
@@ -171,7 +172,7 @@ def _with_lone_card_read(game: Game) -> Coup | None:
 
 def unheeded(game: Game) -> Game:
     """The pedal could do nothing, so the table asks. Pressed again, or as the third press, it may mean `end`."""
-    coup = game.coup._replace(lost_presses=game.coup.lost_presses + 1)
+    coup = waiting.kept(game, PEDAL)._replace(lost_presses=game.coup.lost_presses + 1)
     if not (coup.call or coup.shown):
         coup = coup._replace(pedals_before_call=(*coup.pedals_before_call[:1], len(coup.cards)))
     again = coup.unheeded and coup.pressed_at == len(coup.cards) and bool(coup.call or coup.loose or coup.shown)

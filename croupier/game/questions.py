@@ -69,6 +69,8 @@ def question(game: Game) -> Question | None:
 
 def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
+    if coup.waiting and not (coup.voided or coup.declared) and (asked := _about_a_plain_card(game)):
+        return asked
     if coup.cut_short:
         return _about_the_end(game)
     if game.strays:
@@ -158,6 +160,8 @@ def _about_a_plain_card(game: Game) -> Question | None:
     if not game.shoe.plain:
         return None
     card = game.shoe.plain[-1]
+    if card.dealt and (past := plain_cards.put_away(game, card)):
+        return Question("unread", Text("Which card was dealt face up in coup {coup}?", coup=past.number), card.id)
     answers = [
         Answer(Say("stop"), Text("Stop card")),
         Answer(plain_cards.as_discarded(card), Text("Face up, discarded")),

@@ -15,6 +15,8 @@ class PlainCard(NamedTuple):
     id: int
     coup: int
     """The coup to finish, if it is the stop card."""
+    dealt: bool = False
+    """It is known to have been dealt, to a coup that has been put away, and its face is asked for."""
 
 
 class Shoe(NamedTuple):
@@ -48,6 +50,13 @@ class Shoe(NamedTuple):
             sealed=self.sealed + tuple(dealt.card for dealt in cards + burnt if not dealt.public),
             burnt=self.burnt + len(burnt),
         )
+
+    def with_opened(self, cards: list[Card]) -> "Shoe":
+        """Sealed cards of an earlier coup have become public."""
+        if not self.number:
+            return self
+        sealed = Counter(self.sealed) - Counter(cards)
+        return self._replace(seen=(*self.seen, *map(str, cards)), sealed=tuple(sealed.elements()))
 
 
 class Reconciliation(NamedTuple):

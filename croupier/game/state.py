@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from croupier.game.bank import NOTHING, Bank, Settlement, entered, settle
 from croupier.game.cards import HIDDEN, Hand, Winner
-from croupier.game.coup import Coup, Dealt, Fault, Ruled
-from croupier.game.entries import ANSWERS, DOUBT, CardRef, Money, Ruling, Say, Show
+from croupier.game.coup import Coup, Dealt, Fault, Held, Ruled
+from croupier.game.entries import ANSWERS, DOUBT, CardRef, Money, Ruling, Say
 from croupier.game.house import STANDARD, House
 from croupier.game.postings import Posting, brought_to, gains, summed
 from croupier.game.referee import Judgement, Step, judge
@@ -74,14 +74,6 @@ class Verdict(NamedTuple):
         return bool(self.pending) or self.owing
 
 
-class Held(NamedTuple):
-    """A press that may be this coup's or the next one's."""
-
-    press: Say | Show
-    before: int
-    """The id of the first card that left after it."""
-
-
 class Game(NamedTuple):
     house: House = STANDARD
     live: bool = True
@@ -110,6 +102,7 @@ class Game(NamedTuple):
     halt: Literal["paused", "closed"] | None = None
     """Why nothing is being played, until the next card or bet."""
     held: tuple[Held, ...] = ()
+    """Presses that may be this coup's or the next one's."""
     ahead: tuple[Money | Say, ...] = ()
     """Entries for the next coup that came while this one was still in hand."""
     postings: tuple[Posting, ...] = ()
@@ -197,8 +190,9 @@ def verdict(game: Game) -> Verdict:
     """The coup in hand as it stands, money included. It is final once the coup has ended and been ruled on."""
     now, final = judgement(game), game.coup.masked()
     pending = now.fault.code if now.fault else None
-    played = game.ruled[0].coup if game.ruled else final
-    fault = next((ruled.fault for ruled in game.ruled if ruled.fault), pending)
+    rulings = game.ruled or (_discard_as_a_ruling(final) if final.discarded and now.winner else ())
+    played = rulings[0].coup if rulings else final
+    fault = next((ruled.fault for ruled in rulings if ruled.fault), pending)
     settlement = settled(game.bank, now.winner, fault, game.house)
     cognette_taken = max((posting.cognette for posting in game.postings), default=NOTHING)
     return Verdict(
@@ -210,7 +204,7 @@ def verdict(game: Game) -> Verdict:
         played=played,
         final=final,
         restored=restored(played, game.tableau) if fault else None,
-        rulings=tuple(ruled.ruling for ruled in game.ruled),
+        rulings=tuple(ruled.ruling for ruled in rulings),
         bank=game.bank,
         settlement=settlement,
         trail=game.trail,
@@ -219,6 +213,12 @@ def verdict(game: Game) -> Verdict:
         due_back=max(NOTHING, min(cognette_taken, game.cognette_paid - settlement.bank.cognette)),
         house=game.house,
     )
+
+
+def _discard_as_a_ruling(coup: Coup) -> tuple[Ruled]:
+    """To say that a plain card was discarded is to report a card face up, and to rule that it is burnt."""
+    fault = Fault(len(coup.cards) - 0.5, "face_up_in_sabot")
+    return (Ruled(Ruling("burn"), fault.code, coup._replace(flags=(*coup.flags, fault))),)
 
 
 def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) -> Settlement:

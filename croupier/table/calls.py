@@ -30,7 +30,7 @@ def current_call(
     # Nor does a question about money or the shoe hold up a result.
     can_wait = ("shoe",) if game.cloth_is_clear else ("shoe", "plain", "bet", "outlived", "covered", "bank")
     is_burning = burn_due(game.shoe, game.coup, game.house) != 0
-    aside = asked and (asked.kind in can_wait or (asked.kind == "outlived" and is_burning))
+    aside = asked and ((asked.kind in can_wait and not game.coup.waiting) or (asked.kind == "outlived" and is_burning))
     if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text
     if game.halt and game.cloth_is_clear:

@@ -9,6 +9,7 @@ from croupier.game.entries import PEDAL, Place, Ruling
 from croupier.game.irregularities import ACTIONS
 from croupier.game.late import late_outcomes
 from croupier.game.log import amount_text
+from croupier.game.pedal import pedal
 from croupier.game.phases import phase
 from croupier.game.questions import question
 from croupier.game.referee import Judgement, Step
@@ -23,7 +24,6 @@ from croupier.table import money, view
 from croupier.table.announcements import announcements
 from croupier.table.calls import current_call
 from croupier.table.fold import State
-from croupier.table.inputs.pedal import pedal
 
 
 class Public(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any
 from croupier.config.zones import Zones
 from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Money
 from croupier.game.notation import parse_entry, signed
+from croupier.game.pedal import pedal
 from croupier.game.questions import awaits_call
 from croupier.game.seance import is_count
 from croupier.game.state import judgement
@@ -16,7 +17,6 @@ from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
 from croupier.table.inputs.cameras import BlindSpell, CameraQueue, Outages
 from croupier.table.inputs.overhead import Overhead
-from croupier.table.inputs.pedal import pedal
 from croupier.table.inputs.presses import LatePresses
 from croupier.table.inputs.relay import Held, Relay
 from croupier.table.inputs.rights import refuse_overruling

@@ -4,12 +4,12 @@ from croupier.game.cards import DECK
 from croupier.game.house import House
 from croupier.game.irregularities import ACTIONS, IRREGULARITIES
 from croupier.game.notation import parse_entry
+from croupier.game.pedal import pedal
 from croupier.game.questions import question
 from croupier.game.referee import Step
 from croupier.game.state import Game, judgement
 from croupier.game.text import Refused
 from croupier.table import fold
-from croupier.table.inputs.pedal import pedal
 
 HOUSES = [
     House(),

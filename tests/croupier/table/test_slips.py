@@ -5,12 +5,12 @@ import pytest
 from croupier.game.entries import PEDAL
 from croupier.game.house import STANDARD, House
 from croupier.game.notation import parse_line
+from croupier.game.pedal import pedal
 from croupier.game.phases import Kind, Phase
 from croupier.game.play import TRANSITIONS
 from croupier.game.state import Game
 from croupier.game.text import Refused
 from croupier.table import fold
-from croupier.table.inputs.pedal import pedal
 from croupier.table.public import public, public_view
 
 W = "KS 9S 6S KD non show:B show:P"

@@ -36,5 +36,5 @@ def pedal(game: Game) -> Entry | None:
         if now.player_duty is not Duty.STAND:
             return PEDAL
     due = next((show for show in _SHOWINGS if show.hand not in coup.shown), _END)
-    nothing_due = now.turn.complete or coup.unsure or now.turn.step is Step.FALSE_CALL
+    nothing_due = now.turn.complete or (coup.unsure and not coup.waiting) or now.turn.step is Step.FALSE_CALL
     return due if due != Show(Hand.PLAYER) or nothing_due else PEDAL
