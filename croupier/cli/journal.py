@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ from croupier.cli import backup
 from croupier.cli.failure import fail, warn
 from croupier.cli.options import ENGLISH, DataOption, JsonFlag, LanguageOption, table_data
 from croupier.cli.terminal import Harmless, harmless
+from croupier.game.text import quoted
 
 if TYPE_CHECKING:
     from croupier.record.closing import Sheet
@@ -73,14 +75,22 @@ def verify(
     raise typer.Exit(1 if damage else 0)
 
 
-@app.command(epilog="Example: croupier journal export --format csv > coups.csv")
+@app.command(epilog="Example: croupier journal export --format csv --from 2030-01-01 --to 2030-01-31 > coups.csv")
 def export(
     data: DataOption = None,
     format: Annotated[Format, typer.Option(help="A coup log that check replays, or CSV.")] = Format.log,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="The first day, such as 2030-01-31. Or with 20:00.")
+    ] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last day, or a day and a time.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write every finished coup to standard output. Sealed cards are left out until they are opened."""
-    from croupier.record.export import coups, write_csv, write_log
+    from croupier.record.export import Period, exported, write_csv, write_log
+
+    period = Period(_moment("--from", start), _moment("--to", end, day_included=True))
+    if period.start and period.end and period.end <= period.start:
+        fail("--to: it is not after --from. Check both dates")
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
@@ -89,13 +99,25 @@ def export(
             warn(f"{journal.path}: {damage}. What follows cannot be trusted")
         try:
             if as_json:
-                sys.stdout.writelines(json.dumps(coup) + "\n" for coup in coups(journal))
+                sys.stdout.writelines(json.dumps(coup) + "\n" for coup in exported(journal, period))
             else:
-                (write_csv if format is Format.csv else write_log)(journal, cast(TextIO, Harmless(sys.stdout)))
+                (write_csv if format is Format.csv else write_log)(journal, cast(TextIO, Harmless(sys.stdout)), period)
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
             if not damage:
                 raise
             fail(f"{journal.path}: a damaged row cannot be read. Export from a backup")
+
+
+def _moment(option: str, typed: str | None, *, day_included: bool = False) -> datetime | None:
+    """In this machine's time zone, unless it names another. A day alone is its start, or its end if it is included."""
+    if typed is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(typed := typed.strip())
+        is_a_day = len(typed) <= len("2030-01-31")
+        return (moment + timedelta(days=day_included and is_a_day)).astimezone()
+    except (ValueError, OverflowError, OSError):
+        fail(f'{option}: {quoted(typed)} is not a date. Write it as 2030-01-31, or as "2030-01-31 20:00"')
 
 
 @app.command(epilog="Example: croupier journal closing --last 1")

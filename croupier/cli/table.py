@@ -182,6 +182,7 @@ def caller(out: Printer) -> "Listener":
         if asked := view.question:
             answers = [choice.entry for choice in asked.answers] or [f"fix:{asked.id}=CARD"]
             lines += f"\n  {'' if view.call_kind == 'question' else asked.text + ' '}{' | '.join(answers)}"
+        lines += "".join(f"\n  {each.text}" for each in view.pending)
         if lines != said:
             out.say(said := lines)
 
@@ -189,7 +190,7 @@ def caller(out: Printer) -> "Listener":
 
 
 def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
-    from croupier.game.entries import Unseal
+    from croupier.game.entries import Approval, Unseal
     from croupier.game.notation import MAX_LINE, parse_line
     from croupier.game.text import Refused
     from croupier.record.journal import JournalError
@@ -199,6 +200,8 @@ def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
             for entry in parse_line(line):
                 if isinstance(entry, Unseal) and not may_unseal:
                     raise Refused("an unsealing needs the supervisor's PIN. Make it on the review page")
+                if isinstance(entry, Approval) and not may_unseal:
+                    raise Refused("an approval needs the supervisor's PIN. Give it on the review page")
                 inputs.submit(str(entry), "keyboard")
         except (Refused, JournalError) as error:
             err.say(f"croupier: not entered: {error}")

@@ -71,8 +71,12 @@ def _amount(value: object) -> Decimal:
     return parse_amount(" ".join(typed.replace("’", "'").strip("€$£ ").split()))
 
 
+def _amount_or_none(value: object) -> Decimal | None:
+    return None if word(str(value)) == "none" else _amount(value)
+
+
 def _limit(value: object) -> Decimal | None:
-    return None if word(str(value)) == "none" else _amount(value) or None
+    return _amount_or_none(value) or None
 
 
 def _plaques(value: object) -> tuple[Decimal, ...]:
@@ -150,6 +154,7 @@ class HouseRules(Section):
     minimum_bank: Annotated[object, PlainValidator(_limit)] = None
     maximum_bank: Annotated[object, PlainValidator(_limit)] = None
     minimum_bet: Annotated[object, PlainValidator(_limit)] = None
+    override_limit: Annotated[object, PlainValidator(_amount_or_none)] = None
     plaques: Annotated[object, PlainValidator(_plaques)] = STANDARD.plaques
     remedies: Annotated[object, PlainValidator(_remedies)] = ()
     calls: Annotated[object, PlainValidator(_calls)] = ()

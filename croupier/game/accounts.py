@@ -1,22 +1,39 @@
 """A coup's postings in words, for the console, the review and the ledger."""
 
 from decimal import Decimal
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
+from croupier.game.cards import Winner
 from croupier.game.entries import Squared
-from croupier.game.irregularities import ACTIONS
+from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.postings import Posting, State, summed
 from croupier.game.state import Verdict
 from croupier.game.text import SILENCE, Text, amount, listed
 from croupier.game.words import result
 
 
-def account(closing: Verdict) -> Text:
+class Account(NamedTuple):
+    """The little of a verdict that its words depend on, so that they can be kept."""
+
+    coup: int
+    ruling: Action | None
+    winner: Winner | None
+    postings: tuple[Posting, ...]
+    due_back: Decimal
+
+
+def account_of(closing: Verdict) -> Account:
+    ruling = closing.rulings[-1].action if closing.rulings else None
+    return Account(closing.number, ruling, closing.winner, closing.postings, closing.due_back)
+
+
+def account(it: Account) -> Text:
     """How the coup now stands, and its money."""
-    said = Text("Coup {coup}:", coup=closing.number)
-    if closing.rulings:
-        said += Text("Ruling: {ruling}.", ruling=ACTIONS[closing.rulings[-1].action])
-    return said + result(closing.winner) + money_in_words(closing.postings, closing.due_back)
+    said = Text("Coup {coup}:", coup=it.coup)
+    if it.ruling:
+        said += Text("Ruling: {ruling}.", ruling=ACTIONS[it.ruling])
+    return said + result(it.winner) + money_in_words(it.postings, it.due_back)
 
 
 def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
@@ -27,6 +44,7 @@ def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
     return said + back_from_the_cognette(all_due_back(postings, due_back))
 
 
+@lru_cache(maxsize=4096)
 def all_due_back(postings: tuple[Posting, ...], applied: Decimal) -> Decimal:
     """From the cognette: for a correction that was applied, and for one that stands as owed."""
     return applied - min(summed(postings, "owed").cognette, Decimal(0))

@@ -19,7 +19,7 @@ STANDING = 0
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated",
+    "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated", "reopen",
     "stood", "continue", "bet:stands", "bet:returned", "bank:stands", "bank:none",
     "bank:?", "shoe:none", "late", "late:owed",
 ]  # fmt: skip
@@ -176,6 +176,19 @@ class Unseal:
 
 
 @dataclass(frozen=True, slots=True)
+class Approval:
+    """The supervisor's word on the override of this number, which has waited for him."""
+
+    how: Literal["approve", "dismiss"]
+    number: int
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.how}:{self.number}" + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
 class Relief:
     """Another croupier takes over the table."""
 
@@ -243,7 +256,9 @@ class Setting:
 Decision = Ruling | Result | Covered | Squared
 """The entries that can name an earlier coup."""
 OfTheSeance = Sum | Staff | TableNumber
-Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Unseal | Relief | Money | Setting | OfTheSeance
+Signed = Ruling | Squared | Unseal | Approval | Relief | Staff
+"""The entries that carry a name and a reason."""
+Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Signed | Money | Setting | OfTheSeance
 
 DOUBT = Say("doubt")
 """One more card may have left than was counted. A camera enters it before the card that it did count."""
@@ -252,6 +267,8 @@ NO_CARD = Say("nocard")
 PLAIN = Say("plain")
 """A card of one plain colour has left the sabot. The table asks whether it was the stop card or lay face up."""
 PEDAL = Say("next")
+UNDO, REOPEN = Say("undo"), Say("reopen")
+"""The second takes back the closing, with every recount."""
 STOOD, CONTINUE = Say("stood"), Say("continue")
 """After an `end` with a card due: the hand really stood, or the press was early."""
 BET_STANDS, BET_RETURNED = Say("bet:stands"), Say("bet:returned")

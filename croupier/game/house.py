@@ -52,6 +52,8 @@ class House:
     minimum_bet: Decimal | None = None
     plaques: tuple[Decimal, ...] = tuple(map(Decimal, (20, 50, 100, 200, 500, 1000)))
     """These and the limits are for the console and the display. They refuse no entry and move no money."""
+    override_limit: Decimal | None = None
+    """An override of more than this waits for the supervisor."""
     remedies: tuple[tuple[str, Text], ...] = ()
     calls: tuple[tuple[str, Text], ...] = ()
     """The house's own words for a call, by its English message."""
@@ -83,7 +85,7 @@ HOUSES = {
     "france": House("france", first_bank="seat"),
     "punto-banco": House("punto-banco", choices="draw"),
 }
-LIMITS = ("minimum_bank", "maximum_bank", "minimum_bet", "plaques")
+LIMITS = ("minimum_bank", "maximum_bank", "minimum_bet", "plaques", "override_limit")
 SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies", "calls", *LIMITS))
 """The rules that a coup log can change with `set:`."""
 

@@ -125,7 +125,7 @@ def _amended(game: Game, past: Verdict, changed: Verdict, entry: Entry | None) -
     if not applies:
         return _with_past(game._replace(bank=_no_longer_awaiting(game.bank, changed)), changed)
     change = (due.cognette or NOTHING) - (past.settlement.cognette or NOTHING)
-    game, changed = _with_cognette(game, changed._replace(settlement=due), change)
+    game, changed = _with_cognette(game, changed._replace(settlement=due), change, catching_up)
     game = _with_past(game._replace(bank=_rebased(game, game.bank, past, changed)), changed)
     for later in game.history:
         if past.number in later.bank.awaits:
@@ -194,7 +194,7 @@ def nothing_owed(number: int) -> Text:
     return Text("nothing is owed on coup {number}", number=number)
 
 
-def _with_cognette(game: Game, past: Verdict, change: Decimal) -> tuple[Game, Verdict]:
+def _with_cognette(game: Game, past: Verdict, change: Decimal, catching_up: bool) -> tuple[Game, Verdict]:
     """It counts in the session of its own coup. What had been dropped in the slot for that coup is due back."""
     this_session = past.number >= game.session_since
     if change < 0:
@@ -204,7 +204,8 @@ def _with_cognette(game: Game, past: Verdict, change: Decimal) -> tuple[Game, Ve
         back = -min(change, past.due_back)
     outside = NOTHING if this_session else change
     bank = game.bank._replace(cognette=game.bank.cognette + change - outside)
-    game = game._replace(bank=bank, cognette_paid=game.cognette_paid - back - outside)
+    dropped_then = outside if catching_up and game.paid_coup >= past.number else NOTHING
+    game = game._replace(bank=bank, cognette_paid=game.cognette_paid - back - outside + dropped_then)
     return game, past._replace(due_back=past.due_back + back)
 
 

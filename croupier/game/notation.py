@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args
 
 from croupier.game.cards import CARDS, UNREAD, Card, Hand, Winner
 from croupier.game.entries import (
+    Approval,
     CardRef,
     Covered,
     Deal,
@@ -26,6 +27,7 @@ from croupier.game.entries import (
     Say,
     Setting,
     Show,
+    Signed,
     Squared,
     Staff,
     Sum,
@@ -96,7 +98,7 @@ def parse_entry(text: str) -> Entry:
 
 def signed(entry: Entry | None, by: str, reason: str = "") -> Entry:
     """The ruling, unsealing or relief, with who made it and why."""
-    if not isinstance(entry, Ruling | Squared | Unseal | Relief | Staff):
+    if not isinstance(entry, Signed):
         raise Refused(Text("only a ruling, an unsealing or a relief takes a name and a reason"))
     if len(by) > 100 or len(reason) > 500 or re.search("[\ud800-\udfff]", by + reason):
         raise Refused(Text("a name is text of at most 100 characters, and a reason of at most 500"))
@@ -211,6 +213,10 @@ def _decision(kind: Callable[[Any, int | None], Entry], read: Callable[[str], ob
     return kind(read(what), _number(coup, Text("a coup's number")) if at else None)
 
 
+def _approval(how: Any, rest: str) -> Entry:
+    return Approval(how, _number(rest, Text("an override's number")))
+
+
 def _seat(kind: Any, rest: str) -> Entry:
     return Money(kind, _number(rest, Text("a seat's number"), 0))
 
@@ -244,6 +250,7 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     "covered": partial(_decision, Covered, parse_amount),
     "owed": partial(_decision, Squared, partial(_one_of, valid={how: how for how in ("settled", "waived")})),
     **{kind: partial(_sum, kind) for kind in ("tip", "tips", "counted")},
+    **{how: partial(_approval, how) for how in ("approve", "dismiss")},
     "staff": lambda rest: Staff(_one_of(rest, _ROLES)),
     "table": lambda rest: TableNumber(_number(rest, Text("a table's number"))),
     "set": lambda rest: Setting(*rest.partition("=")[::2]),

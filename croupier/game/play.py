@@ -12,6 +12,7 @@ from croupier.game.cards import Hand
 from croupier.game.entries import (
     ANSWERS,
     DOUBT,
+    Approval,
     Deal,
     Decision,
     Entry,
@@ -156,6 +157,10 @@ def in_any_phase(game: Game, entry: Entry, how: How = "entered") -> Game:
             return game._replace(bank=game.bank._replace(unconfirmed=False))
         case Say("undo"):
             raise Refused(Text("there is nothing to undo"))
+        case Say("reopen"):
+            raise Refused(Text("only a closing that is the last entry can be taken back"))
+        case Approval():
+            raise Refused(Text("no such override is waiting for the supervisor"))
         case Unseal(by=""):
             raise Refused(Text('an unsealing needs a name: unseal("name", "reason")'))
         case Unseal():
@@ -206,7 +211,7 @@ def _in_log(game: Game, entry: Entry, how: How) -> Game:
             raise Refused(Text("next is a live table's pedal. Write show:B, show:P or end"))
         case Say("plain"):
             raise Refused(Text("plain is a live table's question. Write stop, or burn for a card that lay face up"))
-        case Say("paid" | "undo") | Unseal() | Relief():
+        case Say("paid" | "undo" | "reopen") | Approval() | Unseal() | Relief():
             return in_any_phase(game, entry)
         case Money() | Say() | Setting():
             return between.for_this_coup(game, entry)

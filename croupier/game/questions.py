@@ -67,6 +67,12 @@ def question(game: Game) -> Question | None:
     return next(filter(None, (ask(game) for ask in subjects)), None) or _about_the_money(game)
 
 
+def reminder(game: Game) -> Question | None:
+    """The latest Banker's win whose stakes were never entered. It holds nothing up, but its cognette is not counted."""
+    unstaked = (past for past in reversed(game.history) if past.lacks_stakes and past.house.commission)
+    return next(map(_how_much, unstaked), None)
+
+
 def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
     if coup.waiting and not (coup.voided or coup.declared) and (asked := _about_a_plain_card(game)):
@@ -201,6 +207,8 @@ def _about_late_bets(game: Game) -> Question | None:
 def _about_the_money(game: Game) -> Question | None:
     """What keeps the bank unknown: the earliest such coup, since its answer may settle the later ones."""
     bank = game.bank
+    if game.halt == "closed":
+        return reminder(game)
     if bank.awaits and not (game.coup.cards and judgement(game).winner is None):
         for past in game.history:
             if past.number in bank.awaits and (past.lacks_stakes or past.lacks_result):

@@ -16,11 +16,11 @@ def is_of_the_seance(entry: Entry) -> bool:
     return isinstance(entry, OfTheSeance) or (isinstance(entry, Say) and entry in (PAUSE, RESUME, CALCULATED))
 
 
-def is_count(entry: Entry) -> TypeGuard[Sum]:
+def is_count(entry: Entry | None) -> TypeGuard[Sum]:
     return isinstance(entry, Sum) and entry.kind == "counted"
 
 
-def is_play(entry: Entry) -> bool:
+def is_play(entry: Entry | None) -> bool:
     """It shows that the table is open, whether or not anyone has said so."""
     return isinstance(entry, Deal | Money) or entry in (Say("shoe"), Say("close"))
 

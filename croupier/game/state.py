@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from croupier.game.bank import NOTHING, Bank, Settlement, entered, settle
@@ -18,6 +19,12 @@ from croupier.game.text import Refused
 
 HISTORY = 100
 """Coups kept in the state: more than a shoe of eight decks holds. The journal has the rest."""
+
+
+@lru_cache(maxsize=4096)
+def _owed(postings: tuple[Posting, ...]) -> Posting:
+    """Every debt is looked at after every entry, and debts stay until someone settles them."""
+    return summed(postings, "owed")
 
 
 class Verdict(NamedTuple):
@@ -57,7 +64,7 @@ class Verdict(NamedTuple):
 
     @property
     def owing(self) -> bool:
-        return bool(summed(self.postings, "owed")) or bool(self.due_back and not self.pending)
+        return bool(_owed(self.postings)) or bool(self.due_back and not self.pending)
 
     @property
     def lacks_result(self) -> bool:
@@ -71,7 +78,7 @@ class Verdict(NamedTuple):
 
     @property
     def open_business(self) -> bool:
-        return bool(self.pending) or self.owing
+        return bool(self.pending) or self.owing or self.lacks_stakes
 
 
 class Game(NamedTuple):
@@ -219,6 +226,11 @@ def _discard_as_a_ruling(coup: Coup) -> tuple[Ruled]:
     """To say that a plain card was discarded is to report a card face up, and to rule that it is burnt."""
     fault = Fault(len(coup.cards) - 0.5, "face_up_in_sabot")
     return (Ruled(Ruling("burn"), fault.code, coup._replace(flags=(*coup.flags, fault))),)
+
+
+def verdict_on(game: Game, number: int) -> Verdict | None:
+    """That of the coup in hand, or of an earlier one that the state still holds."""
+    return verdict(game) if number == game.number else game.past(number)
 
 
 def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) -> Settlement:

@@ -9,9 +9,11 @@ from babel import Locale
 from babel.dates import format_date
 
 from croupier.game.accounts import money_in_words
+from croupier.game.books import Adjustment, AdjustmentKind
 from croupier.game.log import amount_text
 from croupier.game.text import Language, Text, listed, verbatim
 from croupier.parts import Part
+from croupier.record.overrides import OverrideView, in_words, overrides_in
 from croupier.record.seances import Interruption, Seance
 
 _BLANK = verbatim("")
@@ -19,8 +21,10 @@ _NONE = Text("in a list|None")
 _NOTE = Text("Printed from the table's journal. This is not the official form.")
 _DAMAGED = Text("THE JOURNAL IS DAMAGED, so these figures may lack coups.")
 _SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write “certifié exact” and sign"))
+_ON_A_CROWDED_PAGE = 3
+"""Debts, overrides and adjustments: so many of each fit one page together."""
 _Lines = list[tuple[Text, Text]]
-SectionName = Literal["table", "cognette", "owed", "tips"]
+SectionName = Literal["table", "cognette", "owed", "overrides", "tips"]
 
 
 class InterruptionView(Part):
@@ -37,6 +41,15 @@ class DebtView(Part):
     banker: str
     guests: str
     due_back: str
+
+
+class AdjustmentView(Part):
+    coup: int
+    kind: AdjustmentKind
+    size: str
+    """What the cognette gains by it, or would have gained had it not been waived."""
+    in_box: str
+    """What the box holds because of it, over the calculated cognette."""
 
 
 class Closing(Part):
@@ -59,6 +72,10 @@ class Closing(Part):
     tips: str
     owed: list[DebtView]
     undecided: list[int]
+    unstaked: list[int]
+    adjustments: list[AdjustmentView]
+    unexplained: str | None
+    overrides: list[OverrideView]
 
 
 class Line(Part):
@@ -116,6 +133,16 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
             for coup, owed, due_back in seance.debts
         ],
         undecided=list(seance.undecided),
+        unstaked=list(seance.unstaked),
+        adjustments=[
+            AdjustmentView(coup=coup, kind=kind, size=f"{size:.2f}", in_box=f"{in_box:.2f}")
+            for coup, kind, size, in_box in seance.adjustments
+        ],
+        unexplained=amount_text(seance.unexplained),
+        overrides=[
+            each.model_copy(update={"time": local(datetime.fromisoformat(each.time)), "answers": []})
+            for each in overrides_in(seance.overrides)
+        ],
     )
 
 
@@ -136,6 +163,7 @@ def sheet(
             section("table", Text("The table"), words.table()),
             section("cognette", Text("Cognette"), words.cognette()),
             section("owed", Text("Still owed"), words.owed()),
+            *([section("overrides", Text("Overrides"), words.overrides())] if seance.overrides else []),
             section("tips", Text("Tips"), [(Text("Tips, which are no part of the cognette"), _sum(seance.tips))]),
         ],
         signatures=[each.say(language) for each in _SIGNATURES],
@@ -178,13 +206,42 @@ class _Words:
             (Text("Difference, counted less calculated"), _sum(seance.difference, signed=True)),
             (Text("Carried to the register: the higher of the two"), _sum(seance.carried)),
             *([(Text("Earlier counts"), self._list(earlier))] if earlier else []),
+            *self._adjustments(),
         ]
+
+    def overrides(self) -> _Lines:
+        """Where the page has no room for all, those that moved the most are the ones that it gives in full."""
+        found = overrides_in(self._seance.overrides)
+        if self._most and len(found) > _ON_A_CROWDED_PAGE:
+            found.sort(key=lambda each: -abs(Decimal(each.moved.guests)))
+        lines = [
+            (Text("Coup {coup}, {time}", coup=it.coup, time=self._clock(datetime.fromisoformat(it.time))), in_words(it))
+            for it in found[: self._most and _ON_A_CROWDED_PAGE]
+        ]
+        if others := [verbatim(str(each.coup)) for each in found[len(lines) :]]:
+            lines.append((Text("Other coups, in the review"), self._list(others)))
+        return lines
+
+    def _adjustments(self) -> _Lines:
+        """Their sums, with what is left unexplained, add up to the difference."""
+        seance, room = self._seance, self._most and _ON_A_CROWDED_PAGE
+        lines = [(_adjustment(each), _sum(each.in_box, signed=True)) for each in seance.adjustments[:room]]
+        if others := seance.adjustments[len(lines) :]:
+            rest = _sum(sum((each.in_box for each in others), Decimal(0)), signed=True)
+            lines.append((Text("Other such coups: {count}", count=len(others)), rest))
+        if lines:
+            lines.append((Text("Difference that these do not explain"), _sum(seance.unexplained, signed=True)))
+        if seance.unstaked:
+            numbers = Text("No. {numbers}", numbers=self._list([verbatim(str(coup)) for coup in seance.unstaked]))
+            lines.append((Text("Not calculated: Banker's wins with no stakes entered"), numbers))
+        return lines
 
     def owed(self) -> _Lines:
         debts, undecided = self._seance.debts, self._seance.undecided
+        room = self._most and (_ON_A_CROWDED_PAGE if self._seance.overrides or self._seance.adjustments else self._most)
         lines = [
             (Text("Coup {coup}", coup=coup), money_in_words((owed._replace(state="owed"),), due_back))
-            for coup, owed, due_back in debts[: self._most]
+            for coup, owed, due_back in debts[:room]
         ]
         if others := [verbatim(str(debt.coup)) for debt in debts[len(lines) :]]:
             lines.append((Text("Other coups, in the ledger"), self._list(others)))
@@ -214,6 +271,22 @@ class _Words:
         clock, date = f"{time.astimezone(self._zone):%H:%M}", self._date(time, "long")
         is_later = dated and date != self._date(self._seance.opened or time, "long")
         return verbatim(f"{clock}, {date}" if is_later else clock)
+
+
+def _adjustment(it: Adjustment) -> Text:
+    coup, size = it.coup, _sum(abs(it.size))
+    if it.kind == "due_back":
+        return Text("Coup {coup}: {size} is due back, and still in the box", coup=coup, size=size)
+    if it.kind == "waived":
+        if it.size > 0:
+            return Text("Coup {coup}: {size} that was owed to the cognette is waived", coup=coup, size=size)
+        return Text("Coup {coup}: {size} that was due back is waived", coup=coup, size=size)
+    if it.kind == "corrected":
+        change = _sum(it.size, signed=True)
+        return Text("Coup {coup}, of an earlier séance: its cognette changes by {size}", coup=coup, size=change)
+    if it.size > 0:
+        return Text("Coup {coup}, of an earlier séance: {size} paid into the box", coup=coup, size=size)
+    return Text("Coup {coup}, of an earlier séance: {size} given back from the box", coup=coup, size=size)
 
 
 def _sum(size: Decimal | None, *, signed: bool = False) -> Text:

@@ -3,8 +3,9 @@
 import csv
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from croupier.game.bank import NOTHING
 from croupier.game.entries import Deal, Flag, Money, Result, Ruling, Say
@@ -15,15 +16,33 @@ from croupier.game.notation import parse_line
 from croupier.game.postings import summed
 from croupier.game.state import Game
 from croupier.game.text import Refused
+from croupier.record.faces import SEALED
 from croupier.record.journal import Journal, Row
+from croupier.record.migrations.whereabouts import Whereabouts
+from croupier.record.overrides import overrides_in
 from croupier.record.recall import Body, bank_before, house_of, postings_of, restated
 
 OWED = ("owed_cognette", "owed_banker", "owed_guests")
 _REPLAYED = ("verdict", "fault", "winner", "staked", "cognette", "bank")
+_WHERE = ("croupier", "table", "shoe")
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
     *("staked", "cognette", "cognette_total", "bank", "opened", *OWED, "due_back"),
+    *("croupier", "table", "shoe", "overrides"),
 )
+
+
+class Period(NamedTuple):
+    """From its start up to, but without, its end. None leaves that side open."""
+
+    start: datetime | None = None
+    end: datetime | None = None
+
+    def has(self, time: datetime) -> bool:
+        return (self.start is None or self.start <= time) and (self.end is None or time < self.end)
+
+
+ALWAYS = Period()
 
 
 def coups(journal: Journal, first: int = 1) -> Iterator[Body]:
@@ -36,12 +55,27 @@ def coups(journal: Journal, first: int = 1) -> Iterator[Body]:
         coup = row.data
         sealed, owed = coup.pop("sealed"), summed(postings_of(coup), "owed")
         total = (NOTHING if begins_session(coup) else total) + Decimal(coup["cognette"] or 0)
+        ended = journal.first_verdict(row.coup) or row
+        where = coup if ended.seq == row.seq else ended.data
         yield coup | {
-            "time": (journal.first_verdict(row.coup) or row).time,
+            **{key: where[key] for key in _WHERE if key in where},
+            "time": ended.time,
             "cognette_total": amount_text(total),
             **{column: amount_text(size if owed else None) for column, size in zip(OWED, owed[:3], strict=True)},
             "opened": [card for card in sealed if is_opened(unsealed, row.coup, card["id"])],
         }
+
+
+def exported(journal: Journal, period: Period = ALWAYS) -> Iterator[Body]:
+    """The coups that ended in that period, each with its overrides, and who dealt it, where and from which shoe."""
+    overridden, older = set(journal.overridden()), Whereabouts(journal)
+    for coup in coups(journal):
+        if period.has(datetime.fromisoformat(coup["time"])):
+            number, shown = coup["coup"], {card["id"] for card in coup["cards"] if card["card"] != SEALED}
+            shown |= {card["id"] for card in coup["opened"]}
+            found = overrides_in(journal.of_coup(number) if number in overridden else (), may_see=shown.__contains__)
+            where = {} if "shoe" in coup else older.of(number)
+            yield coup | where | {"overrides": [each.model_dump(exclude={"coup", "answers"}) for each in found]}
 
 
 def begins_session(coup: Body) -> bool:
@@ -54,8 +88,8 @@ def is_opened(unsealed: Row | None, coup: int, card: int) -> bool:
     return bool(coup <= opening["through"] and card < opening.get("next_card", card + 1))
 
 
-def write_log(journal: Journal, out: TextIO) -> None:
-    out.writelines(f"{line}\n" for line in log_lines(coups(journal)))
+def write_log(journal: Journal, out: TextIO, period: Period = ALWAYS) -> None:
+    out.writelines(f"{line}\n" for line in log_lines(exported(journal, period)))
 
 
 def log_lines(finished: Iterable[Body]) -> Iterator[str]:
@@ -72,7 +106,14 @@ def log_lines(finished: Iterable[Body]) -> Iterator[str]:
         opened = f"; opened: {_opened(coup)}" if coup["opened"] else ""
         rulings = (str(Ruling(**ruling | {"coup": None})) for ruling in coup["rulings"])
         also = "".join(f"; also {ruling}" for ruling in rulings if ruling not in line)
-        yield f"{line}  # coup {coup['coup']}, {coup['time']}{also}{opened}"
+        yield f"{line}  # coup {coup['coup']}, {coup['time']}{_remarks(coup)}{also}{opened}"
+
+
+def _remarks(coup: Body) -> str:
+    """On one line, whatever was typed as a name or a reason."""
+    remarks = [f"; {key} {coup[key]}" for key in _WHERE if coup.get(key)]
+    remarks += [f"; override at {each['time']}: {each['text']}" for each in coup.get("overrides", ())]
+    return " ".join("".join(remarks).splitlines())
 
 
 def _replayable(game: Game, coup: Body) -> tuple[Game, str]:
@@ -106,15 +147,17 @@ def _wordings(coup: Body) -> Iterator[str]:
         yield " ".join(map(str, [*entries, Result(coup["winner"])]))
 
 
-def write_csv(journal: Journal, out: TextIO) -> None:
+def write_csv(journal: Journal, out: TextIO, period: Period = ALWAYS) -> None:
     out.write("\ufeff")  # Without it Excel reads accents as Windows-1252.
     writer = csv.DictWriter(out, COLUMNS, extrasaction="ignore")
     writer.writeheader()
-    for coup in coups(journal):
+    for coup in exported(journal, period):
         last = coup["rulings"][-1] if coup["rulings"] else {}
         hands = {hand: " ".join(coup[hand]) for hand in ("player", "banker")}
         names = {"ruled_by": as_text(last.get("by", "")), "reason": as_text(last.get("reason", ""))}
-        writer.writerow(coup | hands | names | {"opened": _opened(coup)})
+        overrides = " | ".join(f"{each['time']} {each['text']}" for each in coup["overrides"])
+        more = {"opened": _opened(coup), "croupier": as_text(coup["croupier"]), "overrides": overrides}
+        writer.writerow(coup | hands | names | more)
 
 
 def as_text(cell: str) -> str:

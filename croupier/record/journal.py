@@ -124,14 +124,18 @@ class Journal:
         return found.coup if found else None
 
     def incidents(self, last: int) -> Iterator[int]:
-        """From `last` backwards, the coups that were at some time not clean, or that a camera's failure touched."""
-        found = self._rows(f"INDEXED BY journal_incidents WHERE {INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
+        """From `last` backwards, the coups that were ever not clean, were overridden, or met a camera's failure."""
+        found = self._rows(f"INDEXED BY journal_to_review WHERE {INCIDENT} AND coup <= ? ORDER BY coup DESC", last)
         return (coup for coup, _ in groupby(row.coup for row in found))
 
     def incidents_from(self, first: int) -> Iterator[int]:
         """The same, forwards."""
-        found = self._rows(f"INDEXED BY journal_incidents WHERE {INCIDENT} AND coup >= ? ORDER BY coup", first)
+        found = self._rows(f"INDEXED BY journal_to_review WHERE {INCIDENT} AND coup >= ? ORDER BY coup", first)
         return (coup for coup, _ in groupby(row.coup for row in found))
+
+    def overridden(self) -> Iterator[int]:
+        """The coup of each override."""
+        return (row.coup for row in self._rows("WHERE +kind = 'override'"))
 
     def rows(self, start: int = 0) -> Iterator[Row]:
         return self._rows("WHERE seq >= ? ORDER BY seq", start)

@@ -54,6 +54,7 @@ _SAID = {
     "plain": Text("A plain card leaves the sabot"),
     "pause": Text("Play is interrupted"),
     "resume": Text("Play resumes"),
+    "reopen": Text("The closing is taken back"),
     "calculated": Text("The calculated cognette is written down"),
 }
 _SUMS = {"tip": Text("Tip"), "tips": Text("Tips in all"), "counted": Text("The cognette is counted:")}

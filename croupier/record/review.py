@@ -1,19 +1,22 @@
 """Builds the supervisor's view from the journal. Rows hold sealed cards, and so do their hashes and their count."""
 
+import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from croupier.game.accounts import money_in_words, squarings
-from croupier.game.cards import CARDS, total, winner_of
+from croupier.game.cards import CARDS, Hand, total, winner_of
+from croupier.game.coup import Call, Coup, Dealt
 from croupier.game.entries import Deal, Face, Ruling, Say
 from croupier.game.house import House
 from croupier.game.irregularities import ACTIONS, Action
 from croupier.game.late import late_outcomes
-from croupier.game.notation import parse_entry
+from croupier.game.notation import parse_entry, parse_line
 from croupier.game.postings import gains, summed
+from croupier.game.referee import judge
 from croupier.game.state import Game, judgement, verdict
 from croupier.game.text import Language, Text, detailed
 from croupier.parts import Choice
@@ -21,6 +24,7 @@ from croupier.record.export import is_opened
 from croupier.record.faces import SEALED, with_faces
 from croupier.record.journal import Journal, Row
 from croupier.record.narration import narrate
+from croupier.record.overrides import overrides_in
 from croupier.record.pictures import Pictures
 from croupier.record.recall import house_of, is_void, postings_of, recalled
 from croupier.record.review_view import (
@@ -47,6 +51,7 @@ class _Coup(NamedTuple):
     rows: list[Row]
     faces: dict[int, str]
     """By id, the cards that were shown or have been opened."""
+    overrides: list[Row]
 
 
 class Review:
@@ -79,7 +84,7 @@ class Review:
         house, postings = house_of(body), postings_of(body)
         due_back = Decimal(body.get("due_back") or 0)
         what = house.irregularity(body["fault"]) if body["fault"] else None
-        played = _reckoning(body, body["staked"], house)
+        played = _reckoning(body, body["staked"], house, _is_played_out(body, house))
         restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
         rows, actions = self._story(coup), self._actions(number)
         summary = self._summary(coup)
@@ -119,7 +124,7 @@ class Review:
 
     def _page(self, numbers: Iterable[int], incidents: bool, most: int) -> list[CoupSummary]:
         summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
-        wanted = (s for s in summaries if not incidents or s.fault or s.ruling or s.camera_failed or _unresolved(s))
+        wanted = (s for s in summaries if not incidents or _is_incident(s))
         return list(islice(wanted, most))
 
     def _incidents_among(self, later: range) -> Iterator[int]:
@@ -134,15 +139,17 @@ class Review:
     def _load(self, number: int) -> _Coup | None:
         game, rows = self._game, self._journal.of_coup(number) if number <= self._game.number else []
         body: dict[str, Any] | None
+        overrides = [row for row in rows if row.kind == "override"]
         if number == game.number and not game.coup.ended:
-            body = verdict_body(verdict(game)) | {"sealed": []} if game.coup.cards else None
+            body = verdict_body(verdict(game)) | {"sealed": []} if game.coup.cards or overrides else None
         else:
             body = next((row.data for row in reversed(rows) if row.kind == "verdict"), None)
         if body is None:
             return None
         opened = [card for card in body["sealed"] if is_opened(self._unsealed, number, card["id"])]
         faces = {card["id"]: card["card"] for card in body["cards"] + opened if card["card"] != SEALED}
-        return _Coup(number, with_faces(body, faces), [row for row in rows if row.kind in ("entry", "note")], faces)
+        told = [row for row in rows if row.kind in ("entry", "note")]
+        return _Coup(number, with_faces(body, faces), told, faces, overrides)
 
     def _summary(self, coup: _Coup) -> CoupSummary:
         body, ruling = coup.verdict, next((ruling.action for ruling in reversed(_rulings(coup))), None)
@@ -154,9 +161,19 @@ class Review:
             by_hand=body["verdict"] == "unresolved" and body["winner"] is not None,
             owing=bool(body.get("due_back") or summed(postings_of(body), "owed")),
             time=next((row.time for row in coup.rows if "card_id" in row.data or row is coup.rows[-1]), None),
-            in_play=coup.number == self._game.number and not self._game.coup.ended,
+            in_play=self._is_in_play(coup),
             camera_failed=any(row.kind == "note" and row.data.get("touched") for row in coup.rows),
+            overrides=overrides_in(coup.overrides, self._language, partial(self._may_see_card, coup)),
         )
+
+    def _may_see_card(self, coup: _Coup, card: int) -> bool:
+        return card in coup.faces or (coup.number < self._game.number and self._is_opened(coup.number, card))
+
+    def _is_opened(self, number: int, card: int) -> bool:
+        """A card that was set aside as this coup ended may be the next one's, and still face down."""
+        game = self._game
+        in_play = game.strays + (() if game.coup.ended else game.coup.cards)
+        return is_opened(self._unsealed, number, card) and all(dealt.id != card for dealt in in_play)
 
     def _story(self, coup: _Coup) -> list[Row]:
         """A coup's first cards stand under the one before if that was ended late."""
@@ -164,7 +181,19 @@ class Review:
         before = self._coup(coup.number - 1)
         earlier = before.rows if before else []
         rows = [row for row in earlier if row.data.get("card_id") in own or _coup_of(row) == coup.number]
-        return rows + [row for row in coup.rows if _coup_of(row) == coup.number]
+        after = self._coup(coup.number + 1)
+        others = {dealt.id for dealt in self._game.strays} | {
+            c["id"] for c in (after.verdict["cards"] if after else ())
+        }
+        rows += [row for row in coup.rows if _coup_of(row) == coup.number and row.data.get("card_id") not in others]
+        # What the cameras, the lamps and the set-up noted before its first card or after its end is left out.
+        entries = [row for row in rows if row.kind == "entry"]
+        first = next((row.seq for row in entries if "card_id" in row.data), math.inf)
+        last = math.inf if self._is_in_play(coup) else max((row.seq for row in entries), default=0)
+        return [row for row in rows if first < row.seq < last or not _is_about_the_equipment(row)]
+
+    def _is_in_play(self, coup: _Coup) -> bool:
+        return coup.number == self._game.number and not self._game.coup.ended
 
     def _step(self, coup: _Coup, row: Row) -> ReviewStep:
         data = row.data
@@ -175,7 +204,7 @@ class Review:
             return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
         entry = parse_entry(data["entry"])
         step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))
-        if not isinstance(entry, Deal | Face) or entry.card is None:
+        if row.kind == "note" or not isinstance(entry, Deal | Face) or entry.card is None:
             return step
         known = data.get("open") or data.get("card_id") in coup.faces
         final: dict[str, Any] = next((card for card in coup.verdict["cards"] if card["id"] == data.get("card_id")), {})
@@ -205,17 +234,25 @@ class Review:
         return "kept" if self._pictures and self._pictures.of(row.hash) else "none"
 
     def _may_see_picture(self, coup: _Coup, row: Row) -> bool:
-        """The sabot's frame may also catch the card before or the card after, so those must be known too."""
-        card = row.data.get("card_id")
-        if card not in coup.faces:
-            return bool(row.data.get("open"))
-        if row.source != "sabot" or row.data.get("open"):
+        """The sabot's frame may also catch the card before or the card after, so those must be known too.
+
+        The card after may still be in the sabot. It is of no account once its shoe is over, or while play is open.
+        """
+        card, game = row.data.get("card_id"), self._game
+        if card not in coup.faces and not row.data.get("open"):
+            return False
+        if row.source != "sabot" or (row.data.get("open") and game.open):
             return True
-        if is_opened(self._unsealed, coup.number, card):
-            in_play = self._game.strays + (() if self._game.coup.ended else self._game.coup.cards)
-            return not any(dealt.id == card + 1 and not dealt.public for dealt in in_play)
         nearby = [near for near in map(self._coup, (coup.number - 1, coup.number, coup.number + 1)) if near]
-        return all(any(other in near.faces for near in nearby) for other in (card - 1, card + 1) if other)
+        known = {id for near in nearby for id in near.faces}
+        if card > 1 and card - 1 not in known and not (row.data.get("open") or self._is_opened(coup.number, card)):
+            return False
+        if coup.number < game.shoe.first_coup:
+            return all(dealt.public or dealt.id != card + 1 for dealt in game.strays + game.coup.cards)
+        drawn = (each.data.get("card_id") for near in nearby for each in near.rows if each.source == "sabot")
+        following = min((id for id in drawn if id and id > card), default=None)
+        by_hand = any(each.data.get("card_id") == card + 1 for near in nearby for each in near.rows)
+        return (card + 1 if by_hand else following) in known
 
     def _actions(self, number: int) -> tuple[Action, ...]:
         """The rulings that the game would take now."""
@@ -226,6 +263,11 @@ class Review:
         if fault := judgement(game).fault:
             return game.house.irregularity(fault.code).actions
         return tuple(late_outcomes(verdict(game))) if game.coup.ended and game.ruled else ("void",)
+
+
+def _is_about_the_equipment(row: Row) -> bool:
+    is_of_a_part = row.source in ("setup", "lights") or "camera" in row.data
+    return row.kind == "note" and is_of_a_part and not row.data.get("touched")
 
 
 def _coup_of(row: Row) -> int:
@@ -246,13 +288,27 @@ def _rulings(coup: _Coup) -> list[Ruling]:
     return judged + [ruling for ruling in later if ruling not in judged]
 
 
-def _unresolved(summary: CoupSummary) -> bool:
-    return summary.verdict == "unresolved" and not summary.in_play
+def _is_incident(it: CoupSummary) -> bool:
+    return bool(
+        it.fault or it.ruling or it.overrides or it.camera_failed or (it.verdict == "unresolved" and not it.in_play)
+    )
 
 
-def _reckoning(hands: dict[str, Any], staked: str, house: House) -> Reckoning:
+def _is_played_out(body: dict[str, Any], house: House) -> bool:
+    """Whether its cards, as they may now be seen, make a whole coup. A misdeal that was called on them is one."""
+    hands = {hand: [CARDS[code] for code in body[hand]] for hand in Hand}
+    if min(map(len, hands.values())) < 2 or body.get("card_due"):
+        return False
+    if body["verdict"] == "clean" or (body["fault"] and not any(card["hand"] for card in body["sealed"])):
+        return True
+    order = [(hand, hands[hand][at]) for at in range(3) for hand in Hand if at < len(hands[hand])]
+    cards = tuple(Dealt(at, card, hand) for at, (hand, card) in enumerate(order))
+    call: Call | None = "non" if Say("non") in parse_line(body["line"]) else None
+    return not body["unplaced"] and judge(Coup(cards, call=call), house.tableau).turn.complete
+
+
+def _reckoning(hands: dict[str, Any], staked: str, house: House, is_played_out: bool = True) -> Reckoning:
     player, banker = ([CARDS[code] for code in hands[hand]] for hand in ("player", "banker"))
-    is_played_out = min(len(player), len(banker)) > 1 and not hands.get("card_due")
     winner = winner_of(total(player), total(banker)) if is_played_out else None
     sums = [f"{amount:.2f}" if winner else None for amount in gains(Decimal(staked), winner, house)[:3]]
     return Reckoning(

@@ -5,6 +5,7 @@ from typing import Literal
 from croupier.game.cards import Winner
 from croupier.game.entries import How
 from croupier.parts import Choice, Part
+from croupier.record.overrides import OverrideView
 
 
 class CoupSummary(Part):
@@ -23,6 +24,7 @@ class CoupSummary(Part):
     """The cards did not decide it, and someone gave its result."""
     owing: bool
     camera_failed: bool
+    overrides: list[OverrideView]
 
 
 class CoupList(Part):

@@ -29,15 +29,16 @@ CREATE TRIGGER no_delete BEFORE DELETE ON journal BEGIN SELECT RAISE(ABORT, 'the
 """
 # Without fullfsync, macOS reports data as stored while it is still in the drive's cache.
 _PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+_TO_FORMAT_2 = "DROP INDEX IF EXISTS journal_incidents;"
 # Format 2 has the same tables. Its number keeps out the releases that would play its entries again by their own rules.
-LAYOUT = database.Layout("a croupier journal", b"CRPR", FORMAT, _SCHEMA, _PRAGMAS, upgrades=("",))
+LAYOUT = database.Layout("a croupier journal", b"CRPR", FORMAT, _SCHEMA, _PRAGMAS, upgrades=(_TO_FORMAT_2,))
 INCIDENT = """(kind = 'verdict' AND body NOT LIKE '%"verdict":"clean"%'
-    OR kind = 'note' AND body LIKE '%"touched":true%')"""
+    OR kind = 'override' OR kind = 'note' AND body LIKE '%"touched":true%')"""
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
 """What a damaged body raises in whoever reads it. The error's own text may quote a sealed card."""
 
-RowKind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "note"]
+RowKind = Literal["opened", "entry", "verdict", "checkpoint", "unsealed", "override", "note"]
 
 
 class Fact(NamedTuple):
@@ -72,7 +73,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     """For the writer. With no path, it is in memory."""
     with ExitStack() as on_failure:
         db = on_failure.enter_context(closing(database.connect(path, LAYOUT)))
-        db.execute(f"CREATE INDEX IF NOT EXISTS journal_incidents ON journal (coup) WHERE {INCIDENT}")
+        db.execute(f"CREATE INDEX IF NOT EXISTS journal_to_review ON journal (coup) WHERE {INCIDENT}")
         on_failure.pop_all()
     return db
 

@@ -11,14 +11,15 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from croupier.game.bank import NOTHING
-from croupier.game.entries import PEDAL, Entry, Relief, Say, Staff, Sum, TableNumber, Unseal
+from croupier.game.books import Adjustment, Debt, debts, still_in_the_box
+from croupier.game.entries import PEDAL, REOPEN, UNDO, Entry, Relief, Staff, Sum, TableNumber, Unseal
 from croupier.game.notation import parse_entry
-from croupier.game.postings import Posting, summed
+from croupier.game.postings import summed
 from croupier.game.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
 from croupier.game.state import Game, verdict
-from croupier.record.journal import Journal
-from croupier.record.recall import Body, is_void, postings_of
-from croupier.record.stored import verdict_body
+from croupier.record.journal import Journal, Row
+from croupier.record.recall import Body, bank_before, house_of, is_void, postings_of
+from croupier.record.stored import revived, verdict_body
 
 LONGEST_LULL = timedelta(minutes=20)
 """A longer time with no card and no bet is listed as an interruption. It leaves room to shuffle a new shoe."""
@@ -33,12 +34,6 @@ class Interruption(NamedTuple):
 class Count(NamedTuple):
     time: datetime
     amount: Decimal
-
-
-class Debt(NamedTuple):
-    coup: int
-    owed: Posting
-    due_back: Decimal
 
 
 class Seance(NamedTuple):
@@ -58,10 +53,19 @@ class Seance(NamedTuple):
     debts: tuple[Debt, ...] = ()
     undecided: tuple[int, ...] = ()
     """Coups with no result that were not voided, so that their cognette is not in the calculated one."""
+    unstaked: tuple[int, ...] = ()
+    """Banker's wins whose stakes were never entered. Their cognette is not in it either."""
+    adjustments: tuple[Adjustment, ...] = ()
+    overrides: tuple[Row, ...] = ()
 
     @property
     def difference(self) -> Decimal | None:
         return None if self.counted is None else self.counted - self.calculated
+
+    @property
+    def unexplained(self) -> Decimal | None:
+        """What is left of the difference after the adjustments."""
+        return None if self.difference is None else self.difference - sum(each.in_box for each in self.adjustments)
 
     @property
     def carried(self) -> Decimal | None:
@@ -77,14 +81,15 @@ class Seance(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """An entry, and the verdicts that it brought about."""
+    """An entry, and the verdicts that it brought about; or an override, with no entry."""
 
-    entry: Entry
+    entry: Entry | None
     time: datetime
     coup: int
     body: Body
     verdicts: dict[int, Body | None]
     undone: bool
+    override: Row | None = None
 
     @property
     def ends_a_seance(self) -> bool:
@@ -101,6 +106,8 @@ class _Stretch(NamedTuple):
     before: _Step | None
     """The entry that ended the séance before."""
     steps: list[_Step]
+    earlier: tuple[_Step, ...] = ()
+    """What was done between that closing and this séance. Its money and its overrides go on this sheet."""
 
 
 def seances(journal: Journal, game: Game) -> Iterator[Seance]:
@@ -109,14 +116,16 @@ def seances(journal: Journal, game: Game) -> Iterator[Seance]:
     for stretch in _stretches(journal):
         if any(step.begins_a_seance or (step.ends_a_seance and is_count(step.entry)) for step in stretch.steps):
             if later:
-                yield _record(*later, game)
+                after_closing = stretch.steps[len(_until_closed(stretch.steps)) :]
+                yield _record(later._replace(earlier=(*after_closing, *later.earlier)), game)
             later = stretch
         elif later:  # Nothing was played, so whoever was named was named for the séance after it.
-            later = later._replace(steps=[s for s in stretch.steps if isinstance(s.entry, Staff)] + later.steps)
+            named = [step for step in stretch.steps if isinstance(step.entry, Staff)]
+            later = later._replace(steps=named + later.steps, earlier=(*stretch.steps, *later.earlier))
         elif stretch.before is None or stretch.before.entry == SESSION:
             later = stretch
     if later:
-        yield _record(*later, game)
+        yield _record(later, game)
 
 
 def _stretches(journal: Journal) -> Iterator[_Stretch]:
@@ -140,22 +149,31 @@ def _backwards(journal: Journal) -> Iterator[_Step]:
     for row in journal.rows_backwards():
         if row.kind == "verdict":
             verdicts.setdefault(row.coup, row.data)
+        elif row.kind == "override":
+            yield _Step(None, datetime.fromisoformat(row.time), row.coup, {}, {}, False, row)
         elif row.kind == "entry":
             entry = parse_entry((body := row.data)["entry"])
-            is_undo = entry == Say("undo")
+            is_undo = entry in (UNDO, REOPEN)
             undone = undos > 0 and not (is_undo or isinstance(entry, Unseal) or entry == PEDAL)
-            undos += is_undo - undone
-            yield _Step(entry, datetime.fromisoformat(row.time), row.coup, body, verdicts, undone)
+            undos += body.get("undone", is_undo) - undone
+            yield _Step(entry, datetime.fromisoformat(body.get("made", row.time)), row.coup, body, verdicts, undone)
             verdicts = {}
 
 
-def _record(before: _Step | None, steps: list[_Step], game: Game) -> Seance:
+def _until_closed(steps: list[_Step]) -> list[_Step]:
+    return steps[: next((at + 1 for at, step in enumerate(steps) if step.ends_a_seance), None)]
+
+
+def _record(stretch: _Stretch, game: Game) -> Seance:
+    before, steps, earlier = stretch
     standing = [step for step in steps if not step.undone]
     closer = next((step for step in standing if step.ends_a_seance), None)
     verdicts, written = _verdicts(steps, closer)
     if not closer and game.coup.cards and (in_hand := verdict(game)).winner:
         verdicts[game.number] = verdict_body(in_hand)
-    own = {number: body for number, body in sorted(verdicts.items()) if number >= (before.coup if before else 1)}
+    first_coup = before.coup if before else 1
+    own = {number: body for number, body in sorted(verdicts.items()) if number >= first_coup}
+    all_told = [step for step in (*earlier, *_until_closed(steps)) if not step.undone]
     counts = [Count(step.time, step.entry.amount) for step in steps if is_count(step.entry)]
     counted = next((Count(step.time, step.entry.amount) for step in standing[::-1] if is_count(step.entry)), None)
     if counted:
@@ -166,7 +184,7 @@ def _record(before: _Step | None, steps: list[_Step], game: Game) -> Seance:
         table=_table(standing) if closer else game.table,
         opened=opening[0].time if opening else None,
         closed=closer.time if closer else None,
-        interruptions=tuple(_interruptions(opening[0].time, standing, closer)) if opening else (),
+        interruptions=tuple(_interruptions(opening[0], standing, closer)) if opening else (),
         staff=_staff(standing),
         coups=tuple(own),
         calculated=sum((Decimal(body["cognette"] or 0) for body in own.values()), NOTHING),
@@ -174,8 +192,14 @@ def _record(before: _Step | None, steps: list[_Step], game: Game) -> Seance:
         counted=counted.amount if counted else None,
         earlier_counts=tuple(counts),
         tips=_tips(standing),
-        debts=tuple(debt for debt in map(_debt, sorted(verdicts.items())) if debt.owed or debt.due_back),
+        debts=_debts(closer, verdicts) if closer else debts(game),
         undecided=tuple(number for number, body in own.items() if not body["winner"] and not is_void(body)),
+        unstaked=tuple(number for number, body in own.items() if _lacks_stakes(body)),
+        adjustments=(
+            *(revived(Adjustment, step.body["adjustment"]) for step in all_told if "adjustment" in step.body),
+            *(_in_box(closer) if closer else still_in_the_box(game, first_coup)),
+        ),
+        overrides=tuple(step.override for step in all_told if step.override),
     )
 
 
@@ -203,10 +227,11 @@ def _table(steps: list[_Step]) -> int | None:
     return None
 
 
-def _interruptions(opened: datetime, steps: list[_Step], closer: _Step | None) -> Iterator[Interruption]:
-    last, paused = opened, None
-    for step in steps:
-        if step.entry == PAUSE and step.time >= opened:
+def _interruptions(opening: _Step, steps: list[_Step], closer: _Step | None) -> Iterator[Interruption]:
+    """What came first goes by the journal's order, since the clock may have been set back."""
+    last, paused = opening.time, None
+    for step in steps[next((at for at, step in enumerate(steps) if step is opening), 0) :]:
+        if step.entry == PAUSE:
             paused = paused or step.time
         elif is_play(step.entry) or (paused and step.entry == RESUME) or step is closer:
             if paused:
@@ -249,6 +274,21 @@ def _tips(steps: list[_Step]) -> Decimal:
     return total
 
 
-def _debt(coup: tuple[int, Body]) -> Debt:
-    number, body = coup
-    return Debt(number, summed(postings_of(body), "owed"), Decimal(body.get("due_back") or NOTHING))
+def _debts(closer: _Step, verdicts: dict[int, Body]) -> tuple[Debt, ...]:
+    """As they stood at the closing. Earlier releases stored none, and listed only those made in that séance."""
+    if "debts" in closer.body:
+        return tuple(revived(Debt, each) for each in closer.body["debts"])
+    made = (
+        Debt(number, summed(postings_of(body), "owed"), Decimal(body.get("due_back") or NOTHING))
+        for number, body in sorted(verdicts.items())
+    )
+    return tuple(debt for debt in made if debt.owed or debt.due_back)
+
+
+def _in_box(closer: _Step) -> list[Adjustment]:
+    return [revived(Adjustment, each) for each in closer.body.get("in_box", ())]
+
+
+def _lacks_stakes(body: Body) -> bool:
+    is_unstaked = body["winner"] == "banker" and not Decimal(body["staked"])
+    return is_unstaked and bank_before(body).stated is None and house_of(body).commission > 0

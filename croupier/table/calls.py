@@ -28,8 +28,11 @@ def current_call(
     # A card that is unread but cannot change the next move does not hold up the call for that move.
     plain_move = now.turn.step in (Step.DEAL, Step.DRAW, Step.CHOOSE) and bool(game.coup.cards) and not game.coup.ended
     # Nor does a question about money or the shoe hold up a result.
-    can_wait = ("shoe",) if game.cloth_is_clear else ("shoe", "plain", "bet", "outlived", "covered", "bank")
+    can_wait: tuple[str, ...] = (
+        ("shoe",) if game.cloth_is_clear else ("shoe", "plain", "bet", "outlived", "covered", "bank")
+    )
     is_burning = burn_due(game.shoe, game.coup, game.house) != 0
+    can_wait += ("covered",) if game.halt == "closed" else ()
     aside = asked and ((asked.kind in can_wait and not game.coup.waiting) or (asked.kind == "outlived" and is_burning))
     if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text

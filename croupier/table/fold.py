@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple
 
 from croupier.game.cards import HIDDEN
 from croupier.game.decisions import coup_meant
-from croupier.game.entries import PEDAL, Deal, Decision, Entry, Face, How, Say, Unseal
+from croupier.game.entries import PEDAL, REOPEN, UNDO, Deal, Decision, Entry, Face, How, Say, Unseal
 from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
@@ -18,11 +20,29 @@ from croupier.record.stored import verdict_body
 UNDO_DEPTH = 50
 
 
+class Pending(NamedTuple):
+    """An override that has not been made, since it waits for the supervisor."""
+
+    number: int
+    entry: str
+    """It names its coup or its card, so that it means the same later."""
+    coup: int
+    at_stake: Decimal
+    revision: int
+    """The number of entries stored when it was asked for."""
+    by: str = ""
+    reason: str = ""
+    source: str = ""
+
+
 class State(NamedTuple):
     game: Game = Game()
     entries: int = 0
     undo: tuple[tuple[Game, str], ...] = ()
     """Earlier games, each with the entry that followed it, as it may be shown."""
+    pending: tuple[Pending, ...] = ()
+    asked: int = 0
+    """How many overrides have ever been put to the supervisor."""
 
 
 def without_card(entry: Entry) -> str:
@@ -32,15 +52,29 @@ def without_card(entry: Entry) -> str:
 
 def step(state: State, entry: Entry, how: How) -> State:
     game, undo = state.game, state.undo
-    if entry == Say("undo") and undo:
+    if count := taken_back(state, entry):
         # An id is never given twice, or a late word about one card could land on another.
-        return State(undo[-1][0]._replace(next_id=game.next_id), state.entries + 1, undo[:-1])
+        earlier = undo[-count][0]._replace(next_id=game.next_id)
+        return state._replace(game=earlier, entries=state.entries + 1, undo=undo[:-count])
     after = play(game, entry, how)
     if after.shoe.number > game.shoe.number:
         undo = ()
     elif not isinstance(entry, Unseal) and entry != PEDAL:
         undo = (*undo[1 - UNDO_DEPTH :], (game, without_card(entry)))
-    return State(after, state.entries + 1, undo)
+    return state._replace(game=after, entries=state.entries + 1, undo=undo)
+
+
+def taken_back(state: State, entry: Entry) -> int:
+    """How many entries it would undo: one for `undo`, and for `reopen` the count and every recount."""
+    if entry != REOPEN:
+        return int(entry == UNDO and bool(state.undo))
+    counts = list(takewhile(lambda each: each[1].startswith("counted:"), reversed(state.undo)))
+    return len(counts) if counts and counts[-1][0].halt != "closed" else 0
+
+
+def undone_by(state: State, entry: Entry) -> Entry | None:
+    """The latest entry that it would undo, with XX for its card."""
+    return parse_entry(state.undo[-1][1]) if taken_back(state, entry) else None
 
 
 def with_coup_recalled(state: State, entry: Entry, journal: Journal, before_row: int | None = None) -> State:
@@ -66,7 +100,7 @@ def reopened(state: State, house: House, open_play: bool) -> State:
     game = state.game
     if (game.next_house or game.house, game.open) == (house, open_play):
         return state
-    return State(with_rules(game, house, open_play), state.entries)
+    return state._replace(game=with_rules(game, house, open_play), undo=())
 
 
 def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
@@ -75,7 +109,9 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
     were, are = _closed(old), _closed(new)
     for number, closing in are.items():
         if closing is not were.get(number) and closing != were.get(number):
-            yield Fact("verdict", number, verdict_body(closing))
+            dealt_in = old if number == old.number else new
+            where = {"croupier": dealt_in.croupier, "table": dealt_in.table, "shoe": _shoe_of(number, old, new)}
+            yield Fact("verdict", number, verdict_body(closing) | (where if number >= old.number else {}))
     yield from (Fact("verdict", number, None) for number in were if number >= new.number and number not in are)
     if isinstance(entry, Unseal) or new.shoe.number > old.shoe.number:
         through = new.number - (not new.coup.ended)
@@ -88,6 +124,10 @@ def consequences(before: State, after: State, entry: Entry) -> Iterator[Fact]:
 def is_checkpoint(before: Game, after: Game) -> bool:
     """At each shoe, and every so often for a table where new shoes are never entered."""
     return after.shoe.number > before.shoe.number or after.number // HISTORY > before.number // HISTORY
+
+
+def _shoe_of(number: int, old: Game, new: Game) -> int | None:
+    return (new if number >= new.shoe.first_coup else old).shoe.number or None
 
 
 def _closed(game: Game) -> dict[int, Verdict]:

@@ -1,16 +1,17 @@
 """The public view's money: the bank, the cognette, and what a late ruling moved or left owed."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from croupier.game import bank as banking
 from croupier.game import shorthand
-from croupier.game.accounts import account, all_due_back, squarings
+from croupier.game.accounts import Account, account, account_of, all_due_back, squarings
 from croupier.game.bank import Bank
 from croupier.game.house import House
 from croupier.game.log import amount_text
 from croupier.game.state import Game, Verdict, next_bank
-from croupier.game.text import Text
+from croupier.game.text import Language, Text
 from croupier.parts import Choice
 from croupier.table import view
 from croupier.table.remarks import remarks, returned
@@ -84,16 +85,27 @@ def cognette_view(game: Game, closing: Verdict) -> view.CognetteView:
     )
 
 
-def accounts(game: Game, closing: Verdict, say: Callable[[Text], str]) -> list[view.AccountView]:
+def accounts(game: Game, closing: Verdict, language: Language) -> list[view.AccountView]:
+    worded = _account_words(language, game.house.calls)
     return [
-        view.AccountView(
-            coup=each.number,
-            text=say(account(each)),
-            owing=each.owing,
-            answers=[
-                Choice(entry=str(entry), label=say(label)) for entry, label in squarings(each.number) if each.owing
-            ],
-        )
+        worded(account_of(each), each.owing)
         for each in (*game.history, closing)
         if each.amended_in == game.number or ((each.due_back or each.amended_in) and each.owing)
     ]
+
+
+@lru_cache(maxsize=16)
+def _account_words(
+    language: Language, calls: tuple[tuple[str, Text], ...]
+) -> Callable[[Account, bool], view.AccountView]:
+    """A debt is worded once, and not again at every entry for as long as it stands."""
+
+    def say(text: Text) -> str:
+        return text.reworded(calls).say(language)
+
+    @lru_cache(maxsize=4096)
+    def worded(it: Account, owing: bool) -> view.AccountView:
+        answers = [Choice(entry=str(entry), label=say(label)) for entry, label in squarings(it.coup) if owing]
+        return view.AccountView(coup=it.coup, text=say(account(it)), owing=owing, answers=answers)
+
+    return worded

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _LEASE_S = 60.0
 """Without a word from the page, or a card of a trial."""
+_RELOAD_S = 10.0
+"""After the page has gone, since it cannot tell a reload from being closed. A slow tablet reloads in half of it."""
 _RETRY_S = 1.0
 NOT_NOW = Text("this can be done only between shoes, or in open play between coups")
 
@@ -48,6 +50,9 @@ class Practice:
     def renew(self) -> None:
         if self.is_on:
             self._until = time.monotonic() + _LEASE_S
+
+    def leave(self) -> None:
+        self._until = min(self._until, time.monotonic() + _RELOAD_S)
 
     def end(self) -> None:
         self._until = -math.inf

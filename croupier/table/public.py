@@ -4,36 +4,43 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from croupier.game.cards import HIDDEN, Card, Hand, total
-from croupier.game.coup import Dealt
-from croupier.game.entries import PEDAL, Place, Ruling
+from croupier.game.coup import DEAL_ORDER, Dealt
+from croupier.game.entries import PEDAL, REOPEN, Place, Relief, Ruling
 from croupier.game.irregularities import ACTIONS
 from croupier.game.late import late_outcomes
 from croupier.game.log import amount_text
+from croupier.game.notation import parse_entry
 from croupier.game.pedal import pedal
 from croupier.game.phases import phase
-from croupier.game.questions import question
+from croupier.game.questions import Question, question, reminder
 from croupier.game.referee import Judgement, Step
 from croupier.game.restore import Restored, restored
 from croupier.game.rulings import unruled, winner_as_played
+from croupier.game.seance import SESSION, is_of_the_seance
 from croupier.game.shoe import burn_due
 from croupier.game.state import Game, Verdict, judgement, settled, verdict
-from croupier.game.text import Language, Text
+from croupier.game.text import Language, Text, amount
 from croupier.game.words import why
 from croupier.parts import Choice
+from croupier.record.narration import narrate
 from croupier.table import money, view
 from croupier.table.announcements import announcements
 from croupier.table.calls import current_call
-from croupier.table.fold import State
+from croupier.table.fold import Pending, State, taken_back
 
 
 class Public(NamedTuple):
     game: Game
     revision: int
     undo: str | None
+    can_reopen: bool = False
+    pending: tuple[Pending, ...] = ()
+    """Without their entries, which may name a card."""
 
 
 def public(state: State) -> Public:
-    return Public(state.game.masked(), state.entries, state.undo[-1][1] if state.undo else None)
+    undo, pending = state.undo[-1][1] if state.undo else None, tuple(it._replace(entry="") for it in state.pending)
+    return Public(state.game.masked(), state.entries, undo, bool(taken_back(state, REOPEN)), pending)
 
 
 def public_view(known: Public, language: Language) -> view.PublicView:
@@ -42,7 +49,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
 
     game, coup = known.game, known.game.coup
     now, closing = judgement(game), verdict(game)
-    asked = question(game)
+    asked, last = question(game), parse_entry(known.undo) if known.undo else None
     kind, call = current_call(game, now, closing, asked)
     misdeal = _misdeal(game, now, closing, say)
     return view.PublicView(
@@ -58,13 +65,8 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         announcements=list(map(say, announcements(game, now, closing))) if kind == "call" else [],
         fault=misdeal.code if misdeal else None,
         misdeal=misdeal,
-        question=asked
-        and view.QuestionView(
-            kind=asked.kind,
-            text=say(asked.text),
-            id=asked.card,
-            answers=[Choice(entry=str(entry), label=say(label)) for entry, label in asked.answers],
-        ),
+        question=_question(asked, say),
+        reminder=_question(left, say) if (left := reminder(game)) and left != asked else None,
         turn=view.TurnView(step=now.turn.step, hand=now.turn.hand, why=say(why(now)), tableau=_tableau_row(game, now)),
         said=coup.call,
         player=_hand(game, now, Hand.PLAYER),
@@ -76,10 +78,15 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         phase=phase(game).name.lower(),
         next=str(entry) if (entry := pedal(game)) not in (None, PEDAL) else None,
         undo=known.undo,
+        undo_text=say(narrate(last)) if last else "",
+        undo_asks=last is not None and (is_of_the_seance(last) or last == SESSION or isinstance(last, Relief)),
+        can_reopen=known.can_reopen,
+        abattage=_player_has_not_called(game, now),
+        pending=[view.PendingView(number=it.number, coup=it.coup, text=say(_waiting(it))) for it in known.pending],
         bank=money.bank_view(game, closing, say),
         limits=money.limits_view(game.house),
         cognette=money.cognette_view(game, closing),
-        accounts=money.accounts(game, closing, say),
+        accounts=money.accounts(game, closing, language),
         shoe=_shoe(game),
         history=[
             view.PastCoup(coup=past.number, verdict=past.status, winner=past.winner, unruled=bool(past.pending))
@@ -87,6 +94,28 @@ def public_view(known: Public, language: Language) -> view.PublicView:
             if past.number >= game.shoe.first_coup or past.pending
         ],
     )
+
+
+def _question(asked: Question | None, say: Callable[[Text], str]) -> view.QuestionView | None:
+    if asked is None:
+        return None
+    answers = [Choice(entry=str(entry), label=say(label)) for entry, label in asked.answers]
+    return view.QuestionView(kind=asked.kind, text=say(asked.text), id=asked.card, answers=answers)
+
+
+def _waiting(it: Pending) -> Text:
+    return Text(
+        "Coup {coup}: an override of {size} waits for the supervisor. Play on.", coup=it.coup, size=amount(it.at_stake)
+    )
+
+
+def _player_has_not_called(game: Game, now: Judgement) -> bool:
+    """Cards that lie beyond a coup's own may be the next deal, whose Player has not called either."""
+    coup = game.coup
+    if sum(not dealt.public for dealt in game.strays + coup.loose) >= len(DEAL_ORDER):
+        return True
+    has_spoken = coup.call or len(coup.held(Hand.PLAYER)) > 2 or now.turn.complete
+    return coup.is_face_down(Hand.PLAYER) and not (has_spoken or coup.ended)
 
 
 def _code(card: Card) -> str | None:

@@ -4,34 +4,28 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from croupier import __version__
-from croupier.game.entries import Deal, Entry, Face, How
+from croupier.game.entries import Approval
 from croupier.game.house import House
-from croupier.game.seance import SESSION, is_count
+from croupier.game.notation import parse_entry
+from croupier.game.overrides import override
 from croupier.game.state import Game
 from croupier.game.text import Language, Refused, Text
 from croupier.record.journal import FORMAT, Fact, Journal, JournalError
+from croupier.record.overrides import stored_override
 from croupier.record.stored import plain
 from croupier.table import fold
+from croupier.table.oversight import SUPERVISOR, answered, must_wait, put_off
 from croupier.table.public import Public, public, public_view
 from croupier.table.resume import RULES, change_of, checkpoint_of, resume
+from croupier.table.submission import Submission, entry_body, signature
 from croupier.table.view import PublicView
 
+__all__ = ["Listener", "Submission", "Table"]
+
 Listener = Callable[[PublicView], object]
-
-
-class Submission(NamedTuple):
-    """An entry, with what the journal keeps about where it came from."""
-
-    entry: Entry
-    source: str
-    how: How = "entered"
-    id: str | None = None
-    confidence: float | None = None
-    picture: bytes | None = None
-    """Of the card that the entry is about, and as secret as it."""
 
 
 def _now() -> datetime:
@@ -86,22 +80,15 @@ class Table:
         return lambda: self._listeners.remove(listener)
 
     def write(self, sent: Submission) -> None:
-        """Raises Refused if the game cannot take it, and JournalError if the disk cannot. Then nothing has changed."""
+        """Raises Refused if the game cannot take it, and JournalError if the disk cannot. Then nothing has changed.
+
+        An override that must wait for the supervisor is stored, and is not made.
+        """
         with self.lock:
-            before = fold.with_coup_recalled(self._state, sent.entry, self.journal)
-            after = fold.step(before, sent.entry, sent.how)
-            body = _body(sent, before.game, after.game, fold.coup_of(sent.entry, before, after))
-            body["change"] = change_of(self._state, after)
-            facts = [Fact("entry", after.game.number, body, sent.source, sent.id)]
-            facts += fold.consequences(before, after, sent.entry)
-            facts += [checkpoint_of(after)] if fold.is_checkpoint(before.game, after.game) else []
-            # Before it is stored: a state that could not be shown would stop every later start too.
-            shown = self._shown(after)
-            row, *_ = self._store(*facts)
-            self._state = after
-            self._publish(shown)
-            if sent.picture:
-                self._keep_picture(row, sent.picture)
+            if isinstance(sent.entry, Approval):
+                self._answer(self._state, sent, sent.entry)
+            else:
+                self._enter(self._state, sent)
 
     def note(self, what: Text | dict[str, Any], source: str, id: str | None = None) -> bool:
         """Records something that is not an entry, such as a lost camera. False if the disk could not take it."""
@@ -137,13 +124,51 @@ class Table:
         state = "unwritable" if self._unwritable else "damaged" if damage else "ok"
         return {"ok": problem is None, "state": state, "problem": problem}
 
+    def _enter(self, state: fold.State, sent: Submission, approval: dict[str, Any] | None = None) -> None:
+        before = fold.with_coup_recalled(state, sent.entry, self.journal)
+        after = fold.step(before, sent.entry, sent.how)
+        about, undone = fold.coup_of(sent.entry, before, after), fold.undone_by(before, sent.entry)
+        facts = [Fact("entry", after.game.number, entry_body(sent, before, after, about), sent.source, sent.id)]
+        if found := override(before.game, after.game, sent.entry, sent.how, about, undone):
+            who = signature(sent, before.game.croupier or after.game.croupier)
+            if not approval and sent.how == "entered" and sent.source != SUPERVISOR and must_wait(found, before.game):
+                state, pending = put_off(state, sent.entry, found, **who)
+                body = stored_override(found, "pending", number=pending.number, **who)
+                self._commit(state, Fact("override", found.coup, body, sent.source, sent.id))
+                return
+            body = stored_override(found, "made", **who) | (approval or {})
+            facts.append(Fact("override", found.coup, body, sent.source))
+        elif approval:  # Play has since come to the same thing.
+            facts.append(Fact("override", about, approval, sent.source))
+        facts += fold.consequences(before, after, sent.entry)
+        facts += [checkpoint_of(after)] if fold.is_checkpoint(before.game, after.game) else []
+        row = self._commit(after, *facts)
+        if sent.picture:
+            self._keep_picture(row, sent.picture)
+
+    def _answer(self, state: fold.State, sent: Submission, word: Approval) -> None:
+        state, asked = answered(state, word)
+        body: dict[str, Any] = {"number": asked.number, "supervisor": word.by, "supervisor_reason": word.reason}
+        if word.how == "dismiss":
+            self._commit(state, Fact("override", asked.coup, body | {"state": "dismissed"}, sent.source, sent.id))
+        else:
+            body |= {"state": "approved", "by": asked.by, "reason": asked.reason, "source": asked.source}
+            self._enter(state, sent._replace(entry=parse_entry(asked.entry)), body)
+
+    def _commit(self, after: fold.State, first: Fact, *others: Fact) -> str:
+        """Stores the facts, the first with the change to this state, and then tells everyone. Gives its row's hash."""
+        first = first._replace(body=(first.body or {}) | {"change": change_of(self._state, after)})
+        # Before it is stored: a state that could not be shown would stop every later start too.
+        shown = self._shown(after)
+        row, *_ = self._store(first, *others)
+        self._state = after
+        self._publish(shown)
+        return row
+
     def _open(self, house: House, open_play: bool) -> None:
         versions = {"format": FORMAT, "rules": RULES, "software": __version__, "model": self._model}
         after = fold.reopened(self._state, house, open_play)
-        body = versions | {"house": plain(house), "open": open_play, "change": change_of(self._state, after)}
-        self._store(Fact("opened", after.game.number, body))
-        self._state = after
-        self._publish(self._shown(self._state))
+        self._commit(after, Fact("opened", after.game.number, versions | {"house": plain(house), "open": open_play}))
 
     def _store(self, *facts: Fact) -> list[str]:
         try:
@@ -161,22 +186,3 @@ class Table:
         self._public = shown
         for listener in self._listeners.copy():
             listener(self._public[1])
-
-
-def _body(sent: Submission, before: Game, after: Game, about: int) -> dict[str, Any]:
-    body: dict[str, Any] = {"entry": str(sent.entry), "how": sent.how}
-    if sent.confidence is not None:
-        body["confidence"] = round(sent.confidence, 4)
-    if isinstance(sent.entry, Deal):
-        body["card_id"] = before.next_id
-    elif isinstance(sent.entry, Face):
-        body["card_id"] = sent.entry.ref if isinstance(sent.entry.ref, int) else before.coup.find(sent.entry.ref).id
-    if about != after.number:
-        body["about"] = about
-    if "card_id" in body and before.open:
-        body["open"] = True
-    if after.croupier:
-        body["croupier"] = after.croupier
-    if after.table and (is_count(sent.entry) or sent.entry == SESSION):
-        body["table"] = after.table
-    return body

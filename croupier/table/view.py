@@ -132,6 +132,14 @@ class AccountView(Part):
     answers: list[Choice]
 
 
+class PendingView(Part):
+    """An override that waits for the supervisor."""
+
+    number: int
+    coup: int
+    text: str
+
+
 class ReconciliationView(Part):
     shoe: int
     dealt: int
@@ -178,6 +186,8 @@ class PublicView(Part):
     fault: str | None
     misdeal: MisdealView | None
     question: QuestionView | None
+    reminder: QuestionView | None
+    """A question about an earlier coup's stakes that was never answered, and holds nothing up."""
     turn: TurnView
     said: Literal["carte", "non"] | None
     player: HandView
@@ -192,6 +202,14 @@ class PublicView(Part):
     """The entry that the pedal would make."""
     undo: str | None
     """The entry that `undo` would take back, with XX for its card."""
+    undo_text: str
+    """The same in words. Empty if there is nothing to undo."""
+    undo_asks: bool
+    """Whether that entry is the séance's, and so may have been made on another page. The console then asks first."""
+    can_reopen: bool
+    abattage: bool
+    """Whether `show:P` now would turn up the cards of a Player who has not called."""
+    pending: list[PendingView]
     bank: BankView
     limits: LimitsView
     cognette: CognetteView

@@ -6,7 +6,22 @@ from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Money
+from croupier.game.entries import (
+    DOUBT,
+    PEDAL,
+    REOPEN,
+    UNDO,
+    Approval,
+    Covered,
+    Deal,
+    Entry,
+    Face,
+    Missed,
+    Money,
+    Place,
+    Relief,
+    Result,
+)
 from croupier.game.notation import parse_entry, signed
 from croupier.game.pedal import pedal
 from croupier.game.questions import awaits_call
@@ -48,22 +63,29 @@ class Inputs:
         reason: str = "",
         age: float | None = None,
         coup: int | None = None,
+        revision: int | None = None,
     ) -> bool:
         """Stores one entry from a person. False if this id was stored before. `age` is for a press that may be late.
 
         `coup` is the one that the entry was meant for. It is refused once a later one has begun.
+        `revision` is that of the view which it was made from. It is refused if anything has been entered since.
         Raises Refused if the game cannot take it, and JournalError if the disk cannot; either way nothing has changed.
         A pedal that comes before the call is refused too, but is kept, since it shows where the coup had come to.
         """
         entry = parse_entry(text)
-        if (by or reason) and entry != PEDAL:
+        if isinstance(entry, Face | Place | Missed | Result | Covered) or entry in (UNDO, REOPEN):
+            signed(Relief(), by, reason)  # Only to refuse what is no name: the override's own row keeps them.
+        elif (by or reason) and entry != PEDAL:
             entry = signed(entry, by, reason)
-        pressed, take = self.relay.wait(entry, age), partial(self._take, entry, source, id)
+        sent = Submission(entry, source, id=id, by=by, reason=reason)
+        pressed, take = self.relay.wait(entry, age), partial(self._take, sent)
         with self.table.lock:
             if id is not None and self._is_repeat(entry, id):
                 return False
             if coup is not None and coup < self.table.game.number:
                 raise Refused(Text("that was for coup {coup}, and the next has begun. Nothing was entered", coup=coup))
+            if revision not in (None, self.table.view().revision):
+                raise Refused(Text("something else was entered meanwhile, so nothing was done. Look again"))
             if not self.relay.holds(Held(pressed, entry, id, take), source):
                 # A card or a bet that names its coup may have waited behind the very card that began it.
                 take(None if coup and isinstance(entry, Deal | Money) else age)
@@ -100,13 +122,14 @@ class Inputs:
     def health(self) -> dict[str, Any]:
         return self.table.health() | {"waiting": len(self._cameras.waiting), "held": len(self.relay.held)}
 
-    def _take(self, entry: Entry, source: str, id: str | None, age: float | None = None) -> None:
+    def _take(self, sent: Submission, age: float | None = None) -> None:
+        entry = sent.entry
         self._catch_up()
         if age is not None:
             self._presses.refuse_if_overtaken(entry, age)
-        refuse_overruling(self.table, entry, source)
+        refuse_overruling(self.table, entry, sent.source)
         meant = self._pedal() if entry == PEDAL else entry
-        self._write(Submission(meant, source, id=id))
+        self._write(sent._replace(entry=meant))
         if meant == PEDAL and awaits_call(judgement(self.table.game).turn):
             raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
 
@@ -116,7 +139,8 @@ class Inputs:
 
     def _is_repeat(self, entry: Entry, id: str) -> bool:
         row = self.table.journal.with_id(id)
-        stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and entry != PEDAL else entry
+        stands_for_another = entry == PEDAL or isinstance(entry, Approval)
+        stored = parse_entry(row.data["entry"]) if row and row.kind == "entry" and not stands_for_another else entry
         # Cards are left out of the comparison, or a refusal could confirm a guess at a sealed one.
         if without_card(entry) != without_card(stored):
             raise Refused(Text("this id was used for another entry. Give each entry its own"))

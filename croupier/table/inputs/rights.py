@@ -6,10 +6,8 @@ from croupier.game.notation import parse_entry
 from croupier.game.state import verdict
 from croupier.game.text import Refused, Text
 from croupier.record.recall import recalled
+from croupier.table.oversight import SUPERVISOR
 from croupier.table.table import Table
-
-SUPERVISOR = "supervisor"
-"""The source of an entry that was made with the supervisor's pass."""
 
 
 def refuse_overruling(table: Table, entry: Entry, source: str) -> None:

@@ -62,6 +62,12 @@ class Access:
         role = wanted or ("supervisor" if is_supervisor else "croupier")
         return role, self._passes.issue(role, self._pin(role), LASTS_S[role])
 
+    def display_pass(self, connection: HTTPConnection) -> str | None:
+        """A new one, unless the request has one or none is needed. The caller has checked its rights."""
+        if "croupier" not in self._pins or any(role == "display" for role, _ in self._good_passes(connection)):
+            return None
+        return self._passes.issue("display", self._pin("display"), LASTS_S["display"])
+
     def sign_out(self, connection: HTTPConnection, roles: tuple[Role, ...]) -> None:
         """Ends the passes for these roles that came with the request, and so every copy of them."""
         self._ended.add([shown for role, shown in self._good_passes(connection) if role in roles])

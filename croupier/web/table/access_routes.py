@@ -25,6 +25,8 @@ class SignIn(BaseModel):
     pin: Annotated[str, Field(max_length=40)]
     role: Role | None = None
     """Keeps a screen from being left with other rights than it needs. Left out, it is the most that the PIN earns."""
+    cookie: bool = True
+    """False for a page that keeps the pass itself, so that the browser's other tabs do not have it."""
 
 
 class Pass(BaseModel):
@@ -41,9 +43,21 @@ async def session(desk: At, request: Request) -> Session:
 @router.post("/session", responses=problems(429))
 async def sign_in(desk: At, given: SignIn, request: Request, response: Response) -> Pass:
     role, token = desk.access.sign_in(given.pin, address_of(request), given.role)
+    if given.cookie:
+        _set_cookie(desk, role, token, request, response)
+    return Pass(role=role, id=token)
+
+
+@router.put("/session/display", dependencies=only("display"), status_code=204)
+def keep_the_display(desk: At, request: Request, response: Response) -> None:
+    """Gives a display that came in on the croupier's pass one of its own, which outlasts his signing out."""
+    if token := desk.access.display_pass(request):
+        _set_cookie(desk, "display", token, request, response)
+
+
+def _set_cookie(desk: At, role: Role, token: str, request: Request, response: Response) -> None:
     secure = request.url.scheme == "https"
     response.set_cookie(desk.access.cookie(role), token, LASTS_S[role], secure=secure, httponly=True, samesite="strict")
-    return Pass(role=role, id=token)
 
 
 @router.delete("/session", status_code=204)

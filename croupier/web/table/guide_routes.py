@@ -20,6 +20,8 @@ router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=p
 
 class Pause(BaseModel):
     on: bool
+    leaving: bool = False
+    """The page is going, and may only be reloading. The pause then lasts a few seconds more, for it to come back."""
 
 
 class Device(BaseModel):
@@ -89,7 +91,8 @@ def guide(desk: At, setup: Running, language: Spoken) -> Guide:
 
 @router.put("/pause")
 def pause(desk: At, setup: Running, given: Pause, language: Spoken) -> Guide:
-    (desk.station.practice.begin if given.on else desk.station.practice.end)()
+    practice = desk.station.practice
+    (practice.begin if given.on else practice.leave if given.leaving else practice.end)()
     return _guide(desk, setup, language)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, Field, StrictInt
 
-from croupier.game.entries import Unseal
+from croupier.game.entries import Approval, Unseal
 from croupier.game.irregularities import IRREGULARITIES
 from croupier.game.notation import parse_entry
 from croupier.game.text import Language, Refused, Text
@@ -32,6 +32,8 @@ class EntryRequest(BaseModel):
     """Seconds since the press, if it was held up. It is refused if play has overtaken it."""
     coup: Annotated[int, Field(ge=1)] | None = None
     """The coup that it is meant for. It is refused once a later one has begun."""
+    revision: Annotated[int, Field(ge=0)] | None = None
+    """That of the view which it was made from. It is refused if anything has been entered since."""
     typed: bool = True
     """False if a button made it. A refusal then names buttons, and not entries."""
 
@@ -57,14 +59,13 @@ class About(BaseModel):
 @router.post("/entries", dependencies=only("croupier"), responses=problems(507))
 def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> EntryReply:
     """Answers once the entry is on the disk. A misdeal is an accepted entry."""
-    if isinstance(parse_entry(given.entry), Unseal):
+    if isinstance(parse_entry(given.entry), Unseal | Approval):
         require(desk, request, "supervisor")
     inputs, source = desk.station.inputs, desk.access.role(request) if desk.access.has_pins else None
     id = None if given.id is None else f"api:{given.id}"
     try:
-        stored = inputs.submit(
-            given.entry, source or "api", id=id, by=given.by, reason=given.reason, age=given.age, coup=given.coup
-        )
+        more = given.model_dump(include={"by", "reason", "age", "coup", "revision"})
+        stored = inputs.submit(given.entry, source or "api", id=id, **more)
     except Refused as refusal:
         raise (refusal if given.typed else Refused(for_touch(refusal.text))) from None
     return EntryReply(repeated=not stored, table=inputs.table.view(language))

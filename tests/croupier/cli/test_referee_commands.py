@@ -88,6 +88,7 @@ def test_rules_shows_a_houses_limits_and_plaques(run, tmp_path):
     shown = run("rules", "--house", "club.toml")[1]
     assert re.search(r"minimum_bank +100.00\n +maximum_bank +none\n.*\n +plaques +2.50 10.00\n", shown)
     limits = {"minimum_bank": "100.00", "maximum_bank": None, "minimum_bet": None, "plaques": ["2.50", "10.00"]}
+    limits |= {"override_limit": None}
     assert json.loads(run("rules", "--house", "club.toml", "--json")[1])["limits"] == limits
 
 

@@ -131,8 +131,16 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
         ("Difference, counted less calculated", "+50.00"),
         ("Carried to the register: the higher of the two", "100.00"),
         ("Earlier counts", "1,000.00 at 03:30"),
+        ("Coup 1: 50.00 is due back, and still in the box", "+50.00"),
+        ("Difference that these do not explain", "0.00"),
         ("Coup 1", "50 is due back from the cognette."),
         ("Coups with no result", "No. 3"),
+        (
+            "Coup 1, 21:10",
+            "Void. Result: was Banker wins, now void. "
+            "Moved: the Banker −950, the guests +1,000, the cognette −50. (Zoé)",
+        ),
+        ("Coup 3, 03:30", "The closing is taken back. The count was 1,000. ({Max})"),
         ("Tips, which are no part of the cognette", "1,234.50"),
     ]
 

@@ -95,7 +95,8 @@ def test_a_card_dealt_to_a_coup_after_its_unsealing_is_sealed(station, review):
 
 def test_cards_that_left_before_a_late_end_stay_sealed_and_then_belong_to_their_own_coup(station, review):
     play(station, '9H 2S KD KH show:P show:B 8C 3D QS JS end unseal("pit")')
-    assert [card for card, _ in cards(review().coup(1))][4:] == ["XX"] * 4
+    assert [card for card, _ in cards(review().coup(1))] == ["9H", "2S", "KD", "KH"]
+    assert [card for card, _ in cards(review().coup(2))] == ["XX"] * 4
     play(station, "show:P show:B")
     assert [card for card, _ in cards(review().coup(2))] == ["8C", "3D", "QS", "JS"]
 
@@ -148,3 +149,49 @@ def test_the_ledger_is_the_sessions_and_keeps_names_as_text(station):
         ["190.10", "337.60", "7414.90"],
     ]
     assert french[3][4:9] == ["337,60", "7414,90", "Maintenir", "'=1+1", "a;b"]
+
+
+@pytest.mark.parametrize("after", ["", "missed:5 to:5=burn "])
+def test_the_last_card_s_picture_stays_sealed_until_the_card_behind_it_is_public(station, review, after):
+    play(station, f'shoe 9H 2S KD KH show:P show:B {after}end unseal("pit")')
+    assert dict(cards(review().coup(1)))["KH"] == "sealed"
+    assert b"KH" not in [review().picture(1, step) for step in range(12)]
+    play(station, "8C 3D QS JS")
+    assert dict(cards(review().coup(1)))["KH"] == "sealed"
+    play(station, "show:P")
+    assert dict(cards(review().coup(1)))["KH"] == "kept"
+
+
+def test_the_end_of_its_shoe_opens_that_picture_too(station, review):
+    play(station, "shoe 9H 2S KD KH show:P show:B end shoe")
+    assert [picture for _, picture in cards(review().coup(1))] == ["kept"] * 4
+
+
+@pytest.mark.parametrize(
+    ("played", "winner"),
+    [
+        ("2H 3S 2D KC rule:void", None),
+        ("2H 3S 2D KC end", None),
+        ("2H 3S 2D KC carte show:B flag:dropped_card end", None),
+        ("5H 7S KD KC end", None),
+        ("2H 3S 2D KC carte show:B 5S 4D end", "player"),
+    ],
+)
+def test_an_opened_coup_has_a_winner_only_if_it_was_played_out(station, review, played, winner):
+    play(station, f'bank:1000 banco:3 {played} unseal("pit")')
+    coup = review().coup(1)
+    assert ("XX" in coup.played.player, coup.played.winner, bool(coup.played.to_banker)) == (
+        False,
+        winner,
+        bool(winner),
+    )
+
+
+def test_a_coup_s_steps_have_neither_the_set_up_s_history_nor_the_next_deal(station, review):
+    station.practice.begin()
+    station.cameras["sabot"].on_health(CameraHealth("0", "live", 0.0, None))
+    station.practice.end()
+    play(station, '2H 3S 2D KC 8C 3D QS JS rule:void unseal("pit")')
+    coup = review().coup(1)
+    assert [card for card, _ in cards(coup)] == ["2H", "3S", "2D", "KC"]
+    assert [step.text for step in coup.steps if not step.card] == ["Ruling: Void", "Sealed cards are opened (pit)"]

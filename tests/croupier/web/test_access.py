@@ -42,11 +42,11 @@ def test_each_role_has_its_routes_and_no_others(tmp_path):
         with pytest.raises(InvalidStatus, match="403"):
             connect(it.url.replace("http", "ws") + "/api/live", proxy=None)
         sign_in(it.client, "5678", role="display")
-        assert open_to(it.client)[0] == {"/api/table", "/api/lamps", "/api/voice"}
+        assert open_to(it.client)[0] == {"/api/table", "/api/lamps", "/api/voice", "/api/session/display"}
         assert it.client.get("/api/voice?to=earpiece").status_code == 403
         sign_in(it.client, "1234")
         croupiers, every = open_to(it.client)
-        assert every - croupiers == {path for path in every if re.search("review|setup|session", path)}
+        assert every - croupiers == {path for path in every if re.search("review|setup|session$", path)}
         unsealing = {"entry": " UNSEAL ", "by": "pit"}
         refused = it.client.post("/api/entries?language=fr", json=unsealing)
         assert (refused.status_code, refused.json()["detail"]) == (403, "il faut le code du chef de partie")

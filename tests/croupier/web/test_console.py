@@ -86,7 +86,7 @@ def test_with_a_sabot_camera_a_coup_is_four_presses_and_a_bouncing_pedal_counts_
         page = visit(it.url)
         for card in ("4H", "KS", "AD", "7C"):
             it.inputs.sighted(Sighting(card, 0.99, 0))
-        expect(page.locator(".presses .lit")).to_have_count(3)
+        expect(page.locator(".presses .lit")).to_have_count(2)
         page.keyboard.press("n")
         page.evaluate("for (const key of '  ') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
         expect(page.locator("#call")).to_have_text("Banker has seven. Banker stands. Player, show your cards.")
@@ -115,9 +115,13 @@ def test_bets_a_question_and_a_misdeal_through_to_its_ruling_while_the_guests_wa
             page.keyboard.press(key)
         expect(wall.locator("#call")).to_have_text("Banker wins, eight to six. 50 for the cognette.")
         assert barriers(wall) == []
-        for revision, label in enumerate(("Paid · 50", "Undo", "Undo", "Void"), it.table.view().revision + 1):
+        for revision, label in enumerate(("Paid · 50", "Undo", "Undo"), it.table.view().revision + 1):
             tap(page, label)
             settled(page, it.table, revision)
+        tap(page, "Void")
+        expect(page.get_by_label("Reason")).to_have_value("The Player took a card when he had to stand.")
+        page.keyboard.type("Max\n")
+        settled(page, it.table, revision + 1)
         tap(page, "Relief")
         page.keyboard.type("<b>Zoé</b>")
         tap(page, "Take over the table")

@@ -49,7 +49,7 @@ def test_a_dispute_from_finding_the_coup_to_its_sheet_and_the_ledger(tmp_path, v
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
         with page.expect_download() as download:
-            page.get_by_role("link", name="Cognette ledger").click()
+            page.get_by_role("button", name="Cognette ledger").click()
         assert ",1000.00,50.00,50.00,1950.00,Let stand,<i>pit</i>," in download.value.path().read_text("utf-8")
         page.set_viewport_size({"width": 360, "height": 740})
         assert barriers(page) == []

@@ -35,14 +35,17 @@ def test_the_finder_turns_one_page_a_double_tap_and_heeds_the_field_that_was_typ
         tablet.tap("Find")
         expect(title).to_have_text("Coup 12")
         expect(page.locator(".refusal:not(:empty)")).to_have_count(0)
-        expect(page.locator(".detail .tag")).to_have_text(["Voided"])
+        expect(page.locator(".detail .tag")).to_have_text(["Voided", "Override"])
         with page.expect_download() as download:
-            page.get_by_role("link", name="Ledger up to here").tap()
+            page.get_by_role("button", name="Ledger up to here").tap()
         assert "\n12,2030-01-02T02:11:00.000+01:00," in download.value.path().read_text("utf-8")
 
 
 @pytest.mark.parametrize(("language", "size"), [("en", (1024, 690)), ("fr", (768, 1024))])
 def test_a_ruling_outlives_the_pass_and_counts_once_and_opened_cards_reach_the_sheet(tmp_path, visit, language, size):
+    def tags(*labels):
+        return list(map(tablet.words, labels))
+
     with room(tmp_path, f'language = "{language}"\nplay = "discreet"\n[access]\nsupervisor_pin = "5678"') as it:
         enter(it.inputs, "bank:3=1000 banco:4")
         for card in ("4H", "9S", "2D", "10C"):
@@ -51,7 +54,7 @@ def test_a_ruling_outlives_the_pass_and_counts_once_and_opened_cards_reach_the_s
         page = visit(it.url + "/review#1", *size, script=SLOW_LINK, has_touch=True)
         tablet = Tablet(page, language)
         tablet.type("Supervisor's PIN", "5678\n")
-        expect(page.locator(".detail .tag")).to_have_text([tablet.words("Result given by hand")])
+        expect(page.locator(".detail .tag")).to_have_text(tags("Result given by hand", "Override"))
         before = tablet.button("Later →").bounding_box()
         tablet.tap("Open sealed cards")
         tablet.keys("Ana\tclaim")
@@ -63,17 +66,17 @@ def test_a_ruling_outlives_the_pass_and_counts_once_and_opened_cards_reach_the_s
         assert after["height"] == before["height"] and after["y"] <= before["y"]
         tablet.tap("Record a ruling")
         tablet.keys("Ana\tthe guest sa\n")
-        page.context.clear_cookies()
+        page.evaluate("sessionStorage.clear()")
         tablet.type("Supervisor's PIN", "5678\n")
         expect(page.get_by_label(tablet.words("Reason"))).to_be_focused()
         tablet.keys("id non")
         revision = it.table.view().revision
         tablet.double_tap("Void")
         expect(page.locator(".detail .decision")).to_have_text([re.compile("Ana — the guest said non")])
-        expect(page.locator(".detail .tag")).to_have_text([tablet.words("Voided"), tablet.words("Money owed")])
+        expect(page.locator(".detail .tag")).to_have_text(tags("Voided", "Override", "Money owed"))
         expect(page.locator("dialog")).to_have_count(0)
         assert it.table.view().revision == revision + 1
         tablet.tap("Settle what is owed")
         tablet.keys("Ana\tpaid at the cage")
         tablet.double_tap("Settled")
-        expect(page.locator(".detail .tag")).to_have_text([tablet.words("Voided")])
+        expect(page.locator(".detail .tag")).to_have_text(tags("Voided", "Override"))

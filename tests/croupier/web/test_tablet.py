@@ -89,8 +89,14 @@ def test_what_is_costly_is_confirmed_and_a_void_is_of_the_coup_on_show(tmp_path,
         tap(page, "Go back", "Close")
         assert it.table.view().revision == before
         tap(page, "Incident", "Void coup 2", "Void it")
+        expect(page.get_by_label("Your name")).to_be_focused()
+        assert (barriers(page), it.table.view().revision) == ([], before)
+        page.keyboard.type("Zoé")
+        page.get_by_label("Reason").fill("a guest's claim")
+        tap(page, "Void it")
         view = settled(page, it.table, before + 1)
         assert (view.coup, view.ended, view.misdeal.coup) == (2, True, 1)
+        assert it.table.journal.last_entry().data["entry"] == """rule:void@2("Zoé", "a guest's claim")"""
 
 
 def hands(view):

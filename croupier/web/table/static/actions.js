@@ -3,12 +3,12 @@
 /** @import { View } from "./view.js" */
 
 import { dialog } from "./frame.js";
-import { button, h, money, seat, t } from "./kit.js";
+import { button, form, h, money, seat, t } from "./kit.js";
 import { cardsAreOut, isOver } from "./view.js";
 
 const MONEY = /^((bank|bid|bet|banco|avec|take|move|leave):|(suivi|same|pass|decline|garage|close)$)/;
 const DECISION = /^(rule|result|covered|owed):\w+(\.\d+)?$/;
-const ABOUT_THE_LAST = /^(end|undo|missed.*)$/;
+const ABOUT_THE_LAST = /^(end|undo|stood|continue|missed.*)$/;
 /** These name their own card or coup, or are about none. */
 const TIMELESS = /@|^(fix:|to:|tip:|paid$|relief$|shoe$|stop$)/;
 
@@ -44,7 +44,6 @@ export function cost(entry, view) {
     const cardsOut = cardsAreOut(view) ? t("The cards of coup {coup} are still out.", { coup }) : "";
     return [`${cardsOut} ${warning}`, t("Begin a new shoe")];
   }
-  if (entry === "rule:void") return [t("Coup {coup} will have no result, and move no money.", { coup }), t("Void it")];
   if (kind === "bank" && entry.includes("=") && bank.stage === "held" && bank.banker && bank.banker !== Number(first)) {
     const words = { holder: seat(bank.banker), amount: money(bank.amount) };
     return [
@@ -77,5 +76,42 @@ export function confirmed([warning, label]) {
       h("p", warning),
       h("div.tiles", button(t("Go back"), close), button(label, accept, { className: "costly" })),
     );
+  });
+}
+
+/** @param {string} entry */
+export const isVoid = (entry) => /^rule:void(@|$)/.test(entry);
+
+/**
+ * Asks who voids a coup, and why. Gives null if he goes back.
+ * @param {string} entry
+ * @param {View} view
+ * @returns {Promise<{ by: string, reason: string } | null>}
+ */
+export function voidSigned(entry, { coup: inHand, croupier, misdeal }) {
+  const coup = Number(entry.split("@")[1] ?? inHand);
+  const { body, box } = dialog(t("Void coup {coup}", { coup }));
+  const close = () => /** @type {HTMLDialogElement} */ (box).close();
+  const field = (name = "", value = "", maxLength = 0) =>
+    h("input", { name, value, maxLength, required: true, pattern: ".*\\S.*", autocomplete: "off" });
+  const [by, reason] = [field("by", croupier, 100), field("reason", misdeal?.coup === coup ? misdeal.what : "", 500)];
+  return new Promise((resolve) => {
+    /** @param {{ by: string, reason: string }} signature */
+    function accept(signature) {
+      resolve(signature);
+      close();
+    }
+    box.classList.add("narrow");
+    box.addEventListener("close", () => resolve(null));
+    body.append(
+      h("p", t("Coup {coup} will have no result, and move no money.", { coup })),
+      form(
+        accept,
+        h("label", t("Your name"), by),
+        h("label", t("Reason"), reason),
+        h("div.tiles", button(t("Go back"), close), h("button.costly", t("Void it"))),
+      ),
+    );
+    (croupier ? reason : by).focus();
   });
 }

@@ -2,13 +2,14 @@
 
 import { fill, h } from "/common/elements.js";
 import { busyUntil, guardTaps } from "/common/taps.js";
-import { t } from "/common/words.js";
+import { t, typeset } from "/common/words.js";
 import { closingSheet } from "./closing-sheet.js";
 import { staffPanel } from "./closing-staff.js";
 import { bar, dialog } from "./frame.js";
 import { askAmount } from "./keypad.js";
 import { facts, money, redraw } from "./kit.js";
 import { api, follow, NO_ANSWER, send } from "./link.js";
+import { reminderPanel } from "./reminder.js";
 import { ZONE } from "./zone.js";
 
 /** A séance far back takes a while to find. */
@@ -18,6 +19,8 @@ const PATIENCE_MS = 30_000;
 let shown = null;
 /** @type {any} The public view, or null while the table is lost. */
 let view = null;
+/** Tells a confirmation that is open that the table has changed. */
+let checkConfirmation = () => {};
 let [back, asked, isSending] = [0, 0, false];
 
 /**
@@ -83,49 +86,62 @@ async function enterAmount(kind, title, least) {
 }
 
 /**
+ * The last word before an entry that is hard to take back. It holds only for the table as it stood when it was asked.
  * @param {string} title It is also what the button says.
  * @param {unknown[]} particulars
  * @param {string} entry
+ * @param {number} revision
  */
-function confirm(title, particulars, entry) {
-  const { body, box } = dialog(title);
+function confirm(title, particulars, entry, revision) {
+  const { body, box, refusal: complaint } = dialog(title);
   const yes = press(title, () => {
     /** @type {HTMLDialogElement} */ (box).close();
-    return enter(entry);
+    return enter(entry, { revision });
   });
   yes.className = "lit";
   // The dialog's usual "Close" could be taken for closing the séance.
   box.querySelector("button")?.replaceChildren(t("Cancel"));
   fill(body, particulars, yes);
+  checkConfirmation = () => {
+    if (!view || view.revision <= revision) return;
+    yes.disabled = true;
+    complaint.textContent = t(
+      "Something was entered meanwhile, so these figures are out of date. Cancel, and look again.",
+    );
+  };
+  checkConfirmation();
 }
 
 async function count() {
   const counted = await askAmount(t("What was in the cognette?"), 0);
   if (counted === null) return;
-  const { calculated: due, closed, table, croupiers, changeurs } = shown.seance;
+  await refresh();
+  const { calculated: due, closed, written, adjustments } = shown.seance;
   const difference = (Number(counted) - Number(due)).toFixed(2);
+  const explained = adjustments.reduce(
+    (/** @type {number} */ sum, /** @type {any} */ it) => sum + Number(it.in_box),
+    0,
+  );
   const figures = facts([
     [t("cognette|Calculated"), money(due)],
     [t("cognette|Counted"), money(counted)],
     [t("Difference"), money(difference, "exceptZero")],
+    explained && [t("Explained on the sheet"), money(explained.toFixed(2), "exceptZero")],
   ]);
-  const lacks = [
-    !table && t("The table has no number yet."),
-    !croupiers.length && t("No croupier is named yet."),
-    !changeurs.length && t("No changeur is named yet."),
+  const effect = closed
+    ? t("The first count stays on the sheet.")
+    : t("This ends the bank and starts the cognette again from nothing.");
+  const warnings = [
+    !(closed || written) && t("The cognette has changed since it was written down."),
+    ...shown.warnings,
   ];
-  const notes = [
-    closed
-      ? t("The first count stays on the sheet.")
-      : t("This ends the bank and starts the cognette again from nothing."),
-    ...(closed ? [] : lacks),
-  ];
-  const particulars = [figures, notes.map((note) => note && h("p", note))];
-  confirm(closed ? t("Correct the count") : t("Close the séance"), particulars, `counted:${counted}`);
+  const particulars = [figures, h("p", effect), warnings.map((line) => line && h("p.warning", typeset(line)))];
+  confirm(closed ? t("Correct the count") : t("Close the séance"), particulars, `counted:${counted}`, shown.revision);
 }
 
 function reopen() {
-  confirm(t("Take back the count"), [h("p", t("The first count stays on the sheet."))], "undo");
+  const note = h("p", t("The count stays on the sheet, and this is recorded as an override."));
+  confirm(t("Take back the count"), [note], "reopen", view.revision);
 }
 
 /** @param {number} to */
@@ -146,6 +162,8 @@ async function refresh() {
   if (shown) draw();
 }
 
+const stakesAsked = () => (view.question?.kind === "covered" ? view.question : view.reminder);
+
 /** What is best put right before the box is opened. */
 function looseEnds() {
   const answers = (/** @type {{entry: string, label: string}[]} */ choices) =>
@@ -154,11 +172,15 @@ function looseEnds() {
       choices.map(({ entry, label }) => press(label, () => enter(entry))),
     );
   const unpaid = t("{amount} is not marked as dropped in the cognette.", { amount: money(view.cognette.owed) });
-  const coups = shown.seance.undecided.join(", ");
+  const [coups, unstaked] = [shown.seance.undecided.join(", "), shown.seance.unstaked.join(", ")];
   return [
     Number(view.cognette.owed) > 0 && [h("p", unpaid), answers([{ entry: "paid", label: t("Paid") }])],
     view.accounts.map((/** @type {any} */ each) => each.owing && [h("p", each.text), answers(each.answers)]),
     coups && h("p", t("No result, and so no cognette, for these coups: {coups}.", { coups })),
+    unstaked &&
+      h("p", t("No stakes were entered, and so no cognette, for these Banker's wins: {coups}.", { coups: unstaked })),
+    stakesAsked() && reminderPanel(stakesAsked(), enter),
+    view.pending.map((/** @type {any} */ each) => h("p", typeset(each.text))),
   ];
 }
 
@@ -174,7 +196,7 @@ function draw() {
     pause: isOpen && seance.opened,
     write: isOpen && !seance.written,
     count: isOpen ? seance.written : isCounted,
-    reopen: isCounted && view.undo?.startsWith("counted:"),
+    reopen: isCounted && view.can_reopen,
     print: true,
     earlier: has_earlier,
     later: back > 0,
@@ -190,7 +212,8 @@ function draw() {
   staff.show(seance);
   fill(calculated, facts([[t("Calculated cognette"), money(seance.calculated)]]));
   fill(sums, facts([[t("Tips"), money(seance.tips)]]));
-  redraw(loose, isOpen && [view.cognette.owed, view.accounts, seance.undecided], () => isOpen && looseEnds());
+  const ends = isOpen && [view.cognette.owed, view.accounts, view.pending, stakesAsked(), shown.warnings];
+  redraw(loose, ends, () => isOpen && looseEnds());
   redraw(paper, sheet, () => closingSheet(sheet));
 }
 
@@ -198,6 +221,7 @@ function draw() {
 function received({ table }) {
   const before = view;
   view = table;
+  checkConfirmation();
   if (!before) refusal.textContent = "";
   if (!shown || !before || bearingOnTheSheet(before) !== bearingOnTheSheet(table)) refresh();
   else draw();
@@ -207,9 +231,9 @@ function received({ table }) {
  * The sheet is read from the whole evening's journal, so a page that is left open does not ask for it at every card.
  * @param {any} table
  */
-function bearingOnTheSheet({ coup, ended, phase, cognette, accounts, revision }) {
+function bearingOnTheSheet({ coup, ended, phase, cognette, accounts, pending, revision }) {
   const isBetweenCoups = ended || phase === "betting";
-  return JSON.stringify([coup, cognette.total, accounts, isBetweenCoups && revision]);
+  return JSON.stringify([coup, cognette.total, accounts, pending, isBetweenCoups && revision]);
 }
 
 function lost() {

@@ -3,7 +3,7 @@
 import { keepAwake } from "/common/awake.js";
 import { guardTaps } from "/common/taps.js";
 import { typeset } from "/common/words.js";
-import { confirmed, cost, coupMeant, withCoup } from "./actions.js";
+import { confirmed, cost, coupMeant, isVoid, voidSigned, withCoup } from "./actions.js";
 import { bets } from "./bets.js";
 import { betting } from "./betting.js";
 import { bar, dialog } from "./frame.js";
@@ -15,10 +15,12 @@ import { NO_ANSWER, follow, send } from "./link.js";
 import { refusalNotice } from "./notice.js";
 import { pad } from "./pad.js";
 import { accountPanel, misdealPanel, questionPanel, tableauRow } from "./panels.js";
+import { reminderPanel } from "./reminder.js";
 import { presses } from "./presses.js";
 import { oval } from "./seats.js";
 import { sound } from "./sound.js";
 import * as tools from "./tools.js";
+import { undoing } from "./undo.js";
 
 const BOUNCE_MS = 300;
 const TOOLS = [
@@ -36,7 +38,7 @@ const [cardPad, pressed] = [pad(enter, draw), presses(enter)];
 const chips = betting(enter, draw, (seat) => openTool(bets, t("Bank and bets"), seat));
 const [cloth, side, board, voice] = [layout(cardPad.tap), figures(enter, chips.bankButtons), lamps(), sound(["off", "room", "coach", "earpiece"])];
 const seats = oval(cloth.element, chips.touch);
-const undo = button([t("Undo"), key("u")], () => enter("undo"));
+const undo = undoing(enter);
 const padSwitch = button([t("Cards"), key("x")], () => { padChoice = cardPad.element.hidden; draw(); });
 const toolButtons = TOOLS.map(([letter, tool, label]) => button([label, key(letter)], () => openTool(tool, label)));
 
@@ -45,7 +47,10 @@ async function enter(entry, signature = {}, complaint = null) {
   const [seen, isPlain] = [view, typeof entry === "string" && !signature.typed];
   const price = online && isPlain && cost(entry, seen);
   if (price && !(await confirmed(price))) return false;
-  const request = signature.typed ? signature : (text, table) => ({ ...signature, typed: false, coup: coupMeant(text, price ? seen : table) });
+  const signed = online && isPlain && isVoid(entry) ? await voidSigned(entry, seen) : {};
+  if (!signed) return false;
+  const more = (text, table) => (typeof signature === "function" ? signature(text, table) : { ...signature, ...signed });
+  const request = signature.typed ? signature : (text, table) => ({ ...more(text, table), typed: false, coup: coupMeant(text, price || signed.by ? seen : table) });
   const refused = online ? await send(isPlain ? withCoup(entry, seen) : entry, request) : t("Not entered: there is no connection.");
   if (complaint?.isConnected) complaint.textContent = refused ?? "";
   else if (refused) refusal.show(refused);
@@ -79,10 +84,11 @@ function draw() {
   padSwitch.ariaPressed = !cardPad.element.hidden;
   redraw(asking, [question, kind, cardPad.target()], () => question && questionPanel(view, enter, cardPad.target() ? null : cardPad.tap));
   [reason.hidden, asking.hidden] = [asking.children.length > 0, asking.children.length === 0];
-  redraw(panels, [misdeal, misdeal && kind, accounts], () => [misdeal && misdealPanel(view, enter), accounts.map((each) => accountPanel(each, enter))]);
+  redraw(panels, [misdeal, misdeal && kind, accounts, view.pending, view.reminder], () => [misdeal && misdealPanel(view, enter),
+    view.pending.map(({ text }) => accountPanel({ text, owing: true, answers: [] }, enter)), accounts.map((each) => accountPanel(each, enter)),
+    view.reminder && reminderPanel(view.reminder, enter)]);
   cloth.show(view, cardPad.target());
-  undo.disabled = view.undo === null;
-  for (const part of [pressed, seats, chips, side]) part.show(view);
+  for (const part of [pressed, seats, chips, side, undo]) part.show(view);
 }
 
 function received(message) {
@@ -119,7 +125,7 @@ function moveAmongChoices(by) {
 
 const KEYS = new Map([
   ...pressed.keys, ...TOOLS.map(([letter], at) => [letter, () => toolButtons[at].click()]),
-  [" ", pedal], ["pagedown", pedal], ["u", () => enter("undo")], ["g", () => enter("paid")], ["x", () => padSwitch.click()],
+  [" ", pedal], ["pagedown", pedal], ["u", undo.press], ["g", () => enter("paid")], ["x", () => padSwitch.click()],
   ["arrowright", () => moveAmongChoices(1)], ["arrowleft", () => moveAmongChoices(-1)],
 ]);
 
@@ -147,7 +153,7 @@ export function open(session) {
     bar(session, context, health(session, (now) => { cameras = now?.cameras ?? cameras; draw(); }), voice.element),
     h("main",
       h("section.announcement", { ariaLabel: t("The call") }, h("div.said", { ariaLive: "polite" }, call), reason, asking),
-      seats.element, chips.rack, h("div.hands", cardPad.element, pressed.element), h("div.tools", undo, padSwitch, toolButtons)),
+      seats.element, chips.rack, h("div.hands", cardPad.element, pressed.element), h("div.tools", undo.element, padSwitch, toolButtons)),
     h("aside", side.sums, h("div.watch", { tabIndex: 0 }, panels, side.shoe, board.element, sabotPicture(isLive))));
   seats.element.append(h("div.notices", remarks, refusal.element));
   cardPad.element.hidden = true;

@@ -21,8 +21,8 @@ export function dialog(title) {
   return { body, refusal, box };
 }
 
-async function signOut() {
-  await api("session", { method: "DELETE", query: { role: "display" } }).catch(() => {});
+export async function signOut(role) {
+  await api("session", { method: "DELETE", query: { role } }).catch(() => {});
   location.assign("/");
 }
 
@@ -32,7 +32,7 @@ export async function menu(session) {
   const links = Object.entries(SCREENS).filter(([path]) => path !== "/setup" || about?.has_setup);
   fill(body,
     h("nav.tiles", links.map(([href, label]) => h("a.button", { href, ariaCurrent: href === location.pathname ? "page" : null }, label))),
-    h("div.row", languageButton(), session.has_pins && button(t("Sign out"), signOut)),
+    h("div.row", languageButton(), session.has_pins && button(t("Sign out"), () => signOut("croupier"))),
     about && [
       about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:")),
       about.problems.map((problem) => h("p.refusal", { lang: "en" }, problem)),

@@ -4,6 +4,7 @@ import { h } from "/common/elements.js";
 import { t } from "/common/words.js";
 import { button, form, NAMES, redraw } from "./kit.js";
 import { address, api, repeat } from "./link.js";
+import { notePause, passHeaders } from "./tab.js";
 
 const POLL_MS = 700;
 const CHANGE_MS = 20_000;
@@ -143,8 +144,10 @@ export function guide(tell, tellSaved) {
   async function start() {
     await arrive();
     document.addEventListener("visibilitychange", arrive);
+    notePause();
+    const body = JSON.stringify({ on: false, leaving: true });
     addEventListener("pagehide", () =>
-      fetch(address("setup/pause"), { method: "PUT", body: '{"on": false}', keepalive: true }),
+      fetch(address("setup/pause"), { method: "PUT", body, headers: passHeaders(), keepalive: true }),
     );
     const refresh = () =>
       Promise.all([api("setup/guide"), api("health")]).then(

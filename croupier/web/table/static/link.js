@@ -3,6 +3,7 @@
 import { ask, pause, randomId } from "/common/client.js";
 import { busyUntil } from "/common/taps.js";
 import { language, t } from "./kit.js";
+import { passHeaders } from "./tab.js";
 
 const ROLES = ["display", "croupier", "supervisor"];
 const PATIENCE_MS = 4000;
@@ -12,7 +13,7 @@ export const NO_ANSWER = t("No connection to the table. Trying again…");
 
 export const may = (session, role) => ROLES.indexOf(session.role) >= ROLES.indexOf(role);
 export const address = (path, query = {}) => `/api/${path}?${new URLSearchParams({ language, ...query })}`;
-export const api = (path, { query, ...options } = {}) => ask(address(path, query), { patience: PATIENCE_MS, silence: t("The table does not answer."), ...options });
+export const api = (path, { query, ...options } = {}) => ask(address(path, query), { headers: passHeaders(), patience: PATIENCE_MS, silence: t("The table does not answer."), ...options });
 
 let queue = Promise.resolve();
 /** The table's revision: in the last view, in the last reply, and once this page's entries are all in. */

@@ -2,7 +2,9 @@
 
 /** @import { Enter, View } from "./view.js" */
 
-import { button, fill, h, key, t } from "./kit.js";
+import { confirmed } from "./actions.js";
+import { holding } from "./hold.js";
+import { button, h, key, redraw, t } from "./kit.js";
 import { cardsAreOut } from "./view.js";
 
 const PRESSES = [
@@ -45,20 +47,45 @@ function due(view) {
  */
 const non = (view) => (isBankersChoice(view) && !view.said && view.player.cards.length === 2 ? "show:P" : "non");
 
-/** @param {Enter} enter */
+/**
+ * Until the Player has called, his button is Abattage and must be held, since it turns up his cards whatever they are.
+ * @param {Enter} enter
+ */
 export function presses(enter) {
+  let [mustHold, wasHeld] = [false, false];
   /** @param {string} entry */
   const press = (entry) => () => enter(entry === "non" ? non : entry);
-  const buttons = PRESSES.map(({ entry }) => button("", press(entry), { value: entry }));
+  const buttons = PRESSES.map(({ entry }) => button("", entry === "show:P" ? tapped : press(entry), { value: entry }));
+  const players = buttons[PRESSES.findIndex(({ entry }) => entry === "show:P")];
+  const hold = holding(players, press("show:P"));
+  const keyed = () => (mustHold ? hold.begin() : enter("show:P"));
+  players.addEventListener("pointerdown", () => {
+    wasHeld = mustHold;
+    if (mustHold) hold.begin();
+  });
+
+  /** @param {MouseEvent} event */
+  async function tapped(event) {
+    const isByPointer = event.detail > 0;
+    if (!mustHold && !(isByPointer && wasHeld)) return enter("show:P");
+    // Enter and a screen reader cannot hold a button, so they are asked instead.
+    const words = t("This turns up the Player's cards. Has he shown them?");
+    if (!isByPointer && (await confirmed([words, t("Abattage")]))) return enter("show:P");
+  }
 
   /** @param {View} view */
   function show(view) {
+    mustHold = view.abattage;
+    if (!mustHold) hold.cancel();
     for (const [at, { letter, entry, label }] of PRESSES.entries()) {
-      fill(buttons[at], bankersWords(view)[entry] ?? label, key(letter));
-      buttons[at].classList.toggle("lit", due(view).includes(entry));
+      const isAbattage = mustHold && entry === "show:P";
+      const words = isAbattage ? [t("Abattage"), h("small", t("hold"))] : (bankersWords(view)[entry] ?? label);
+      redraw(buttons[at], isAbattage || words, () => [words, key(letter)]);
+      buttons[at].classList.toggle("lit", due(view).includes(entry) && !isAbattage);
       buttons[at].toggleAttribute("disabled", !cardsAreOut(view));
     }
   }
 
-  return { element: h("div.presses", buttons), show, keys: PRESSES.map(({ letter, entry }) => [letter, press(entry)]) };
+  const keys = PRESSES.map(({ letter, entry }) => [letter, entry === "show:P" ? keyed : press(entry)]);
+  return { element: h("div.presses", buttons), show, keys };
 }

@@ -2,7 +2,8 @@
 
 import { locale } from "/common/words.js";
 import { NAMES, RESULTS, cardName, facts, h, language, miniature, money, t } from "./kit.js";
-import { address } from "./link.js";
+import { picture } from "./files.js";
+import { overrideTag, overridesOnPaper } from "./overrides.js";
 
 const SHEET_STEPS = 40;
 const SHEET_PICTURES = 8;
@@ -13,7 +14,7 @@ const SOURCES = { sabot: NAMES.sabot, overhead: NAMES.overhead, button: t("Butto
 
 export const clock = (time) => new Date(time).toLocaleTimeString(locale, { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 1 });
 export const moment = (time, dateStyle = "medium") => (time ? new Date(time).toLocaleString(locale, { dateStyle, timeStyle: "short" }) : "");
-export const pictureOf = (coup, at) => h("img", { src: address(`review/coups/${coup.coup}/pictures/${at}`), alt: t("The camera's picture of {card}", { card: cardName(coup.steps[at].card) }) });
+export const pictureOf = (coup, at) => picture(`review/coups/${coup.coup}/pictures/${at}`, t("The camera's picture of {card}", { card: cardName(coup.steps[at].card) }));
 export const stepText = (step) => (step.card ? `${step.text} · ${cardName(step.card)}` : step.text);
 
 /** How a coup stands: for each thing that can be said of it, its class and its words. */
@@ -23,6 +24,7 @@ export const standing = (coup) => [
   coup.void && ["plain", t("Voided")],
   coup.by_hand && ["plain", t("Result given by hand")],
   coup.verdict === "unresolved" && !(coup.in_play || coup.void || coup.by_hand) && ["unresolved", VERDICTS.unresolved],
+  overrideTag(coup.overrides),
   coup.owing && ["camera", t("Money owed")],
   coup.camera_failed && ["camera", CAMERA_FAILED],
 ].filter(Boolean);
@@ -59,7 +61,7 @@ export function sheet(coup) {
   return [
     h("h2", t("Incident sheet"), h("span", `Chemin de Fer · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
     particulars(coup), coup.camera_failed && h("p", h("b", t("A camera failed during this coup."))),
-    coup.misdeal && guidance(coup.misdeal), reckoning(coup),
+    coup.misdeal && guidance(coup.misdeal), overridesOnPaper(coup.overrides), reckoning(coup),
     h("div.contacts", pictured.slice(0, SHEET_PICTURES).map((at) => h("figure", pictureOf(coup, at), h("figcaption", `${at + 1}. ${cardName(coup.steps[at].card)}`)))),
     h("ol", { start: Math.max(0, left) + 1 }, coup.steps.slice(-SHEET_STEPS).map((step) => h("li", h("div", `${clock(step.time)} ${stepText(step)} `, h("small", provenance(step)))))),
     left > 0 && h("p", t("The first {left} steps are in the review.", { left })),

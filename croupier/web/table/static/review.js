@@ -1,10 +1,12 @@
 // The supervisor's review: find a coup, step through it, rule on it, print it.
 
 import { guardTaps } from "/common/taps.js";
+import { saver } from "./files.js";
 import { finder } from "./finder.js";
 import { bar } from "./frame.js";
 import { $, button, fill, h, t } from "./kit.js";
-import { address, api, may, repeat } from "./link.js";
+import { api, may, repeat } from "./link.js";
+import { overrideList } from "./overrides.js";
 import { guidance, particulars, reckoning, sheet, tags } from "./record.js";
 import { replay } from "./replay.js";
 import { keepDraft, resumeDraft, signed } from "./signing.js";
@@ -29,7 +31,7 @@ function actions(coup) {
     coup.squarings.length > 0 && button(square, sign(square, coup.money, coup.squarings)),
     hasSeals && !coup.in_play && button(unseal, sign(unseal, opening, [{ entry: "unseal", label: t("Open them") }])),
     button(t("Print the incident sheet"), () => print()),
-    h("a.button", { href: address("review/ledger", { last: coup.coup, zone: ZONE }) }, t("Ledger up to here")));
+    saver(t("Ledger up to here"), `${t("cognette")}-${coup.coup}.csv`, "review/ledger", { last: coup.coup, zone: ZONE }));
 }
 
 async function show() {
@@ -42,6 +44,7 @@ async function show() {
   fill(paper, coup && sheet(coup));
   fill(detail, refusal && h("p.refusal", { role: "alert" }, refusal), coup && [
     h("div.title", h("h2", t("Coup {coup}", coup)), tags(coup)), actions(coup), particulars(coup), coup.misdeal && guidance(coup.misdeal),
+    overrideList(coup.overrides, ({ text, answers }) => signed({ title: `${t("Override")} · ${t("Coup {coup}", coup)}`, note: text, choices: answers }, recorded)),
     stepper.element, h("div.wide", { tabIndex: 0 }, reckoning(coup)), coup.decisions.map((decision) => h("p.decision", decision)),
     coup.money && h("p.postings", coup.money)]);
 }
@@ -55,7 +58,7 @@ async function watchPass() {
 
 export async function open(session) {
   guardTaps();
-  fill(document.body, bar(session, h("p.context", t("Review")), h("a.button", { href: address("review/ledger", { zone: ZONE }) }, t("Cognette ledger"))),
+  fill(document.body, bar(session, h("p.context", t("Review")), saver(t("Cognette ledger"), `${t("cognette")}.csv`, "review/ledger", { zone: ZONE })),
     h("main", h("section.finder", { ariaLabel: t("Find a coup") }, coups.elements, keeping), detail, paper));
   onhashchange = () => show().then(() => innerWidth < 800 && detail.scrollIntoView());
   onkeydown = (event) => {

@@ -22,7 +22,14 @@
  * @property {string[]} remarks
  *
  * @typedef {object} View
+ * @property {number} revision
  * @property {number} coup
+ * @property {string} croupier
+ * @property {string | null} undo
+ * @property {string} undo_text
+ * @property {boolean} undo_asks
+ * @property {boolean} abattage
+ * @property {{ coup: number, what: string } | null} misdeal
  * @property {number} seats
  * @property {string} phase
  * @property {boolean} ended
