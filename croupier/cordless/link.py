@@ -52,6 +52,10 @@ class Kept(BaseModel):
     sealed: bytes
     time: float | None
     """By the sabot's clock. None if the sabot has restarted since."""
+    earlier: tuple[Annotated[str, Field(max_length=100)], float] | None = None
+    """Then this has the run in which it was seen, and the time by that run's clock."""
+    gap: bool = False
+    """It is no card: the sabot was off or blind until then. It is sealed as a doubt, for a table that knows no gaps."""
 
 
 class Answer(BaseModel):

@@ -7,7 +7,6 @@ import math
 import ssl
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +20,7 @@ from websockets.sync.server import Server, ServerConnection, serve
 
 from croupier.config.files import replace_file
 from croupier.cordless import link
+from croupier.cordless.clocks import Clocks
 from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate
 from croupier.game.notation import parse_card
 from croupier.game.text import Refused
@@ -33,8 +33,6 @@ from vision.sources.health import STALE_S, CameraHealth
 
 NAME = "cordless"
 _CHECK_S = 0.2
-_CLOCK_SAMPLES = 500
-"""About 20 seconds of answers. The quickest of them tells how the sabot's clock stands to ours."""
 _MOST_BYTES = 100_000
 _UNPAIRED = f"{NAME}: no sabot is paired yet; run croupier sabot with the code on the set-up page"
 _DOWN = f"{NAME}: no link to the sabot; check its power and Wi-Fi. Its cards are kept: play on, or enter them by hand"
@@ -57,7 +55,7 @@ class CordlessSabot:
         self._cannot_listen: str | None = None
         self._sabot: ServerConnection | None = None
         self._heard, self._camera = -math.inf, CameraHealth(NAME, "starting", None, None)
-        self._run, self._offsets = "", deque[float](maxlen=_CLOCK_SAMPLES)
+        self._clocks = Clocks(folder / "sabot.clock")
         self._turn, self._stopping = threading.Lock(), threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="cordless sabot", daemon=True)
 
@@ -172,19 +170,15 @@ class CordlessSabot:
             sabot.send(stored)
             answer = link.Answer.model_validate_json(sabot.recv(link.PATIENCE_S))
             self._heard, self._camera = time.monotonic(), answer.camera
-            if answer.run != self._run:
-                self._run = answer.run
-                self._offsets.clear()
-            self._offsets.append(self._heard - answer.now)
+            self._clocks.heard(answer.run, answer.now)
             if not (kept := answer.oldest):
                 self._on_news(Relayed(asked))
-            elif self._on_news(Relayed(self._our_time(kept.time), self._opened(kept))):
+            elif self._on_news(
+                Relayed(self._clocks.drawn_at(kept), None if kept.gap else self._opened(kept), kept.gap)
+            ):
                 stored = kept.id
             else:
                 self._stopping.wait(_CHECK_S)
-
-    def _our_time(self, its_time: float | None) -> float:
-        return -math.inf if its_time is None else its_time + min(self._offsets)
 
     def _opened(self, kept: link.Kept) -> Sighting:
         """A sighting that was damaged on the plinth's disk still counts, as a card that was not read."""

@@ -1,11 +1,11 @@
 """The sabot's end of the link that `link.py` describes."""
 
 import hmac
-import secrets
 import ssl
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import NoReturn
 
@@ -18,13 +18,15 @@ from websockets.sync.client import ClientConnection, connect
 from croupier.cordless import link
 from croupier.cordless.outbox import Outbox, Pairing
 from vision.errors import VisionError
-from vision.sighting import Sighting
+from vision.sighting import UNREAD, Sighting
 from vision.sources.health import CameraHealth
 from vision.sources.photos import jpeg
 
 _HOLD_S = 0.04
 """How long a question is held for a card to come. A press at the table waits for at most twice this."""
 _RETRY_S = 0.5
+_WATCH_S = 0.05
+"""Less than any card takes to leave, so that a gap is marked before the first card after it."""
 _PICTURE_SIDES = (320, 240, 160, 80)
 """Pixels. The first at which the picture fits is sent."""
 
@@ -41,13 +43,36 @@ def pair(address: str, code: str) -> Pairing:
 
 class Sender:
     def __init__(self, outbox: Outbox, pairing: Pairing) -> None:
-        self._outbox, self._pairing, self._run = outbox, pairing, secrets.token_hex(8)
+        self._outbox, self._pairing = outbox, pairing
+        self._mark_a_gap()
 
     def keep(self, sighting: Sighting) -> None:
         self._outbox.put(link.seal(replace(sighting, picture=_small(sighting.picture)), self._pairing.certificate))
 
     def run(self, health: Callable[[], CameraHealth], say: Callable[[str], object]) -> NoReturn:
         """`say` takes a line at each change in the link."""
+        stopping = threading.Event()
+        threading.Thread(target=self._watch, args=(health, stopping), name="sabot's camera", daemon=True).start()
+        try:
+            self._send(health, say)
+        finally:
+            stopping.set()
+
+    def _mark_a_gap(self) -> None:
+        doubt = Sighting(UNREAD, 0, 0, kind="doubt")
+        self._outbox.put(link.seal(doubt, self._pairing.certificate), gap=True)
+
+    def _watch(self, health: Callable[[], CameraHealth], stopping: threading.Event) -> None:
+        """Marks the end of each spell in which the camera saw nothing, in its place among the cards."""
+        was_live = True
+        while not stopping.is_set():
+            with suppress(VisionError):  # `_send` tells of a failed disk, and the mark is tried again.
+                if (is_live := health().state == "live") and not was_live:
+                    self._mark_a_gap()
+                was_live = is_live
+            stopping.wait(_WATCH_S)
+
+    def _send(self, health: Callable[[], CameraHealth], say: Callable[[str], object]) -> NoReturn:
         said = ""
         while True:
             try:
@@ -55,7 +80,7 @@ class Sender:
                     say(said := f"{self._pairing.address}: linked")
                     while True:
                         oldest = self._outbox.after(str(table.recv(link.PATIENCE_S)), _HOLD_S)
-                        answer = link.Answer(run=self._run, now=time.monotonic(), camera=health(), oldest=oldest)
+                        answer = link.Answer(run=self._outbox.run, now=time.monotonic(), camera=health(), oldest=oldest)
                         table.send(answer.model_dump_json())
             except VisionError as error:
                 if said != str(error):

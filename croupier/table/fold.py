@@ -13,6 +13,7 @@ from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.play import play
 from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
+from croupier.game.text import Text
 from croupier.record.journal import Fact, Journal
 from croupier.record.recall import recalled
 from croupier.record.stored import verdict_body
@@ -35,6 +36,17 @@ class Pending(NamedTuple):
     source: str = ""
 
 
+class Held(NamedTuple):
+    """An entry that is stored and not yet taken, since a cordless sabot's cards must come first."""
+
+    entry: str
+    made: str
+    """When, by the table's clock."""
+    source: str
+    by: str = ""
+    reason: str = ""
+
+
 class State(NamedTuple):
     game: Game = Game()
     entries: int = 0
@@ -43,6 +55,9 @@ class State(NamedTuple):
     pending: tuple[Pending, ...] = ()
     asked: int = 0
     """How many overrides have ever been put to the supervisor."""
+    held: tuple[Held, ...] = ()
+    not_taken: tuple[Text, ...] = ()
+    """Why the game refused some that were held. Nobody heard that at the time, so it is shown until a coup ends."""
 
 
 def without_card(entry: Entry) -> str:

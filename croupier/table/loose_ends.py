@@ -12,6 +12,11 @@ from croupier.table.view import PublicView
 def warnings(seance: Seance, view: PublicView, *, is_damaged: bool) -> Iterator[Text]:
     if is_damaged:
         yield Text("THE JOURNAL IS DAMAGED, so these figures may lack coups.")
+    if view.held:
+        yield Text(
+            "Entries that wait for the sabot's cards: {count}. Step 1 takes them without those cards.",
+            count=view.held,
+        )
     if unpaid := Decimal(view.cognette.owed):
         yield Text("{amount} is not marked as dropped in the cognette.", amount=amount(unpaid))
     if seance.unstaked:

@@ -36,11 +36,14 @@ class Public(NamedTuple):
     can_reopen: bool = False
     pending: tuple[Pending, ...] = ()
     """Without their entries, which may name a card."""
+    held: int = 0
+    not_taken: tuple[Text, ...] = ()
 
 
 def public(state: State) -> Public:
     undo, pending = state.undo[-1][1] if state.undo else None, tuple(it._replace(entry="") for it in state.pending)
-    return Public(state.game.masked(), state.entries, undo, bool(taken_back(state, REOPEN)), pending)
+    can_reopen = bool(taken_back(state, REOPEN))
+    return Public(state.game.masked(), state.entries, undo, can_reopen, pending, len(state.held), state.not_taken)
 
 
 def public_view(known: Public, language: Language) -> view.PublicView:
@@ -83,6 +86,8 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         can_reopen=known.can_reopen,
         abattage=_player_has_not_called(game, now),
         pending=[view.PendingView(number=it.number, coup=it.coup, text=say(_waiting(it))) for it in known.pending],
+        held=known.held,
+        not_taken=list(map(say, known.not_taken)),
         bank=money.bank_view(game, closing, say),
         limits=money.limits_view(game.house),
         cognette=money.cognette_view(game, closing),

@@ -15,7 +15,7 @@ from croupier.game.state import Game, Verdict
 from croupier.record.changes import applied, change
 from croupier.record.journal import Fact, Journal, JournalError, Row
 from croupier.record.rows import UNREADABLE
-from croupier.record.stored import revived
+from croupier.record.stored import plain, revived
 from croupier.table import fold
 from croupier.table.fold import State
 from croupier.table.loss import after_loss
@@ -119,6 +119,8 @@ def _played_again(state: State, row: Row, journal: Journal) -> State:
     """From a damaged row on, a stored change could open cards or move money. The entries alone are then taken."""
     if row.kind == "opened":
         return fold.reopened(state, revived(House, row.data["house"]), row.data["open"])
+    if journal.is_sound(row) and "held" in (stored := _body(row).get("change", {})):
+        state = state._replace(held=revived(State, {"held": applied(plain(state.held), stored["held"])}).held)
     if row.kind != "entry":
         return state
     entry = parse_entry(row.data["entry"])

@@ -1,5 +1,6 @@
 """A table with its cameras and its lights, and what passes between them. `app.open_station` starts one."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -98,6 +99,8 @@ class Station:
             if factory:
                 self.cameras[name] = self._camera(name, factory)
         self.table.listen(lambda view: self.lights.show(cues.lamps(view)))
+        if not isinstance(self.cameras.get("sabot"), Cordless):
+            inputs.relay.end()
 
     def change_camera(self, view: str, factory: CameraFactory | OverheadFactory | None) -> None:
         # Other threads read `cameras`, so it is replaced and never changed.
@@ -171,6 +174,7 @@ class Station:
         while True:
             self.table.look_after_journal()
             self.inputs.retry()
+            self.practice.note_its_end()
             if self.pictures:
                 self.pictures.prune()
             if (problem := self.inputs.health()["problem"]) != told:
@@ -184,18 +188,28 @@ class Station:
         return factory(partial(self._seen, view), partial(self._camera_changed, view))
 
     def _seen(self, view: str, event: Any) -> Any:
-        if self.practice.is_on:
-            return self._keep_out_of_the_record(view, event)
         if isinstance(event, Relayed):
-            return self.inputs.relay.receive(event)
-        return self.inputs.sighted(event) if view == "sabot" else self.inputs.saw(event)
-
-    def _keep_out_of_the_record(self, view: str, event: Sighting | Scene | Relayed) -> bool:
-        self.practice.saw(view, event.sighting if isinstance(event, Relayed) else event)
+            return self._relayed(event)
+        if not self.practice.is_on:
+            return self.inputs.sighted(event) if view == "sabot" else self.inputs.saw(event)
+        self.practice.saw(view, event)
         if isinstance(event, Scene):
             with self.table.lock:
                 self.inputs.overhead.pass_over(event)
-        return not isinstance(event, Relayed) or self.inputs.relay.receive(Relayed(event.time))
+        return None
+
+    def _relayed(self, news: Relayed) -> bool:
+        """A card belongs to the time when it was drawn. If that is not known, it was since the last news."""
+        relay = self.inputs.relay
+        with self.table.lock:
+            if math.isfinite(news.time):
+                is_a_test = self.practice.was_on(news.time, news.time)
+            else:
+                is_idle = self.table.game.cloth_is_clear and not self.table.held
+                is_a_test = is_idle and self.practice.was_on(relay.reached, math.inf)
+            if is_a_test and news.sighting:
+                self.practice.saw("sabot", news.sighting)
+            return relay.receive(news._replace(sighting=None) if is_a_test else news)
 
     def _show_the_game(self) -> None:
         with self.table.lock:

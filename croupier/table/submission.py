@@ -6,7 +6,7 @@ from croupier.game import books
 from croupier.game.entries import REOPEN, UNDO, Deal, Entry, Face, How, Signed
 from croupier.game.seance import SESSION, is_count
 from croupier.record.stored import plain
-from croupier.table.fold import State, taken_back
+from croupier.table.fold import Held, State, taken_back
 from croupier.table.oversight import SUPERVISOR
 
 
@@ -23,6 +23,8 @@ class Submission(NamedTuple):
     by: str = ""
     reason: str = ""
     """These two are for an override whose entry has no room for them."""
+    held: Held | None = None
+    """What it was stored as, if it had to wait."""
 
 
 def signature(sent: Submission, croupier: str) -> dict[str, Any]:
@@ -37,6 +39,8 @@ def entry_body(sent: Submission, before: State, after: State, about: int) -> dic
     body: dict[str, Any] = {"entry": str(entry), "how": sent.how}
     if sent.confidence is not None:
         body["confidence"] = round(sent.confidence, 4)
+    if sent.held:
+        body["made"] = sent.held.made
     if isinstance(entry, Deal):
         body["card_id"] = old.next_id
     elif isinstance(entry, Face):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from croupier import __version__
-from croupier.game.entries import Approval
+from croupier.game.entries import Approval, Say
 from croupier.game.house import House
 from croupier.game.notation import parse_entry
 from croupier.game.overrides import override
@@ -26,6 +26,14 @@ from croupier.table.view import PublicView
 __all__ = ["Listener", "Submission", "Table"]
 
 Listener = Callable[[PublicView], object]
+
+
+_MOST_NOT_TAKEN = 5
+"""As many as the console has room for. The journal has them all."""
+
+
+def _worded(text: Text) -> dict[str, Any]:
+    return {"text" if language == "en" else language: words for language, words in text.wordings().items()}
 
 
 def _now() -> datetime:
@@ -85,15 +93,35 @@ class Table:
         An override that must wait for the supervisor is stored, and is not made.
         """
         with self.lock:
+            state = self._without(sent.held)
             if isinstance(sent.entry, Approval):
-                self._answer(self._state, sent, sent.entry)
+                self._answer(state, sent, sent.entry)
             else:
-                self._enter(self._state, sent)
+                is_seen = sent.entry == Say("end") and not sent.held
+                self._enter(state._replace(not_taken=()) if is_seen else state, sent)
+
+    @property
+    def held(self) -> tuple[fold.Held, ...]:
+        """They may name sealed cards."""
+        return self._state.held
+
+    def hold(self, held: fold.Held, id: str | None) -> None:
+        """Stores an entry for `write` to be given later, also after a restart. Raises JournalError."""
+        with self.lock:
+            note = Text("held for the sabot's cards: {entry}", entry=fold.without_card(parse_entry(held.entry)))
+            state = self._state._replace(held=(*self._state.held, held))
+            self._commit(state, Fact("note", state.game.number, _worded(note), held.source, id))
+
+    def let_go(self, held: fold.Held, why: Text, *, is_news: bool) -> None:
+        """Records that a held entry will not be taken. If that `is_news`, the console says so. Raises JournalError."""
+        with self.lock:
+            state = self._without(held)
+            state = state._replace(not_taken=(*state.not_taken, why)[-_MOST_NOT_TAKEN:]) if is_news else state
+            self._commit(state, Fact("note", state.game.number, _worded(why), held.source))
 
     def note(self, what: Text | dict[str, Any], source: str, id: str | None = None) -> bool:
         """Records something that is not an entry, such as a lost camera. False if the disk could not take it."""
-        if isinstance(what, Text):
-            what = {"text" if language == "en" else language: words for language, words in what.wordings().items()}
+        what = _worded(what) if isinstance(what, Text) else what
         with self.lock, suppress(JournalError):
             if id is None or not self.journal.with_id(id):
                 self._store(Fact("note", self._state.game.number, what, source, id))
@@ -123,6 +151,9 @@ class Table:
         problem = self._unwritable or damage
         state = "unwritable" if self._unwritable else "damaged" if damage else "ok"
         return {"ok": problem is None, "state": state, "problem": problem}
+
+    def _without(self, held: fold.Held | None) -> fold.State:
+        return self._state._replace(held=tuple(each for each in self._state.held if each is not held))
 
     def _enter(self, state: fold.State, sent: Submission, approval: dict[str, Any] | None = None) -> None:
         before = fold.with_coup_recalled(state, sent.entry, self.journal)

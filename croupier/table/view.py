@@ -210,6 +210,10 @@ class PublicView(Part):
     abattage: bool
     """Whether `show:P` now would turn up the cards of a Player who has not called."""
     pending: list[PendingView]
+    held: int
+    """How many entries are stored and wait for a cordless sabot's cards. Nothing else here has them yet."""
+    not_taken: list[str]
+    """Entries that were held, and that the game then refused."""
     bank: BankView
     limits: LimitsView
     cognette: CognetteView

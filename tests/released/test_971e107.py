@@ -106,7 +106,7 @@ def test_an_outbox_gives_its_cards_to_the_table_that_it_is_paired_with(tmp_path)
         address = f"127.0.0.1:{free.getsockname()[1]}"
 
     def health():
-        if stopping.is_set():
+        if stopping.is_set() and threading.current_thread() is sender:
             raise InterruptedError
         return CameraHealth("0", "live", 0.01, None)
 

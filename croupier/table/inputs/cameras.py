@@ -53,6 +53,10 @@ class BlindSpell:
         """A croupier who enters a card by hand knows of the failure, and is keeping the count himself."""
         self._unwatched &= not (isinstance(sent.entry, Deal) and sent.how == "entered")
 
+    @property
+    def is_watched_from_above(self) -> bool:
+        return "overhead" in self._watching
+
     def ends_with(self, view: str, watching: bool) -> bool:
         """Takes a change in a camera's health. An overhead camera sees for itself what was dealt meanwhile."""
         self._watching = self._watching | {view} if watching else self._watching - {view}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from croupier.config.zones import Zones
@@ -33,7 +32,7 @@ from croupier.table.fold import without_card
 from croupier.table.inputs.cameras import BlindSpell, CameraQueue, Outages
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.presses import LatePresses
-from croupier.table.inputs.relay import Held, Relay
+from croupier.table.inputs.relay import Relay
 from croupier.table.inputs.rights import refuse_overruling
 from croupier.table.table import Submission, Table
 from vision.overhead.events import Scene
@@ -47,7 +46,7 @@ class Inputs:
         self.table, self.overhead = table, Overhead(zones)
         self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
         self._blind = BlindSpell()
-        self.relay = Relay(table, self._store)
+        self.relay = Relay(table, self._store, self._take, self._after_gap)
         self.on_closing: Callable[[], object] = lambda: None
         """Called once a count is stored. It must not block."""
         self.stitched: bytes | None = None
@@ -78,7 +77,7 @@ class Inputs:
         elif (by or reason) and entry != PEDAL:
             entry = signed(entry, by, reason)
         sent = Submission(entry, source, id=id, by=by, reason=reason)
-        pressed, take = self.relay.wait(entry, age), partial(self._take, sent)
+        pressed = self.relay.wait(entry, age)
         with self.table.lock:
             if id is not None and self._is_repeat(entry, id):
                 return False
@@ -86,9 +85,11 @@ class Inputs:
                 raise Refused(Text("that was for coup {coup}, and the next has begun. Nothing was entered", coup=coup))
             if revision not in (None, self.table.view().revision):
                 raise Refused(Text("something else was entered meanwhile, so nothing was done. Look again"))
-            if not self.relay.holds(Held(pressed, entry, id, take), source):
+            if not self.relay.holds(sent, pressed):
                 # A card or a bet that names its coup may have waited behind the very card that began it.
-                take(None if coup and isinstance(entry, Deal | Money) else age)
+                self._take(sent, None if coup and isinstance(entry, Deal | Money) else age)
+                with suppress(JournalError):  # This entry is stored, and `retry` brings those that are still held.
+                    self.relay.carry_on()
             return True
 
     def sighted(self, sighting: Sighting) -> None:
@@ -109,18 +110,17 @@ class Inputs:
         with self.table.lock:
             self.overhead.interrupt(self.table.secret_game)
             self._outages.changed(view, text, state, failing)
-            was_blind, game = self._blind.ends_with(view, state == "live") and not catches_up, self.table.game
-            if was_blind and not (game.cloth_is_clear or judgement(game).turn.complete):
-                self._cameras.waiting.append(Submission(DOUBT, view, "read"))
-                self.retry()
+            if self._blind.ends_with(view, state == "live") and not catches_up:
+                self._doubt_the_count()
 
     def retry(self) -> None:
         """Stores what the cameras saw and was held back by a full disk."""
         with self.table.lock, suppress(JournalError):
             self._catch_up()
+            self.relay.carry_on()
 
     def health(self) -> dict[str, Any]:
-        return self.table.health() | {"waiting": len(self._cameras.waiting), "held": len(self.relay.held)}
+        return self.table.health() | {"waiting": len(self._cameras.waiting), "held": len(self.table.held)}
 
     def _take(self, sent: Submission, age: float | None = None) -> None:
         entry = sent.entry
@@ -132,6 +132,18 @@ class Inputs:
         self._write(sent._replace(entry=meant))
         if meant == PEDAL and awaits_call(judgement(self.table.game).turn):
             raise Refused(Text("the Player's call comes first: carte, non, or show:P for a natural"))
+
+    def _after_gap(self) -> None:
+        if not self._blind.is_watched_from_above:
+            self._doubt_the_count()
+
+    def _doubt_the_count(self) -> None:
+        """Nobody was counting for a while, so the table asks if a card may have left in that time."""
+        game = self.table.game
+        if not (game.cloth_is_clear or judgement(game).turn.complete or game.coup.doubt is not None):
+            self._cameras.waiting.append(Submission(DOUBT, "sabot", "read"))
+            with suppress(JournalError):
+                self._catch_up()
 
     def _store(self, sighting: Sighting | None) -> None:
         self._cameras.waiting.extend([sighting] if sighting else [])

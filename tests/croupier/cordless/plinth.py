@@ -1,4 +1,4 @@
-"""A sabot's computer with no camera: each line of standard input is a card that it sees.
+"""A sabot's computer with no camera: each line of standard input is a card that it sees, or its camera's state.
 
 python -m tests.croupier.cordless.plinth FOLDER [ADDRESS CODE]
 """
@@ -6,6 +6,7 @@ python -m tests.croupier.cordless.plinth FOLDER [ADDRESS CODE]
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,9 +38,17 @@ if __name__ == "__main__":
     outbox = Outbox(Path(sys.argv[1]))
     if sys.argv[2:]:
         outbox.pair(pair(*sys.argv[2:]))
-    sender, well = Sender(outbox, outbox.pairing()), CameraHealth("0", "live", 0.01, None)
-    threading.Thread(target=sender.run, args=(lambda: well, lambda line: None), daemon=True).start()
+    sender, states = Sender(outbox, outbox.pairing()), ["live"]
+
+    def health():
+        return CameraHealth("0", states[-1], 0.01, None)
+
+    threading.Thread(target=sender.run, args=(health, lambda line: None), daemon=True).start()
     print("ready", flush=True)
     for line in sys.stdin:
-        sender.keep(Sighting(line.strip(), 0.99, 0, f"picture of {line}".encode()))
+        if line.strip() in ("live", "absent"):
+            states.append(line.strip())
+            time.sleep(0.3)
+        else:
+            sender.keep(Sighting(line.strip(), 0.99, 0, f"picture of {line}".encode()))
         print("kept", flush=True)

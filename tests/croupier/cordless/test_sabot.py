@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import get_args
 
 import pytest
@@ -26,6 +26,7 @@ from tests.croupier.web.rooms import eventually, room
 from tests.vision.scenes import dealt, save
 from vision.errors import VisionError
 from vision.sighting import Kind, Sighting
+from vision.sources.health import CameraHealth
 
 pytestmark = pytest.mark.slow
 CUT_S = 30
@@ -81,7 +82,45 @@ def test_cards_wait_sealed_through_a_restart_of_each_end_and_count_once(tmp_path
         with room(tmp_path) as it, plinth(folder) as deal:
             deal(card)
             eventually(lambda: card in entries(tmp_path))  # noqa: B023
-    assert entries(tmp_path) == "10H 10H 10S 9D 8C"
+    assert entries(tmp_path) == "10H 10H 10S doubt 9D 8C"
+
+
+@pytest.mark.parametrize("lost", ["camera", "power"])
+def test_a_card_that_left_while_the_plinth_was_blind_is_asked_about(tmp_path, settings, lost):
+    with room(tmp_path, settings) as it, ExitStack() as power:
+        deal = power.enter_context(plinth(tmp_path / "plinth", *invited(it)))
+        enter(it.inputs, "bank:3=1000 banco:4")
+        deal("2H 3S 2D KC")
+        enter(it.inputs, "carte next")
+        eventually(lambda: entries(tmp_path).endswith("show:B"))
+        if lost == "power":
+            power.close()
+            deal = power.enter_context(plinth(tmp_path / "plinth"))
+        deal("absent live 8C" if lost == "camera" else "8C")
+        enter(it.inputs, "next next")
+        eventually(lambda: "8C" in entries(tmp_path) and not it.table.held)
+        view = it.table.view()
+        assert (view.call, view.winner) == ("Did another card leave the sabot?", None)
+
+
+def test_test_cards_stay_out_of_the_record_through_a_lost_link_and_a_restart_of_both_ends(tmp_path, settings):
+    folder = tmp_path / "plinth"
+    with ExitStack() as power, room(tmp_path, settings) as it:
+        deal = power.enter_context(plinth(folder, *invited(it)))
+        eventually(lambda: it.inputs.relay.reached > 0)
+        it.client.put("/api/setup/pause", json={"on": True})
+        it.station.cameras["sabot"].stop()
+        time.sleep(0.2)
+        deal("AS 2S")
+        time.sleep(0.2)
+        it.client.put("/api/setup/pause", json={"on": False})
+        time.sleep(0.2)
+        deal("KS 9S 6S KD")
+        time.sleep(0.2)
+        enter(it.inputs, "non next next")
+    with room(tmp_path) as it, plinth(folder):
+        eventually(lambda: not it.table.held)
+    assert entries(tmp_path) == "KS 9S 6S KD non show:B show:P"
 
 
 def test_a_court_and_an_ace_are_the_same_length_in_the_air(tmp_path):
@@ -111,7 +150,7 @@ def test_a_stop_card_is_believed_only_from_a_sender_that_can_tell_it_from_a_plai
 def test_the_sabot_talks_to_no_other_table_and_a_replaced_one_is_shut_out(tmp_path, settings):
     def first_line(pairing):
         with closing(Outbox(tmp_path / "plinth")) as outbox, pytest.raises(SystemExit) as said:
-            Sender(outbox, pairing).run(None, sys.exit)
+            Sender(outbox, pairing).run(lambda: CameraHealth("0", "live", 0, None), sys.exit)
         return str(said.value)
 
     with room(tmp_path, settings) as it:
@@ -140,7 +179,7 @@ def test_the_console_shows_the_link_and_the_presses_that_wait_for_it(tmp_path, s
         expect(health).to_contain_text("Presses held: 1")
         with plinth(tmp_path / "plinth"):
             expect(health).not_to_contain_text("Presses held")
-    assert entries(tmp_path) == "4H KS AD 6C carte show:B"
+    assert entries(tmp_path) == "4H KS AD 6C carte show:B doubt"
 
 
 @pytest.mark.timeout(300 * ROUNDS)

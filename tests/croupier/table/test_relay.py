@@ -7,8 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croupier.app import open_station
+from croupier.game.entries import Say
+from croupier.game.text import Refused
 from croupier.record.journal import JournalError
 from croupier.table.inputs.relay import Relayed
+from croupier.table.station import Options
+from croupier.table.table import Submission
+from tests.croupier.record.test_closing import closings
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened
 from vision.sighting import Sighting
@@ -79,7 +85,7 @@ def test_cards_entered_by_hand_while_it_is_away_are_not_dealt_again(tmp_path, re
         sabot.send()
         sabot.see("AD 6C")
         time.sleep(0.01)
-        enter(inputs, "carte AD 6C carte")
+        enter(inputs, "carte AD 6C")
         time.sleep(0.01)
         sabot.see("7S")
         if not restarts:
@@ -120,3 +126,91 @@ def test_a_held_correction_names_no_card_in_the_journals_notes():
         enter(inputs, "carte fix:P1=10H")
         notes = [row.data["text"] for row in inputs.journal.rows() if row.kind == "note"]
     assert len(notes) == 2 and "10H" not in "".join(notes)
+
+
+NATURAL = "KS 9S 6S KD"
+
+
+def away(inputs, cards):
+    """The sabot has sent these cards, and then its link drops."""
+    sabot = Sabot(inputs)
+    sabot.see(cards)
+    sabot.send()
+    return sabot
+
+
+def test_what_is_held_outlives_a_restart_and_is_taken_once_among_the_cards(tmp_path):
+    with opened(tmp_path, open_play=False) as inputs:
+        enter(inputs, "bank:3=1000 banco:4")
+        sabot = away(inputs, "2H 3S 2D KC")
+        for number, entry in enumerate(["carte", "next", "3S", "4D", "next", "next", "paid", "tip:20"]):
+            time.sleep(0.01)
+            inputs.submit(entry, "test", id=str(number)) if entry[0].islower() else sabot.see(entry)
+    with opened(tmp_path, open_play=False) as inputs:
+        sabot.inputs = Sabot(inputs).inputs
+        assert (inputs.view().held, inputs.submit("next", "test", id="5")) == (5, False)
+        sabot.send()
+        assert entries(inputs).endswith("KC tip:20.00 carte show:B 3S 4D show:P end paid")
+        assert (inputs.view().held, inputs.view().winner, inputs.view().cognette.total) == (0, "tie", "0.00")
+
+
+def test_a_closing_is_kept_though_the_plinth_went_flat_before_the_last_pedal(tmp_path):
+    with opened(tmp_path, open_play=False) as inputs:
+        enter(inputs, f"bank:3=1000 banco:4 {NATURAL} non next next")
+        away(inputs, "")
+        enter(inputs, "next paid tip:20 calculated counted:50")
+    with opened(tmp_path, open_play=False) as inputs:
+        (seance,) = closings(inputs)
+        assert (seance.calculated, seance.counted, seance.tips) == ("50.00", "50.00", "20.00")
+        assert (inputs.view().held, inputs.view().cognette.due, "end paid" in entries(inputs)) == (0, False, True)
+
+
+def test_a_table_that_is_started_without_the_sabot_takes_what_was_held(tmp_path):
+    with opened(tmp_path, open_play=False) as inputs:
+        away(inputs, NATURAL)
+        enter(inputs, "non next next")
+    with open_station(Options(tmp_path, open_play=False)) as station:
+        assert (station.table.view().held, station.table.view().winner) == (0, "banker")
+
+
+def test_after_a_card_by_hand_each_held_bet_is_still_its_own_coup_s():
+    with opened(None, open_play=False) as inputs:
+        enter(inputs, "bank:3=1000 bet:4=600")
+        away(inputs, NATURAL)
+        view = enter(inputs, "non next next next paid bet:5=400 4H")
+        assert (view.coup, view.cognette.total, view.cognette.due) == (2, "30.00", False)
+        assert (view.bank.amount, view.bank.covered, view.not_taken) == ("1570.00", "400.00", [])
+
+
+@pytest.mark.parametrize("showing", ["next next next", "show:B show:P end"])
+@pytest.mark.parametrize("sent", ["", "2H 3S", "2H 3S 2D KC"])
+def test_coups_whose_cards_never_come_keep_their_bets_turn_up_no_guess_and_accuse_nobody(sent, showing):
+    with opened(None, open_play=False) as inputs:
+        enter(inputs, "bank:3=1000 bet:4=600")
+        away(inputs, sent)
+        view = enter(inputs, f"carte {showing} bet:5=400 non {showing} bet:6=100 4H")
+        assert (view.coup, view.fault, view.bank.covered, view.not_taken) == (3, None, "100.00", [])
+        assert [past.status for past in inputs.game.history] == ["unresolved"] * 2
+        assert enter(inputs, "result:banker@1 result:banker@2").cognette.total == "50.00"
+
+
+def test_nothing_is_undone_blind_and_a_held_entry_that_the_game_refuses_is_shown():
+    with opened(None, open_play=False) as inputs:
+        sabot = away(inputs, NATURAL)
+        enter(inputs, "non next next next bet:5=400")
+        with pytest.raises(Refused, match="nothing can be undone yet"):
+            enter(inputs, "undo")
+        sabot.send()
+        (told,) = inputs.view().not_taken
+        assert told.startswith("Held, and then not taken: Bet 400 (seat 5) (there is no bank")
+        assert enter(inputs, f"{NATURAL} non next next next").not_taken == []
+
+
+def test_presses_for_a_coup_that_the_overhead_camera_has_cleared_never_reach_the_next():
+    with opened(None, open_play=False) as inputs:
+        sabot = away(inputs, NATURAL)
+        enter(inputs, "non next next")
+        inputs._write(Submission(Say("end"), "overhead", "read"))
+        sabot.see("2H 3S 2D KC")
+        sabot.send()
+        assert (inputs.view().held, "show" in entries(inputs)) == (0, False)

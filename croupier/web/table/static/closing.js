@@ -174,6 +174,14 @@ function looseEnds() {
   const unpaid = t("{amount} is not marked as dropped in the cognette.", { amount: money(view.cognette.owed) });
   const [coups, unstaked] = [shown.seance.undecided.join(", "), shown.seance.unstaked.join(", ")];
   return [
+    view.held > 0 &&
+      h(
+        "p",
+        t(
+          "Entries that wait for the sabot's cards: {count}. Step 1 takes them without those cards.",
+          { count: view.held },
+        ),
+      ),
     Number(view.cognette.owed) > 0 && [h("p", unpaid), answers([{ entry: "paid", label: t("Paid") }])],
     view.accounts.map((/** @type {any} */ each) => each.owing && [h("p", each.text), answers(each.answers)]),
     coups && h("p", t("No result, and so no cognette, for these coups: {coups}.", { coups })),
@@ -231,9 +239,9 @@ function received({ table }) {
  * The sheet is read from the whole evening's journal, so a page that is left open does not ask for it at every card.
  * @param {any} table
  */
-function bearingOnTheSheet({ coup, ended, phase, cognette, accounts, pending, revision }) {
+function bearingOnTheSheet({ coup, ended, phase, cognette, accounts, pending, held, revision }) {
   const isBetweenCoups = ended || phase === "betting";
-  return JSON.stringify([coup, cognette.total, accounts, pending, isBetweenCoups && revision]);
+  return JSON.stringify([coup, cognette.total, accounts, pending, held, isBetweenCoups && revision]);
 }
 
 function lost() {

@@ -84,8 +84,8 @@ function draw() {
   padSwitch.ariaPressed = !cardPad.element.hidden;
   redraw(asking, [question, kind, cardPad.target()], () => question && questionPanel(view, enter, cardPad.target() ? null : cardPad.tap));
   [reason.hidden, asking.hidden] = [asking.children.length > 0, asking.children.length === 0];
-  redraw(panels, [misdeal, misdeal && kind, accounts, view.pending, view.reminder], () => [misdeal && misdealPanel(view, enter),
-    view.pending.map(({ text }) => accountPanel({ text, owing: true, answers: [] }, enter)), accounts.map((each) => accountPanel(each, enter)),
+  redraw(panels, [misdeal, misdeal && kind, accounts, view.pending, view.not_taken, view.reminder], () => [misdeal && misdealPanel(view, enter),
+    [...view.not_taken, ...view.pending.map((each) => each.text)].map((text) => accountPanel({ text, owing: true, answers: [] }, enter)), accounts.map((each) => accountPanel(each, enter)),
     view.reminder && reminderPanel(view.reminder, enter)]);
   cloth.show(view, cardPad.target());
   for (const part of [pressed, seats, chips, side, undo]) part.show(view);

@@ -45,7 +45,7 @@ function items({ cameras, lights, journal, setup }) {
     ...cameras.filter(({ warnings }) => warnings.length).map(({ view, warnings }) => ["bad", t("{camera}: check", { camera: SHORT[view] }),
       detailed(warnings.join(". "), t("The camera refused a setting or is losing frames. The terminal says which."))]),
     journal.held > 0 && ["bad", t("Presses held: {count}", { count: journal.held }),
-      t("They are taken, in order, when the sabot's cards arrive. To stop waiting, enter the missing cards by hand and press again.")],
+      t("They are stored, and are taken in order when the sabot's cards arrive. To stop waiting, enter the next card by hand.")],
     !cameras.length && ["idle", t("No camera"), t("Cards are entered by hand.")],
     boards.length
       ? ["bad", t("Lights lost"), boards.map(boardProblem).join(" ")]

@@ -1,0 +1,55 @@
+"""How held presses are taken when some of the sabot's cards will never come.
+
+Each coup must keep its own bets, no card may be turned up in the wrong hand, and nobody may be accused of standing when
+the card was only lost. So a coup that lacks a card is put in doubt, and one that lacks them all gets four unread ones.
+"""
+
+from croupier.game.cards import UNREAD, Hand
+from croupier.game.coup import DEAL_ORDER
+from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Say, Show
+from croupier.game.referee import Step
+from croupier.game.state import Game, judgement, next_bank, verdict
+
+_CALLS = (Say("carte"), Say("non"))
+_STEPS = (PEDAL, Show(Hand.BANKER), Show(Hand.PLAYER))
+"""Each takes the coup one step nearer its end."""
+PRESSES = (*_CALLS, *_STEPS, Say("end"))
+_STEPS_IN_A_COUP = 3
+
+
+def is_played_out(held: list[Entry], game: Game) -> bool:
+    """Whether the entries go on past the coup of the first. If not, cards that are entered by hand are that coup's."""
+    if Say("end") in held or any(entry not in PRESSES for entry in held) or (game.open and PEDAL in held):
+        return True
+    shown = 0 if _is_over(game) else len(game.coup.shown)
+    return shown + sum(entry in _STEPS for entry in held) >= _STEPS_IN_A_COUP
+
+
+def lacks_its_deal(entry: Entry, game: Game) -> bool:
+    """Whether it is a press in a coup whose four cards have not all come."""
+    return _begins_a_coup(entry, game) or (entry in PRESSES and 0 < len(game.coup.cards) < len(DEAL_ORDER))
+
+
+def stand_ins(entry: Entry, game: Game) -> list[Entry]:
+    """What must be entered before a held entry, in place of cards that it may have come after."""
+    if _begins_a_coup(entry, game):
+        end: list[Entry] = [] if _is_over(game) else [Say("end")]
+        return [*end, *[Deal(UNREAD)] * (len(DEAL_ORDER) - len(game.strays)), DOUBT]
+    if entry not in PRESSES or _is_over(game) or game.coup.unsure:
+        return []
+    step = judgement(game).turn.step
+    comes_after_a_card = step is Step.DEAL or (step in (Step.DRAW, Step.CHOOSE) and entry not in _CALLS)
+    return [DOUBT] if comes_after_a_card else []
+
+
+def _is_over(game: Game) -> bool:
+    return not game.coup.cards or game.coup.ended or game.coup.cut_short
+
+
+def _begins_a_coup(entry: Entry, game: Game) -> bool:
+    """In open play a coup may have no press but the pedal. Its bets then tell it from a pedal that was doubled."""
+    if not _is_over(game):
+        return entry in _CALLS and bool(game.ahead)  # Its `end` was forgotten, and the next bets have been taken.
+    bank = next_bank(game, verdict(game))[0] if game.coup.cards else game.bank
+    has_bets = bool(bank.bets or bank.bancos or bank.halves)
+    return entry in (*_CALLS, Show(Hand.PLAYER)) or (game.open and entry in PRESSES and has_bets)
