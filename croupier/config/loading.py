@@ -25,13 +25,13 @@ Place = tuple[str, ...]
 
 _OWN_KEYS = ("house", "lights")
 """These sections have a model of their own, which knows their keys."""
-_PLACES: list[Place] = [
+PLACES: list[Place] = [
     tuple(map(str, mark.validation_alias.path))
     for hint in get_type_hints(Settings, include_extras=True).values()
     for mark in getattr(hint, "__metadata__", ())
     if isinstance(getattr(mark, "validation_alias", None), AliasPath)
 ]
-_SECTIONS = {place[0] for place in _PLACES if len(place) > 1} | set(_OWN_KEYS)
+_SECTIONS = {place[0] for place in PLACES if len(place) > 1} | set(_OWN_KEYS)
 
 
 class Slip(NamedTuple):
@@ -79,7 +79,7 @@ def _by_place(tables: Mapping[str, Any]) -> dict[Place, object]:
 
 def _sift(found: Mapping[Place, object], folder: Path) -> tuple[Settings, list[Slip]]:
     """The settings that are good, and a slip for each of the others."""
-    known = {place: value for place, value in found.items() if place in _PLACES or place[0] in _OWN_KEYS}
+    known = {place: value for place, value in found.items() if place in PLACES or place[0] in _OWN_KEYS}
     slips = {place: _unknown(place, value) for place, value in found.items() if place not in known}
     with suppress(Mistake):
         return _validated(known, folder), list(slips.values())
@@ -121,8 +121,8 @@ def _unknown(place: Place, value: object) -> Slip:
     if isinstance(value, dict) and len(place) == 1:
         section = nearest(name, sorted(_SECTIONS))
         return Slip(f"[{name}]: no such section. Did you mean [{section}]?", (section,), f"{name} {value}")
-    misplaced = (known for known in _PLACES if known[-1] == place[-1])
-    meant = next(misplaced, None) or tuple(nearest(name, map(".".join, _PLACES)).split("."))
+    misplaced = (known for known in PLACES if known[-1] == place[-1])
+    meant = next(misplaced, None) or tuple(nearest(name, map(".".join, PLACES)).split("."))
     where = f"under [{meant[0]}]" if len(meant) > 1 else "at the top"
     problem = f"{name}: no such setting. Did you mean {meant[-1]}, {where}?"
     return Slip(problem, place if place[0] == "access" else meant, f"{name} {value}")

@@ -4,22 +4,24 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from croupier.record import damage, database, rows, salvage, witness
-from croupier.record.journal import Fact, Journal, JournalError, Row
+from croupier.record.journal import Journal, JournalError
+from croupier.record.restoring import restore_journal
 
 FOLDER = "backups"
 _SETTINGS = ("*.toml", "*.json", "*.npz")
 """Settings, house rules, a calibration and a learnt deck, where they stand beside the record."""
+_CLASS_TABLE = "table"
+"""Within a class's folder, that of its camera table."""
+_DUE = "backup.due"
+"""An empty file that stands from just before a closing until its backup is made, so that a kill cannot cancel it."""
 _OF_A_CLOSING = "closing-"
 """Only these are ever removed, never a backup that somebody asked for."""
 
@@ -43,50 +45,44 @@ class Restored(NamedTuple):
 
 def back_up(data: Path, within: Path, others: Others = (), prefix: str = "") -> Backup:
     """Into a new, dated folder. Each file is one snapshot, which holds up no writer. Raises JournalError."""
-    journal = data / rows.FILE_NAME
-    if not witness.read(journal) and not any((data / name).exists() for name, _ in [(rows.FILE_NAME, None), *others]):
+    if not _has_a_record(data, others):
         raise JournalError(f"{data}: there is no record here. Give the table's or the school's folder with --data")
     with _reported(within, "the backup cannot be written"), ExitStack() as stack:
         within.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Under a hidden name until it is whole, so that half a backup is never taken for one.
-        draft = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=within)), "backup")
-        draft.mkdir(mode=0o700)
-        if known := witness.read(journal):  # Before the snapshot, so that it cannot be ahead of it.
-            witness.write(draft / journal.name, known)
-        if known or journal.exists():
-            with _reported(journal, "cannot be backed up"), damage.reading(journal) as db:
-                _snapshot(db, draft / journal.name)
-        for name, layout in others:
-            if (data / name).exists():
-                with _reported(data / name, "cannot be backed up"), database.reading(data / name, layout) as db:
-                    _snapshot(db, draft / name)
-        _copy_settings(data, draft)
-        problem, folder = _damage_in(draft, others), salvage.dated(within, prefix)
-        draft.replace(folder)
-        return Backup(folder, sorted(file.name for file in folder.iterdir()), problem)
+        draft = stack.enter_context(database.scratch(within)) / "backup"
+        problem = _copy_record(data, draft, others)
+        if _has_a_record(data / _CLASS_TABLE, others):
+            problem = _copy_record(data / _CLASS_TABLE, draft / _CLASS_TABLE, others) or problem
+        draft.replace(folder := salvage.dated(within, prefix))
+        files = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+        return Backup(folder, files, problem)
 
 
 def restore(backup: Path, data: Path, others: Others = ()) -> Restored:
     """What is in place is set aside, and settings that are there stay. Raises JournalError, and if a table runs."""
-    has_journal = (backup / rows.FILE_NAME).exists()
-    others = [(name, layout) for name, layout in others if (backup / name).exists()]
-    if not has_journal and not others:
+    parts = [part for part in (Path(), Path(_CLASS_TABLE)) if _files_in(backup / part, others)]
+    if Path() not in parts:
         raise JournalError(f"{backup}: there is no backup here. Give one dated folder, as croupier journal backup made")
     if backup.resolve() == data.resolve():
         raise JournalError(f"{backup}: this is the record itself. Give a backup of it")
+    files, asides, missing = list[str](), list[Path | None](), None
     with _reported(data, "cannot be restored"), ExitStack() as locks:
-        files = [rows.FILE_NAME] * has_journal + [name for name, _ in others]
-        for name in files:
-            locks.callback(database.claim(data / name, "program").release)
-        if problem := _damage_in(backup, others, breaks=False):
-            raise JournalError(f"{backup}: {problem}. Give an earlier backup")
-        known = witness.read(data / rows.FILE_NAME)
-        aside, found = _restore_journal(backup, data) if has_journal else (None, None)
-        asides = [aside, *(_restore_file(backup / name, data / name, layout) for name, layout in others)]
-        files += _copy_settings(backup, data)
-    if missing := found.summary if found else None:
-        lost = {"lost_coup": known.coup} if known and found and found.lost_end else {}
-        _note(data, {"text": f"restored from {backup}: {missing}", **lost})
+        for part in parts:
+            for name in _files_in(backup / part, others):
+                locks.callback(database.claim(data / part / name, "program").release)
+            if problem := _damage_in(backup / part, others, breaks=False):
+                raise JournalError(f"{backup / part}: {problem}. Give an earlier backup")
+        for part in parts:
+            names = _files_in(backup / part, others)
+            for name in names:
+                asides.append(salvage.finish_replacing(path := data / part / name))
+                if name == rows.FILE_NAME:
+                    aside, missing = restore_journal(backup / part, path)
+                else:
+                    aside = _restore_file(backup / part / name, path, dict(others)[name])
+                asides.append(aside)
+            files += [(part / name).as_posix() for name in names + _copy_settings(backup / part, data / part)]
     return Restored(files, [folder for folder in asides if folder], missing)
 
 
@@ -105,7 +101,21 @@ class Backups:
         self._data, self._within, self._keep, self._warn = data, plan.folder or data / FOLDER, plan.keep, warn
         self.problem: str | None = None
         self._threads: list[threading.Thread] = []
-        self._one_at_a_time = threading.Lock()
+        self._one_at_a_time, self._closings = threading.Lock(), 0
+
+    def catch_up(self) -> None:
+        """At a start: clears away a backup that a kill cut short, and makes the one that is still due."""
+        with suppress(OSError):
+            database.sweep(self._within)
+            if (self._data / _DUE).exists():
+                self.request()
+
+    def expect(self) -> None:
+        """To be called before a closing is stored. With no room for the mark, the closing will be refused too."""
+        self._closings += 1
+        if self._keep:
+            with suppress(OSError):
+                (self._data / _DUE).touch(mode=0o600)
 
     def request(self) -> None:
         """Returns at once. A failure is warned of, and stands in `problem` until a later backup is good."""
@@ -119,12 +129,16 @@ class Backups:
 
     def _make(self) -> None:
         with self._one_at_a_time:
+            closings = self._closings
             try:
                 made = back_up(self._data, self._within, prefix=_OF_A_CLOSING)
             except JournalError as error:
                 self.problem = f"no backup was made: {error}"
             else:
                 self.problem = made.damage and f"{made.folder}: {made.damage}. Run croupier journal verify"
+                if closings == self._closings:
+                    with suppress(OSError):
+                        (self._data / _DUE).unlink()
                 if not made.damage:  # Otherwise an older one may have what this one lacks.
                     self._remove_oldest(made.folder)
             self._warn(self.problem or f"The record is backed up in {made.folder}")
@@ -138,44 +152,35 @@ class Backups:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _restore_journal(backup: Path, data: Path) -> tuple[Path | None, damage.Findings]:
-    """The later rows of the journal in place are kept, even beyond a gap, unless it is another table's."""
-    path = data / rows.FILE_NAME
-    known = witness.read(path)
-    with damage.reading(backup / rows.FILE_NAME) as db, ExitStack() as stack:
-        later = _beyond(db, stack.enter_context(closing(salvage.left_in(path))))
-        draft = stack.enter_context(salvage.drafted(path, chain(rows.select(db, ""), later)))
-        aside = salvage.replace(path, draft)
-    with closing(rows.connect(path)) as db:
-        found = damage.examine(db, path)
-    # From here on the restored journal is the record, and what it lacks is in a note. Discreet play stays discreet.
-    if known:
-        witness.write(path, known._replace(seq=0, hash=""))
-    return aside, found
+def _has_a_record(folder: Path, others: Others) -> bool:
+    return bool(witness.read(folder / rows.FILE_NAME) or _files_in(folder, others))
 
 
-def _beyond(saved: sqlite3.Connection, in_place: Iterator[Row]) -> Iterator[Row]:
-    """The rows after the backup's end. There are none if the last row that both have is not the same."""
-    end, agrees = rows.head(saved)[0], True
-    for row in in_place:
-        if row.seq > end:
-            yield from chain([row], in_place) if agrees else ()
-            return
-        if same := rows.at(saved, row.seq):
-            agrees = same.hash == row.hash
+def _files_in(folder: Path, others: Others) -> list[str]:
+    return [name for name in (rows.FILE_NAME, *dict(others)) if (folder / name).exists()]
+
+
+def _copy_record(data: Path, draft: Path, others: Others) -> str | None:
+    """Gives what is wrong with the copy."""
+    draft.mkdir(mode=0o700)
+    journal = data / rows.FILE_NAME
+    if known := witness.read(journal):  # Before the snapshot, so that it cannot be ahead of it.
+        witness.write(draft / journal.name, known)
+    if known or journal.exists():
+        with _reported(journal, "cannot be backed up"), damage.reading(journal) as db:
+            _snapshot(db, draft / journal.name)
+    for name, layout in others:
+        if (data / name).exists():
+            with _reported(data / name, "cannot be backed up"), database.reading(data / name, layout) as db:
+                _snapshot(db, draft / name)
+    _copy_settings(data, draft)
+    return _damage_in(draft, others)
 
 
 def _restore_file(saved: Path, path: Path, layout: database.Layout) -> Path | None:
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder, database.reading(saved, layout) as db:
-        _snapshot(db, draft := Path(folder, path.name))
+    with database.scratch(path.parent) as folder, database.reading(saved, layout) as db:
+        _snapshot(db, draft := folder / path.name)
         return salvage.replace(path, draft)
-
-
-def _note(data: Path, body: dict[str, object]) -> None:
-    with Journal(data, write=True) as journal:
-        last = journal.last_entry()
-        now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        journal.append([Fact("note", last.coup if last else 1, body, "journal")], now)
 
 
 def _snapshot(db: sqlite3.Connection, to: Path) -> None:

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,6 +15,9 @@ from filelock import FileLock, Timeout
 _OF_THE_MACHINE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL", "INTERRUPT")
 """SQLite's errors that say nothing about the file. Our queries are fixed, so any other means that it is damaged,
 unless a trigger raised it on purpose."""
+
+
+_SCRATCH, _IN_USE, _LOCKED = ".draft-", "in-use.lock", "was-locked"
 
 
 class Layout(NamedTuple):
@@ -120,12 +123,43 @@ def reading(path: Path, layout: Layout) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
+def scratch(within: Path) -> Iterator[Path]:
+    """A private, hidden folder for work in progress. If a kill leaves it behind, `sweep` removes it."""
+    sweep(within)
+    with (
+        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=within) as folder,
+        FileLock(Path(folder, _IN_USE), mode=0o600),
+    ):
+        Path(folder, _LOCKED).touch()
+        yield Path(folder)
+
+
+def sweep(within: Path) -> None:
+    """Removes the scratch folders that no program is using. They may hold a copy of the record."""
+    for folder in within.glob(f"{_SCRATCH}*"):
+        with suppress(OSError):  # A lock that is held raises one too.
+            if (folder / _LOCKED).exists():  # Otherwise its maker may be about to lock it.
+                FileLock(folder / _IN_USE, timeout=0).acquire().lock.release()
+                shutil.rmtree(folder)
+
+
+@contextmanager
 def scratch_copy(path: Path, within: Path | None = None) -> Iterator[Path]:
     """The file and its log, byte for byte, in a private folder. This process must not have them open."""
-    with tempfile.TemporaryDirectory(dir=within) as folder:
+    with scratch(within) if within else tempfile.TemporaryDirectory() as folder:
         for file in filter(Path.exists, (path, log_of(path))):
             shutil.copyfile(file, Path(folder, file.name))
         yield Path(folder, path.name)
+
+
+def cramped(path: Path, layout: Layout) -> sqlite3.Connection:
+    """For reading on a disk with no room at all: it keeps the log's index in memory, and so shuts out other readers."""
+    with ExitStack() as on_failure:
+        db = on_failure.enter_context(closing(unchecked(path, "mode=rw", layout.patience_s)))
+        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON")
+        _check_marks(db, layout)
+        on_failure.pop_all()
+    return db
 
 
 def is_well_formed(db: sqlite3.Connection) -> bool:

@@ -167,7 +167,7 @@ class Journal:
         return self._keeper.db if self._keeper else self._own
 
     def _insert(self, facts: list[Fact], time: str) -> list[Row]:
-        db, stored = self._db, []
+        db, stored = self._keeper.writable if self._keeper else self._own, []
         if self._keeper and self._keeper.news and facts:
             facts = [Fact("note", facts[0].coup, {"text": self._keeper.news}, "journal"), *facts]
         with db:

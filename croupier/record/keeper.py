@@ -4,6 +4,7 @@
     a row altered or missing               nothing: the file still works, and shows the damage
     the file damaged, emptied or cut short the old files are set aside, and a new one takes every readable row
     the file deleted while it is open      likewise, with the rows read through the connection that is still open
+    no room to open it for writing         it is read as it is, and opened again for each entry until that works
 
 New rows always follow the last one that the witness saw, so a loss remains as a gap which `verify` reports for good.
 """
@@ -29,16 +30,33 @@ class Keeper:
         """What was done to the file, until that has been noted in the journal."""
         self._last = witness.read(path)
         self._db: sqlite3.Connection | None = None
+        self._stand_in: sqlite3.Connection | None = None
         self._size = 0
         with ExitStack() as on_failure:
             self._lock = database.claim(path, "table")
             on_failure.callback(self.close)
-            self._open()
+            database.sweep(path.parent)
+            salvage.finish_replacing(path)
+            try:
+                self._open()
+            except (sqlite3.OperationalError, OSError):
+                if not (path.exists() and path.stat().st_size):
+                    raise
             self.discreet = self._last.discreet if self._last else _is_discreet(rows.latest(self.db, "opened"))
             on_failure.pop_all()
 
     @property
     def db(self) -> sqlite3.Connection:
+        """For reading."""
+        if self._db:
+            return self._db
+        self._stand_in = self._stand_in or database.cramped(self.path, rows.LAYOUT)
+        return self._stand_in
+
+    @property
+    def writable(self) -> sqlite3.Connection:
+        if not self._db:
+            self._disconnect()
         return self._db or self._open()
 
     @property
@@ -46,8 +64,7 @@ class Keeper:
         return self._last.coup if self._last else 0
 
     def close(self) -> None:
-        if self._db:
-            self._db.close()
+        self._disconnect()
         self._lock.release()
 
     def stored(self, new: list[Row]) -> None:
@@ -114,9 +131,9 @@ class Keeper:
         return db
 
     def _disconnect(self) -> None:
-        if self._db:
-            self._db.close()
-        self._db = None
+        for db in filter(None, (self._db, self._stand_in)):
+            db.close()
+        self._db = self._stand_in = None
 
     def _write_witness(self) -> None:
         if self._last:

@@ -1,7 +1,6 @@
 """Makes a sound journal from whatever rows can still be read, and sets the old files aside. Nothing is deleted."""
 
 import sqlite3
-import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -42,7 +41,7 @@ def left_in(path: Path, first: int = 1) -> Generator[Row]:
 @contextmanager
 def drafted(path: Path, kept: Iterable[Row]) -> Iterator[Path]:
     """A new journal with these rows, ready to be moved to `path`. They keep their numbers and hashes."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with database.scratch(path.parent) as folder:
         with closing(rows.connect(draft := Path(folder, path.name))) as db, db:
             db.execute("BEGIN")
             db.executemany("INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)", kept)
@@ -53,6 +52,15 @@ def drafted(path: Path, kept: Iterable[Row]) -> Iterator[Path]:
 
 def replace(path: Path, draft: Path) -> Path | None:
     """Puts the draft in the place of a file that is closed. Gives the folder that has the old one, if there was one."""
+    draft.replace(_successor(path))
+    return finish_replacing(path)
+
+
+def finish_replacing(path: Path) -> Path | None:
+    """A file and its log cannot be replaced in one step. So the new file is first put beside them, whole, and whoever
+    finds it there after a kill does the rest."""
+    if not _successor(path).exists():
+        return None
     aside = None
     if old := [file for file in (path, database.log_of(path)) if file.exists()]:
         (path.parent / SET_ASIDE).mkdir(mode=0o700, exist_ok=True)
@@ -60,8 +68,12 @@ def replace(path: Path, draft: Path) -> Path | None:
         for file in old:
             file.replace(aside / file.name)
     path.with_name(f"{path.name}-shm").unlink(missing_ok=True)  # It is only an index of the old log.
-    draft.replace(path)
+    _successor(path).replace(path)
     return aside
+
+
+def _successor(path: Path) -> Path:
+    return path.with_name(f"{path.name}.new")
 
 
 def dated(within: Path, prefix: str = "") -> Path:

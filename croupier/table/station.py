@@ -91,7 +91,7 @@ class Station:
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.backups = Backups(options.data, options.backups, options.warn)
         self.practice, self._lamp_settings = Practice(self.table), options.lamp_settings
-        inputs.on_closing = self.backups.request
+        inputs.before_closing, inputs.on_closing = self.backups.expect, self.backups.request
         self.lights = Lights(options.lights, self._lamp_settings, self.pressed, self._lights_changed)
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}
@@ -171,6 +171,7 @@ class Station:
     def watch_journal(self, stopping: threading.Event) -> None:
         """Stores the cards that were held up, and reports each change in the journal's health once."""
         told = None
+        self.backups.catch_up()
         while True:
             self.table.look_after_journal()
             self.inputs.retry()

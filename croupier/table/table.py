@@ -61,9 +61,12 @@ class Table:
         self._listeners: list[Listener] = []
         self._unwritable: str | None = None
         self._state, self._damage, needs_checkpoint = resume(journal)
-        if needs_checkpoint:
-            self._store(checkpoint_of(self._state))
-        self._open(house, open_play)
+        self._unstored = [checkpoint_of(self._state)] if needs_checkpoint else []
+        """What a start records. It goes before whatever is stored next, so that a full disk does not stop the start."""
+        self._state, opened = self._opening(house, open_play)
+        self._unstored.append(opened)
+        self._publish(self._shown(self._state))
+        self.look_after_journal()
 
     @property
     def game(self) -> Game:
@@ -135,13 +138,15 @@ class Table:
             if open_play and not game.open and not game.between_shoes:
                 raise Refused(Text("a discreet shoe is in play. Wait for its end"))
             self._model = model or self._model
-            self._open(game.next_house or game.house, open_play)
+            self._commit(*self._opening(game.next_house or game.house, open_play))
 
     def look_after_journal(self) -> None:
         """So that a journal which is deleted between two entries is saved at once."""
         with self.lock:
             try:
                 self.journal.look_after()
+                if self._unstored:
+                    self._store()
             except JournalError as error:
                 self._unwritable = str(error)
 
@@ -196,19 +201,20 @@ class Table:
         self._publish(shown)
         return row
 
-    def _open(self, house: House, open_play: bool) -> None:
+    def _opening(self, house: House, open_play: bool) -> tuple[fold.State, Fact]:
         versions = {"format": FORMAT, "rules": RULES, "software": __version__, "model": self._model}
         after = fold.reopened(self._state, house, open_play)
-        self._commit(after, Fact("opened", after.game.number, versions | {"house": plain(house), "open": open_play}))
+        body = versions | {"house": plain(house), "open": open_play, "change": change_of(self._state, after)}
+        return after, Fact("opened", after.game.number, body)
 
     def _store(self, *facts: Fact) -> list[str]:
         try:
-            hashes = self.journal.append(facts, self.clock().isoformat(timespec="milliseconds"))
+            hashes = self.journal.append([*self._unstored, *facts], self.clock().isoformat(timespec="milliseconds"))
         except JournalError as error:
             self._unwritable = str(error)
             raise
-        self._unwritable = None
-        return hashes
+        self._unwritable, self._unstored = None, []
+        return hashes[len(hashes) - len(facts) :]
 
     def _shown(self, state: fold.State) -> tuple[Public, PublicView]:
         return (known := public(state)), public_view(known, self.language)

@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 from croupier.cli.cameras import until_a_discreet_shoe
+from croupier.config.house import HouseRules
+from croupier.config.loading import PLACES, load_settings
+from croupier.report import write_report
 from tests.commands import croupier
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter, opened
@@ -44,9 +47,36 @@ def test_a_report_has_the_health_history_and_no_secret_or_card(tmp_path):
     text = b"".join(parts.values()).decode()
     assert done.returncode == 0
     assert [word for word in ("hunter2", "71717171", "82828282", "10H", "10S", "10D", "10C") if word in text] == []
-    assert json.loads(parts["settings.json"])["sabot"] == "rtsp://absent.invalid"
+    assert json.loads(parts["settings.json"])["sabot"] == "rtsp://set"
     assert {change["part"] for change in json.loads(parts["health.json"])["history"]} == {"table", "sabot", "lights"}
     assert json.loads(parts["about.json"])["libraries"]["numpy"] == np.__version__
+
+
+@pytest.mark.parametrize("secret", ["hunter2", "1417", "583920"])
+def test_a_secret_that_was_typed_into_any_other_setting_is_left_out(tmp_path, secret):
+    places = [".".join(place) for place in PLACES if place not in (("house",), ("lights",))]
+    places += [f"house.{key}" for key in HouseRules.model_fields] + [
+        "lights.ports",
+        "lights.brightness",
+        "house",
+        secret,
+    ]
+    lines = [f'{place} = "{secret}"' for place in places] + [f"{secret} = 1", f'cameras.sabot = "rtsp://{secret}"']
+    for line in [*lines, f"supervisor_pin {secret}"]:
+        (path := tmp_path / "settings.toml").write_text(line)
+        write_report(archive := io.BytesIO(), tmp_path / "none", load_settings(path))
+        assert secret not in unpacked(archive)["settings.json"].decode(), line
+
+
+def test_nor_does_it_come_in_with_the_health_or_its_history(tmp_path):
+    typed = '[house]\nname = "hunter2"\n[cameras]\nsabot = "absent hunter2"\noverhead = "0"\n'
+    with room(tmp_path, typed + '[lights]\nports = ["hunter2"]\n[overhead_camera]\nrate = 25') as it:
+        eventually(lambda: sum("hunter2" in line for line in it.warnings) > 1)
+        parts = unpacked(io.BytesIO(it.client.post("/api/setup/report", json={}).content))
+    assert [name for name, part in parts.items() if b"hunter2" in part] == []
+    settings, health = (json.loads(parts[name]) for name in ("settings.json", "health.json"))
+    assert (settings["sabot"], settings["overhead"], settings["overhead_rate"]) == ("set", "0", 25)
+    assert health["now"]["cameras"][0]["state"] == "absent" and settings["house"]["decks"] == 6
 
 
 def test_a_recording_keeps_each_frames_time_and_goes_in_a_report(tmp_path, video):

@@ -47,8 +47,9 @@ class Inputs:
         self._cameras, self._outages, self._presses = CameraQueue(self.overhead), Outages(table), LatePresses(table)
         self._blind = BlindSpell()
         self.relay = Relay(table, self._store, self._take, self._after_gap)
+        self.before_closing: Callable[[], object] = lambda: None
         self.on_closing: Callable[[], object] = lambda: None
-        """Called once a count is stored. It must not block."""
+        """Called before a count is stored, and once it is. They must not block."""
         self.stitched: bytes | None = None
         """The picture of the last card to leave the sabot, if it left in open play."""
 
@@ -174,6 +175,8 @@ class Inputs:
             self._cameras.waiting.popleft()
 
     def _write(self, sent: Submission) -> None:
+        if is_count(sent.entry):
+            self.before_closing()
         self.table.write(sent)
         self._presses.stored(sent)
         self.relay.stored(sent)

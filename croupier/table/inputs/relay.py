@@ -29,6 +29,8 @@ from vision.sighting import Sighting
 
 _WAIT_S = 0.5
 """How long a press waits for the sabot's answer before it is held. With a good link it waits under a tenth."""
+_AFTER_CARDS = (*PRESSES, Say("stop"))
+"""What these mean depends on how many cards have left. A bet means the same just before a deal as during it."""
 MOST_HELD = 1000
 """More than two shoes' worth."""
 
@@ -67,7 +69,11 @@ class Relay:
     def wait(self, entry: Entry, age: float | None) -> float:
         """Gives the time of the press. The table's lock must be free, for the cards to come in."""
         pressed = time.monotonic() - max(age or 0, 0)
-        if (entry in PRESSES or isinstance(entry, Deal)) and not self._table.held and self._gave_up <= self.reached:
+        if (
+            (entry in _AFTER_CARDS or isinstance(entry, Deal))
+            and not self._table.held
+            and self._gave_up <= self.reached
+        ):
             with self._moved:
                 self._moved.wait_for(lambda: self.reached >= pressed, _WAIT_S)
         return pressed
@@ -82,7 +88,7 @@ class Relay:
         if self._gave_up > self.reached or self.reached == math.inf:
             self._release(math.inf, blind=True, cards_follow=isinstance(entry, Deal))
             return False
-        if pressed <= self.reached or not (entry in PRESSES or (table.held and self._must_follow(entry))):
+        if pressed <= self.reached or not (entry in _AFTER_CARDS or (table.held and self._must_follow(entry))):
             return False
         if entry in (UNDO, REOPEN):
             raise Refused(Text("entries are waiting for the sabot's cards, so nothing can be undone yet"))
@@ -154,9 +160,10 @@ class Relay:
             if being_dealt and lacks_its_deal(entries[0], game):
                 return
             try:
-                for entry in stand_ins(entries[0], game) if blind and not being_dealt else ():
+                *before, meant = stand_ins(entries[0], game) if blind and not being_dealt else entries[:1]
+                for entry in before:
                     self._table.write(Submission(entry, "table", "inferred"))
-                self._take(Submission(entries[0], first.source, by=first.by, reason=first.reason, held=first))
+                self._take(Submission(meant, first.source, by=first.by, reason=first.reason, held=first))
             except Refused as refusal:
                 why = Text(
                     "Held, and then not taken: {entry} ({cause}).", entry=narrate(entries[0]), cause=refusal.text

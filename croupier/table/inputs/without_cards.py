@@ -6,7 +6,8 @@ the card was only lost. So a coup that lacks a card is put in doubt, and one tha
 
 from croupier.game.cards import UNREAD, Hand
 from croupier.game.coup import DEAL_ORDER
-from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Say, Show
+from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Money, Say, Show
+from croupier.game.pedal import pedal
 from croupier.game.referee import Step
 from croupier.game.state import Game, judgement, next_bank, verdict
 
@@ -31,15 +32,23 @@ def lacks_its_deal(entry: Entry, game: Game) -> bool:
 
 
 def stand_ins(entry: Entry, game: Game) -> list[Entry]:
-    """What must be entered before a held entry, in place of cards that it may have come after."""
+    """What to enter for a held entry: whatever must stand for the cards that came before it, and last itself."""
+    coup, end = game.coup, Say("end")
     if _begins_a_coup(entry, game):
-        end: list[Entry] = [] if _is_over(game) else [Say("end")]
-        return [*end, *[Deal(UNREAD)] * (len(DEAL_ORDER) - len(game.strays)), DOUBT]
-    if entry not in PRESSES or _is_over(game) or game.coup.unsure:
-        return []
-    step = judgement(game).turn.step
-    comes_after_a_card = step is Step.DEAL or (step in (Step.DRAW, Step.CHOOSE) and entry not in _CALLS)
-    return [DOUBT] if comes_after_a_card else []
+        deal = [Deal(UNREAD)] * (len(DEAL_ORDER) - len(game.strays))
+        return [*[end] * (not _is_over(game)), *deal, DOUBT, end if entry == PEDAL else entry]
+    if _is_over(game):
+        return [entry]
+    if coup.unsure:
+        # His pedal may have ended the coup, where here it could not tell that the coup was over.
+        was_pressed = coup.call or coup.shown or coup.lost_presses
+        return [end, entry] if was_pressed and isinstance(entry, Money) else [entry]
+    step, meant = judgement(game).turn.step, pedal(game) if entry == PEDAL else entry
+    is_after_third_cards = entry in PRESSES and meant not in (*_CALLS, Show(Hand.BANKER))
+    lacks_a_card = (step is Step.DEAL and entry in PRESSES) or (
+        step in (Step.DRAW, Step.CHOOSE) and is_after_third_cards
+    )
+    return [DOUBT, entry] if lacks_a_card else [entry]
 
 
 def _is_over(game: Game) -> bool:
@@ -47,7 +56,12 @@ def _is_over(game: Game) -> bool:
 
 
 def _begins_a_coup(entry: Entry, game: Game) -> bool:
-    """In open play a coup may have no press but the pedal. Its bets then tell it from a pedal that was doubled."""
+    """Whether it is the first press of a coup whose deal has not come.
+
+    In open play a coup may have no press but the pedal. Its bets then tell it from a pedal that was doubled.
+    """
+    if len(game.strays) >= len(DEAL_ORDER):
+        return False  # Its cards have come.
     if not _is_over(game):
         return entry in _CALLS and bool(game.ahead)  # Its `end` was forgotten, and the next bets have been taken.
     bank = next_bank(game, verdict(game))[0] if game.coup.cards else game.bank

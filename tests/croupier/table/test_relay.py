@@ -214,3 +214,13 @@ def test_presses_for_a_coup_that_the_overhead_camera_has_cleared_never_reach_the
         sabot.see("2H 3S 2D KC")
         sabot.send()
         assert (inputs.view().held, "show" in entries(inputs)) == (0, False)
+
+
+def test_a_stop_card_that_is_entered_in_mid_deal_waits_for_that_deal():
+    with opened(None, open_play=False) as inputs:
+        enter(inputs, f"shoe {NATURAL} non next next next")
+        sabot = away(inputs, "")
+        sabot.see("2H 3S")
+        enter(inputs, "stop")
+        sabot.send()
+        assert (inputs.view().fault, inputs.game.shoe.last_coup) == (None, 2)
