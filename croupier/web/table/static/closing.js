@@ -177,10 +177,9 @@ function looseEnds() {
     view.held > 0 &&
       h(
         "p",
-        t(
-          "Entries that wait for the sabot's cards: {count}. Step 1 takes them without those cards.",
-          { count: view.held },
-        ),
+        t("Entries that wait for the sabot's cards: {count}. Step 1 takes them without those cards.", {
+          count: view.held,
+        }),
       ),
     Number(view.cognette.owed) > 0 && [h("p", unpaid), answers([{ entry: "paid", label: t("Paid") }])],
     view.accounts.map((/** @type {any} */ each) => each.owing && [h("p", each.text), answers(each.answers)]),
