@@ -62,6 +62,11 @@ class Scene:
         self._owner[top:bottom, left:right][alpha > 127] = laid.number
         return laid
 
+    def cut_off(self, quarter_turns: int, rows: int) -> None:
+        """Moves one edge of the picture inwards. What lay beyond is a smear of the last row, as the reader pads it."""
+        pixels, owner = np.rot90(self.pixels, quarter_turns), np.rot90(self._owner, quarter_turns)
+        pixels[:rows], owner[:rows] = pixels[rows], 0
+
     def visible(self, laid: Laid, box: Floats | None = None) -> float:
         """The share of a box on the thing (by default all of it) that is in the picture and uncovered."""
         near, far = laid.thing.corners[::2] if box is None else box

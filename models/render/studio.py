@@ -15,6 +15,8 @@ from vision.crops import Floats, Image
 
 _VARIED = ("face", "back", "other game", "joker", "plaque")
 """The kinds of thing of which a reader must meet very many."""
+_IN_A_HAND = 0.3
+"""The share of the subjects that lie among others which are one of a hand of two or three."""
 
 
 def _flat(picture: Image) -> Printed:
@@ -97,10 +99,12 @@ class Studio:
         scene.lay(thing, matrix @ place @ motion(*-thing.corners[2] / 2))
 
     def among_others(self, scene: Scene, subject: Printed, matrix: Floats, about: Floats, alone: float) -> Laid:
-        """Lay the subject, with probability `alone` by itself, else in a fan, a row or a pile."""
+        """Lay the subject, with probability `alone` by itself, else in a hand, a fan, a row or a pile."""
         rng, chance = self.rng, self.rng.random()
         if rng.random() < alone:
             return scene.lay(subject, matrix)
+        if rng.random() < _IN_A_HAND:
+            return self._in_a_hand(scene, subject, matrix)
         if chance < 0.4:
             for _ in range(rng.integers(0, 3)):
                 self.scatter(scene, matrix, about, 200, *["face"] * 6, "back", "joker", "plaque")
@@ -120,3 +124,19 @@ class Studio:
             step = motion(place * stride * (0.4 if fan else 1) + x, y, place * turn + angle, 1, np.array([40, 270]))
             scene.lay(self.take(*kinds), matrix @ step)
         return laid
+
+    def _in_a_hand(self, scene: Scene, subject: Printed, matrix: Floats) -> Laid:
+        """Cards either way up, each fanned over the one before or squarely on it. The last may lie crosswise."""
+        rng, middle = self.rng, subject.corners[2] / 2
+        stride = pick(rng, (1, -1)) * middle[0] * (rng.uniform(0.4, 1.3) if rng.random() < 0.85 else 0.05)
+        poses = [motion(n * stride + rng.normal(0, 4), rng.normal(0, 9), rng.normal(0, 0.07)) for n in range(3)]
+        if rng.random() < 0.5:
+            poses[2] = motion(np.sign(stride) * rng.uniform(0, 140)) @ poses[2] @ motion(angle=np.pi / 2)
+        poses = poses[pick(rng, (0, 1)) :]
+        own = int(rng.integers(len(poses)))
+        to_picture = matrix @ motion(*middle) @ np.linalg.inv(poses[own])
+        things = [subject if n == own else self.take("face", "face", "back") for n in range(len(poses))]
+        return [
+            scene.lay(thing, to_picture @ pose @ motion(*-thing.corners[2] / 2))
+            for thing, pose in zip(things, poses, strict=True)
+        ][own]

@@ -18,6 +18,8 @@ _MONOCHROME = 0.18
 """The share of pictures without colour, as most cameras that fit under a sabot's lip are."""
 _WHITE_CLOTH = 0.12
 """The share of whole cards that lie on one. Their edges then show less than the frames that are printed on them."""
+_CUT_OFF = 0.1
+"""The share of a finder's scenes that the picture's edge runs through."""
 _SYMMETRIC = ("A", "8", "V", "1", "B", "D", "3")
 """Glyphs that look like an index, or like an 8, in a mirror; they are not taught as "not an index" there."""
 
@@ -43,6 +45,11 @@ def _table(studio: Studio, width: int, height: int, card_height: float) -> Scene
         weave = 1 + rng.uniform(0, 0.015) * cloud(rng, width // 3, height // 3, width, height)
         scene.pixels[:] = np.minimum(weave[..., None] * (rng.uniform(215, 245) + rng.normal(0, 4, 3)), 255)
     return scene
+
+
+def _sometimes_cut_off(scene: Scene, rng: Rng) -> None:
+    if rng.random() < _CUT_OFF:
+        scene.cut_off(int(rng.integers(4)), int(rng.integers(4, SCENE // 2)))
 
 
 def _with_indices(studio: Studio) -> Printed:
@@ -72,6 +79,7 @@ def index_scene(studio: Studio) -> Sample:
         studio.scatter(scene, matrix, ends[0], reach, *kinds)
     if rng.random() < 0.95:
         studio.among_others(scene, subject, matrix, ends[0], alone=0.3)
+    _sometimes_cut_off(scene, rng)
     rows = []
     for laid in scene.laid:
         for index in laid.thing.indices:
@@ -110,6 +118,7 @@ def card_scene(studio: Studio) -> Sample:
         studio.scatter(scene, matrix, centre, 220, "finger", "chip")
     elif rng.random() < 0.06:
         studio.scatter(scene, matrix, centre, 420, "sleeve")
+    _sometimes_cut_off(scene, rng)
     rows = []
     for laid in scene.laid:
         long, middle = _length(laid.corners[1:3]), laid.corners.mean(axis=0)
