@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from croupier.app import Replay
-from croupier.bench.coups import FAULTS, MANNERS, Script, act, invent
+from croupier.bench.coups import FAULTS, LAYOUTS, MANNERS, Script, act, invent
 from croupier.game.cards import Card, Hand
 from croupier.game.house import STANDARD
 from croupier.game.state import Verdict
@@ -71,6 +71,7 @@ def one_table(detector: Detector, seed: int, decks: Decks | None = None) -> Iter
     """The outcome of each coup at one invented table, by default with our own deck.
 
     One coup is misdealt. Every fourth table also has a sabot camera, which is not filmed and makes no mistake.
+    At half of the tables the hands overlap, in one of the ways of `LAYOUTS` for each coup.
     """
     rng = np.random.default_rng(seed)
     film = TableFilm(rng, _SIZE, random_room(rng, _SIZE[0]), deck=decks(seed) if decks else own_card, rate=_RATE)
@@ -78,8 +79,9 @@ def one_table(detector: Detector, seed: int, decks: Decks | None = None) -> Iter
     manner, misdealt = MANNERS[seed % len(MANNERS)], rng.integers(_COUPS_A_TABLE)
     for number in range(_COUPS_A_TABLE):
         script = invent(rng, pick(rng, FAULTS) if number == misdealt else None)
+        layout = pick(rng, ("fanned", *LAYOUTS[1:])) if seed // 4 % 2 else "apart"
         verdicts, alarmed = list[Verdict](), False
-        for step in chain(film.wait(0.2), act(film, script, manner, rng)):
+        for step in chain(film.wait(0.2), act(film, script, manner, rng, layout)):
             if not isinstance(step, Card):
                 for news in table.saw(watcher.feed(step, film.camera.time)):
                     verdicts += [news] if isinstance(news, Verdict) else []

@@ -23,6 +23,9 @@ FAULTS = (
 )
 MANNERS = ("face up", "face down", "palette")
 """With the palette, the Player's two are carried out of the picture and come back only to be shown."""
+LAYOUTS = ("apart", "fanned", "squared", "stacked")
+"""How a hand lies. In all but the first, a lower card shows little more than its index. A squared hand is pushed
+together, turned over as one and spread. In a stacked one, a third card that is due is laid squarely on a face."""
 
 
 @dataclass(frozen=True)
@@ -43,26 +46,34 @@ def invent(rng: Rng, fault: str | None) -> Script:
             return Script(dealt, key)
 
 
-def _places(hand: Hand, rng: Rng) -> list[Floats]:
-    """From the middle outwards: two side by side or overlapping, and the third a little apart."""
-    side = -1 if hand is Hand.PLAYER else 1
-    inner = np.array([side * rng.uniform(0.85, 1.05), rng.normal(0, 0.04)])
-    outer = inner + np.array([side * rng.uniform(0.42, 0.85), rng.normal(0, 0.04)])
-    third = outer + np.array([side * rng.uniform(0.95, 1.2), rng.normal(0, 0.05)])
-    return [inner, outer, third] if rng.random() < 0.5 else [outer, inner, third]
+def _places(hand: Hand, layout: str, rng: Rng) -> list[tuple[Floats, float]]:
+    """Each card's place and angle, from the middle outwards. The third may lie crosswise."""
+    side, crosswise = -1 if hand is Hand.PLAYER else 1, rng.random() < 0.4
+    if layout == "apart":
+        steps, turns = (rng.uniform(0.42, 0.85), rng.uniform(0.95, 1.2)), rng.normal(0, 0.07, 3)
+    else:
+        steps = rng.uniform(0.24, 0.36), rng.uniform(0.58, 0.8) if crosswise else rng.uniform(0.24, 0.36)
+        turns = rng.normal(0, 0.07) + rng.normal(0, 0.03, 3)
+    across = side * np.cumsum([rng.uniform(0.85, 1.05), *steps])
+    places = list(
+        zip(np.column_stack([across, rng.normal(0, 0.04, 3)]), turns + (0, 0, crosswise * np.pi / 2), strict=True)
+    )
+    return [places[1], places[0], places[2]] if layout == "apart" and rng.random() < 0.5 else places
 
 
-def act(film: TableFilm, script: Script, manner: str, rng: Rng) -> Iterator[Image | Card]:
+def act(film: TableFilm, script: Script, manner: str, rng: Rng, layout: str = "apart") -> Iterator[Image | Card]:
     """The frames of one coup, with each card as it leaves the sabot."""
-    places = {hand: _places(hand, rng) for hand in Hand}
+    places = {hand: _places(hand, layout, rng) for hand in Hand}
     held: dict[Hand, list[Lying]] = {hand: [] for hand in Hand}
+    show = _turn_as_one if layout == "squared" else _turn_over
 
     def deal(hand: Hand, card: Card) -> Iterator[Image | Card]:
-        third, place = len(held[hand]) == 2, places[hand][len(held[hand])]
+        third, (place, turn) = len(held[hand]) == 2, places[hand][len(held[hand])]
+        if third and layout == "stacked" and held[hand][1].face_up and not script.key.fault:
+            place, turn = held[hand][1].place + rng.normal(0, 0.02, 2), held[hand][1].angle + rng.normal(0, 0.02)
         lying = Lying(film.deck(str(card)), SABOT if film.room.furniture else film.outside(1))
         held[hand].append(lying)
         yield card
-        turn = rng.normal(0, 0.07) + np.pi / 2 * (third and rng.random() < 0.4)
         by = pick(rng, ("hand", "hand", "palette"))
         yield from film.carry(
             [lying], place, rng.uniform(0.3, 0.6), turn=turn, by=by, flip=third or manner == "face up"
@@ -77,16 +88,18 @@ def act(film: TableFilm, script: Script, manner: str, rng: Rng) -> Iterator[Imag
         yield from film.carry(two, film.outside(-2, below=True), by="palette")
     yield from _fidget(film, rng)
     if manner != "face up":
-        yield from _turn_over(film, held[Hand.BANKER], rng)
+        yield from show(film, held[Hand.BANKER], rng)
     for hand, card in script.cards[4:]:
         yield from deal(hand, card)
     yield from _fidget(film, rng)
     if manner == "palette":
         for lying in two:
             lying.face_up = True
-        yield from film.carry(two, places[Hand.PLAYER][0] + rng.normal(0, 0.05, 2), by="palette")
+        # They are laid clear of a third card's index.
+        shift = rng.normal(0, 0.05, 2) + (0.15 * (layout != "apart"), 0)
+        yield from film.carry(two, places[Hand.PLAYER][0][0] + shift, by="palette")
     elif manner == "face down":
-        yield from _turn_over(film, two, rng)
+        yield from show(film, two, rng)
     yield from film.wait(rng.uniform(1.5, 2.0))
     yield from film.sweep()
     yield from film.wait(1.3)
@@ -94,7 +107,18 @@ def act(film: TableFilm, script: Script, manner: str, rng: Rng) -> Iterator[Imag
 
 def _turn_over(film: TableFilm, cards: list[Lying], rng: Rng) -> Iterator[Image]:
     for card in cards:
-        yield from film.turn_over(card, rng.normal(0, 0.03, 2))
+        yield from film.turn_over(card, rng.normal(0, 0.02, 2))
+    yield from film.wait(0.4)
+
+
+def _turn_as_one(film: TableFilm, cards: list[Lying], rng: Rng) -> Iterator[Image]:
+    """Squared up on the inner card, turned over, and spread towards the middle of the table."""
+    lower, upper = cards
+    stride = lower.place - upper.place
+    yield from film.carry([upper], lower.place + rng.normal(0, 0.01, 2), 0.25, turn=lower.angle - upper.angle)
+    yield from film.carry([upper, lower], lower.place, 0.35, flip=True)
+    yield from film.wait(rng.uniform(0, 0.6))
+    yield from film.carry([lower], lower.place + stride, 0.3)
     yield from film.wait(0.4)
 
 

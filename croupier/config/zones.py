@@ -17,6 +17,8 @@ _LEAST_AREA = 0.002
 """As a share of the picture: about two of the smallest cards."""
 _TOUCHING = 1e-6
 """Edges this near to each other only touch."""
+_DECIMALS = 4
+"""Finer than a pixel, and short enough to be read in the settings."""
 _PROBES = 0.25, 0.5, 0.75
 
 
@@ -75,6 +77,8 @@ class Zones:
     banker: Polygon = _RIGHT
 
     def hand_at(self, point: Point) -> Hand | None:
+        """A card that the picture's edge cuts may have its middle beyond that edge, and counts as being on it."""
+        point = min(max(point[0], _TOUCHING), 1 - _TOUCHING), min(max(point[1], _TOUCHING), 1 - _TOUCHING)
         return Hand.PLAYER if holds(self.player, point) else Hand.BANKER if holds(self.banker, point) else None
 
     @property
@@ -85,16 +89,18 @@ class Zones:
         )
 
     def following(self, knock: Matrix) -> "Zones":
-        """The same parts of the table after the camera has moved. A corner on the picture's edge stays on it."""
+        """The same parts of the table after the camera has moved. A corner on the picture's edge stays on it.
+
+        Raises Refused if a zone has left the picture.
+        """
 
         def moved(point: Point) -> Point:
-            x, y = (
-                old if old in (0, 1) else min(1, max(0, new))
-                for old, new in zip(point, mapped(knock, point), strict=True)
-            )
-            return x, y
+            x, y = (round(min(1, max(0, share)), _DECIMALS) for share in mapped(knock, point))
+            # After a quarter turn, what ran across the picture runs down it.
+            across, down = point if abs(knock[0][0]) > abs(knock[0][1]) else point[::-1]
+            return float(round(x)) if across in (0, 1) else x, float(round(y)) if down in (0, 1) else y
 
-        return Zones(tuple(map(moved, self.player)), tuple(map(moved, self.banker)))
+        return check_zones(Zones(*(check_zone([*map(moved, zone)]) for zone in (self.player, self.banker))))
 
 
 def _share(typed: object) -> float:

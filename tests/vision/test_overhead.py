@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -19,14 +20,15 @@ pytestmark = pytest.mark.slow
 
 
 class Filmed:
-    def __init__(self, room=None, lying=(), detector=None, size=(896, 504)):
+    def __init__(self, room=None, lying=(), detector=None, size=(896, 504), through=None):
         self.film = TableFilm(np.random.default_rng(2), size, room, rate=15)
         self.watcher, self.scenes, self.film.cards = OverheadWatcher(detector or reader()), [], list(lying)
+        self.through = through or (lambda frame: frame)
         self.play(self.film.wait(0.2))
 
     def play(self, frames, then=0.0):
         for frame in frames:
-            self.scenes += self.watcher.feed(frame, self.film.camera.time)
+            self.scenes += self.watcher.feed(self.through(frame), self.film.camera.time)
         return self.play(self.film.wait(then)) if then else self
 
     def move(self, card, x, y=0, **how):
@@ -271,3 +273,93 @@ def test_the_plane_and_the_cards_proportions_are_learnt_from_a_coup(tilt, aspect
         plane.learn(project(view, np.column_stack([corners.real, corners.imag])))
     one, other = project(plane.to_table @ view, np.array([(-2, -1), (1, 1.5)]))
     assert (np.hypot(*one - other), plane.aspect) == pytest.approx((np.hypot(3, 2.5), aspect), rel=0.03)
+
+
+def test_a_fan_of_identical_cards_with_a_third_across_it():
+    table = Filmed(Room(tilt=35, sleeves=True))
+    two = [table.deal("7D", x, face_up=False) for x in (-1, -1.27)]
+    table.deal("KS", -1.95, turn=np.pi / 2)
+    for card in two:
+        table.play(table.film.turn_over(card), then=0.6)
+    assert (table.cards, table.faces_ever) == (["KS", "7D", "7D"], 3)
+
+
+def test_a_card_laid_squarely_on_another_covers_it():
+    table = Filmed()
+    for code in ("8D", "9D", "2C"):
+        table.deal(code, -1)
+    told = [(track.card, track.sure) for track in table.scenes[-1].tracks]
+    assert (told, table.cards[-1], table.faces_ever) == ([("8D", True), ("9D", True), ("2C", True)], "2C", 3)
+
+
+def test_a_card_that_the_pictures_edge_cuts_is_read():
+    table = Filmed()
+    table.move(Lying(printed("7C"), table.film.outside(1), 0.1, True), -1, 2.45)
+    assert table.cards == ["7C"]
+
+
+def test_cards_are_not_told_again_when_a_hand_passes_over_them_as_the_camera_drifts():
+    table = Filmed(Room(sleeves=True, surface="wood"))
+    table.through = lambda frame: np.roll(frame, max(0, round(6 * (table.film.camera.time - 4))), axis=1)
+    for code, x in (("2S", -1), ("JD", -1.8), ("5H", -2.6)):
+        table.deal(code, x)
+    table.play(table.film.wait(0.5))
+    for x in (-1, -2.2):
+        table.play(table.film.reach_over(np.array([x, 0]), 1.5), then=0.8)
+    assert (table.cards, table.faces_ever) == (["5H", "JD", "2S"], 3)
+
+
+@pytest.mark.parametrize("axis", [0, 1], ids=["top to bottom", "left to right"])
+def test_a_mirrored_camera_reads_a_fan(axis):
+    table = Filmed(through=lambda frame: cv2.flip(frame, axis))
+    for code, x in (("QH", -1), ("2S", -1.3), ("JD", -1.6)):
+        table.deal(code, x)
+    assert (sorted(table.cards), table.faces_ever) == (["2S", "JD", "QH"], 3)
+
+
+@pytest.mark.parametrize(
+    "turn", [cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE], ids=["half", "right", "left"]
+)
+def test_a_picture_that_turns_carries_its_cards_and_its_zones_over(turn):
+    table = Filmed(size=(640, 360))
+    table.deal("9D", -2)
+    point, since = table.scenes[-1].point(table.lying[0].spot), len(table.scenes)
+    table.through = lambda frame: cv2.rotate(frame, turn)
+    table.deal("2C", 1)
+    for scene in table.scenes[since:]:
+        point = mapped(scene.knock, point)
+    frame = table.through(next(table.film.wait(1)))
+    (nine,) = (card.points.mean(axis=0) / frame.shape[1::-1] for card in reader().read(frame) if card.card == "9D")
+    assert np.array([point, table.scenes[-1].point(table.lying[0].spot)]) == pytest.approx(
+        np.array([nine] * 2), abs=0.01
+    )
+    assert (table.cards, table.faces_ever, any(scene.lost for scene in table.scenes)) == (["9D", "2C"], 2, False)
+
+
+def by_hand(time):
+    """Turns the camera through a half turn in its second second."""
+    return cv2.getRotationMatrix2D((300, 190), 180 * min(1, max(0, time - 1)), 1)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda frame, time: frame[:, 220:420] if time > 1 else frame,
+        lambda frame, time: cv2.warpAffine(frame, by_hand(time), (640, 360), borderMode=cv2.BORDER_REFLECT),
+    ],
+    ids=["cut to portrait", "turned by hand"],
+)
+def test_a_picture_that_cannot_be_matched_is_lost(change):
+    table = Filmed(size=(640, 360))
+    table.through = lambda frame: change(frame, table.film.camera.time)
+    assert [scene.first for scene in table.play(table.film.wait(3)).scenes if scene.lost] == [True]
+
+
+def test_a_camera_that_keeps_moving_is_said_to_be_until_it_stops():
+    table = Filmed(Room(sway=1.5), size=(640, 360))
+    assert not table.play(table.film.wait(3)).scenes[-1].moving
+    table.through = lambda frame: np.roll(frame, round(15 * np.sin(3 * table.film.camera.time)), axis=1)
+    assert table.play(table.film.wait(3)).scenes[-1].moving
+    table.through = lambda frame: frame
+    assert not table.play(table.film.wait(3)).scenes[-1].moving
+    assert not any(scene.lost for scene in table.scenes)

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from vision.crops import SHORTEST_CARD, Floats, Image
-from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, solid
+from vision.overhead.events import ALREADY_THERE
+from vision.overhead.thumbnail import SHRINK, Area, Thumbnail, grown, parts, points_of, share, shrunk, solid
 
 # All in card lengths, or square ones.
 _STIR = 0.17
@@ -21,13 +22,15 @@ _LINE = 0.08
 _DIAGONAL = 1.25
 _REACH = 0.8
 """How far a card may stretch beyond the part of it that has come to rest."""
+_FAN = 0.5
+"""And how far one that has been laid over it."""
 _MARGIN = 0.22
 _ARM, _ARM_LENGTH = 1.0, 3.5
 """An arm or a palette reaches in from the picture's edge and is larger than a card, or is longer than a whole hand."""
-_NEIGHBOURHOOD = (2.0, 0.8)
-"""More cards are expected this far to the side of a face that was read, and this far above and below it."""
+_NEIGHBOURHOOD = (3.0, 0.8)
+"""More cards are expected this far to the side of a back or a face that was read, and this far above and below it."""
 _TILE = (4.0, 3.0)
-_ALLOWANCE, _SAVINGS = 14.0, 60.0
+_ALLOWANCE, _SAVINGS = 20.0, 60.0
 """The area that may be looked at each second, and the most that may be saved up for a busy moment."""
 
 # All in seconds.
@@ -35,12 +38,14 @@ _HAND_RESTS, _ARM_RESTS = 0.12, 2.5
 """What reaches in from the picture's edge must lie still this long: where cards are expected, and elsewhere."""
 _AGAIN = (0.19, 0.25, 0.3, 0.5, 0.5, 1.0, 1.0, np.inf)
 """The wait after each look at one place, until something there changes."""
-_SLOW = 6.0
+_SLOW = 12.0
 """Between the looks that are made whatever has changed."""
 
 Kind = Literal["face", "thing", "arm"]
 _LOOKS: dict[Kind, int] = {"face": len(_AGAIN), "thing": 4, "arm": 2}
 """The most that are spent on a face that is not yet sure, on a thing by itself, and on what reaches in."""
+_PRINT, _PRINTED = 50, 0.06
+"""The edge that ink makes, in grey levels, and the least share of a face that has such edges."""
 _RESIZED = 0.2
 """As a logarithm, the change in a card's supposed length that the networks no longer allow for."""
 _PUZZLING = 2
@@ -55,7 +60,7 @@ class Look(NamedTuple):
     attempt: int
 
 
-def _hull(points: Floats) -> Floats:
+def hull(points: Floats) -> Floats:
     return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
 
 
@@ -64,7 +69,7 @@ class Attention:
         self._now, self._size = first, np.array(first.shape[::-1]) * SHRINK
         self._time = self._swept_at = time
         self.moving: Image = np.zeros(first.shape, bool)
-        self.moved_at = np.full(first.shape, time)
+        self.moved_at = np.full(first.shape, ALREADY_THERE)
         self.puzzles = 0.0
         self._attempts = np.zeros(first.shape, np.uint8)
         self._due = np.full(first.shape, time)
@@ -88,8 +93,8 @@ class Attention:
         self.moved_at[self.moving] = time
         self._attempts[changed], self._due[changed] = 0, time
 
-    def is_still(self, corners: Floats) -> bool:
-        return share(self.moving, self._now.mask(corners)) < 0.5
+    def is_still(self, corners: Floats, but_for: float = 0.5) -> bool:
+        return share(self.moving, self._now.mask(corners)) < but_for
 
     def is_disturbed(self, corners: Floats) -> bool:
         return bool((self.moving & self._now.mask(corners)).any())
@@ -120,13 +125,13 @@ class Attention:
                 is_face, is_arm = share(unsure[box], part) > 0.5, share(arms[box], part) > 0.5
                 kind: Kind = "face" if is_face else "arm" if is_arm else "thing"
                 length = np.clip(max(part.shape) * SHRINK, shortest, card_length) if kind == "thing" else card_length
-                for look in self._look_at(box, part, taken | unsure, kind, length):
+                for look in self._look_at(box, part, taken & ~(arms & is_face) | unsure, kind, length):
                     if kind != "arm":
                         self._count_puzzle(look, int(part.sum()) * SHRINK**2 / card_length**2, known)
                     yield look
         if self._time - self._swept_at > _SLOW and self._savings > _SAVINGS / 2 and not self.moving.any():
             self._swept_at = self._time
-            yield self._paid(Look(self._next_tile(card_length), 0), card_length)
+            yield Look(self._next_tile(card_length), 0)
 
     def _look_at(self, box: Area, part: Image, taken: Image, kind: Kind, card_length: float) -> Iterator[Look]:
         if share(self._due[box] <= self._time, part) < 0.5:
@@ -136,14 +141,20 @@ class Attention:
         rested = self._time - np.median(self.moved_at[box][part])
         if kind == "arm" and (rested < _HAND_RESTS or len(points) * SHRINK**2 < _LEAST * card_length**2):
             return
-        # What is most likely a card may run up a debt, and what is least likely leaves half of the savings alone.
-        likely = kind == "face" or (kind == "thing" and attempt <= expected)
-        if self._savings < (-_SAVINGS if likely else 0 if expected else _SAVINGS / 2):
+        # Only a face counts while an arm holds it, and a face has print inside it, which skin and sleeves have not.
+        if kind == "arm" and share(self._now.edges[box] > _PRINT, shrunk(part, _LINE * card_length)) < _PRINTED:
+            self._wait(box, part, len(_AGAIN) - 1)
+            self._put_off[box] |= part
             return
+        # What is most likely a card may run up a debt, and what is least likely leaves half of the savings alone.
         card_sized = len(points) * SHRINK**2 > _MOST_OF_A_CARD * card_length**2
+        likely = kind == "thing" and attempt < 2 * expected + card_sized
+        possible = expected or (kind == "thing" and not attempt)
+        if self._savings < _SAVINGS * (-1 if likely else -0.5 if kind == "face" else 0 if possible else 0.5):
+            return
         worth_more = attempt + 1 < _LOOKS[kind] and (card_sized or kind == "face" or (expected and not attempt))
         self._wait(box, part, attempt if worth_more else len(_AGAIN) - 1)
-        yield self._paid(Look(self._round(points, taken, card_length), attempt), card_length)
+        yield Look(self._round(points, taken, card_length), attempt)
 
     def _count_puzzle(self, look: Look, area: float, known: bool) -> None:
         if area > _MOST_OF_A_CARD:
@@ -155,12 +166,12 @@ class Attention:
         self._attempts[box][part] = min(attempt + 1, len(_AGAIN) - 1)
         self._due[box][part] = self._time + _AGAIN[attempt]
 
-    def found(self, corners: Floats, is_read: bool) -> None:
+    def found(self, corners: Floats, is_plain: bool) -> None:
         """All of a card has now been looked at, though only a part of it may have called for that."""
         box, place = self._now.box_round(corners), self._now.mask(corners, scale=1.1)
         if (waiting := place[box] & (self._due[box] <= self._time)).any():
             self._wait(box, waiting, int(np.median(self._attempts[box][waiting])))
-        if is_read:
+        if is_plain:
             reach = np.linalg.norm(corners[3] - corners[0]) * np.array(_NEIGHBOURHOOD)
             self._expected[self._now.box_round(corners.mean(axis=0) + reach * [[-1], [1]])] = True
 
@@ -171,29 +182,28 @@ class Attention:
 
     def _round(self, points: Floats, taken: Image, card_length: float) -> Floats:
         """These points, as much of what they touch as could belong to the same card, and a margin."""
-        missing = np.clip(_DIAGONAL - np.ptp(points, axis=0) / card_length, _MARGIN, _REACH) * card_length
+        missing = np.clip(_DIAGONAL - np.ptp(points, axis=0) / card_length, _FAN, _REACH) * card_length
         box = self._now.box_round(np.array([points.min(axis=0) - missing, points.max(axis=0) + missing]))
         _, labels = cv2.connectedComponents(taken[box].astype(np.uint8))
         x, y = (points // SHRINK - (box[1].start, box[0].start)).astype(int).T
-        touched = _hull(points_of(box, np.isin(labels, np.unique(labels[y, x]))))
+        touched = hull(points_of(box, np.isin(labels, np.unique(labels[y, x]))))
         steps = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * _MARGIN * card_length
-        return np.clip(_hull((touched[:, None] + steps).reshape(-1, 2)), 0, self._size)
+        return hull((touched[:, None] + steps).reshape(-1, 2))
 
     def _next_tile(self, card_length: float) -> Floats:
         """The hands' places, and tiles of the whole picture, by turns. Each card is whole in one of the tiles."""
         size, tile, turn = self._size, np.array(_TILE) * card_length, next(self._tiles)
         hands = points_of((slice(0, None), slice(0, None)), self._expected)
         if turn % 2 and len(hands) and np.ptp(hands, axis=0).prod() < 2 * tile.prod():
-            return _hull(hands)
+            return hull(hands)
         across, down = np.maximum(1, np.ceil((size - tile) / (tile - _DIAGONAL * card_length)) + 1).astype(int)
         row, column = divmod(turn // 2 % (across * down), across)
         near = np.maximum(size - tile, 0) * (column / max(1, across - 1), row / max(1, down - 1))
         corners: Floats = np.minimum(near + tile * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), size)
         return corners
 
-    def _paid(self, look: Look, card_length: float) -> Look:
-        self._savings -= float(np.ptp(look.part, axis=0).prod()) / card_length**2
-        return look
+    def pay(self, area: float) -> None:
+        self._savings -= area
 
 
 def _arms_in(mask: Image, card_length: float, known: bool) -> Image:

@@ -42,11 +42,15 @@ class Track:
     """When its face was first seen since it last came to rest."""
     presence: Presence = "lying"
     sure: bool = True
-    """Separate looks agree on its face, and it cannot be another track seen twice."""
+    """It is confirmed: separate looks agree on its face. Until then it is tentative, and may be withdrawn."""
     strayed: float = 0.0
     """In card lengths, from where its face was first seen."""
     confidence: float = 0.0
     picture: bytes | None = field(default=None, repr=False, compare=False)
+    printed: bool = False
+    """The bare table has this card too, and it has never moved: it is printed there, or lay in the first picture."""
+    doubled: bool = False
+    """Its suit or its court changed after something passed over it, so one very like it may lie squarely on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +79,10 @@ class Scene:
     """How many things as large as a card have come to rest, and were none, since a face was last read."""
     first: bool = False
     """The camera has just started, so its ids and times have nothing to do with any before."""
+    moving: bool = False
+    """The camera does not keep still."""
+    lost: bool = False
+    """The picture has just changed, and nothing shows how it lies to the one before. Such a scene is a `first`."""
 
     def point(self, spot: complex) -> Point:
         return mapped(self.to_picture, (spot.real, spot.imag))

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from vision.crops import SHORTEST_CARD, Floats, Image, homography, project
-from vision.overhead.plane import Plane
+from vision.overhead.plane import Plane, is_readable
 from vision.overhead.surface import Surface
 from vision.read.detector import CardSeen, Detector
 from vision.read.pyramid import Pyramid
+from vision.read.witnesses import UNIT_CORNERS
 from vision.sighting import UNREAD
 from vision.sources.photos import jpeg
 
@@ -24,14 +25,31 @@ _THING_SHARE = 0.72
 """The share of a part that the thing in it fills."""
 _ANY_SIZE_PIXELS = 1280
 """A look for cards of any size is dear, so it is made no larger than this."""
-_INDEX_INSET = np.array([0.075, 0.06])
+_INDEX_INSET = 0.075 + 0.06j
 """From a card's corner to the top of its index, across and down, in card lengths."""
+_IN_A_CORNER = 0.26
+"""Of a card's width or length, how far the top of the largest index is from the edge."""
 _LEFT = 0.25
 """Most indices are on the left. The right wins only if so much more of the card would then lie on something."""
 _CUT = 0.12
-"""A card that reaches further than this many lengths outside the part is left for a look that holds all of it."""
-_SAME_CARD = 0.62
-"""The overlap of a guessed outline with another, above which they are one card."""
+"""An outline that reaches further than this many lengths outside the part is not to be trusted."""
+_AT_THE_EDGE = 0.03
+"""In card lengths, how near to the frame's edge a corner is if that edge has cut the card."""
+_SAME_CARD = 0.14
+"""In card lengths, how near the middles of two like faces are if they are one. No fan is so tight."""
+_ASTRAY = 0.1
+"""And how far an outline may be from where its indices put it."""
+_INDEX_SHARE = 0.2
+"""An index's usual height in card lengths, for want of any outline."""
+_UNMIRRORED = 6
+"""By how many indices one way of looking must lead, for the other no longer to be tried."""
+_AGREEING, _ANOTHER_CARD = 0.25, 0.45
+"""In card lengths, how near to each other two indices of one card put its middle: as a rule, and at worst."""
+_ONE_OUTLINE = 0.85
+"""The overlap above which two outlines are of one card."""
+_PARALLEL = 0.74
+"""The overlap above which two outlines with one middle do not lie crosswise."""
+_FLIP = np.diag([-1, 1])
 _PICTURE = np.array([[9.0, 12.0], [159, 12], [159, 228], [9, 228]])
 
 
@@ -46,18 +64,32 @@ class Found:
     """The two ends of each index. Under an arm or another card, these are placed far better than the corners."""
     outlined: bool
     """False if the corners are only a guess from the indices."""
+    cut: bool = False
+    """It reaches the frame's edge, so its outline may be short."""
+    otherwise: Floats | None = None
+    """The corners, should a lone index be in the other corner of its end."""
 
 
-def overlap(one: Floats, other: Floats) -> float:
-    """The area that two outlines share, over the area of the larger."""
+def alike(one: str, other: str) -> bool:
+    """Whether two readings could be of one card. Spade and club are easily mistaken, and so are the courts."""
+    suits = {one[-1], other[-1]} - {"?"}
+    ranks = {one[:-1], other[:-1]}
+    return (len(ranks) == 1 or ranks <= {"0", "J", "Q", "K"} or ranks == {"0", "10"}) and (
+        suits <= set("SC") or suits <= set("HD")
+    )
+
+
+def overlap(one: Floats, other: Floats, of_other: bool = False) -> float:
+    """The area that two outlines share, over the area of the larger, or else of the other."""
     a, b = one.astype(np.float32), other.astype(np.float32)
-    return float(cv2.intersectConvexConvex(a, b)[0] / max(cv2.contourArea(a), cv2.contourArea(b), 1))
+    return float(cv2.intersectConvexConvex(a, b)[0] / max(0 if of_other else cv2.contourArea(a), cv2.contourArea(b), 1))
 
 
 def is_spanned(corners: Floats, indices: Floats) -> bool:
-    """Whether indices in opposite corners bear an outline out. Otherwise it may be only the part that shows."""
-    nearest = {int(np.linalg.norm(corners - top, axis=1).argmin()) for top in indices[:, 0]}
-    return not nearest or {0, 2} <= nearest or {1, 3} <= nearest
+    """Whether indices in opposite corners bear an outline out. Otherwise it may be a part, or two cards."""
+    tops = project(homography(corners, UNIT_CORNERS), indices[:, 0])
+    seats = {tuple(top > 0.5) for top in tops if (np.minimum(top, 1 - top) < _IN_A_CORNER).all()}
+    return not len(indices) or any((not right, not low) in seats for right, low in seats)
 
 
 def portrait(frame: Pyramid, corners: Floats) -> bytes:
@@ -66,17 +98,33 @@ def portrait(frame: Pyramid, corners: Floats) -> bytes:
     return jpeg(frame.crop(homography(corners, _PICTURE), (168, 240), zoom))
 
 
-def _redrawn(frame: Pyramid, part: Floats, linear: Floats) -> tuple[Image, Floats]:
-    """The smallest upright picture that holds these points once they are mapped, and the matrix that leads back."""
+def _redrawn(frame: Pyramid, part: Floats, linear: Floats, cloth: Floats) -> tuple[Image, Floats]:
+    """The smallest upright picture that holds these points once they are mapped, and the matrix that leads back.
+
+    Beyond the frame's edge it has the `cloth`'s colour, so that a card which that edge cuts still has an outline.
+    """
     points = part @ linear.T
     near, size = points.min(axis=0), np.ceil(np.ptp(points, axis=0)).astype(int) + 1
     matrix = np.vstack([np.column_stack([linear, -near]), (0, 0, 1)])
-    return frame.crop(matrix, (size[0], size[1]), abs(np.linalg.det(linear)) ** 0.5), np.linalg.inv(matrix)
+    window = frame.crop(matrix, (size[0], size[1]), abs(np.linalg.det(linear)) ** 0.5)
+    if (part < 0).any() or (part > (frame.width, frame.height)).any():
+        beyond = np.ones(window.shape[:2], np.uint8)
+        cv2.fillConvexPoly(beyond, project(matrix, UNIT_CORNERS * (frame.width, frame.height)).astype(np.int32), (0,))
+        window[beyond.view(bool)] = cloth
+    return window, np.linalg.inv(matrix)
+
+
+def _indices_in(seen: list[CardSeen]) -> int:
+    return sum(len(card.indices) for card in seen if card.card != UNREAD)
 
 
 class Looker:
     def __init__(self, detector: Detector, plane: Plane, surface: Surface) -> None:
         self._detector, self._plane, self._surface = detector, plane, surface
+        self._mirror, self._lead = np.eye(2), 0
+        """What undoes the camera's mirror, if it has one; and how many more indices have been read with that."""
+        self.cost = 0.0
+        """Of the last look, as the area of its picture in square card lengths."""
 
     def look(self, frame: Pyramid, part: Floats, attempt: int) -> list[Found]:
         """The cards within some points of the frame. Each attempt at one place is made a little differently."""
@@ -87,66 +135,137 @@ class Looker:
         else:
             (size, stretch), zoom = _GUESSES[attempt % len(_GUESSES)], 1.0
             linear = np.diag([1, stretch]) / max(SHORTEST_CARD, size * _THING_SHARE * np.ptp(part, axis=0).max())
-        window, back = _redrawn(frame, part, linear * _CARD_PIXELS * zoom)
-        seen = self._detector.read(window, _CARD_PIXELS)
-        return self._found(frame, window, back, seen, _CARD_PIXELS * zoom if self._plane.known else None)
+        return self._found(frame, *self._read(frame, part, linear * _CARD_PIXELS * zoom, _CARD_PIXELS), False)
 
     def look_for_any_size(self, frame: Pyramid, part: Floats) -> list[Found]:
-        window, back = _redrawn(frame, part, np.eye(2) * min(1, _ANY_SIZE_PIXELS / np.ptp(part, axis=0).max()))
-        return self._found(frame, window, back, self._detector.read(window), None)
+        linear = np.eye(2) * min(1, _ANY_SIZE_PIXELS / np.ptp(part, axis=0).max())
+        return self._found(frame, *self._read(frame, part, linear, None), True)
 
-    def _found(
-        self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], length: float | None
-    ) -> list[Found]:
+    def portrait(self, frame: Pyramid, corners: Floats) -> bytes:
+        return portrait(frame, self._clockwise(corners))
+
+    def _read(
+        self, frame: Pyramid, part: Floats, linear: Floats, length: float | None
+    ) -> tuple[Image, Floats, list[CardSeen]]:
+        """The redrawn part, the matrix that leads back, and its cards.
+
+        An index cannot be read in a mirror. So until the indices have settled it, faces are looked at both ways.
+        """
+        window, back = _redrawn(frame, part, self._mirror @ linear, self._surface.bare.commonest)
+        seen, self.cost = self._detector.read(window, length), window.size / 3 / _CARD_PIXELS**2
+        if faces := [card for card in seen if card.side == "face"]:
+            read = _indices_in(faces)
+            self._lead = min(2 * _UNMIRRORED, self._lead + (read or -1))
+            if self._lead < _UNMIRRORED:
+                other = _redrawn(frame, part, _FLIP @ self._mirror @ linear, self._surface.bare.commonest)
+                mirrored = self._detector.read(other[0], length)
+                # Cards with no index are the same either way.
+                self._lead += -_indices_in(mirrored) if read or _indices_in(mirrored) else _UNMIRRORED // 2
+                if self._lead < 0 and _indices_in(mirrored) > read:
+                    self._mirror, self._lead = _FLIP @ self._mirror, -self._lead
+                    return *other, mirrored
+        return window, back, seen
+
+    def _found(self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], any_size: bool) -> list[Found]:
+        plane, found = self._plane, list[Found]()
         for card in seen:
             spanned = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
-            if spanned and (len(card.indices) or not length) and not self._plane.fits(project(back, card.points)):
-                # It is not of the size that was learnt, and that may be what is wrong.
-                self._plane.learn(project(back, card.points))
-        found: list[Found] = []
-        flat = [card for card in seen if card.corners is not None and self._plane.fits(project(back, card.corners))]
-        for card in flat + [card for card in seen if card not in flat and len(card.indices)]:
-            guessed = self._outline_from(card, back, length) if card not in flat and length else None
-            corners = card.corners if card in flat else guessed
-            if corners is None or not self._is_whole(corners, frame, window, back):
-                continue
-            code = card.card if card.side == "face" else None
-            new = Found(project(back, corners), code, card.confidence, project(back, card.indices), card in flat)
-            if new.outlined:
+            points, sure = project(back, card.points), spanned and (len(card.indices) or any_size or not plane.known)
+            if sure and not (plane.known and (plane.fits(points) or _is_cut(points, frame))):
+                # It is the first, or is not of the size that was learnt, and that may be what is wrong.
+                plane.learn(points)
+        placed = [self._placed(it, frame, window, back, any_size) for card in seen for it in self._split(card, back)]
+        flat = [project(np.linalg.inv(back), each.corners) for each in placed if each and each.outlined]
+        for new in sorted(filter(None, placed), key=lambda it: (not it.outlined, -len(it.indices), -it.confidence)):
+            if same := next((other for other in found if self._are_one(new, other)), None):
+                better, both = new if same.card == UNREAD else same, np.concatenate([same.indices, new.indices])
+                found[found.index(same)] = replace(same, card=better.card, confidence=better.confidence, indices=both)
+            elif new.outlined:
                 found.append(new)
-            elif all(overlap(new.corners, other.corners) < _SAME_CARD for other in found):
-                # The lifted corner of a card that is face down has an index too.
-                whole = self._detector.name(window, corners)
-                if whole.side == "face":
-                    found.append(replace(new, card=whole.card, confidence=whole.confidence) if code == UNREAD else new)
+            elif (whole := self._named(project(np.linalg.inv(back), new.corners), window, flat)).side == "face":
+                # The lifted corner of a card that is face down has an index too, and is left out.
+                found.append(replace(new, card=whole.card, confidence=whole.confidence) if new.card == UNREAD else new)
         return found
 
-    @staticmethod
-    def _is_whole(corners: Floats, frame: Pyramid, window: Image, back: Floats) -> bool:
-        """The frame's own edge cuts no card: no better look at it can be had."""
-        slack = _CUT * np.linalg.norm(corners[3] - corners[0])
-        inside = np.clip(project(back, corners), 0, (frame.width, frame.height))
-        points = project(np.linalg.inv(back), inside)
-        return bool((points > -slack).all() and (points < np.array(window.shape[1::-1]) + slack).all())
+    def _split(self, card: CardSeen, back: Floats) -> list[CardSeen]:
+        """The detector does not know the plane, so it may take the indices of two identical cards for one card's."""
+        spanned = card.corners is not None and is_spanned(card.corners, card.indices)
+        if len(card.indices) < 2 or not self._plane.known or (spanned and len(card.indices) == 2):
+            return [card]
+        middles = self._middles(project(back, card.indices))[0]
+        near = (np.abs(middles[:, :, None, None] - middles) < _ANOTHER_CARD * (2 - self._plane.well_known)).any(axis=3)
+        held = near.reshape(-1, len(middles))[near.sum(axis=2).argmax()]
+        if held.all():
+            return [card]
+        mine, rest = (replace(card, corners=None, indices=card.indices[which]) for which in (held, ~held))
+        return [mine, *self._split(rest, back)]
 
-    def _outline_from(self, card: CardSeen, back: Floats, length: float) -> Floats:
-        """Where a card must lie to have these indices."""
-        tops, feet = card.indices[:, 0], card.indices[:, 1]
-        down = (feet - tops) / np.linalg.norm(feet - tops, axis=1, keepdims=True)
-        along = (down * np.sign(down @ down[0])[:, None]).mean(axis=0)
-        axes = np.array([[along[1], -along[0]], along]) / np.linalg.norm(along) * length
-        half = np.array([self._plane.aspect, 1]) / 2
-        # An index is in its card's left-hand corner or its right. Others may say which; if not, the bare table does.
-        centres = np.array(
-            [
-                top + (half - _INDEX_INSET) * (side, 1) @ axes * np.sign(way @ down[0])
-                for top, way in zip(tops, down, strict=True)
-                for side in (1, -1)
-            ]
-        )
-        agreeing = np.linalg.norm(centres[:, None] - centres, axis=-1) < 0.25 * length
-        outline = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half @ axes
-        outlines = [centres[alike].mean(axis=0) + outline for alike in agreeing]
-        covered = [self._surface.covered(project(back, each)) for each in outlines]
-        corners: Floats = outlines[np.argmax(agreeing.sum(axis=1) + covered + np.resize((_LEFT, 0), len(outlines)))]
-        return corners
+    def _placed(self, card: CardSeen, frame: Pyramid, window: Image, back: Floats, any_size: bool) -> Found | None:
+        """By its outline, if that is a card's and agrees with its indices. In a fan it often takes in two cards."""
+        plane, indices = self._plane, project(back, card.indices)
+        code, guesses = card.card if card.side == "face" else None, self._outlines_from(indices) if len(indices) else []
+        guesses = [guess for guess in guesses if plane.known or (is_readable(guess) and code != UNREAD)]
+        if card.corners is not None and _is_whole(card.corners, frame, window, back):
+            corners = project(back, self._clockwise(card.corners))
+            cut, astray = _is_cut(corners, frame), min((plane.distance(corners, it) for it in guesses), default=0)
+            flat = plane.fits(corners, cut) and (astray < _ASTRAY or cut or not plane.known)
+            if flat or (any_size and is_readable(corners)):
+                return Found(corners, code, card.confidence, indices, True, cut)
+        return Found(guesses[0], code, card.confidence, indices, False, False, *guesses[1:]) if guesses else None
+
+    def _clockwise(self, corners: Floats) -> Floats:
+        """Puts the corners in order again, after they have passed through any mirror."""
+        return corners if self._mirror[0, 0] > 0 else corners[[1, 0, 3, 2]]
+
+    def _named(self, corners: Floats, window: Image, others: list[Floats]) -> CardSeen:
+        """What the detector makes of the part of an outline that other cards do not cover."""
+        showing = np.full(window.shape[:2], 255, np.uint8)
+        for other in (other for other in others if overlap(other, corners) < _ONE_OUTLINE):
+            cv2.fillConvexPoly(showing, other.round().astype(np.int32), (0,))
+        return self._detector.name(window, self._clockwise(corners), showing)
+
+    def _are_one(self, guessed: Found, other: Found) -> bool:
+        """The detector does not know the plane, so it may leave apart two corners of one card, or misread one."""
+        if guessed.outlined or not (guessed.card and other.card):
+            return False
+        apart = self._plane.distance(guessed.corners, other.corners)
+        if not alike(guessed.card, other.card):
+            return apart < _ASTRAY and overlap(guessed.corners, other.corners) > _PARALLEL
+        otherwise = apart if guessed.otherwise is None else self._plane.distance(guessed.otherwise, other.corners)
+        # The upper of two cards in a fan shows both its ends, so one of its indices reads the same way as the lower's.
+        ways = [each.indices[:, 1] - each.indices[:, 0] for each in (guessed, other)]
+        return min(apart, otherwise) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
+
+    def _middles(self, indices: Floats) -> tuple[Floats, complex]:
+        """The card's middle if each index is in a left-hand corner, and if in a right; and a step across the card."""
+        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
+        length = 1 if self._plane.known else np.abs(feet - tops).mean() / _INDEX_SHARE
+        ways = np.sign(((feet - tops) / (feet - tops)[0]).real + 1e-9)
+        down = ((feet - tops) * ways).sum()
+        across, inwards = down / abs(down) * length / 1j, complex(self._plane.aspect, 1) / 2 - _INDEX_INSET
+        sides = np.array([inwards, -inwards.conjugate()])[:: int(self._mirror[0, 0])]
+        return tops[:, None] + ways[:, None] * sides * across, across
+
+    def _outlines_from(self, indices: Floats) -> list[Floats]:
+        """Where a card must lie to have these indices; and for a lone one, where else it may."""
+        plane, (middles, across) = self._plane, self._middles(indices)
+        # Other indices may say which corner each is in; if not, the bare table does.
+        agreeing = np.abs(middles.reshape(-1, 1) - middles.ravel()) < _AGREEING * abs(across)
+        spots, half = (agreeing @ middles.ravel() / agreeing.sum(axis=1))[:, None], complex(plane.aspect, 1) / 2
+        spots = spots + across * np.array([-half, half.conjugate(), half, -half.conjugate()])
+        outlines = project(plane.to_picture, np.stack([spots.real, spots.imag], axis=-1))
+        merits = agreeing.sum(axis=1) + np.resize((_LEFT, 0), len(outlines)) + [*map(self._surface.covered, outlines)]
+        return list(outlines[np.argsort(-merits)[: 2 if len(indices) == 1 else 1]])
+
+
+def _is_cut(corners: Floats, frame: Pyramid) -> bool:
+    margin = _AT_THE_EDGE * np.linalg.norm(corners[-1] - corners[0])
+    return bool((corners < margin).any() or (corners > (frame.width - margin, frame.height - margin)).any())
+
+
+def _is_whole(corners: Floats, frame: Pyramid, window: Image, back: Floats) -> bool:
+    """The frame's own edge cuts no card: no better look at it can be had."""
+    slack = _CUT * np.linalg.norm(corners[3] - corners[0])
+    inside = np.clip(project(back, corners), 0, (frame.width, frame.height))
+    points = project(np.linalg.inv(back), inside)
+    return bool((points > -slack).all() and (points < np.array(window.shape[1::-1]) + slack).all())

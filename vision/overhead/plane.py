@@ -33,6 +33,10 @@ def _length(corners: Floats) -> float:
     return float(np.linalg.norm(corners[3] - corners[0]))
 
 
+def is_readable(corners: Floats) -> bool:
+    return _length(corners) > _FORESHORTENED * SHORTEST_CARD
+
+
 class Plane:
     def __init__(self, width: int, height: int) -> None:
         self._centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, width]]) / width
@@ -46,6 +50,10 @@ class Plane:
     @property
     def known(self) -> bool:
         return bool(self._cards)
+
+    @property
+    def well_known(self) -> bool:
+        return len(self._cards) >= _WELL_KNOWN
 
     @property
     def aspect(self) -> float:
@@ -83,18 +91,24 @@ class Plane:
         steps: Floats = (spots[1:] - spots[0]).T
         return steps
 
+    def distance(self, one: Floats, other: Floats) -> float:
+        """In card lengths, between the middles of two outlines in the picture."""
+        spots = project(self.to_table, np.array([one, other])).sum(axis=1) / len(one)
+        return float(np.hypot(*spots[0] - spots[1]))
+
     def _misfits(self, numbers: Floats, cards: Floats) -> Floats:
         spots, aspect = project(self._matrix(numbers), cards), np.exp(numbers[5])
         lengths = np.linalg.norm(spots[..., _TO, :] - spots[..., _FROM, :], axis=-1)
         misfits: Floats = np.log(lengths / (aspect, 1, aspect, 1, *[np.hypot(aspect, 1)] * 2) + 1e-9)
         return misfits
 
-    def fits(self, corners: Floats) -> bool:
-        """Whether a whole card lying flat could have these corners."""
-        allowed = _CLOSE if len(self._cards) >= _WELL_KNOWN else _ROUGH
+    def fits(self, corners: Floats, in_part: bool = False) -> bool:
+        """Whether a card lying flat could have these corners: all of it, or else most of it."""
+        allowed = _CLOSE if self.well_known else _ROUGH
         if not self.known:
-            return _length(corners) > _FORESHORTENED * SHORTEST_CARD
-        return bool(np.abs(self._misfits(self._numbers, corners)).max() < allowed)
+            return is_readable(corners)
+        misfits = self._misfits(self._numbers, corners)
+        return bool(misfits.max() < allowed and misfits.min() > -allowed - _ROUGH * in_part)
 
     def learn(self, corners: Floats) -> None:
         """From a card whose face was read. The outline may be wrong, so it takes several to overturn what is known."""
@@ -105,7 +119,7 @@ class Plane:
             elsewhere = [it for it in self._strangers if np.abs(it - corners).mean() > _length(corners) / 4]
             alike = [it for it in elsewhere if abs(np.log(_length(it) / _length(corners))) < _ROUGH]
             self._strangers = [*alike, corners]
-            if not (fresh := self.known and len(self._strangers) >= _STRANGERS):
+            if not (fresh := self.known and len(self._strangers) >= min(_STRANGERS, len(self._cards))):
                 return
             self._cards = deque(self._strangers, _KEPT)
         if fresh:

@@ -11,6 +11,8 @@ _GAP = 0.15
 """In card lengths, half the widest gap inside one thing. On a white cloth a card differs only by its pips and edges."""
 _ROUND_A_PIP = 0.25
 """In card lengths, the paper that is supposed on each side of a lone mark."""
+_INK = 20
+"""In grey levels, the least edge that a pip or a back makes on paper."""
 _HOLE = 0.7
 """In square card lengths, the largest hole."""
 _TURNING_S = 0.45
@@ -45,12 +47,17 @@ class Surface:
         self.taken = filled(without_specks(self.differing), _GAP * card_length, _HOLE * card_length**2)
         self.taken_since[self.taken & (self._taken_until < time - _TURNING_S)] = time
 
-    def worth_a_look(self, explained: Image, card_length: float) -> Image:
+    def worth_a_look(self, now: Thumbnail, explained: Image, card_length: float) -> Image:
         """Where something lies. On a table of paper's colour a low card shows only a pip or two, so round those too."""
         if not self.bare.is_like_paper:
             return self.taken
-        marks = self.taken & ~explained & ~grown(solid(self.taken, _GAP * card_length), _GAP * card_length)
-        return self.taken | grown(marks, _ROUND_A_PIP * card_length)
+        # What has no sharp edge of its own there is a shadow, or a printed line that has swayed.
+        taken = self.taken & grown(
+            self.differing & (now.edges > np.maximum(cv2.dilate(self.bare.edges, np.ones((3, 3), np.uint8)), _INK)),
+            _ROUND_A_PIP * card_length,
+        )
+        marks = taken & ~explained & ~grown(solid(taken, _GAP * card_length), _GAP * card_length)
+        return taken | grown(marks, _ROUND_A_PIP * card_length)
 
     def covered(self, corners: Floats) -> float:
         """The share of an outline in which something lies on the table."""

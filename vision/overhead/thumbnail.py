@@ -51,6 +51,10 @@ def grown(mask: Image, reach: float) -> Image:
     return _morphed(mask, cv2.MORPH_DILATE, reach)
 
 
+def shrunk(mask: Image, reach: float) -> Image:
+    return _morphed(np.pad(mask, 1), cv2.MORPH_ERODE, reach)[1:-1, 1:-1]
+
+
 def filled(mask: Image, reach: float, hole: float) -> Image:
     """With the gaps closed that are narrower than twice the reach, and holes of up to so many square frame pixels."""
     closed = _morphed(mask, cv2.MORPH_CLOSE, reach).view(np.uint8)
@@ -80,9 +84,13 @@ def parts(mask: Image, least: float) -> list[tuple[Area, Image]]:
     """Each connected part of at least so many square frame pixels: its box, and its mask within that."""
     if np.count_nonzero(mask) * SHRINK**2 < least:
         return []
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    left, top, across, down = cv2.boundingRect(mask.view(np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask[top : top + down, left : left + across].view(np.uint8))
     return [
-        (box := (slice(y, y + high), slice(x, x + wide)), labels[box] == label)
+        (
+            (slice(top + y, top + y + high), slice(left + x, left + x + wide)),
+            labels[y : y + high, x : x + wide] == label,
+        )
         for label, (x, y, wide, high, area) in enumerate(stats.tolist())
         if label and area * SHRINK**2 >= least
     ]
@@ -136,17 +144,17 @@ class Thumbnail:
         return gain
 
     @cached_property
-    def _commonest(self) -> Floats:
+    def commonest(self) -> Floats:
         colour: Floats = np.sort(self._samples, axis=0)[len(self._samples) // 2] - _FLOOR
         return colour
 
     @cached_property
     def is_like_paper(self) -> bool:
-        return bool(self._commonest.min() > max(_DIM_PAPER, _TINTED_PAPER * self._commonest.max()))
+        return bool(self.commonest.min() > max(_DIM_PAPER, _TINTED_PAPER * self.commonest.max()))
 
     def plain(self) -> "Thumbnail":
         """One of the commonest colour alone."""
-        return Thumbnail(cv2.repeat(self._commonest.astype(np.uint8).reshape(1, 1, 3), *self.shape))
+        return Thumbnail(cv2.repeat(self.commonest.astype(np.uint8).reshape(1, 1, 3), *self.shape))
 
     def lit_like(self, later: "Thumbnail") -> Image:
         return cv2.transform(self.pixels, np.diag(later.gain_over(self)))

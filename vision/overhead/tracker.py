@@ -1,57 +1,53 @@
-"""Decides which card is which. It knows no rules.
+"""Decides which card is which, by one assignment of what a look found to the tracks. It knows no rules.
 
-A card is a place. One that is not seen stays where it was until the bare table is seen there, so an arm loses nothing.
-A face that turns up while one like it has gone is that card moved, so a nudge adds nothing. A face that comes where a
-back lay is that card turned over.
+A match costs more the further the card must have moved, the more its reading differs, and the longer it was away.
+Whatever has no match cheaper than `_NEW` starts a track, be it only an index. A track is tentative until two looks
+agree on its face, and then confirmed. One that is not seen is covered until the bare table shows there, and then gone.
 """
 
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 
+import lap
 import numpy as np
 
 from vision.crops import Floats, Image, project
-from vision.overhead.events import ALREADY_THERE, Presence, Track
-from vision.overhead.followed import EXACTLY, NEARLY, SAME_PLACE, SLIVER, SURE, Followed
-from vision.overhead.looking import Found, is_spanned, overlap, portrait
+from vision.overhead.events import ALREADY_THERE, Track
+from vision.overhead.looking import Found, Looker, alike, is_spanned, overlap
 from vision.overhead.plane import Plane
-from vision.overhead.presence import is_printed, presence_of
+from vision.overhead.record import SLIVER, SURE, Record, is_in_the_table
 from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import Thumbnail, share, warped
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
 
-_OWN_PAPER = 0.25
-"""The share of its place that a face must have to itself, to be believed at the first look."""
+_NEW, _UNTOLD, _MISREAD, _AWAY, _TURNED, _LIKE = 10.0, 6.0, 4.0, 3.0, 2.0, 1.0
+"""Costs: of a new track; of one that nobody has been told of, so that a card which has left its place is preferred to
+it; of a face read otherwise; of a return; of a back turned up, or a face unread; of a suit mistaken."""
 
 # In card lengths.
-_TURNED_OVER_TO = 1.3
-_NUDGE, _PUSHED = 0.5, 0.7
-
-_MISSES = 2
-"""A face is a second sight of another when so many looks have found only that other."""
-_SWEPT = 3
-"""When so many faces have gone and stayed away, the table has been cleared, and a card like them is a new one."""
+_SAME_INDEX, _EXACT, _ROUGH = 0.001, 0.16, 0.45
+"""How far a card's place is in doubt: with an index unmoved, with a good outline, and with a poor one."""
+_PUSHED, _TURNED_TO, _CARRIED = 0.7, 1.3, 30.0
+"""How far a card may go: while it is covered, as it is turned over, and once it has left its place."""
+_SAME_INK = 0.3
+"""In its own heights, how far an index may seem to move while its card lies still."""
 
 # In seconds.
 _TURNING = 1.2
-"""A face that appears this soon after a back has gone, and near it, is that card turned over."""
-_UNREADABLE = 0.9
-"""A face is given this long to be read before it is reported as unread."""
-_UNCOVERING = 1.5
-"""A face waits this long for an arm to uncover the one that it might be."""
+"""A face that appears this soon after a back has gone, and near it, may be that card turned over."""
+_SECOND_LOOK, _UNREADABLE, _UNCOVERING = 0.7, 0.9, 1.5
+"""How long a new face is kept back: if it lies on another, if it is unread, and if an arm hides one like it."""
 _GLIMPSE = 0.5
 """A back that has lain for less than this was passing, or was a cuff."""
-_REMEMBERED = 60.0
+_REMEMBERED = {"lying": np.inf, "covered": 600.0, "gone": 60.0}
 
-
-def _touch(one: Followed, other: Followed) -> bool:
-    """Whether they lie so that one could be a bad outline of the other."""
-    return overlap(one.found.corners, other.found.corners) > (NEARLY if one.found.outlined else SLIVER)
-
-
-def _may_be_part_of(card: Followed, other: Followed) -> bool:
-    return (other in card.twins and _touch(card, other)) or (card.crowded and card.overlaps(other))
+_MISSES = 3
+"""Looks that find other cards in its place, after which a tentative track is withdrawn."""
+_SWEPT = 3
+"""When so many faces have gone and stayed away, the table has been cleared, and a card like them is a new one."""
+_STIRRED = 0.3
+"""The share of a card's place that must move, for it to be sought afresh."""
 
 
 @dataclass(frozen=True)
@@ -63,223 +59,229 @@ class Moment:
     time: float
 
 
+def _is_exact(found: Found) -> bool:
+    return found.outlined and is_spanned(found.corners, found.indices) and bool(len(found.indices) or not found.card)
+
+
+def _is_a_corner(found: Found) -> bool:
+    """Whether it is one index and no more. Half covered, that can be misread: a 10 as a queen."""
+    return not found.outlined and len(found.indices) == 1
+
+
 class Tracker:
-    def __init__(self, plane: Plane, surface: Surface) -> None:
-        self._plane, self._surface = plane, surface
+    def __init__(self, plane: Plane, surface: Surface, looker: Looker) -> None:
+        self._plane, self._surface, self._looker = plane, surface, looker
         self._ids = count(1)
-        self.cards: list[Followed] = []
+        self.cards: list[Record] = []
 
-    def outlines(self, *presences: Presence) -> list[Floats]:
-        return [card.found.corners for card in self.cards if card.presence in presences]
-
-    def unsure(self) -> list[Floats]:
-        """The outlines of the faces that need another look, each with any that it might be."""
-        faces = [card for card in self.cards if card.card and card.presence != "gone"]
-        wanted = [
-            card
-            for card in faces
-            if not card.sure or card.disturbed or (card.presence == "covered" and not card.ink.any())
-        ]
-        return [it.found.corners for card in wanted for it in (card, *card.twins) if it is card or _touch(card, it)]
-
-    def take(self, found: list[Found], now: Moment) -> list[Followed]:
-        """The cards of one look. Those that are where they were come first, so that the rest have moved or are new."""
-        seen: dict[Found, Followed] = {}
-        offers = [(card.likeness(each), each, card) for each in found for card in self.cards]
-        for likeness, each, card in sorted(offers, key=lambda offer: -offer[0]):
-            if likeness > 0 and each not in seen and card not in seen.values():
-                seen[each] = card
-        loose = [each for each in found if each not in seen and not self._is_part_of_others(each, seen)]
-        others = [card for card in self.cards if card not in seen.values()]
-        for card in others if loose else ():
-            self._check(card, now, [each.corners for each in found])
-        for each in loose:
-            others = [card for card in self.cards if card not in seen.values()]
-            seen[each] = self._moved(each, others, loose, now) or self._add(each, others, now)
-        for each, card in seen.items():
-            card.twins -= set(seen.values())
-            self._update(card, each, now)
-        for card in seen.values():
-            under = [it.found.corners for it in self.cards if it.card and it.presence != "gone" and card.overlaps(it)]
-            card.crowded = len(card.readings) == 1 and bool(under) and self._own_share(card.found, under) < _OWN_PAPER
-        for card in self.cards:
-            card.misses += card not in seen.values() and any(_may_be_part_of(card, it) for it in seen.values())
-        return list(seen.values())
-
-    def _is_part_of_others(self, found: Found, seen: dict[Found, Followed]) -> bool:
-        """Two cards that overlap can pass for a third between them, but it has no index and no paper of its own."""
-        if len(found.indices):
-            return False
-        known = [card for card in self.cards if card.presence == "lying" or card in seen.values()]
-        alike = [card.found.corners for card in known if found.card is None or card.card is not None]
-        bare = self._surface.bare
-        if found.card is None:
-            return self._own_share(found, alike) < SLIVER
-        return share(bare.mask(*alike, scale=1.05), bare.mask(found.corners)) > EXACTLY
-
-    def _own_share(self, found: Found, others: list[Floats]) -> float:
-        """The share of an outline that is neither bare table nor within these others."""
-        bare = self._surface.bare
-        return share(self._surface.taken & ~bare.mask(*others, scale=1.05), bare.mask(found.corners))
-
-    def _distance(self, one: Floats, other: Floats) -> float:
-        spots = project(self._plane.to_table, np.array([one, other]))
-        return float(np.linalg.norm(spots[1] - spots[0]))
-
-    def _moved(self, found: Found, others: list[Followed], loose: list[Found], now: Moment) -> Followed | None:
-        """The card that has left its place and could be this one."""
-        centre = found.corners.mean(axis=0)
-        moved = {card.card for card in self.cards if card.presence != "lying"}
-        new = [each for each in loose if each is not found and each.card and each.card not in moved - {UNREAD}]
-        pair = found.card is not None and any(
-            self._distance(centre, each.corners.mean(axis=0)) < _TURNED_OVER_TO for each in new
+    def take(self, found: list[Found], part: Floats, now: Moment, moved_at: Floats) -> list[Record]:
+        """Gives the cards of one look at `part` their tracks. `moved_at` is when each pixel last changed."""
+        looked_at = [card for card in self.cards if overlap(part, card.found.corners, of_other=True) > 1 - SLIVER]
+        tracks, seen = self.cards.copy(), list[Record]()
+        for card in tracks if found else ():
+            self._check(card, now, [each.corners for each in found if self._apart(card, each) > _EXACT])
+        together = sum(bool(each.card) and all(each.card != card.card for card in tracks) for each in found) > 1
+        came = [_came_at(each, now, moved_at) for each in found]
+        costs = np.array(
+            [[self._cost(it, *each, now.time, together) for it in tracks] for each in zip(found, came, strict=True)]
         )
+        matches = lap.lapjv(costs, extend_cost=True, cost_limit=_NEW)[1] if costs.size else [-1] * len(found)
+        for each, at in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] < 0):
+            if its := tracks[at] if at >= 0 else self._start(each, now, moved_at):
+                self._update(its, each, now, moved_at)
+                seen.append(its)
+        for card in looked_at:
+            card.searches += card not in seen
+            card.misses += card not in seen and card.presence == "lying" and self.lies_among(card, seen)
+        # Nothing lies on a card that is seen whole.
+        whole = [card for card in seen if card.sure and _is_exact(card.found) and not card.found.cut]
+        for card, under in product([card for card in tracks if card not in seen and card.presence != "gone"], whole):
+            if (under.shown_at or 0) < (card.shown_at or 0) and self._apart(card, under.found) < _EXACT:
+                self.cards = [it for it in self.cards if it is not card]
+        return seen
 
-        def cost(card: Followed) -> float | None:
-            away, far = now.time - card.gone_at, self._distance(card.centre, centre)
-            if UNREAD in (card.card, found.card) and far > _TURNED_OVER_TO:
-                return None  # What was not read is known only by its place.
-            if card.presence == "covered":
-                # Its old place cannot be seen. Should it prove to be still there, the next look finds them both.
-                return far if far < _PUSHED and card.could_be(found) else None
-            if card.card is None and found.card is not None:
-                if away < _TURNING and far < _TURNED_OVER_TO:
-                    return _TURNING + away + far
-                # Two faces that come together while backs are away are those backs. One alone may be a new card.
-                return 2 * _REMEMBERED + away + far if pair else None
-            same = card.could_be(found) if away < _TURNING else card.card == found.card != UNREAD
-            return away + far if same else None
+    def _apart(self, card: Record, found: Found) -> float:
+        """In card lengths. Under an arm or another card, an index is placed far better than an outline."""
+        slips = np.abs(card.indices[:, None] - found.indices).max(axis=(2, 3), initial=0)
+        if (slips < _SAME_INK * np.linalg.norm(found.indices[:, 1] - found.indices[:, 0], axis=1)).any():
+            return 0
+        mine, others = card.found, [(found.corners, card.found.otherwise), (found.otherwise, card.found.corners)]
+        guesses = (self._plane.distance(a, b) + _EXACT for a, b in others if a is not None and b is not None)
+        return min((self._plane.distance(mine.corners, found.corners), *guesses))
 
-        costs = {card: price for card in others if card.presence != "lying" and (price := cost(card)) is not None}
-        return min(costs, key=costs.__getitem__, default=None)
+    def _cost(self, card: Record, found: Found, came_at: float, time: float, together: bool) -> float:
+        """`came_at` is the latest that the find can have come. `together` is true if two new faces came in its look."""
+        mine, its, away = card.card, found.card, time - card.lay_at
+        if not (mine and its) or UNREAD in (mine, its):
+            on_top = card.sure and card.presence == "covered" and found.outlined and len(found.indices) > 1
+            cost = 0 if mine == its else _TURNED if its and not on_top else _NEW
+        elif alike(mine, its):
+            # Where the print of a confirmed face has changed, even another suit is another card.
+            changed = card.sure and came_at > card.seen_at and found.outlined and "?" not in mine + its
+            cost = 0 if mine == its else _NEW if changed and card.presence == "covered" else _LIKE
+        else:
+            cost = _MISREAD if _is_a_corner(found) or (came_at < card.seen_at and not card.sure) else _NEW
+        if cost >= _NEW:
+            return 2 * _NEW
+        # What was not read is known only by its place.
+        known = cost <= _LIKE and its != UNREAD
+        if card.presence == "lying":
+            reach = _EXACT if not mine or (mine != its and UNREAD not in (mine, its)) else _ROUGH
+            reach = _PUSHED if card.touched and mine == its and mine and known else reach
+        elif card.presence == "covered":
+            reach = (
+                _ROUGH
+                if mine in (None, UNREAD)
+                else _PUSHED
+                if mine == its
+                else _EXACT
+                if its != UNREAD
+                else _SAME_INDEX
+            )
+        elif away < _TURNING:
+            cost, reach = cost + _AWAY, _CARRIED if known and mine == its else _TURNED_TO
+        else:
+            # Two faces that come together while backs are away are those backs. One alone may be a new card.
+            returns = (known and mine == its) or (together and not mine)
+            cost, reach = cost + _AWAY + away / _REMEMBERED["gone"] if returns else _NEW, _CARRIED
+        cost += (_NEW - cost) * min(2, self._apart(card, found) / reach) ** 1.5
+        return float(cost if card.told else _UNTOLD + cost * (1 - _UNTOLD / _NEW))
 
-    def _add(self, found: Found, others: list[Followed], now: Moment) -> Followed:
-        surface = self._surface
-        laid_at = surface.laid_at(now.thumbnail.mask(found.corners))
-        if not found.outlined and not any(surface.taken[surface.bare.box_round(ends)].any() for ends in found.indices):
-            laid_at = ALREADY_THERE  # It is printed on the table, and a bet lies on the rest of it.
-        elif is_printed(found, now.thumbnail, surface):
-            laid_at = ALREADY_THERE
-        card = Followed(next(self._ids), found, laid_at, laid_at, now.thumbnail, self._surface.taken, now.time)
-        faces = [
-            other
-            for other in others
-            if other.card and found.card
-            if other.could_be(found) or overlap(other.found.corners, found.corners) > SAME_PLACE
-        ]
-        hidden = [it for it in faces if it.presence == "covered" and UNREAD not in (it.card, found.card)]
-        card.twins = {it for it in faces if it in hidden or (it.presence != "gone" and _touch(card, it))}
-        self.cards.append(card)
-        return card
+    def _start(self, found: Found, now: Moment, moved_at: Floats) -> Record | None:
+        """None for what two cards that overlap make between them: it has no index, and no paper of its own."""
+        surface, thumbnail = self._surface, now.thumbnail
+        others = [card for card in self.cards if card.presence != "gone"]
+        place = thumbnail.mask(found.corners)
+        own = place & ~thumbnail.mask(*(card.found.corners for card in others), scale=1.05)
+        rivals = [it.found.corners for it in others if it.presence == "lying" and (it.card or not found.card)]
+        paper = (surface.taken | bool(found.card)) & ~thumbnail.mask(*rivals, scale=1.05)
+        if not len(found.indices) and share(paper, place) < SLIVER:
+            return None
+        came_at = _came_at(found, now, moved_at)
+        laid_at = min(came_at, surface.laid_at(own)) if share(own & surface.taken, place) > SLIVER else came_at
+        printed = came_at == ALREADY_THERE or is_in_the_table(found, thumbnail, surface)
+        laid_at = ALREADY_THERE if printed else laid_at
+        self.cards.append(Record(next(self._ids), found, laid_at, laid_at, printed, thumbnail, place, now.time))
+        return self.cards[-1]
 
-    def _update(self, card: Followed, found: Found, now: Moment) -> None:
-        turned = card.card is None and found.card is not None
-        if not (found.outlined or turned) and card.presence != "gone" and card.has_an_index_of(found):
-            found = replace(found, corners=card.found.corners, outlined=card.found.outlined)
-        place, centre = now.thumbnail.mask(found.corners, scale=0.9), found.corners.mean(axis=0)
-        was_away = card.presence == "gone" and not (turned and now.time - card.gone_at < _TURNING)
-        arrived = was_away or self._distance(card.centre, centre) > (_TURNED_OVER_TO if turned else _NUDGE)
+    def _update(self, card: Record, found: Found, now: Moment, moved_at: Floats) -> None:
+        turned, far = card.card is None and found.card is not None, self._apart(card, found)
+        doubtful = found.card == UNREAD or (card.sure and not alike(found.card or "", card.card or ""))
+        if doubtful and card.card not in (None, UNREAD):
+            card.searches += 1  # It may as well be a corner of another card, coming down on this one.
+            return
+        if not (far or turned or _is_exact(found)) and (card.found.outlined or len(found.indices) < 2):
+            found = replace(card.found, card=found.card, confidence=found.confidence, indices=found.indices)
+        returned = card.presence == "gone" and not (turned and now.time - card.lay_at < _TURNING)
+        arrived = returned or far > (_TURNED_TO if turned else _ROUGH)
         # A face that is printed on the table seems to go, and to come back, when a bet is pushed across it.
-        first = card.shown_where if card.laid_at == ALREADY_THERE else None
-        if arrived and (first is None or self._distance(first, centre) > _PUSHED):
-            card.rested_at = max(card.seen_at, self._surface.laid_at(place))
-        self._plane.guess(found.corners)
+        card.printed &= far < _PUSHED and not (turned and card.told)
+        if arrived and not card.printed:
+            card.rested_at = max(card.seen_at, self._surface.laid_at(now.thumbnail.mask(found.corners, scale=0.9)))
+        if found.outlined or found.card != UNREAD:
+            self._plane.guess(found.corners)
         if found.card is not None:
             if arrived or card.shown_at is None:
-                card.shown_at = now.time
-            if card.card in (None, UNREAD):
-                card.picture = portrait(now.frame, found.corners)
-            if found.card != UNREAD and found.outlined and is_spanned(found.corners, found.indices) and not card.sure:
+                card.shown_at = max(card.rested_at, card.lay_at * turned, _came_at(found, now, moved_at))
+            if card.card in (None, UNREAD) or (_is_exact(found) and not card.sure):
+                card.picture = self._looker.portrait(now.frame, found.corners)
+            if (
+                found.card != UNREAD
+                and found.outlined
+                and not found.cut
+                and is_spanned(found.corners, found.indices)
+                and not card.sure
+            ):
                 self._plane.learn(found.corners)
-            card.shown_where = centre if card.shown_where is None else card.shown_where
+            if card.shown_where is None:
+                card.shown_where, card.noticed_at = found.corners, now.time
             card.read_as(found.card, found.confidence)
-        card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 0 if arrived else 4]])
+        card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 4 * (far < _EXACT)]])
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
-        card.seen_at, card.lay_at, card.presence = now.time, now.time, "lying"
+        card.seen_at, card.lay_at, card.presence, card.touched = now.time, now.time, "lying", False
+        card.hits, card.misses, card.searches = card.hits + 1, 0, 0
 
-    def check(self, now: Moment, where: Image) -> None:
-        """Whether each card in a part of the picture still lies where it did."""
+    def check(self, now: Moment, where: Image, moving: Image) -> None:
+        """Finds whether each card in a part of the picture still lies where it did, and forgets what is over."""
         for card in self.cards:
-            if card.seen_at < now.time and where[now.thumbnail.box_round(card.found.corners)].any():
+            if (
+                card.presence != "gone"
+                and card.seen_at < now.time
+                and where[box := now.thumbnail.box_round(card.found.corners)].any()
+            ):
                 self._check(card, now, [])
-        for card in self.cards.copy():
-            left = next((twin for twin in card.twins if twin.presence == "gone"), None)
-            if left and card.presence != "gone" and self._is_waiting(card, now.time):
-                self._merge(card, left, now)
+                if moving[box].mean() > _STIRRED:
+                    card.touched, card.searches = True, 0
         self.cards = [card for card in self.cards if not self._is_forgotten(card, now.time)]
-        long_gone = [card for card in self.cards if card.presence == "gone" and now.time - card.gone_at > _TURNING]
-        if sum(card.card is not None for card in long_gone) >= _SWEPT:
-            self.cards = [card for card in self.cards if self._outlasts_a_sweep(card, now.time)]
-        for card in self.cards:
-            card.twins = {twin for twin in card.twins if twin in self.cards and not self._lie_apart(card, twin)}
+        away = [card for card in self.cards if now.time - card.lay_at > _TURNING and card.presence != "lying"]
+        if sum(card.presence == "gone" and card.card is not None for card in away) >= _SWEPT:
+            self.cards = [card for card in self.cards if card not in away or (card.printed and card.presence != "gone")]
+
+    def _check(self, card: Record, now: Moment, newcomers: list[Floats]) -> None:
+        if card.presence != "gone":
+            later = [it.found.corners for it in self.cards if it.presence == "lying" and it.seen_at > card.seen_at]
+            was, card.presence = card.presence, card.presence_in(now.thumbnail, self._surface, later + newcomers)
+            card.searches *= card.presence == was
+            card.lay_at = now.time if card.presence == "lying" or was != card.presence == "gone" else card.lay_at
 
     @staticmethod
-    def _outlasts_a_sweep(card: Followed, time: float) -> bool:
-        may_be_printed = card.card is not None and card.laid_at == ALREADY_THERE and card.presence == "covered"
-        return may_be_printed or (card.presence != "gone" and time - card.lay_at < _TURNING)
+    def lies_among(card: Record, others: list[Record]) -> bool:
+        return any(it is not card and overlap(it.found.corners, card.found.corners) > SLIVER for it in others)
 
-    @staticmethod
-    def _lie_apart(card: Followed, twin: Followed) -> bool:
-        return card.presence == twin.presence == "lying" and not _touch(card, twin)
+    def _is_forgotten(self, card: Record, time: float) -> bool:
+        if card.presence == "gone" and not (card.told and (card.card or card.lay_at - card.rested_at > _GLIMPSE)):
+            return True
+        buried = any(it.id > card.id and self.lies_among(card, [it]) for it in self.cards) if card.misses else False
+        refuted = card.misses >= _MISSES and not card.sure and card.presence == "lying" and not buried
+        return refuted or time - card.lay_at > _REMEMBERED[card.presence]
 
-    def _merge(self, card: Followed, into: Followed, now: Moment) -> None:
-        self.cards.remove(card)
-        self._update(into, card.found, now)
-
-    def _check(self, card: Followed, now: Moment, newcomers: list[Floats]) -> None:
-        if card.presence == "gone":
-            return
-        later = [it.found.corners for it in self.cards if it.presence == "lying" and it.seen_at > card.seen_at]
-        card.presence = presence_of(card, now.thumbnail, self._surface, [*later, *newcomers])
-        if card.presence == "gone":
-            card.gone_at = now.time
-        elif card.presence == "lying":
-            card.lay_at = now.time
-
-    def _is_waiting(self, card: Followed, time: float) -> bool:
-        """Whether it is too soon to tell anybody of it."""
-        age = time - (card.shown_at or 0)
-        if card.card == UNREAD and all(code == UNREAD for code, _ in card.readings):
-            return age < _UNREADABLE or len(card.readings) < SURE
-        return (bool(card.twins) or card.crowded) and age < _UNCOVERING
-
-    def _is_forgotten(self, card: Followed, time: float) -> bool:
-        if card.presence == "gone":
-            glimpsed = card.card is None and card.lay_at - card.rested_at < _GLIMPSE
-            return glimpsed or time - card.gone_at > _REMEMBERED or self._is_waiting(card, card.gone_at)
-        return card.misses >= _MISSES or (card.presence == "covered" and time - card.lay_at > _REMEMBERED)
+    def _is_ready(self, card: Record, time: float) -> bool:
+        """Whether a new track has waited long enough to be told of."""
+        if card.card is None:
+            return True
+        age, faces = time - card.noticed_at, [it for it in self.cards if it.card and it.presence != "gone"]
+        if card.card == UNREAD:
+            return age > _UNREADABLE and len(card.readings) >= SURE
+        if any(it.presence == "covered" and it is not card and it.card == card.card for it in faces):
+            return age > _UNCOVERING and not card.misses
+        # It may be another face misread, or seen twice; or with no index, be made of the print of two.
+        rivals = [
+            it
+            for it in faces
+            if not len(card.indices) or alike(it.card or "", card.card) or self._apart(it, card.found) < _EXACT
+        ]
+        return card.sure or not self.lies_among(card, rivals) or (age > _SECOND_LOOK and not card.misses)
 
     def follow(self, knock: Floats, now: Thumbnail) -> None:
         """The camera has moved."""
         for card in self.cards:
-            card.found = replace(card.found, corners=project(knock, card.found.corners))
+            card.found = replace(card.found, corners=project(knock, card.found.corners), otherwise=None)
             card.indices = project(knock, card.indices)
             card.shown_where = None if card.shown_where is None else project(knock, card.shown_where)
             if card.presence != "gone":
                 card.snapshot = Thumbnail(warped(card.snapshot.pixels, knock, now.pixels))
                 card.ink = warped(card.ink.view(np.uint8), knock, np.zeros(now.shape, np.uint8)).view(bool)
 
-    def signature(self, time: float) -> object:
-        """Changes whenever the tracks do."""
-        return [(card.id, card.presence, card.seen_at, self._is_waiting(card, time)) for card in self.cards]
+    def told(self, time: float) -> list[Record]:
+        for card in self.cards:
+            card.told = card.told or self._is_ready(card, time)
+        return [card for card in self.cards if card.told]
 
-    def tracks(self, time: float) -> tuple[Track, ...]:
-        return tuple(self._track(card) for card in self.cards if not self._is_waiting(card, time))
-
-    def _track(self, card: Followed) -> Track:
+    def track(self, card: Record, time: float) -> Track:
         corners = project(self._plane.to_table, card.found.corners) @ (1, 1j)
-        along, code = complex(corners[2:].sum() - corners[:2].sum()), card.card
+        along = complex(corners[2:].sum() - corners[:2].sum())
+        strayed = 0 if card.shown_where is None else self._plane.distance(card.shown_where, card.found.corners)
+        confidence = max((confidence for code, confidence in card.readings if code == card.card), default=0)
+        # A back that has just been turned is given a moment to be read.
+        code = None if card.card == UNREAD and not self._is_ready(card, time) else card.card
+        place = card.id, complex(corners.mean()), along / abs(along), code
+        times = card.laid_at, card.rested_at, card.shown_at if code else None
         return Track(
-            card.id,
-            complex(corners.mean()),
-            along / abs(along),
-            code,
-            card.laid_at,
-            card.rested_at,
-            card.shown_at,
-            card.presence,
-            card.sure,
-            0 if card.shown_where is None else self._distance(card.shown_where, card.centre),
-            max((confidence for reading, confidence in card.readings if reading == code), default=0),
-            card.picture,
+            *place, *times, card.presence, card.sure, strayed, confidence, card.picture, card.printed, card.doubled
         )
+
+
+def _came_at(found: Found, now: Moment, moved_at: Floats) -> float:
+    """The latest that it can have come: when its indices, or else most of it, last changed."""
+    boxes = [now.thumbnail.box_round(points) for points in (found.indices if len(found.indices) else [found.corners])]
+    return max(float(np.median(moved_at[box])) for box in boxes)

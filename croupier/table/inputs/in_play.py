@@ -1,15 +1,17 @@
-"""Which of the overhead camera's tracks are this coup's cards, and when they have been cleared."""
+"""Which tracks are this coup's, whether anything beside them is unaccounted for, and when they have been cleared."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import hypot, inf
+from statistics import fmean, median
 
 from croupier.config.zones import Zones
 from croupier.game.cards import UNREAD, Hand
 from croupier.game.coup import Dealt
-from croupier.table.inputs.hands import Laid, members
+from croupier.table.inputs.reading import Laid
 from vision.overhead.events import ALREADY_THERE, Scene, Track
 
-# All in seconds.
+# In seconds.
 _DISCARDING = 1.0
 """What comes to rest this soon after a coup was cleared is its discards."""
 _ON_ITS_WAY = 2.5
@@ -17,13 +19,20 @@ _ON_ITS_WAY = 2.5
 _BARE, _HIDDEN, _DOUBTFUL = 0.5, 1.5, 4.0
 """How long the cards must stay away to end a coup: all seen to be gone; some covered or unshown;
 only one hand shown, or a card left."""
-_FLEETING = 1.0
-"""A face that was seen once, this soon before the cards left, was one of them on its way."""
+_LIFTED, _SWEEP = 1.2, 3.0
+"""What goes this soon before the cards may have been swept first; and the arm that sweeps may hide them this long."""
 
-_PILED = 1.5
-"""In card lengths: a face that has strayed this far while the others have gone is on the discards."""
-_ON_TOP = 0.3
-"""In card lengths: a back that is this near to a face is that card, before it was turned."""
+# In card lengths, or square ones.
+_BESIDE = (2.2, 0.8)
+"""How far a card may lie from the rest of its hand: along the row of the two hands, and across it."""
+_PILED, _THIRD, _IN_PLACE = 1.5, 0.9, 0.18
+"""How far a face strays to the discards; from a hand to the place for another card; and from a back to its face."""
+_ON_IT = 0.7
+"""How near a card lies to one that it covers."""
+_PART_OF_A_CARD, _ONE_CARD = 0.25, 1.6
+
+_SURE, _SEEN, _FAR = 9.0, 2.5, 9.0
+"""The costs of leaving out a confirmed face, and any other; and how much less, for each `_BESIDE` further away."""
 
 
 class InPlay:
@@ -32,81 +41,139 @@ class InPlay:
         """When the last coup was cleared."""
         self.cards: dict[int, Laid] = {}
         self.leaving_since: float | None = None
-        self._drawn: bool | None = None
+        self.strays: dict[Hand, tuple[float, float]] = {}
+        """For each hand that has something like a card beside it, since when and until when."""
+        self._whole_at = self._empty_at = ALREADY_THERE
+        """When no face was on its way out, and when the places beside the hands were last in view."""
+        self._row = 0j
 
     @property
     def faces(self) -> list[Laid]:
-        return [card for hand in Hand for card in members(list(self.cards.values()), hand)[0]]
+        return [card for card in self.cards.values() if card.track.card and card.belief > 0]
+
+    @property
+    def is_accounted_for(self) -> bool:
+        """Whether the places beside each hand have been seen, with nothing in them, since the last card came."""
+        return self._empty_at > self._whole_at - _SWEEP and not self.strays
 
     def resume(self, scene: Scene, zones: Zones, dealt: Sequence[Dealt]) -> None:
         """Takes up a coup that began before the camera started. Its faces get the order that the table has for them."""
-        known = list(enumerate(dealt))
+        known = {at: (each.hand, str(each.card)) for at, each in enumerate(dealt)}
         for track in scene.tracks:
             if track.card and (hand := zones.hand_at(scene.point(track.spot))):
-                same = next((each for each in known if (each[1].hand, str(each[1].card)) == (hand, track.card)), None)
-                known = [each for each in known if each is not same]
-                laid_at = scene.time - len(dealt) + (same[0] if same else 0)
-                self.cards[track.id] = Laid(track, hand, laid_at, scene.time)
+                known.pop(at := next((at for at in known if known[at] == (hand, track.card)), 0), None)
+                time = scene.time - len(dealt) + at
+                self.cards[track.id] = Laid(track, hand, time, shown_at=time, moved=True)
 
-    def see(self, scene: Scene, zones: Zones, drawn: bool | None) -> None:
-        """`drawn` is as in `Laid`."""
-        self._drawn = drawn
-        tracks = {track.id: track for track in scene.tracks}
-        self.cards = {id: card for id, card in self.cards.items() if id in tracks or card.track.card}
+    def see(self, scene: Scene, zones: Zones, drawn: int | None, decided: bool) -> None:
+        """`drawn` is as in `Laid`, and `decided` is true once the result has been called."""
+        tracks, faces = {track.id: track for track in scene.tracks}, self.faces
+        # A track that is withdrawn was no card. Those that are swept are forgotten too, but were.
+        self.cards = {
+            id: card
+            for id, card in self.cards.items()
+            if id in tracks or (card.track.card and (card.track.presence == "gone" or self.leaving_since))
+        }
+        for track in scene.tracks:
+            if track.id not in self.cards and self._is_new(track) and (hand := zones.hand_at(scene.point(track.spot))):
+                laid_at = track.laid_at if track.laid_at > self.since + _DISCARDING else track.rested_at
+                self.cards[track.id] = Laid(track, hand, laid_at, scene.time)
         for id, card in self.cards.items():
             track = tracks.get(id) or replace(card.track, presence="gone")
-            self._follow(card, track, zones.hand_at(scene.point(track.spot)), scene.time)
-        if not self._are_leaving():
-            self.leaving_since = None
-        elif self.leaving_since is None:
-            self.leaving_since = scene.time
-        for track in sorted(scene.tracks, key=lambda track: track.rested_at):
-            hand = zones.hand_at(scene.point(track.spot))
-            if hand and track.id not in self.cards and self._is_new(track):
-                laid_at = track.laid_at if track.laid_at > self.since + _DISCARDING else track.rested_at
-                self.cards[track.id] = card = Laid(track, hand, laid_at, noticed_at=scene.time)
-                self._follow(card, track, hand, scene.time)
+            self._follow(card, track, zones.hand_at(scene.point(track.spot)), faces, scene.time)
+            if track.shown_at is not None and card.shown_at == inf:
+                card.shown_at, card.drawn, card.after_result = track.shown_at, drawn, decided
+                self.strays, self._empty_at = {}, ALREADY_THERE
+        self._weigh()
+        self.leaving_since = (self.leaving_since or scene.time) if self._are_leaving() else None
+        if not (self.leaving_since or any(0 <= scene.time - card.left_at < _SWEEP for card in self.faces)):
+            self._whole_at = scene.time
+            self._survey(scene, zones)
 
     def _is_new(self, track: Track) -> bool:
-        """Or it seemed to lie there before, and has been turned up since."""
-        came_at = max(track.rested_at, track.shown_at or 0) if track.laid_at > ALREADY_THERE else track.rested_at
+        """True if it came in this coup. A card that lay face down before and is now face up counts as new."""
+        came_at = ALREADY_THERE if track.printed else max(track.rested_at, track.shown_at or 0)
         return track.presence == "lying" and came_at > self.since + _DISCARDING and self.leaving_since is None
 
-    def _follow(self, card: Laid, track: Track, hand: Hand | None, time: float) -> None:
+    @staticmethod
+    def _follow(card: Laid, track: Track, hand: Hand | None, faces: list[Laid], time: float) -> None:
         """A card keeps its hand wherever it is pushed, once its face has lain there for a while."""
-        arrived = track.rested_at != card.track.rested_at
-        card.moved |= arrived
-        passing = card.shown_at is None or (
-            time - card.shown_at < _ON_ITS_WAY
-            and all(other.shown <= card.shown_at and other.track.presence != "gone" for other in self.faces)
-        )
-        card.track = track
-        if hand and hand is not card.hand and passing:
-            card.hand, card.shown_at = hand, None
-        if track.card and card.shown_at is None:
-            card.shown_at, card.drawn = track.shown_at, self._drawn
-            card.beside_two = not card.turned and self._lay_before(card) >= 2
+        newest = all(other.shown_at <= card.shown_at and other.track.presence != "gone" for other in faces)
+        if hand and hand is not card.hand and (not card.track.card or (newest and time - card.shown_at < _ON_ITS_WAY)):
+            card.hand, card.shown_at = hand, inf
+        if track.card and not card.track.card:
+            card.turned = abs(track.spot - card.track.spot) < _IN_PLACE and card.track.presence != "gone"
+        card.moved |= track.rested_at != card.track.rested_at
+        card.track, card.left_at = track, min(card.left_at, time) if track.presence == "gone" else inf
+        if track.presence == "lying":
+            card.lay_until, card.down_until = time, card.down_until if track.card else time
 
-    def _lay_before(self, card: Laid) -> int:
-        faces, backs = members(list(self.cards.values()), card.hand)
-        backs = [back for back in backs if all(back.distance(face) > _ON_TOP for face in faces)]
-        earlier = [other for other in backs + [face for face in faces if face.turned] if other.laid_at < card.laid_at]
-        return len(earlier)
+    def _weigh(self) -> None:
+        """Gives each card its belief. A plaque can pass for a card, but lies apart from those that are read."""
+        hands = [[card for card in self.cards.values() if card.hand is hand] for hand in Hand]
+        company = [[card for card in hand if card.card is not UNREAD] for hand in hands]
+        if all(company):
+            step = _middle([card.track.spot for card in company[1]]) - _middle([it.track.spot for it in company[0]])
+            self._row = step / (abs(step) or 1)
+        for hand, read in zip(hands, company, strict=True):
+            for card in hand:
+                others = [it for it in (read if len(read) > 2 * (card in read) else hand) if it is not card]
+                reach = self._reach(card.track.spot, others) if others else 1
+                card.belief = (_SURE if card.track.sure else _SEEN) - _FAR * min(2, max(0, reach - 1))
+
+    def _reach(self, spot: complex, cards: list[Laid]) -> float:
+        """How far a spot is from the nearest of the cards: up to 1 if it is beside it."""
+        along, across = _BESIDE if self._row else (fmean(_BESIDE),) * 2
+        steps = ((spot - card.track.spot) / (self._row or 1) for card in cards)
+        return min((hypot(step.real / along, step.imag / across) for step in steps), default=inf)
+
+    def _survey(self, scene: Scene, zones: Zones) -> None:
+        faces, in_view = self.faces, True
+        opened = min((card.shown_at for card in faces), default=inf)
+        things = [(_middle(it.spots), it.since) for it in scene.patches if _PART_OF_A_CARD < it.area <= _ONE_CARD]
+        for track in scene.tracks:
+            card = self.cards.get(track.id)
+            accounted = track.printed or (card and (track.card or card.laid_at < opened))
+            if track.presence == "lying" and not accounted and self.since < track.rested_at < scene.time - _BARE:
+                # It is a card and not the winnings, however late it came.
+                things.append((track.spot, min(track.rested_at, opened + _BARE)))
+        for hand in Hand:
+            if not (held := [card for card in faces if card.hand is hand]):
+                continue
+            # Until a hand's two are shown, what lay in its row before the first face is those two.
+            since = self.since if len(held) >= 2 else opened
+
+            def is_beside(spot: complex, held: list[Laid] = held, hand: Hand = hand) -> bool:
+                return self._reach(spot, held) <= 1 and zones.hand_at(scene.point(spot)) in (hand, None)
+
+            if came := [at for spot, at in things if at > since and is_beside(spot)]:
+                self.strays[hand] = min(came), scene.time
+            elif hand in self.strays and scene.time - self.strays[hand][1] > _LIFTED:
+                del self.strays[hand]
+            # A face that is covered by no card that is known may be under one that is not.
+            lying = [card for card in self.cards.values() if card.track.presence == "lying"]
+            in_view &= all(any(card.distance(it) < _ON_IT for it in lying) for card in held if card.left_at == inf)
+            if len(held) < 3:
+                places = (card.track.spot + side * _THIRD * (self._row or 1) for card in held for side in (-1, 1))
+                free = [it for it in places if all(abs(it - card.track.spot) > _THIRD - _IN_PLACE for card in held)]
+                in_view &= not any(card.track.doubled for card in held)
+                in_view &= any(is_beside(it) and all(0 < share < 1 for share in scene.point(it)) for it in free)
+                arms = (patch for patch in scene.patches if patch.area > _ONE_CARD and patch.since > since)
+                in_view &= all(arm.area * fmean(map(is_beside, arm.spots)) < _PART_OF_A_CARD for arm in arms)
+        self._empty_at = scene.time if in_view else self._empty_at
+
+    def _left_in_place(self) -> list[Laid]:
+        return [card for card in self.faces if card.track.presence == "lying" and card.track.strayed < _PILED]
 
     def _are_leaving(self) -> bool:
         faces = self.faces
-        staying = [card for card in faces if card.track.presence != "gone"]
-        in_place = [card for card in staying if card.track.presence == "lying" and card.track.strayed < _PILED]
-        if not faces or 2 * len(staying) > len(faces):
+        if not faces or 2 * sum(card.track.presence != "gone" for card in faces) > len(faces):
             return False
         if self._both_shown:
-            return len(in_place) <= 1
-        return not in_place and not any(self._backs_dealt_with(faces))
-
-    def _backs_dealt_with(self, faces: list[Laid]) -> list[Laid]:
-        opened = min(card.shown for card in faces)
-        backs = (back for hand in Hand for back in members(list(self.cards.values()), hand)[1])
-        return [back for back in backs if back.laid_at < opened]
+            return len(self._left_in_place()) <= 1
+        opened = min(card.shown_at for card in faces)
+        backs = (it for it in self.cards.values() if not it.track.card and it.belief > 0 and it.laid_at < opened)
+        return not self._left_in_place() and not any(back.track.presence == "lying" for back in backs)
 
     @property
     def _both_shown(self) -> bool:
@@ -115,27 +182,16 @@ class InPlay:
     def is_cleared(self, time: float) -> bool:
         if self.leaving_since is None:
             return False
-        tracks = [card.track for card in self.faces]
         # A guest may pick up his own two again, but nobody takes cards from both hands except to clear them.
-        one_hand = len({card.hand for card in self.faces}) < 2
-        if one_hand or any(track.presence == "lying" and track.strayed < _PILED for track in tracks):
+        if len({card.hand for card in self.faces}) < 2 or self._left_in_place():
             return time - self.leaving_since >= _DOUBTFUL
-        plainly = self._both_shown and all(track.presence != "covered" for track in tracks)
+        plainly = self._both_shown and all(card.track.presence != "covered" for card in self.faces)
         return time - self.leaving_since >= (_BARE if plainly else _HIDDEN)
 
-    def drop_the_fleeting(self, whole_at: float) -> None:
-        """`whole_at` is when none of the cards had yet gone."""
-        fleeting = [
-            id
-            for id, card in self.cards.items()
-            if card.track.card and not card.track.sure and card.laid_at > whole_at - _FLEETING / 2
-        ]
-        for id in fleeting:
-            del self.cards[id]
+    def before_the_sweep(self) -> list[Laid]:
+        """The cards, less any that was seen once as the others left: that was one of them on its way."""
+        return [card for card in self.cards.values() if card.track.sure or card.noticed_at < self._whole_at - _BARE]
 
-    @property
-    def unread(self) -> list[Laid]:
-        """Where other cards were read, one that lies apart from them is a plaque."""
-        faces = [card for card in self.cards.values() if card.track.card]
-        read = any(card.card is not UNREAD for card in faces)
-        return [card for card in (self.faces if read else faces) if card.card is UNREAD]
+
+def _middle(spots: Sequence[complex]) -> complex:
+    return complex(median(spot.real for spot in spots), median(spot.imag for spot in spots))

@@ -4,10 +4,10 @@ from itertools import combinations, product
 
 from croupier.config.zones import Polygon, Zones, check_zone, check_zones
 from croupier.game.text import Refused
-from croupier.table.inputs.hands import SIDE_BY_SIDE
 from vision.overhead.events import ALREADY_THERE, Scene
 
 # In card lengths.
+_SIDE_BY_SIDE = 1.6
 _BEYOND = 2.6
 """From a hand's middle to the far end of its zone, which leaves room for a third card laid across."""
 _HALF_DEPTH = 1.0
@@ -20,7 +20,7 @@ def offered_zones(scene: Scene) -> Zones | None:
     ]
     if not 4 <= len(faces) <= 6:
         return None
-    pairs = [pair for pair in combinations(faces, 2) if abs(pair[0].spot - pair[1].spot) < SIDE_BY_SIDE]
+    pairs = [pair for pair in combinations(faces, 2) if abs(pair[0].spot - pair[1].spot) < _SIDE_BY_SIDE]
     hands = [(one, other) for one, other in product(pairs, pairs) if len({track.id for track in one + other}) == 4]
     if not hands:
         return None

@@ -3,9 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from croupier.app import Replay
 from croupier.config.zones import Zones, box
 from croupier.game.cards import Hand
+from croupier.game.house import STANDARD
+from tests.croupier.table import scenes
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened
 from vision.overhead.events import ALREADY_THERE
@@ -225,7 +230,7 @@ def test_an_unread_card_is_asked_about_until_it_is_read(table, cloth):
 
 
 def test_what_is_there_between_coups_is_in_no_hand(table, cloth):
-    cloth.put("printed", "AS", -2 + 2j, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE)
+    cloth.put("printed", "AS", -2 + 2j, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE, printed=True)
     for _ in range(2):
         cloth.deal().lay("B1:7S B2:KC P1:9H P2:KD").sweep(0.5)
         cloth.put("discards", "9H", -3 - 2j)
@@ -263,7 +268,7 @@ def test_a_restarted_camera_takes_up_the_coup_in_hand(table, cloth):
     cloth.wait(100).lay("P1:2H B1:3S P2:KD B2:KC P3:6D")
     cloth.time, cloth.tracks, cloth.more = 0, {}, {"first": True}
     for name, card in (("P3", "6D"), ("P1", "2H"), ("B1", "3S"), ("P2", "KD"), ("B2", "KC")):
-        cloth.put(name, card, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE)
+        cloth.put(name, card, laid_at=ALREADY_THERE, rested_at=ALREADY_THERE, printed=True)
     cloth.wait(0.25).more = {}
     cloth.wait(1).lay("B3:AD").sweep()
     assert (hands(table), verdicts(table)) == (["2H KD 6D", "3S KC AD"], ["clean"])
@@ -298,3 +303,110 @@ def test_a_camera_that_makes_nothing_of_what_it_sees_says_so_until_it_reads_a_ca
     cloth.wait(1)
     enter(table, "show:P show:B end")
     assert cloth.wait(1) and table.overhead.sees_nothing
+
+
+FAN = {"P1": -1, "P2": -1.3, "P3": -1.6, "B1": 1, "B2": 1.3, "B3": 1.6}
+
+
+@pytest.fixture
+def fanned(cloth, monkeypatch):
+    monkeypatch.setattr(scenes, "PLACES", {side: [FAN[f"{side}{n}"] for n in (1, 2, 3)] for side in "PB"})
+    return cloth
+
+
+def test_a_third_card_that_was_taken_for_a_back_turned_over_is_still_the_third(table, fanned):
+    fanned.deal().lay("B1:KS B2:6C")
+    fanned.change("P2", card="7S", spot=-1.6 + 0j, shown_at=fanned.time)
+    fanned.tracks["P3"] = fanned.tracks.pop("P2")
+    fanned.wait(2).lay("B3:3D P1:4H P2:AD").sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["4H AD 7S", "KS 6C 3D"], ["clean"], set())
+
+
+def test_a_coup_is_not_clean_with_a_lower_card_never_read(table, fanned):
+    fanned.deal().lay("B1:KS B2:7C P3:4S").wait(1).lay("P1:2H").sweep(2)
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_nor_with_a_card_left_face_down_beside_a_hand(table, cloth):
+    cloth.lay("P1:9H B1:7S P2:KD B2:KC B3").sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_three_faces_that_come_at_once_are_a_question_if_it_matters_which_is_the_third(table, cloth):
+    cloth.lay("B1:KS B2:7C")
+    for name, card in (("P1", "2H"), ("P2", "4D"), ("P3", "KC")):
+        cloth.put(name, card, FAN[name])
+    cloth.wait(5).sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+def test_a_third_card_laid_squarely_on_another_is_a_third_card(table, cloth):
+    cloth.lay("P1:2H B1:7S P2:KD B2:KC").change("P2", presence="covered")
+    cloth.wait(0.25).put("P3", "6C", spot=-1.8)
+    cloth.wait(2).sweep()
+    assert (hands(table), verdicts(table), table.faults) == (["2H KD 6C", "7S KC"], ["clean"], set())
+
+
+def test_a_card_that_may_hide_one_like_it_proves_no_card_too_few(table, cloth):
+    cloth.lay(STOOD_ON_TWO).change("P2", doubled=True)
+    cloth.wait(3).sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+@pytest.mark.parametrize("meanwhile", ["gone", "covered"], ids=["lifted", "under a hand"])
+def test_a_face_that_changes_after_the_result_is_switched_and_moves_no_money(table, cloth, meanwhile):
+    enter(table, "bank:1000 banco:3")
+    cloth.deal().lay("B1:KS B2:7C P1:KH P2:6D").wait(2).change("P2", presence=meanwhile)
+    assert table.view().winner == "banker"
+    winners = set()
+    table.listen(lambda view: winners.add(view.winner))
+    cloth.wait(0.5).put("P9", "9D", spot=-1.8)
+    cloth.wait(2).sweep()
+    assert (verdicts(table), table.faults, "player" in winners) == (["misdeal"], {"card_switched"}, False)
+
+
+def test_a_card_whose_middle_is_beyond_the_pictures_edge_is_in_its_hand(table, cloth):
+    cloth.put("P1", "7C", spot=-1 + 2.6j)
+    assert cloth.wait(1) and hands(table) == ["7C", ""]
+
+
+@pytest.mark.parametrize(
+    ("turn", "player"),
+    [(((-1, 0, 1), (0, -1, 1), (0, 0, 1)), (0.9, 0.5)), (((0, -1, 1), (1, 0, 0), (0, 0, 1)), (0.5, 0.1))],
+    ids=["a half turn", "a quarter"],
+)
+def test_the_zones_turn_with_the_picture(table, cloth, turn, player):
+    cloth.more = {"knock": turn}
+    cloth.wait(0.25)
+    at = table.overhead.zones.hand_at
+    assert (at(player), at((1 - player[0], 1 - player[1]))) == (Hand.PLAYER, Hand.BANKER)
+
+
+def test_after_a_change_that_the_zones_could_not_follow_coups_are_questions_until_one_is_dealt_as_it_should(
+    table, cloth
+):
+    cloth.more = {"lost": True, "first": True}
+    cloth.wait(0.25).more = {}
+    cloth.deal("B1 P1 B2 P2").lay("P1:9H P2:KD B1:7S B2:KC").wait(4).sweep()
+    assert (verdicts(table), table.faults, table.overhead.doubts_zones) == (["unresolved"], set(), True)
+    cloth.wait(1).deal().lay("B1:7S B2:KC P1:9H P2:KD").sweep()
+    assert (sorted(verdicts(table)), table.overhead.doubts_zones) == (["clean", "unresolved"], False)
+
+
+@given(
+    st.permutations(["2H", "9S", "KD", "7C", "AH", "5D"]), st.lists(st.sampled_from([0, 1, 3]), min_size=6, max_size=6)
+)
+@settings(max_examples=25, derandomize=True, deadline=None)
+def test_which_card_is_which_does_not_depend_on_their_values(cards, pauses):
+    replay = Replay(STANDARD)
+    cloth = Cloth(replay.inputs.saw).deal()
+    for name, card, pause in zip(["B1", "B2", "P3", "B3", "P1", "P2"], cards, pauses, strict=True):
+        cloth.lay(f"{name}:{card}").wait(pause)
+    cloth.sweep()
+    player, banker = ([str(card) for card in replay.table.game.coup.faces(hand)] for hand in Hand)
+    assert (set(banker[:2]), banker[2:], set(player[:2]), player[2:]) == (
+        {*cards[:2]},
+        [cards[3]],
+        {*cards[4:]},
+        [cards[2]],
+    )
