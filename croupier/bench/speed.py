@@ -31,8 +31,8 @@ class Speed:
 def _ours(video: str, view: str, reader: Detector) -> Iterable[object]:
     if view == "sabot":
         return watched(Source(video), SabotWatcher(reader))
-    table = Replay(STANDARD)
-    return (list(table.saw(scenes)) for _, scenes in watched(Source(video), OverheadWatcher(reader)))
+    table, watcher = Replay(STANDARD), OverheadWatcher(reader)
+    return (list(table.saw(scenes)) for _, scenes in watched(Source(video).thinned(watcher.wants), watcher))
 
 
 def _seconds(work: Iterable[object]) -> float:

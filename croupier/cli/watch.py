@@ -54,9 +54,12 @@ def _table(source: "Source", reader: "Detector", table: "Replay") -> Iterator[Ev
     from vision.overhead.watcher import OverheadWatcher
     from vision.sources.frames import watched
 
-    time = 0.0
-    for time, scenes in watched(source.patiently(), OverheadWatcher(reader)):
+    time, watcher, told = 0.0, OverheadWatcher(reader), set[str]()
+    for time, scenes in watched(source.thinned(watcher.wants).patiently(), watcher):
         yield from (_at_the_table(time, news) for news in table.saw(scenes))
+        for line in set(table.inputs.overhead.troubles) - told:
+            told.add(line)
+            warn(f"{source.name}: at {time:.0f} s {line}")
     yield from (_at_the_table(time, news) for news in table.finish())
     if table.inputs.overhead.sees_nothing:
         warn(

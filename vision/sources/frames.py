@@ -60,12 +60,19 @@ class Source:
     @property
     def cut_short(self) -> bool:
         """Some containers only estimate their length, so a small shortfall means nothing."""
-        return self.delivered < 0.9 * self.promised - 2
+        passed_over = self._frames.passed_over if isinstance(self._frames, Video) else 0
+        return self.delivered + passed_over < 0.9 * self.promised - 2
 
     @property
     def lost(self) -> int:
         """Frames that a live camera took and that never came."""
         return self._clock.lost
+
+    def thinned(self, wanted: Callable[[float], bool]) -> "Source":
+        """Lets a recording pass over the frames at whose times `wanted` is false."""
+        if self.is_recording and isinstance(self._frames, Video):
+            self._frames.wanted = wanted
+        return self
 
     def patiently(self) -> Iterable[tuple[Image, float]]:
         """The frames, for a reader that pauses. A recording waits by itself, and a camera's frames are kept."""

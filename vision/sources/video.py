@@ -1,7 +1,7 @@
 """A video file or a network stream, decoded by FFmpeg."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,6 +27,9 @@ class Video:
             # The full path keeps a colon from reading as a protocol; one thread decodes for the least processor time.
             self._target, options = str(_existing(source).absolute()), [cv2.CAP_PROP_N_THREADS, 1]
             problem = "not a video that can be read, or cut short; give a whole MP4, MOV, MKV or AVI file"
+        self.wanted: Callable[[float], bool] = lambda stamp: True
+        """Any other frame is decoded, since later ones rest on it, but is not turned into pixels."""
+        self.passed_over = 0
         self._capture = cv2.VideoCapture(self._target, cv2.CAP_FFMPEG, options)
         if not self._capture.isOpened():
             raise VisionError(f"{safe_name(source)}: {problem}")
@@ -36,9 +39,16 @@ class Video:
         """Each frame with its own stamp in seconds: a phone's recording varies its rate."""
         decoded = False
         try:
-            while (read := self._capture.read())[0]:
-                decoded = True
-                yield read[1], self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            stamp = -1.0
+            while self._capture.grab():
+                last, stamp = stamp, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                if decoded and stamp > last and not self.wanted(stamp):
+                    self.passed_over += 1
+                elif (read := self._capture.retrieve())[0]:
+                    decoded = True
+                    yield read[1], stamp
+                else:
+                    break
         finally:
             self._capture.release()
         if not decoded:
