@@ -133,6 +133,7 @@ def _camera(
     view: str, source: str, controls: Controls, reader: "Detector", say: Callable[[str], object], has_passed: bool
 ) -> Finding:
     """Names no card, and does not say whether one could be read: the table may be in discreet play."""
+    from vision.overhead.watcher import LEAST_RATE as LEAST_OVERHEAD_RATE
     from vision.read.advice import advise
     from vision.sighting import UNREAD
     from vision.sources.frames import Source
@@ -147,7 +148,9 @@ def _camera(
         # A letter printed on the cloth can pass for a small unread card, which must not outweigh a whole pack.
         cards = [card for card in reader.read(picture) if not (has_passed and card.card == UNREAD)]
         mends += [_MENDS[advice] for advice in advise(picture, cards) if advice in _MENDS]
-    if rate < max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate):
+    if rate < (
+        LEAST_OVERHEAD_RATE if view == "overhead" else max(LEAST_RATE, _LEAST_SHARE_OF_RATE * camera.promised_rate)
+    ):
         mends.append("it is too slow; add light, shorten the shutter or lower the resolution")
     elif camera.lost and view == "sabot":
         mends.append(LOSING)

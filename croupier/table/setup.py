@@ -71,6 +71,7 @@ class Setup:
             sabot=self.camera("sabot", now.sabot),
             overhead=self.camera("overhead", now.overhead),
             zones=now.zones,
+            keep_zones=partial(self._keep_zones, warn),
             lights=now.lights,
             lamp_settings=now.lamps,
             warn=warn,
@@ -109,9 +110,17 @@ class Setup:
     def choose_zones(self, station: Station, player: object, banker: object) -> str | None:
         zones = check_zones(Zones(check_zone(player), check_zone(banker)))
         with self._changing:
-            self.settings = replace(self.settings, player_zone=zones.player, banker_zone=zones.banker)
-            station.inputs.overhead.zones = zones
-            return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
+            station.inputs.overhead.zones, station.inputs.overhead.doubts_zones = zones, False
+            return self._save_zones(zones)
+
+    def _keep_zones(self, warn: Callable[[str], object], zones: Zones) -> None:
+        with self._changing:
+            if zones != self.settings.zones and (why := self._save_zones(zones)):
+                warn(f"The zones followed the overhead camera, but hold only until the table stops: {why}")
+
+    def _save_zones(self, zones: Zones) -> str | None:
+        self.settings = replace(self.settings, player_zone=zones.player, banker_zone=zones.banker)
+        return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
 
     def choose_lights(self, station: Station, typed: list[str]) -> str | None:
         ports = tuple(dict.fromkeys(_lamp_address(port) for port in map(short_text, typed) if port))

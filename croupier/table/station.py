@@ -77,6 +77,8 @@ class Options:
     sabot: CameraFactory | None = None
     overhead: OverheadFactory | None = None
     zones: Zones = field(default_factory=Zones)
+    keep_zones: Callable[[Zones], object] = lambda zones: None
+    """Saves zones that have followed the camera."""
     lights: tuple[str, ...] = ()
     lamp_settings: LampSettings = field(default_factory=LampSettings)
     warn: Callable[[str], object] = lambda line: None
@@ -93,6 +95,7 @@ class Station:
         self.practice, self._lamp_settings = Practice(self.table), options.lamp_settings
         inputs.before_closing, inputs.on_closing = self.backups.expect, self.backups.request
         self.lights = Lights(options.lights, self._lamp_settings, self.pressed, self._lights_changed)
+        self._zones, self._keep_zones, self._troubles = options.zones, options.keep_zones, list[str]()
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}
         for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
@@ -162,6 +165,8 @@ class Station:
             {"view": view, "id": now.source, "state": now.state, "problem": now.problem, "age": {"time": now.age}}
             | {"dropped": now.dropped, "warnings": list(now.warnings)}
             | {"sees_nothing": view == "overhead" and now.state == "live" and self.inputs.overhead.sees_nothing}
+            | {"moving": view == "overhead" and now.state == "live" and self.inputs.overhead.is_moving}
+            | {"zones_in_doubt": view == "overhead" and self.inputs.overhead.doubts_zones}
             for view, now in ((view, camera.health()) for view, camera in self.cameras.items())
         ]
         journal = self.inputs.health() | {"backup": self.backups.problem}
@@ -176,6 +181,7 @@ class Station:
             self.table.look_after_journal()
             self.inputs.retry()
             self.practice.note_its_end()
+            self._look_after_the_overhead()
             if self.pictures:
                 self.pictures.prune()
             if (problem := self.inputs.health()["problem"]) != told:
@@ -183,6 +189,15 @@ class Station:
                 told = problem
             if stopping.wait(_WATCH_S):
                 return
+
+    def _look_after_the_overhead(self) -> None:
+        overhead = self.inputs.overhead
+        before, self._troubles = self._troubles, overhead.troubles
+        for line in (line for line in self._troubles if line not in before):
+            self._warn(line)
+        if overhead.zones != self._zones and not self._troubles:
+            self._zones = overhead.zones
+            self._keep_zones(self._zones)
 
     def _camera(self, view: str, factory: CameraFactory | OverheadFactory) -> Camera:
         self._told.pop(view, None)

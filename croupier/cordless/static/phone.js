@@ -19,6 +19,8 @@ const sleepy = h("p.bad");
 const button = h("button", { type: "button", onclick: start }, t("Start"));
 /** @type {MediaStreamTrack | undefined} */
 let track;
+/** @type {number | undefined} The screen's angle when the picture was first on its side. */
+let heldAngle;
 
 /** @param {string} text */
 const tell = (text, isBad = true) => Object.assign(state, { textContent: text, className: isBad ? "bad" : "" });
@@ -35,6 +37,17 @@ async function stayAwake() {
   }
 }
 
+/** A device that lies flat turns its screen at a touch, and its picture with it. That turn is undone. */
+function drawHeld() {
+  const [width, height, angle] = [video.videoWidth, video.videoHeight, screen.orientation?.angle ?? 0];
+  if (width >= height) heldAngle ??= angle;
+  const turn = angle - (heldAngle ?? angle);
+  Object.assign(canvas, turn % 180 ? { width: height, height: width } : { width, height });
+  const context = canvas.getContext("2d");
+  context?.setTransform(new DOMMatrix().translate(canvas.width / 2, canvas.height / 2).rotate(turn));
+  context?.drawImage(video, -width / 2, -height / 2);
+}
+
 /** A call, or another app, can take the camera away, so it is asked for again whenever it has ended. */
 async function capture() {
   if (track?.readyState !== "live") {
@@ -43,8 +56,7 @@ async function capture() {
   }
   if (video.paused) await video.play();
   if (track.muted || document.hidden) throw new Error("its last picture must not pass for a live one");
-  Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
-  canvas.getContext("2d")?.drawImage(video, 0, 0);
+  drawHeld();
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
 }
 

@@ -14,6 +14,8 @@ class CameraNow(BaseModel):
     state: str = Field(description="`live`, or why not, as in the table's `/api/health`.")
     problem: str | None
     sees_nothing: bool = Field(description="It is live, but makes out no cards.")
+    moving: bool = Field(description="It does not keep still.")
+    zones_in_doubt: bool = Field(description="Its picture changed in a way that the zones could not follow.")
     address: str | None = Field(default=None, description="Where a phone or a cordless sabot is to go.")
     code: str | None = Field(default=None, description="What a cordless sabot is paired with.")
     picture: str | None = Field(default=None, description="The address as a QR code, in a data URL.")

@@ -74,6 +74,37 @@ def test_from_a_scanned_code_to_a_verdict_through_a_restart_and_a_freeze(tmp_pat
             assert it.client.get("/api/setup/pictures/overhead").status_code == 404
 
 
+def test_the_page_undoes_a_turn_of_its_screen(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    picture = np.zeros((240, 320, 3), np.uint8)
+    picture[:120, :160] = 255
+    (tmp_path / "webcam.mjpeg").write_bytes(cv2.imencode(".jpg", picture)[1].tobytes() * 5)
+    fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    fake.append(f"--use-file-for-fake-video-capture={tmp_path / 'webcam.mjpeg'}")
+    phone = Phone(tmp_path, "phone://127.0.0.1:0")
+    phone.listen()
+
+    def sent():
+        """Whether the picture is on its side, and which of its quarters is white."""
+        frame, _ = next(iter(phone.connected(30)))
+        return frame.shape[1] > frame.shape[0], int(cv2.resize(frame[..., 0], (2, 2)).argmax())
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=need("chromium"), args=fake)
+        page = browser.new_context(ignore_https_errors=True).new_page()
+        # This webcam's picture does not turn with the screen as a phone's does, so the page's own turn shows.
+        page.add_init_script(
+            "window.angle = 90; Object.defineProperty(screen.orientation, 'angle', {get: () => angle})"
+        )
+        page.goto(phone.invitation().addresses[0])
+        page.get_by_role("button", name="Start").click()
+        for angle, expected in ((90, (True, 0)), (270, (True, 3)), (180, (False, 1))):
+            page.evaluate(f"angle = {angle}")
+            eventually(lambda expected=expected: sent() == expected)
+    phone.close()
+
+
 def test_a_pass_sends_frames_within_limits_and_does_nothing_else(tmp_path):
     phone = Phone(tmp_path, "phone://127.0.0.1:0")
     phone.listen()

@@ -111,3 +111,16 @@ def test_the_console_says_when_a_live_camera_makes_out_no_cards(tmp_path, visit)
         expect(page.locator("#health")).not_to_contain_text("sees no cards")
         it.inputs.saw(Scene(0, (), puzzles=4))
         expect(page.locator("#health")).to_contain_text("Overhead sees no cards")
+
+
+def test_zones_that_follow_a_knock_are_saved_and_a_camera_that_moves_or_is_lost_is_named(tmp_path, visit):
+    with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
+        page = visit(it.url)
+        it.inputs.saw(Scene(0, (), knock=((1, 0, 0.1), (0, 1, 0), (0, 0, 1))))
+        eventually(lambda: saved(tmp_path).hand_at((0.55, 0.5)) == "player")
+        it.inputs.saw(Scene(1, (), lost=True))
+        expect(page.locator("#health")).to_contain_text("Check the zones")
+        zones = {"player": [0, 0, 0.5, 1], "banker": [0.5, 0, 1, 1]}
+        assert it.client.put("/api/setup/zones", json=zones).is_success
+        expect(page.locator("#health")).not_to_contain_text("Check the zones")
+        eventually(lambda: it.inputs.saw(Scene(2, (), moving=True)) or "is moving" in page.inner_text("#health"))

@@ -20,6 +20,8 @@ function wayIn({ address, code, picture }) {
 function described(camera) {
   const line = (/** @type {string} */ mood, /** @type {string} */ remark) =>
     h(`p.${mood}`, t("{subject}: {remark}", { subject: VIEWS[camera.view], remark }));
+  if (camera.moving) return line("bad", t("It keeps moving, so cards may be missed. Fix it to something steady."));
+  if (camera.zones_in_doubt) return line("bad", t("Its picture has turned or changed shape. Put it back as it was."));
   if (camera.sees_nothing) return line("bad", t("It makes out no cards. Check its picture and the zones."));
   if (camera.state === "live") return line("good", t("live"));
   const trouble = t("It has no good picture, so coups may go unmarked.");

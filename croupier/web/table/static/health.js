@@ -1,6 +1,7 @@
 // Cameras, lights and journal in a few words each. A tap gives the cause and the next step.
 
 import { detailed } from "/common/words.js";
+import { bearings } from "./bearings.js";
 import { dialog, menu } from "./frame.js";
 import { NAMES, button, fill, h, redraw, t } from "./kit.js";
 import { api, repeat } from "./link.js";
@@ -42,6 +43,7 @@ function items({ cameras, lights, journal, setup }) {
       : ["bad", `${SHORT[camera.view]} ${cameraState(camera)}`, cameraProblem(camera) ?? NAMES[camera.view]])),
     cameras.some((camera) => camera.sees_nothing) && ["bad", t("Overhead sees no cards"),
       t("The camera is live but makes out no cards. Enter them by hand, and check its picture and zones on the set-up page.")],
+    ...cameras.flatMap(bearings),
     ...cameras.filter(({ warnings }) => warnings.length).map(({ view, warnings }) => ["bad", t("{camera}: check", { camera: SHORT[view] }),
       detailed(warnings.join(". "), t("The camera refused a setting or is losing frames. The terminal says which."))]),
     journal.held > 0 && ["bad", t("Presses held: {count}", { count: journal.held }),
