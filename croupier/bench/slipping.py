@@ -1,7 +1,7 @@
 """A busy croupier: in every third coup he forgets, doubles, delays or advances one press or one entry of money.
 
 He makes no slip that reads exactly as something else that is lawful, since no table could tell the two apart: showing
-a hand by its own key before it is shown, a second bet, a second `non` that
+a hand by its own key before it is shown, `end` in open play before a choice, a second bet, a second `non` that
 may be the Banker's, or the Player's word after the Banker's.
 """
 
@@ -74,6 +74,9 @@ def _earlier(events: list[Event], at: int, setting: Setting) -> range:
     if event.text.startswith("show"):
         return range(0)
     cards = [to for to, other in enumerate(events) if other.coup == event.coup and other.hand and other.text]
+    if event.text == "end" and setting.open_play:
+        words = [to for to in range(cards[0], at) if events[to].text in ("carte", "non")]
+        return range(max(words, default=cards[len(DEAL_ORDER) - 1]) + 1, at)
     is_first_call = at == cards[len(DEAL_ORDER) - 1] + 1
     if event.text in ("carte", "non") and not is_first_call:
         return range(at - 1, at) if events[at - 1].kind == "card" else range(0)

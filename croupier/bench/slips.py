@@ -89,7 +89,7 @@ class Shoe:
         self.failures: set[tuple[str, int]] = set()
         self._coup_of = {id: at for at, truth in enumerate(felt.coups) for id in truth.cards}
         self._face_up, self._asked, self._standing = set[int](), Counter[int](), set[int]()
-        self._coup, self._question = 0, question(self.game)
+        self._coup, self._entering_for, self._question = 0, 0, question(self.game)
 
     def played(self) -> Counter[str]:
         for event in self.events:
@@ -105,6 +105,7 @@ class Shoe:
         )
 
     def _happen(self, event: Event) -> None:
+        self._entering_for = event.coup
         if event.kind in ("card", "turn", "clear"):
             self._coup = event.coup
             self._face_up.update(event.ids if event.kind == "turn" or self._is_third(event) else ())
@@ -170,7 +171,7 @@ class Shoe:
         if now.winner and now.winner != self._truth(game.coup).winner:
             self.failures.add(("wrong_winners", self._coup))
         if asked and not self._question:
-            self._asked[self._slip_behind()] += 1
+            self._asked[self._entering_for if asked.kind == "bet" else self._slip_behind()] += 1
         self._question = asked
 
     def _slip_behind(self) -> int:

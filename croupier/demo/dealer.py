@@ -10,7 +10,7 @@ from itertools import count, cycle
 import numpy as np
 
 from croupier.demo.script import SHOE
-from croupier.game.entries import NO_CARD, Deal, Entry, Place, Say
+from croupier.game.entries import BANK_STANDS, NO_CARD, Deal, Entry, Place, Say
 from croupier.game.text import Refused
 from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
@@ -72,6 +72,7 @@ class Dealer:
         view = self._table.view()
         if view.shoe.stop_card or not view.shoe.number:
             self._press("shoe")
+            yield from self._remedy()
         banker = view.bank.banker or view.bank.offered_to or _FIRST_SEAT
         if view.bank.amount is None:
             self._press(f"bank:{banker}={_BANK}")
@@ -146,7 +147,7 @@ def _answer(view: PublicView, last: Deal | None) -> str | None:
     """The true answer to the table's question, if the dealer has one. `last` is the card that was drawn last."""
     if not (asked := view.question):
         return None
-    true: list[Entry] = [_STOP, NO_CARD]
+    true: list[Entry] = [_STOP, NO_CARD, BANK_STANDS]
     if asked.id:
         true += [Place(asked.id, last.to)] if last and last.to and last.to != "?" else []
         true.append(Place(asked.id, "burn"))

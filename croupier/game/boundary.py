@@ -76,7 +76,8 @@ def end(game: Game, how: How) -> Game:
     game = dealing.end(with_count_settled(game)._replace(held=()))
     if how == "read" or not DEAL <= len(coup.cards) < MOST_CARDS or game.coup.unsure or _fault_before_end(game):
         return game
-    return _cut_short(game) if game.coup.is_face_down(Hand.PLAYER) or judgement(game).fault else game
+    early = _cut_short(game)
+    return early if game.coup.is_face_down(Hand.PLAYER) or card_due(early) else game
 
 
 def end_again(game: Game, how: How) -> Game:
@@ -88,13 +89,17 @@ def end_again(game: Game, how: How) -> Game:
 
 
 def card_due(game: Game) -> Hand | None:
-    """The hand that is owed a card, while a pressed `end` is in question. It is a misdeal if the hand really stood."""
+    """The hand that is owed a card, while a pressed `end` is in question."""
     if not (game.coup.cut_short and game.coup.ended):
         return None
     ended = game._replace(coup=game.coup._replace(cut_short=False))
-    if _fault_before_end(ended) or not (fault := judgement(ended).fault):
+    if _fault_before_end(ended):
         return None
-    return Hand.BANKER if fault.code == "banker_stood_must_draw" else Hand.PLAYER
+    if fault := judgement(ended).fault:
+        return Hand.BANKER if fault.code == "banker_stood_must_draw" else Hand.PLAYER
+    # A Banker who has asked for a card at his choice is owed it too, though he could still stand with no fault.
+    waits = ended.coup.banker_draws and len(ended.coup.held(Hand.BANKER)) == 2 and not ended.coup.loose
+    return Hand.BANKER if waits else None
 
 
 def stood(game: Game) -> Game:

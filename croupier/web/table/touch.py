@@ -41,7 +41,7 @@ WORDINGS = {
         "no card is out yet. Touch ? on the card pad for the one that was missed"
     ),
     "the Player's call comes first: carte, non, or show:P for a natural": Text(
-        "the Player's call comes first: Carte, Non, or Player shows for a natural"
+        "the Player's call comes first: Carte, Non, or hold Abattage for a natural"
     ),
     'an unsealing needs a name: unseal("name", "reason")': _NAME,
     'a relief needs a name: relief("name")': _NAME,

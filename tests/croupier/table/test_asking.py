@@ -50,6 +50,12 @@ def test_a_second_end_asks_again_while_the_banker_s_card_is_due():
     assert (view.fault, view.call) == (None, "A card is due to the Banker. Did he really stand?")
 
 
+def test_so_does_an_end_after_the_banker_has_asked_for_a_card_at_his_choice():
+    chose = "2H 3S 2D KC carte 9H carte end"
+    assert (told(chose, open_play=True).winner, told(chose, open_play=True).question.kind) == (None, "due")
+    assert [told(f"{chose} {rest}", open_play=True).winner for rest in ("5S end", "stood")] == ["banker", "tie"]
+
+
 def test_a_cleared_cloth_or_a_ruling_needs_no_question():
     assert fault(play(state_after(DUE.removesuffix(" end")).game, Say("end"), "read")) == "banker_stood_must_draw"
     assert results(told(f"{DUE} rule:stand")) == [("misdeal", "player")]

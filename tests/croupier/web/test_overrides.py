@@ -13,8 +13,10 @@ from typer.testing import CliRunner
 from croupier.cli.main import app
 from croupier.game.cards import CARDS
 from croupier.game.house import House
+from croupier.game.notation import parse_entry
 from croupier.game.text import Refused
 from croupier.record.review import Review
+from croupier.table.table import Submission
 from tests.croupier.game.stories import checked
 from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import PINS, room
@@ -117,6 +119,14 @@ def test_what_is_an_override_and_what_is_not(entries, expected):
     with opened(None, open_play=False) as table:
         play(table, entries)
         assert [(it.kind, it.old_result, it.new_result, it.moved.guests) for it in overrides(table)] == expected
+
+
+def test_a_shown_card_whose_face_changes_under_the_overhead_camera_is_recorded_and_never_waits():
+    with opened(None, House(override_limit=Decimal(0)), open_play=False) as table:
+        play(table, SEVEN_TO_SIX)
+        table.write(Submission(parse_entry("fix:P2=9D"), "overhead", "read"))
+        (seen,) = overrides(table)
+    assert (seen.kind, seen.state, seen.old_card, seen.new_card, seen.by) == ("switch", "made", "6S", "9D", "")
 
 
 def test_the_correction_of_a_face_down_card_tells_nothing_of_it_until_it_is_shown():
