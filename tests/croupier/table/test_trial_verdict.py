@@ -60,4 +60,4 @@ def test_a_trial_counts_for_its_camera_by_any_name_and_for_no_other(tmp_path):
     with (tmp_path / "report.zip").open("wb") as archive:
         write_report(archive, tmp_path, load_settings(tmp_path / "settings.toml"), None, None)
     told = json.loads(zipfile.ZipFile(tmp_path / "report.zip").read("trials.json"))
-    assert (told[-1]["source"], "stream" in told[-1]) == ("rtsp://recorder.invalid", False)
+    assert (told[-1]["source"], "stream" in told[-1]) == ("rtsp://set", False)
