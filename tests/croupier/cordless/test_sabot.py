@@ -168,7 +168,9 @@ def test_the_console_shows_the_link_and_the_presses_that_wait_for_it(tmp_path, s
     from playwright.sync_api import expect
 
     with room(tmp_path, settings) as it:
-        health = visit(it.url).locator("#health")
+        health = (page := visit(it.url)).locator("#health")
+        expect(page.locator('.presses [value="carte"]')).to_be_enabled()
+        expect(page.locator('.presses [value="show:P"]')).to_contain_text("Abattage")
         with plinth(tmp_path / "plinth", *invited(it)) as deal:
             expect(health).to_contain_text("Sabot linked")
             deal("4H KS AD 6C")

@@ -88,7 +88,8 @@ function draw() {
     [...view.not_taken, ...view.pending.map((each) => each.text)].map((text) => accountPanel({ text, owing: true, answers: [] }, enter)), accounts.map((each) => accountPanel(each, enter)),
     view.reminder && reminderPanel(view.reminder, enter)]);
   cloth.show(view, cardPad.target());
-  for (const part of [pressed, seats, chips, side, undo]) part.show(view);
+  pressed.show(view, view.held > 0 || Boolean(cameras?.some((camera) => camera.id === "cordless" && camera.state === "absent")));
+  for (const part of [seats, chips, side, undo]) part.show(view);
 }
 
 function received(message) {

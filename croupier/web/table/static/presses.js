@@ -73,16 +73,19 @@ export function presses(enter) {
     if (!isByPointer && (await confirmed([words, t("Abattage")]))) return enter("show:P");
   }
 
-  /** @param {View} view */
-  function show(view) {
-    mustHold = view.abattage;
+  /**
+   * @param {View} view
+   * @param {boolean} isSabotAway A cordless sabot may have cards that the view lacks, so any press may be due.
+   */
+  function show(view, isSabotAway) {
+    mustHold = view.abattage || (isSabotAway && !view.open);
     if (!mustHold) hold.cancel();
     for (const [at, { letter, entry, label }] of PRESSES.entries()) {
       const isAbattage = mustHold && entry === "show:P";
       const words = isAbattage ? [t("Abattage"), h("small", t("hold"))] : (bankersWords(view)[entry] ?? label);
       redraw(buttons[at], isAbattage || words, () => [words, key(letter)]);
       buttons[at].classList.toggle("lit", due(view).includes(entry) && !isAbattage);
-      buttons[at].toggleAttribute("disabled", !cardsAreOut(view));
+      buttons[at].toggleAttribute("disabled", !(cardsAreOut(view) || isSabotAway));
     }
   }
 

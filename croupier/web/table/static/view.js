@@ -29,6 +29,7 @@
  * @property {string} undo_text
  * @property {boolean} undo_asks
  * @property {boolean} abattage
+ * @property {boolean} open
  * @property {{ coup: number, what: string } | null} misdeal
  * @property {number} seats
  * @property {string} phase
