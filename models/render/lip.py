@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.render.card import HEIGHT, Printed, blank, cut
+from models.render.card import HEIGHT, Printed, Style, blank, cut
 from models.render.ink import Rng, cloud, log_uniform, pick
 from models.render.optics import noise
 from models.render.scene import motion
@@ -32,6 +32,7 @@ _PLINTH = 20
 _BLEED = 16
 """Pixels of room round a print, for it to smear into."""
 _MAINS_HZ = 100
+_LONGEST_INDEX_MM = 29
 _GRAINS = 200
 """Different patterns of sensor noise."""
 _FINGER = Printed(cut(blank(60, (100, 125, 175), 330), radius=29), "other", is_card=False)
@@ -79,6 +80,13 @@ class LipRig:
 
 SLOT = LipRig(standing=3)
 CORNER = LipRig(window=(46, 29), field=46, aside=25, monochrome=True)
+WHOLE = LipRig(window=(166, 124), field=166, long_edge_first=False, size=(320, 240), rate=30, barrel=0, ceiling=75)
+
+
+def needs_the_whole_width(style: Style) -> bool:
+    """As a deck does that has no index, or one too long for a corner window."""
+    index = style.margin[1] + style.rank_height + style.gap + style.suit_height
+    return not style.corners or index * CARD_MM / HEIGHT > _LONGEST_INDEX_MM
 
 
 def random_rig(rng: Rng, *, whole_width: bool = False) -> LipRig:

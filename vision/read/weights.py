@@ -11,6 +11,8 @@ from typing import Any
 from vision.errors import VisionError
 
 NETWORKS = ("index_finder", "index_reader", "card_finder", "face_reader")
+LIP = "lip_follower"
+"""The network that follows cards past the sabot's lip. The others read them."""
 CALIBRATION_FORMAT = 1
 
 
@@ -22,7 +24,7 @@ def shipped() -> Traversable:
 def version() -> str:
     """A digest of the shipped weights, for the record of what read each card."""
     digest = hashlib.sha256()
-    for name in (*(f"{network}.onnx" for network in NETWORKS), "calibration.json"):
+    for name in (*(f"{network}.onnx" for network in (*NETWORKS, LIP)), "calibration.json"):
         digest.update(_read(shipped() / name))
     return digest.hexdigest()[:12]
 
