@@ -50,7 +50,7 @@ def sabot(
                 )
 
             sender = Sender(outbox, _paired(outbox, table, code))
-            camera = SabotCamera(source, sender.keep, tell, reader=lambda: reader, controls=controls)
+            camera = SabotCamera(source, sender.keep, tell, reader=lambda: reader, controls=controls, data=folder)
             camera.start()
             try:
                 sender.run(camera.health, lambda line: err.say(f"croupier: {line}"))

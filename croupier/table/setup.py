@@ -56,13 +56,14 @@ class Setup:
         cordless: Callable[..., Any] | None = None,
     ) -> None:
         self._cordless = cordless
+        self._data: Path | None = None
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
         self._changing, self._looking = threading.Lock(), threading.Lock()
 
     def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
-        now = self.settings
+        now, self._data = self.settings, data
         return Options(
             data,
             now.open_play if now.play or now.sabot else None,
@@ -206,6 +207,8 @@ class Setup:
         kind: Callable[..., Any] = SabotCamera if view == "sabot" else OverheadCamera
         if self._cordless and cordless_view(source) == view:
             kind = self._cordless
+        elif view == "sabot":
+            given["data"] = self._data
         return partial(kind, source, reader=lambda: reader, **given)
 
     def _save(self, changes: dict[str, object]) -> str | None:

@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +15,15 @@ from models.render.art import Art, ArtMissing, load_art
 from vision.read.reader import Reader
 from vision.read.weights import CALIBRATION_FORMAT, Calibration
 
-COUNTS = {"calibrate": 3000, "passages": 10000, "limits": 40, "learn": 3, "decks": 100}
+COUNTS = {
+    "calibrate": 3000,
+    "passages": 10000,
+    "traced": 2000,
+    "oddities": 1000,
+    "limits": 40,
+    "learn": 3,
+    "decks": 100,
+}
 
 
 def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:
@@ -26,6 +35,16 @@ def recalibrate(folder: Path, art: Art, count: int, seed: int) -> None:
     text = json.dumps({"format": CALIBRATION_FORMAT} | asdict(Calibration(*heats, calibrate.threshold(results))))
     (folder / "calibration.json").write_text(f"{text}\n")
     print(text)
+
+
+def _add_up(rigs: Iterable[Counter[str]]) -> None:
+    """Prints the total so far after every 25 rigs, and at the end."""
+    total = Counter[str]()
+    for number, marks in enumerate(rigs):
+        if number and not number % 25:
+            print(json.dumps(total, sort_keys=True), flush=True)
+        total.update(marks)
+    print(json.dumps(total, sort_keys=True))
 
 
 def main() -> None:
@@ -49,11 +68,11 @@ def main() -> None:
     if options.what == "calibrate":
         recalibrate(options.weights, art, count, options.seed)
     elif options.what == "passages":
-        total: Counter[str] = Counter()
-        for marks in passages.varied(Reader(options.weights), art, count, options.seed):
-            total.update(marks)
-            if total["cards"] % 500 == 0 or total["cards"] == count:
-                print(json.dumps(total), flush=True)
+        _add_up(passages.varied(Reader(options.weights), art, count, options.seed))
+    elif options.what in ("traced", "oddities"):
+        from models.measure import traced
+
+        _add_up(traced.varied(Reader(options.weights), art, count, options.seed, odd=options.what == "oddities"))
     elif options.what == "decks":
         reader = Reader(options.weights)
         print(json.dumps({deck: hands.marks(reader, art, deck, count, options.seed) for deck in hands.DECKS}, indent=2))

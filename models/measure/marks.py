@@ -30,6 +30,13 @@ def mark_shoe(cards: Sequence[str], read: Sequence[str]) -> Counter[str]:
     return min(map(_mark_runs, ways), key=lambda marks: marks["wrong"] + marks["missed"] + marks["phantom"])
 
 
+def mark_rig(marks: Counter[str], questions: int) -> Counter[str]:
+    """Adds a shoe's doubts and other reports to its marks. A rig is `silent` if it miscounted and raised none."""
+    miscounted = int(bool(marks["missed"] or marks["phantom"]))
+    marks.update(rigs=1, questions=questions, rigs_miscounting=miscounted, rigs_silent=miscounted * (not questions))
+    return marks
+
+
 def _mark_runs(runs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Counter[str]:
     marks = Counter[str]()
     for card, seen in (pair for run in runs for pair in zip_longest(*run)):

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from models.measure.marks import mark_shoe
+from models.measure.marks import mark_rig, mark_shoe
 from models.render.art import Art
-from models.render.card import HEIGHT, Style, print_card
+from models.render.card import Style, print_card
 from models.render.ink import Rng, pick
-from models.render.lip import CARD_MM, CORNER, SLOT, LipFilm, LipRig, random_rig
+from models.render.lip import CORNER, SLOT, LipFilm, LipRig, needs_the_whole_width, random_rig
 from models.render.styles import Designer
 from vision.crops import RANKS, SUITS, Image
 from vision.read.detector import Detector
@@ -23,7 +23,6 @@ SHOE = 20
 """Cards dealt before the rig and the deck are changed, and the reader must find its window again."""
 _PROMPTLY_S = 0.14
 """From a card's leaving to the next thing that happens."""
-_LONGEST_INDEX_MM = 29
 _MANNERS = ("steady",) * 5 + ("fast",) * 4 + ("pause", "waver")
 LIMITS: dict[str, tuple[float, ...]] = {
     "shutter": (1 / 500, 1 / 250, 1 / 120, 1 / 60),
@@ -69,8 +68,8 @@ def deal(detector: Detector, style: Style, rig: LipRig, cards: int, rng: Rng) ->
         dealt, seen, late = dealt + codes, seen + told, late + (bool(codes) and not told)
     seen += watcher.finish()
     read = [each.card for each in seen if each.kind == "card"]
-    marks = mark_shoe(dealt, read)
-    marks.update(questions=len(seen) - len(read), late=max(0, late - marks["missed"]))
+    marks = mark_rig(mark_shoe(dealt, read), len(seen) - len(read))
+    marks.update(late=max(0, late - marks["missed"]))
     return marks
 
 
@@ -79,21 +78,12 @@ def shoe(designer: Designer, rng: Rng) -> tuple[Style, LipRig]:
     return style, random_rig(rng, whole_width=needs_the_whole_width(style))
 
 
-def needs_the_whole_width(style: Style) -> bool:
-    """As a deck does that has no index, or one too long for a corner window."""
-    index = style.margin[1] + style.rank_height + style.gap + style.suit_height
-    return not style.corners or index * CARD_MM / HEIGHT > _LONGEST_INDEX_MM
-
-
 def varied(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[Counter[str]]:
-    """The marks of each run of `SHOE` cards. A rig is `silent` if it miscounted and raised no doubt."""
+    """The marks of each run of `SHOE` cards."""
     designer = Designer(art, np.random.default_rng(seed))
     for dealt in range(0, cards, SHOE):
         rng = np.random.default_rng((seed, dealt))
-        marks = deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng)
-        miscounted = bool(marks["missed"] or marks["phantom"])
-        marks.update(rigs_miscounting=miscounted, rigs_silent=miscounted and not marks["questions"])
-        yield marks
+        yield deal(detector, *shoe(designer, rng), min(SHOE, cards - dealt), rng)
 
 
 def limits(detector: Detector, art: Art, cards: int, seed: int) -> Iterator[tuple[str, float, Counter[str]]]:

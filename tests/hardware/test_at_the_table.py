@@ -5,13 +5,18 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import islice
 
 import httpx
+import numpy as np
 import pytest
 
 from hardware.lamps import Button
+from models.render.own import own_style
+from models.render.video import recorder
 from tests.hardware.emulator import EmulatedBoard
 from tests.hardware.plugs import PtyPlug, until
+from tests.programs import need_module
 
 pytestmark = pytest.mark.slow
 PLAYER, THIRD, BANKER, COGNETTE = range(4)
@@ -27,11 +32,11 @@ def plug(tmp_path):
 
 
 @contextmanager
-def table(plug, folder):
+def table(plug, folder, *options):
     """It ends as in a power cut."""
     (folder / "lights.toml").write_text(SETTINGS)
     command = [sys.executable, "-m", "croupier", "table", "--discreet", "--port", "0", "--data", folder / "data"]
-    command += ["--lights", plug.port, "--settings", folder / "lights.toml"]
+    command += ["--lights", plug.port, "--settings", folder / "lights.toml", *options]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = re.search(r"http://\S+", process.stdout.readline())[0]
@@ -75,6 +80,47 @@ def test_a_coup_is_played_by_buttons_and_told_by_lamps(plug, tmp_path):
         until(lambda: plug.shows(COGNETTE, AMBER), "the commission")
         plug.tap(Button.DROP)
         until(lambda: not client.get("/api/table").json()["cognette"]["due"], "the drop")
+
+
+def ray_traced(cards, path):
+    """A film of those cards, and no other, leaving over our own plinth's window."""
+    need_module("numba")
+    from models.lip import film, pulls, rigs, stock
+
+    rng = np.random.default_rng(3)
+    rig, deck = rigs.random_rig(rng, fair=True, shape="plinth"), stock.one_deck(own_style(), rng)
+    plan = pulls.plan(rng, rig, deck.labels, 900, rest=8, first=cards)
+    end = next(start for start in plan.starts if start > plan.truth[len(cards) - 1].passes)
+    assert [each.what for each in plan.truth if each.enters < end] == cards
+    frames = list(islice(film.frames(plan, deck, 320), end))
+    with recorder(path, frames[0].shape[1::-1], film.RATE) as record:
+        for frame in frames:
+            record(frame)
+    return path
+
+
+def test_a_ray_traced_sabot_gives_the_calls_a_misdeal_and_the_lamps(plug, tmp_path):
+    def now():
+        return client.get("/api/table").json()
+
+    with table(plug, tmp_path, "--sabot", ray_traced(["6H", "3S", "KD", "KC", "5S"], tmp_path / "lip.mp4")) as client:
+        until(lambda: '"ended"' in client.get("/api/health").text, "the film's end")
+        assert not any(sees(client, card) for card in ("6H", "3S", "KD", "KC", "5S"))
+        enter(client, "carte show:B")
+        assert (now()["call"], now()["fault"]) == ("Banker has three. Card for the Banker.", None)
+        until(lambda: plug.shows(BANKER, GREEN), "the Banker's card")
+        assert sees(client, "5S") and not sees(client, "6H")
+        enter(client, "show:P")
+        assert [card["card"] for side in ("player", "banker") for card in now()[side]["cards"]] == [
+            "6H",
+            "KD",
+            "5S",
+            "3S",
+            "KC",
+        ]
+        assert now()["fault"] == "player_drew_must_stand"
+        until(lambda: all(plug.shows(palette, RED) for palette in (PLAYER, THIRD, BANKER)), "the misdeal")
+    assert (tmp_path / "data" / "sabot-window.json").exists()
 
 
 def test_a_misdeal_entered_while_unplugged_is_lit_on_return_and_journalled(plug, tmp_path):

@@ -9,7 +9,7 @@ from models.measure.passages import SHOE, deal, pulls, shoe
 from models.render.art import load_art
 from models.render.styles import Designer
 from tests.vision.scenes import reader
-from vision.sabot.found import Found, values
+from vision.sabot.read import Reading, values
 from vision.sabot.watcher import SabotWatcher
 
 pytestmark = pytest.mark.slow
@@ -71,7 +71,7 @@ def test_the_ceiling_between_two_cards_is_no_stop_card_and_half_a_four_no_two(sh
     watcher, clock = SabotWatcher(reader()), count(0, 1 / rig.rate)
     frames = (frame for _, pull in islice(pulls(style, rig, SHOE, rng), 12) for frame in pull)
     told = [each for frame in frames for each in watcher.feed(frame, next(clock))]
-    assert {each.kind for each in told} == {"card", "doubt"}
+    assert {each.kind for each in told} == {"card"}
     assert [each.card for each in told[-4:-2]] == ["2D", "4H"]
 
 
@@ -86,6 +86,6 @@ def test_two_threes_with_no_index_and_no_visible_edge_are_not_a_six(shoes):
     watcher, clock = SabotWatcher(reader()), count(0, 1 / rig.rate)
     dealt, stated = set(), set()
     for codes, frames in islice(pulls(style, rig, SHOE, rng), 15):
-        dealt |= values(Found("card", code) for code in codes)
+        dealt |= values(Reading("card", code) for code in codes)
         stated |= values(each for frame in frames for each in watcher.feed(frame, next(clock)))
     assert 3 in dealt and stated and stated <= dealt

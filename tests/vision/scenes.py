@@ -7,9 +7,8 @@ from itertools import chain
 import numpy as np
 
 from models.render.card import HEIGHT, Printed, print_card
-from models.render.lip import LipFilm
+from models.render.lip import WHOLE, LipFilm
 from models.render.own import own_card, own_style
-from models.render.passage import RATE, SMALL, SabotFilm
 from models.render.scene import Scene, motion
 from models.render.video import recorder
 from vision.read.reader import Reader
@@ -36,10 +35,9 @@ def faces(picture, by=None):
     return [card.card for card in (by or reader()).read(picture) if card.side == "face"]
 
 
-def dealt(cards, manner="fast", rig=SMALL, **style):
-    film = SabotFilm(rig, np.random.default_rng(1))
-    pulls = (chain(film.pull(printed(card, **style), manner), film.idle(0.2)) for card in cards)
-    return chain(film.idle(0.2), *pulls)
+def dealt(cards, manner="steady", rig=WHOLE, **style):
+    """With the whole card in view."""
+    return through_the_lip(*cards, rig=rig, manner=manner, **style)
 
 
 def through_the_lip(*cards, rig, manner="fast", **style):
@@ -49,7 +47,7 @@ def through_the_lip(*cards, rig, manner="fast", **style):
 
 
 def timed(frames):
-    return ((frame, number / RATE) for number, frame in enumerate(frames))
+    return ((frame, number / WHOLE.rate) for number, frame in enumerate(frames))
 
 
 def save(frames, path):

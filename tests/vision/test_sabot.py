@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from models.render.card import Printed, blank, cut
+from models.render.lip import WHOLE
 from models.render.own import lattice_back, own_card, stop_card
-from models.render.passage import SMALL
 from tests.vision.scenes import dealt, photo, reader, timed
 from vision.sabot.watcher import SabotWatcher
 from vision.sources.frames import watched
@@ -28,7 +28,7 @@ def test_one_sighting_a_passage_and_identical_cards_are_two(manner):
 
 @pytest.mark.parametrize("heading", [0.7, np.pi / 2, np.pi, -np.pi / 2])
 def test_any_direction_of_travel(heading):
-    assert cards(dealt(["2C", "JD"], rig=replace(SMALL, heading=heading))) == ["2C", "JD"]
+    assert cards(dealt(["2C", "JD"], rig=replace(WHOLE, heading=heading))) == ["2C", "JD"]
 
 
 @pytest.mark.parametrize("manner", ["steady", "fast"])
@@ -43,7 +43,7 @@ def test_cards_that_follow_with_the_picture_never_empty(manner):
 
 
 def test_a_misjudged_size_does_not_spoil_the_cards_after_it():
-    small, large = replace(SMALL, card_height=120), replace(SMALL, card_height=200)
+    small, large = replace(WHOLE, window=(235, 176), field=235), replace(WHOLE, window=(140, 105), field=140)
     assert cards(dealt(["2C"], rig=small), dealt(["7D", "JD", "6D"], rig=large)) == ["2C", "7D", "JD", "6D"]
 
 
@@ -63,9 +63,9 @@ def test_a_card_too_blurred_to_read_is_counted_as_unread():
     assert cards(dealt(["3H", replace(card, pixels=smudged), "4C"])) == ["3H", "??", "4C"]
 
 
-def test_a_face_up_card_and_the_stop_card_are_told_apart():
+def test_a_face_up_card_and_the_stop_card_are_noticed():
     seen = sightings(dealt(["3H", lattice_back(), stop_card()], "steady"))
-    assert [each.kind for each in seen] == ["card", "face up", "stop card"]
+    assert [each.kind for each in seen] == ["card", "face up", "plain"]
 
 
 def test_a_card_that_never_left_is_counted_when_it_does():

@@ -13,7 +13,7 @@ from vision.overhead.events import Track
 from vision.read.pyramid import Pyramid
 from vision.read.reader import Reader
 from vision.read.witnesses import Outline
-from vision.sabot.found import Found
+from vision.sabot.read import Reading
 from vision.sabot.watcher import SabotWatcher
 from vision.sighting import Sighting
 
@@ -33,7 +33,7 @@ class PastTheSabot:
     """A watcher that gives each card as the sabot's own watcher stitched it."""
 
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._found = reader, list[Found]()
+        self._reader, self._found = reader, list[Reading]()
         self._watcher = SabotWatcher(reader, self._found.append)
 
     def feed(self, frame: Image, time: float) -> list[Shown]:
@@ -49,8 +49,8 @@ class PastTheSabot:
         self._found.clear()
         return [card for card in cards if card]
 
-    def _shown(self, found: Found) -> Shown | None:
-        if whole := found.whole:
+    def _shown(self, found: Reading) -> Shown | None:
+        if whole := found.stitched:
             return Shown(Pyramid(whole.picture), whole.corners, Pyramid.mask(whole.seen))
         # It was not stitched, but seen in one frame.
         return None if found.picture is None else shapes.chief_card(self._reader, found.picture)

@@ -105,16 +105,18 @@ class LearntDeck:
     def _named(self, match: Match, same: list[CardSeen]) -> CardSeen:
         """`same` is what the networks saw in that place."""
         if match.likest in _SIDES:
-            return CardSeen(UNREAD, max(match.confidence, match.likeness), match.corners, _SIDES[match.likest])
+            return CardSeen(
+                UNREAD, max(match.confidence, match.likeness), match.corners, _SIDES[match.likest], learnt=True
+            )
         if match.card == UNREAD and len(same) == 1 and self._trusted and same[0].side == "face":
             return same[0]
         return CardSeen(match.card, match.confidence, match.corners, learnt=match.card != UNREAD)
 
     def _unmatched(self, card: CardSeen, picture: Pyramid, seen: Pyramid | None) -> CardSeen:
         if card.side == "face":
-            return card if self._trusted else replace(card, card=UNREAD, confidence=0.0)
+            return card if self._trusted else replace(card, card=UNREAD, confidence=0.0, hunch=None)
         if card.plain and self._tints:
             own = _tint(Shown(picture, card.points, seen))
-            apart, side = min((float(np.linalg.norm(own - tint)), side) for side, tint in self._tints)
-            return replace(card, side=side, plain=False) if apart < _SAME_COLOUR else card
+            alike = {side for side, tint in self._tints if np.linalg.norm(own - tint) < _SAME_COLOUR}
+            return replace(card, side=alike.pop(), plain=False, learnt=True) if len(alike) == 1 else card
         return card

@@ -29,6 +29,9 @@ class CardSeen:
     learnt: bool = False
     """Named by its likeness to a learnt portrait. Like an index, that shows that its corners were right."""
 
+    hunch: tuple[str, float] | None = None
+    """For an unread face, its likeliest card and the chance of that. Another picture of it may bear that out."""
+
     @property
     def points(self) -> Floats:
         """Its corners, or if those were not found, the ends of its indices."""

@@ -29,7 +29,7 @@ def _distance(box: Box, card: CardSeen) -> float:
 
 def _named(card: CardSeen, boxes: list[Box]) -> CardSeen:
     if not boxes:
-        return replace(card, card=UNREAD, confidence=0.0) if card.side == "face" else card
+        return replace(card, card=UNREAD, confidence=0.0, hunch=None) if card.side == "face" else card
     stated = {box.card for box in boxes if box.score >= _STATED}
     code, confidence = (boxes[0].card, boxes[0].score) if len(stated) == 1 else (UNREAD, 0.0)
     return CardSeen(code, confidence, card.corners, "face", card.indices)

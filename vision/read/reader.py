@@ -135,7 +135,9 @@ class Reader:
         if face and face.is_dark and face.face_down <= _SETTLED and not any(index.is_certain for index in indices):
             indices = [index for index in self.indices_of(pyramid.negative(), outline) if index.is_certain] or indices
         indices = [index for index in indices if shown.holds(index.rank_span)]
-        return replace(self._card(Group(face, indices)), corners=outline.corners)
+        card = self._card(group := Group(face, indices))
+        is_unread = card.card == UNREAD and card.side == "face"
+        return replace(card, corners=outline.corners, hunch=verdict(indices, group.faces, 0) if is_unread else None)
 
     def judge(self, indices: list[IndexSeen], faces: list[FaceSeen]) -> list[CardSeen]:
         return left_to_right(map(self._card, join(indices, faces)))

@@ -1,160 +1,189 @@
-"""Joins the frames of one stretch of tape into a picture of the card."""
+"""Joins the frames of a passage into one picture of the card.
 
-from dataclasses import dataclass, replace
-from itertools import product
+The network's map of each frame says where that frame belongs on the card. Where two frames overlap, correlation then
+puts right what the maps left out of true.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import ClassVar
 
 import cv2
 import numpy as np
 
+from vision import strips
 from vision.crops import Floats, Image
-from vision.sabot.count import Size, Stretch
-from vision.sabot.tape import Tape
-from vision.sabot.window import COLUMNS
+from vision.read import light
+from vision.sabot.count import Look, Passage
 
-LENGTH_PX = 256
-"""Of the card, along its way. The smallest index is then still 40 pixels."""
-_BORDER = 0.07
-"""Of that length, kept round the card."""
-_COARSE = 8
-"""The lens is worked out for one column in this many."""
-_RIM = 0.08
-"""Of the window's depth at each end, which is too dim and bent to be chosen."""
-_PAPER, _MOST_LIFT = 225, 4
-"""The grey level that paper is brought to, and the most that it is brightened by."""
-_PALEST, _WHOLE_ROW = 0.05, 0.9
-"""The palest share of a row is taken for paper, if the card fills as much of that row as of any."""
-_STRAY, _MARGIN_COLUMNS, _MOST_WIDENED = 0.01, 1.5, 0.12
-"""A card whose edges show only in part is widened to hold its print: all but the first share at each side, with that
-margin, and by no more than the last share of its width, since a finger beside it leaves marks too."""
-_TOO_NARROW = 0.86
-"""Of a card's usual width. Its edges are measured to about half of this shortfall."""
-_INK_AND_PAPER = (0.4, 0.55)
-"""Of paper's level: the palest black ink, and the darkest paper under a band of flicker."""
-_MOST_BAND = 1.5
-"""How much lighter or darker than usual flicker can make a row."""
+_CARD_PX = (192, 280)
+"""Its width and length. The smallest index is then still 30 pixels."""
+_UNSEEN = (1, 1, 1)
+"""Stands for what no frame showed. Ink that is darker than the camera can tell is 0."""
+BORDER_PX, _COARSE_PX = 16, 16
+"""The border round the card; and the step between points at which a map is worked out, being straight between."""
+_POINTS = np.stack(np.meshgrid(np.linspace(-1, 1, 7), np.linspace(-1, 1, 5)), -1).reshape(-1, 2)
+_TERMS = strips.terms(*_POINTS.T)
+_BESIDE = 0.17
+"""Of the card's width. A side no further than this beyond the window is drawn too, as the picture may hold it."""
+_CLEAR, _WHOLE = 0.7, 0.95
+"""The share of the window's depth that is used, since its ends are dim and bent; and if that spares a seam."""
+_STEP_ERROR = (0.01, 0.15)
+"""Of the network's step: in lengths of the card, and as a share of itself."""
+_SPACING = 0.42
+"""Of the window's depth. Frames closer together than this add only seams."""
+_MATCH, _PULL, _FLAT = 0.55, 0.01, 2.5
+"""The least correlation that is believed; what each pixel of shift costs it; and the spread of blank paper's detail."""
+_SEARCH_PX, _TRUST = 10, 0.15
+"""How far out two neighbours' maps may be; and the weight of one frame's map, against 1 for a match between two."""
+_LENGTH_SLACK = 0.2
+"""Of the card. Print that makes it this much longer or shorter than the count did may have lost or doubled a pip."""
+_END_SLACKS = np.array([0.15, 0.04])
+"""Of the card, what may go unfilmed at each end: for it to be one card, and for its pips to be counted."""
 
 
 @dataclass(frozen=True, eq=False)
 class Stitched:
+    """A card, upright."""
+
     picture: Image
-    corners: Floats
-    """Of as much of the card as the window shows, clockwise from the left of the leading edge."""
     seen: Image
     """Zero where the picture is not of the card."""
-    _origin: Floats
-    _zoom: Floats
+    corners: ClassVar[Floats] = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * _CARD_PX + (BORDER_PX - 0.5)
 
-    def on_tape(self, points: Floats) -> Floats:
-        """As columns and places."""
-        places: Floats = (points + self._origin) / self._zoom
-        return places
-
-    @property
-    def length(self) -> float:
-        return float(np.hypot(*(self.corners[3] - self.corners[0])))
-
-    @property
-    def runs_off(self) -> bool:
-        """Whether the card goes on beyond a side of the window, at both its ends."""
-        columns = self.on_tape(self.corners)[:, 0]
-        return bool(columns[[0, 3]].max() < 0 or columns[[1, 2]].min() > COLUMNS - 1)
-
-    def without_bands(self) -> "Stitched":
-        """With all its paper at one level. Bands of flicker that run along the card's way differ in every frame."""
-        level = np.maximum(self.picture.max(axis=2), 1).astype(np.float32)
-        wanted = np.interp(level, np.multiply((0, *_INK_AND_PAPER), _PAPER), (0, _INK_AND_PAPER[0] * _PAPER, _PAPER))
-        gain = np.where(self.seen > 0, wanted / level, 1)
-        return replace(self, picture=np.minimum(self.picture * gain[..., None], 255).astype(np.uint8))
-
-    def mirrored(self) -> "Stitched":
-        corners = (self.corners * (-1, 1) + (self.picture.shape[1] - 1, 0))[[1, 0, 3, 2]]
-        return replace(self, picture=cv2.flip(self.picture, 1), corners=corners, seen=cv2.flip(self.seen, 1))
+    def mirrored(self, wanted: bool) -> "Stitched":
+        return Stitched(cv2.flip(self.picture, 1), cv2.flip(self.seen, 1)) if wanted else self
 
 
-def stitch(tape: Tape, stretch: Stretch, size: Size | None, *, ends_whole: bool, pixels: float = LENGTH_PX) -> Stitched:
-    """Each row comes from the frame in which it was nearest the window's middle.
+class _Piece:
+    """One frame, redrawn on a canvas that has the card's tail at the top and its leading edge at the bottom."""
 
-    With `ends_whole`, each end of the card comes from a single frame instead, so that no seam crosses an index.
-    `size`, if known, corrects the steps that were estimated across blank card.
-    """
-    window, places, (lead, tail) = tape.window, tape.places, (stretch.lead, stretch.tail)
-    estimated = tape.estimated(lead.place, tail.place)
-    if size and stretch.fit == "one card" and estimated.sum() > 1:
-        missing = max(size.length - stretch.size.length, -estimated.sum())
-        places = places + np.concatenate([[0], np.cumsum(estimated)]) * missing / estimated.sum()
-        tail = replace(tail, place=tail.place + missing)
-    rows = tail.place - lead.place
-    # Pixels to a column and to a row.
-    zoom = np.array([window.cell[0] / window.cell[1], 1]) * pixels / rows
-    corners = _corners(replace(stretch, tail=tail), window.cell, size, _print_span(tape, stretch)) * zoom
-    border = _BORDER * LENGTH_PX
-    near, far = corners.min(axis=0) - border, corners.max(axis=0) + border
-    wide, high = (np.ceil((far - near) / _COARSE) * _COARSE).astype(int).tolist()
-    columns = (near[0] + np.arange(_COARSE / 2 - 0.5, wide, _COARSE)) / zoom[0]
-    on_tape = (near[1] + np.arange(high)) / zoom[1]
+    def __init__(self, look: Look, gone: float, to_picture: Floats, card: Floats) -> None:
+        self._look, self._to_picture, self._canvas = look, to_picture, card + 2 * BORDER_PX
+        self._places = (_TERMS @ look.map.T + (0, look.gone - gone)) * card + BORDER_PX
+        grid = self._places.reshape(5, 7, 2)
+        self.middle, self.reach = float(grid[2, 3, 1]), max(1.0, float(grid[4, 3, 1] - grid[0, 3, 1]) / 2)
+        (left, right), near = grid[2, [0, -1], 0].clip(0, wide := self._canvas[0]), BORDER_PX + _BESIDE * card[0]
+        self.left, self.right = int(0 if left < near else left), int(wide if right > wide - near else right)
+        self.top, self.bottom = (self.middle + np.array([-1, 1]) * self.reach).clip(0, self._canvas[1]).astype(int)
 
-    depth = window.rows - 1
-    off_centre = np.where(tape.superseded, np.inf, np.abs(on_tape[:, None] - places - depth / 2) / depth)
-    if ends_whole:
-        for wanted in (lead.place - _RIM * depth, tail.place - (1 - _RIM) * depth):
-            frame = np.where(tape.superseded, np.inf, np.abs(places - wanted)).argmin()
-            off_centre[:, frame] -= off_centre[:, frame] < 0.5 - _RIM
-    frames = off_centre.argmin(axis=1)
-    frame_high, frame_wide = tape.kept[0].glimpse.picture.shape[:2]
-    x, y = (
-        cv2.resize(part, (wide, high))
-        for part in window.in_picture(columns, on_tape - places[frames], (frame_wide, frame_high))
-    )
-    starts = [0, *np.flatnonzero(np.diff(frames)) + 1]
-    pieces = [
-        cv2.remap(tape.kept[frames[top]].glimpse.picture, x[top:end], y[top:end], cv2.INTER_LINEAR)
-        for top, end in zip(starts, [*starts[1:], high], strict=True)
-    ]
-    seen = cv2.fillConvexPoly(np.zeros((high, wide), np.uint8), (corners - near).round().astype(np.int32), (255,))
-    seen[off_centre.min(axis=1) > 0.5] = 0
-    return Stitched(_lit(np.vstack(pieces), seen), corners - near, seen, near, zoom)
+    @cached_property
+    def picture(self) -> Image:
+        """All of the canvas."""
+        (wide, high), source = (self.right - self.left, self.bottom - self.top), self._look.frame.picture
+        canvas = np.full((*self._canvas[::-1], 3), _UNSEEN[0], np.uint8)
+        if min(wide, high) > 0:
+            middle, spread = self._places.mean(axis=0), self._places.std(axis=0) + 1
+            known = strips.terms(*((self._places - middle) / spread).T)
+            wanted = (_POINTS @ self._to_picture[:, :2].T + self._to_picture[:, 2]) * source.shape[1] - 0.5
+            back = np.linalg.solve(known.T @ known + 1e-6 * np.eye(known.shape[1]), known.T @ wanted)
+            # The points of a coarse picture one point larger all round, so that enlarging it bends no edge.
+            x, y = (np.arange(-1, side // _COARSE_PX + 2) + 0.5 for side in (wide, high))
+            x, y = np.broadcast_arrays(self.left + x * _COARSE_PX, self.top + y[:, None] * _COARSE_PX)
+            coarse = strips.terms((x - middle[0]) / spread[0], (y - middle[1]) / spread[1]) @ back
+            fine = (cv2.resize(each, None, fx=_COARSE_PX, fy=_COARSE_PX) for each in cv2.split(coarse.astype("f4")))
+            across, down = (each[_COARSE_PX : _COARSE_PX + high, _COARSE_PX : _COARSE_PX + wide] for each in fine)
+            drawn = cv2.remap(source, across, down, cv2.INTER_LINEAR, borderValue=_UNSEEN)
+            canvas[self.top : self.bottom, self.left : self.right] = drawn
+        return canvas
+
+    @cached_property
+    def detail(self) -> Image:
+        """At half size, without the shading."""
+        green = cv2.resize(cv2.extractChannel(self.picture, 1), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return cv2.addWeighted(green, 1, cv2.blur(green, (9, 1)), -1, 128)
 
 
-def _print_span(tape: Tape, stretch: Stretch) -> tuple[float, float] | None:
-    """The columns that hold nearly all the card's print, with the margin that a card has round it."""
-    lead, tail = stretch.lead, stretch.tail
-    columns = np.nonzero(tape.inked(lead.place + lead.thickness, tail.place - tail.thickness))[1]
-    # A window that shows the whole card shows the hand beside it too.
-    if not columns.size or stretch.size.length < tape.window.rows:
+def _shift(upper: _Piece, lower: _Piece) -> Floats | None:
+    """How far the lower piece must move for its print to lie on the upper's; None if they share none."""
+    top, bottom = int(lower.middle - _CLEAR * lower.reach), int(upper.middle + _CLEAR * upper.reach)
+    left, right = max(upper.left, lower.left, BORDER_PX), min(upper.right, lower.right)
+    top, bottom, reach = max(top, _SEARCH_PX) // 2, min(bottom, len(upper.picture) - _SEARCH_PX) // 2, _SEARCH_PX // 2
+    left, right = left // 2 + reach, right // 2 - 2 * reach
+    if min(bottom - top, right - left) < 3 or (patch := lower.detail[top:bottom, left:right]).std() < _FLAT:
         return None
-    left, right = np.quantile(columns, (_STRAY, 1 - _STRAY)).tolist()
-    return left - _MARGIN_COLUMNS, right + _MARGIN_COLUMNS
+    around = upper.detail[top - reach : bottom + reach, left - reach : right + reach]
+    scores, steps = cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED), np.arange(-reach, reach + 1)
+    _, best, _, (x, y) = cv2.minMaxLoc(scores - 2 * _PULL * np.hypot(steps, steps[:, None]))
+    return 2.0 * (np.array([x, y]) - reach) if best > _MATCH else None
 
 
-def _corners(stretch: Stretch, cell: tuple[float, float], size: Size | None, ink: tuple[float, float] | None) -> Floats:
-    """In columns and rows. The sides are square to the two edges."""
-    lead, tail = stretch.lead, stretch.tail
-    drift = -(lead.slope + tail.slope) / 2 * (cell[1] / cell[0]) ** 2 * (tail.place - lead.place)
-    lefts, rights = (lead.left - 0.5, tail.left - drift - 0.5), (lead.right - 0.5, tail.right - drift - 0.5)
-    # A finger can lengthen an edge, and glare can shorten one.
-    usual = size.width if size else COLUMNS
-    left, right = min(product(lefts, rights), key=lambda sides: abs(sides[1] - sides[0] - usual))
-    if ink and size and size.sure and right - left < _TOO_NARROW * usual:
-        # Both edges were cut short. Pips must not be counted on part of a card, so it is centred on its print.
-        left = np.clip((ink[0] + ink[1] - usual) / 2, right - usual, left)
-        right = left + usual
-    elif ink:
-        reach = _MOST_WIDENED * (right - left)
-        left, right = np.clip(ink[0], left - reach, left), np.clip(ink[1], right, right + reach)
-    ends = (lead, left), (lead, right), (tail, right + drift), (tail, left + drift)
-    return np.array([(column := min(max(x, -0.5), COLUMNS - 0.5), line.at(column)) for line, x in ends])
+class Stitching:
+    def __init__(self, passage: Passage) -> None:
+        looks, window, gone = passage.looks, passage.window, _smoothed(passage.looks)
+        self.depth = float(np.median([look.depth for look in looks]))
+        """The window's, in lengths of the card."""
+        across = np.median([2 * look.map[0, strips.SLOPES[0]] for look in looks])
+        self._long_edge_first = bool(window.size[0] * self.depth > window.size[1] * across)
+        self._card = card = np.array(_CARD_PX[::-1] if self._long_edge_first else _CARD_PX)
+        self._pieces = [_Piece(looks[n], gone[n], window.to_picture, card) for n in _spaced(1 - gone, self.depth / 2)]
+        self.has_seams = len(self._pieces) > 1
+        self._shifts, stretched = self._aligned()
+        rows = np.arange(card[1] + 2 * BORDER_PX)[:, None]
+        middles, reaches = np.array([(each.middle, each.reach) for each in self._pieces]).T
+        self._off_middle = np.abs(rows - middles - self._shifts[:, 1]) / reaches
+        filmed = self._off_middle[BORDER_PX:-BORDER_PX].min(axis=1) < 1
+        self.is_complete, has_both_ends = (bool(filmed[cut:-cut].all()) for cut in (card[1] * _END_SLACKS).astype(int))
+        """Whether its length was filmed. If not, it jumped, and may be parts of two cards."""
+        self.began_unseen = not filmed[-int(card[1] * _END_SLACKS[1])]
+        self.is_complete &= not self.began_unseen
+        self.fits = self.is_complete and abs(stretched) < _LENGTH_SLACK
+        """Whether its print also makes it as long as the count did."""
+        self._has_both_sides = np.median([each.right - each.left for each in self._pieces]) > card[0] + BORDER_PX
+        self.shows_every_pip = bool(self._has_both_sides and has_both_ends)
+        """One side of a six is a three, so pips may be counted only if this is true."""
+
+    def _aligned(self) -> tuple[Floats, float]:
+        """The shift of each piece that best suits both maps and matches, and how much the matches stretch the card."""
+        count = len(self._pieces)
+        matches = [(n, _shift(*pair)) for n, pair in enumerate(pairwise(self._pieces))]
+        found = [(np.eye(count)[n + 1] - np.eye(count)[n], shift) for n, shift in matches if shift is not None]
+        pairs, shifts = (np.array(each) for each in zip(*found, (np.zeros(count), np.zeros(2)), strict=True))
+        best = np.linalg.solve(pairs.T @ pairs + _TRUST * np.eye(count), pairs.T @ shifts)
+        return best.round().astype(int), float(shifts[:, 1].sum() / self._card[1])
+
+    def picture(self, *, ends_whole: bool) -> Stitched:
+        """Each row comes from the frame in which it was nearest the window's middle.
+
+        With `ends_whole`, each end of the card comes from one frame instead, so that no seam crosses an index.
+        """
+        off = self._off_middle.copy()
+        for end in (BORDER_PX, -BORDER_PX) if ends_whole else ():
+            # Of the frames that show this end clearly, the one that shows the most of the card behind it.
+            if (clear := np.flatnonzero(self._off_middle[end] < _CLEAR)).size:
+                best = clear[-1 if end > 0 else 0]
+                off[:, best] -= self._off_middle[:, best] < (_CLEAR if self._has_both_sides else _WHOLE)
+        chosen, (wide, high) = off.argmin(axis=1), self._card + 2 * BORDER_PX
+        picture = np.zeros((high, wide, 3), np.uint8)
+        for top, bottom in pairwise([0, *np.flatnonzero(np.diff(chosen)) + 1, high]):
+            piece, (x, y) = self._pieces[chosen[top]], self._shifts[chosen[top]]
+            middle = (wide - 1) / 2 - x, (top + bottom - 1) / 2 - y
+            picture[top:bottom] = cv2.getRectSubPix(piece.picture, (int(wide), int(bottom - top)), middle)
+        seen = cv2.medianBlur(255 - cv2.inRange(picture, _UNSEEN, _UNSEEN), 3)
+        lit = light.levelled(picture, 3 * BORDER_PX // 2)
+        turned = (cv2.rotate(each, cv2.ROTATE_90_CLOCKWISE) for each in (lit, seen))
+        return Stitched(*turned) if self._long_edge_first else Stitched(lit, seen)
 
 
-def _lit(picture: Image, seen: Image) -> Image:
-    """Each row is lit by itself, since flicker gives each frame's rows their own light. Every row has some margin."""
-    brightest = np.maximum(np.maximum(picture[:, ::3, 0], picture[:, ::3, 1]), picture[:, ::3, 2])
-    levels, counts = np.sort(brightest * (seen[:, ::3] > 0), axis=1), np.count_nonzero(seen[:, ::3], axis=1)
-    palest = levels[np.arange(len(levels)), levels.shape[1] - 1 - (counts * _PALEST).astype(int)].astype(np.float32)
-    whole = counts > _WHOLE_ROW * counts.max()
-    if not whole.any():
-        return picture
-    paper = max(1, float(np.median(palest[whole])))
-    rows = np.where(whole, np.clip(palest, paper / _MOST_BAND, paper * _MOST_BAND), paper)
-    gains = np.clip(_PAPER / paper, 1, _MOST_LIFT) * paper / rows
-    lit: Image = np.minimum(picture * gains.astype(np.float32)[:, None, None], 255).astype(np.uint8)
-    return lit
+def _smoothed(looks: list[Look]) -> Floats:
+    """The share of the card that had gone in each frame, as best suits both the network's maps and its steps.
+
+    Over blank card the maps are unsure, and jump when print comes. The steps spread that jump back.
+    """
+    gone, slid, errors = np.array([(look.gone, look.slid, look.said[strips.ERROR][1]) for look in looks]).T
+    weights, differences = np.exp(-2 * errors), np.diff(np.eye(len(looks)), axis=0)
+    frames = np.abs(np.diff([look.number for look in looks]))
+    firm = differences.T / (frames * _STEP_ERROR[0] ** 2 + (_STEP_ERROR[1] * np.diff(slid)) ** 2)
+    return np.linalg.solve(np.diag(weights) + firm @ differences, weights * gone + firm @ np.diff(slid))
+
+
+def _spaced(middles: Floats, reach: float) -> list[int]:
+    """The fewest frames that show all the card clearly and overlap well, from its tail. All is in its lengths."""
+    if np.abs(middles - 0.5).min() + 0.5 < _WHOLE * reach:
+        return [int(np.abs(middles - 0.5).argmin())]
+    inset = min(0.6 * reach, 0.5)
+    wanted = np.linspace(inset, 1 - inset, 1 + int(np.ceil((1 - 2 * inset) / (2 * _SPACING * max(reach, 0.05)))))
+    chosen = np.abs(middles - wanted[:, None]).argmin(axis=1)
+    ends = [np.abs(middles - end).argmin() for end in (0, 1) if np.abs(middles[chosen] - end).min() > _CLEAR * reach]
+    return sorted({*chosen.tolist(), *map(int, ends)}, key=lambda n: middles[n])

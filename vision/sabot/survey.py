@@ -1,79 +1,103 @@
-"""Finds the window, the cards' way through it and the lens's bulge, from the frames of one passage."""
+"""Finds the window from the frames of a pull.
 
-from collections.abc import Sequence
-from functools import cache, reduce
+The window is where print comes and goes. The way that cards go is the one along which the network can follow them.
+"""
+
+from collections.abc import Iterator
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from vision.sabot.edges import matches, moving, steps
-from vision.sabot.glimpse import Glimpse
-from vision.sabot.travel import Travel
-from vision.sabot.window import Lens, Window
+from vision import strips
+from vision.sabot.count import Follower, chances
+from vision.sabot.movement import Frame
+from vision.sabot.window import Window, axes
 
-_PAIRS = 14
-"""Frames this many to a passage are about a third of a window apart, which shows a wrong heading or bulge best."""
-_VARIED = 0.35
-"""The window is where the brightness varied by at least this share of what it did where it varied most."""
-_ROOM = 0.5
-"""Of the width that this card covered, added on each side for the cards that follow."""
-_LEAST_DEPTH_PX = 12
-_TURNS = ((0, 30, 60, 90, 120, 150), (0, -15, 15), (0, -7, 7), (0, -3, 3))
-"""Degrees. Each row is tried round the best of the row before."""
-_BULGES = (0.15, 0, 0.3, 0.45)
-_BETTER = 1.02
-"""How much better a choice must match than the first of its row. Most cameras are mounted square, with a mild lens."""
-_LEAST_STEPS, _LEAST_TRAVEL = 3, 0.5
-"""Matched steps, and the window depths that they must add up to, for anything to have slid through."""
-
-
-def survey(glimpses: list[Glimpse], idle: Sequence[Glimpse]) -> Travel | None:
-    """The passage followed through the window that suits it best. None if nothing slid."""
-    if len(glimpses) <= _LEAST_STEPS:
-        return None
-    window = _best_window(glimpses)
-    if window is None:
-        return None
-    travel = Travel.through(window, glimpses, idle)
-    course = travel.course()
-    slid = np.diff(course.places)[course.measured]
-    if len(slid) < _LEAST_STEPS or abs(slid.sum()) < _LEAST_TRAVEL * window.rows:
-        return None
-    return travel if slid.sum() > 0 else Travel.through(window.turned_round(), glimpses, idle)
+_HEADINGS = np.radians([0, 90, 30, 60, 120, 150])
+"""The network can tell by how much it is off, within half the step between two of these."""
+_SQUARE = np.radians(5)
+"""A camera that seems to be within this of square is taken to be so, since one card may go that much askew."""
+_FAINTEST, _LEAST_PIXELS = 0.15, 40
+"""The least share of the strongest change that is print and not noise; and the fewest such pixels that a card makes."""
+_STRAY = 0.004
+"""The share of the changed pixels that may lie beyond each side of the window."""
+_LEAST_BREADTH = 1.15
+"""A window is made at least this many times as wide as it is deep, since a pale card shows only its print."""
+_ALIKE, _LEAST_FIT = 0.85, -2
+"""A window is not worth a replay above this overlap with the last, or below these log odds for its heading."""
+_TRIED_FRAMES = 14
+"""So many of the busiest frames in a row are enough to judge a heading by."""
 
 
-def _best_window(glimpses: list[Glimpse]) -> Window | None:
-    thumbnails = [glimpse.thumbnail for glimpse in glimpses]
-    varied = cv2.subtract(reduce(cv2.max, thumbnails), reduce(cv2.min, thumbnails)).max(axis=2)
-    high, wide = varied.shape
-    y, x = np.nonzero(varied >= _VARIED * np.percentile(varied, 98))
-    points = x[::3] - (wide - 1) / 2, y[::3] - (high - 1) / 2
-    rim = np.array([-1, 1, 0, 0]) * wide / 2, np.array([0, 0, -1, 1]) * high / 2
-    spaced = glimpses[:: max(1, round(len(glimpses) / _PAIRS))]
+class Survey:
+    """Gathers where in the picture things have moved."""
 
-    @cache
-    def window_for(lens: Lens) -> Window:
-        across, along = lens.from_picture(*points)
-        left, right = np.percentile(across, (1, 99)).tolist()
-        room, widest = _ROOM * (right - left), float(np.abs(lens.from_picture(*rim)[0]).max())
-        first, last = np.percentile(along, (2, 98)).tolist()
-        sides = min(left, max(left - room, -widest)), max(right, min(right + room, widest))
-        return Window(lens, (wide, high), sides, (first, last))
+    def __init__(self, frames: list[Frame]) -> None:
+        self._most = frames[0].change_from(frames[0])
+        """The greatest change at each pixel of the thumbnail."""
+        changes = self.add(frames)
+        end = int(np.convolve(changes or [0], np.ones(_TRIED_FRAMES)).argmax()) + 1
+        start = max(0, end - _TRIED_FRAMES)
+        self._sample, self._busy = frames[start : end + 1], np.array(changes[start:end])
 
-    @cache
-    def merit(lens: Lens) -> float:
-        window = window_for(lens)
-        if window.rows < _LEAST_DEPTH_PX:
-            return 0
-        found, slides = [window.edges(glimpse) for glimpse in spaced], np.abs(steps(window.rows - 1)) > 1
-        return sum(max(0, float(matches(*moving(*pair))[slides].max())) ** 2 for pair in pairwise(found))
+    def add(self, frames: list[Frame]) -> list[int]:
+        """Returns the number of pixels that changed at each step."""
+        changes = [now.change_from(before) for before, now in pairwise(frames)]
+        self._most = np.maximum.reduce([self._most, *changes])
+        return [cv2.countNonZero(change) for change in changes]
 
-    def best_of(lenses: list[Lens]) -> Lens:
-        return max(lenses, key=lambda lens: merit(lens) * (_BETTER if lens == lenses[0] else 1))
+    def window(self, heading: float, faintest: float = _FAINTEST) -> Window | None:
+        """The least one with this heading that holds the movement."""
+        most = cv2.blur(self._most.astype(np.float32), (3, 3))
+        rows, columns = np.nonzero(np.minimum(most, self._most) > faintest * (np.percentile(most, 99) + 1))
+        if len(rows) < _LEAST_PIXELS or len(self._sample) < 2:
+            return None
+        places = (np.stack([columns, rows], 1) + 0.5) @ axes(heading)
+        ends = np.quantile(places, (_STRAY, 1 - _STRAY), axis=0) + [[-0.5], [0.5]]
+        ends[:, 0] += np.array([-1, 1]) * max(0, np.diff(ends, axis=0)[0] @ (-1, _LEAST_BREADTH)) / 2
+        return Window(heading % (2 * np.pi), *(ends.ravel() / most.shape[1]).tolist())
 
-    lens = Lens(0, _BULGES[0])
-    for turns in _TURNS:
-        lens = best_of([Lens(lens.heading + float(np.radians(turn)), lens.bulge) for turn in turns])
-    lens = best_of([Lens(lens.heading, bulge) for bulge in _BULGES])
-    return window_for(lens) if merit(lens) else None
+    def widened(self, window: Window) -> Window:
+        """The same, made large enough for all the movement so far."""
+        now = self.window(window.heading) or window
+        left, top = min(now.left, window.left), min(now.top, window.top)
+        return Window(window.heading, left, top, max(now.right, window.right), max(now.bottom, window.bottom))
+
+    def bears_out(self, window: Window, *, filled: bool) -> bool:
+        """True if the movement lay within this window, or else `filled` it, and did not cross it sideways."""
+        moved = self.window(window.heading) if filled else self.widened(window)
+        return moved is not None and moved.overlap(window) > _ALIKE and self._tried(window)[0] > _LEAST_FIT
+
+    def guesses(self) -> Iterator[Window]:
+        """The windows that are worth a try, the likeliest first."""
+        windows = [window for heading in _HEADINGS if (window := self.window(heading))]
+        tried = sorted(((*self._tried(window), window) for window in windows), key=lambda each: -each[0])
+        for fit, slid, off, window in tried[:2]:
+            if fit > _LEAST_FIT:
+                window = self._trued(window if slid >= 0 else window.turned_round(), off)
+                yield from (window, window.turned_round())
+                # A card that is nearly blank, or as pale as the ceiling, shows only part of the window.
+                if (wider := self.window(window.heading, 0)) and wider.overlap(window) < _ALIKE:
+                    yield wider
+
+    def _trued(self, window: Window, off: float) -> Window:
+        for _ in range(3):
+            heading = window.heading + off
+            square = round(heading / (np.pi / 2)) * np.pi / 2
+            heading = square if abs(heading - square) < _SQUARE else heading
+            if abs(np.sin(heading - window.heading)) < _SQUARE / 4:
+                break
+            window = self.window(heading) or window
+            off = self._tried(window)[2]
+        return window
+
+    def _tried(self, window: Window) -> tuple[float, float, float]:
+        """The log odds that the sample's movement goes along this window; how far it slid; and the heading's error."""
+        follower = Follower(window)
+        said = np.array([follower.look(frame).said for frame in self._sample][1:])
+        covered = np.array([1 - chances(each[strips.CELL])[0] for each in said])
+        slopes = covered @ said[:, strips.MAP].reshape(len(said), 2, -1)[:, 1, strips.SLOPES]
+        across, down = slopes / window.size
+        fit, slid = -np.average(said[:, strips.ASKEW.start], 0, self._busy + 1), covered @ said[:, strips.STEP.start]
+        return float(fit), float(slid), float(np.arctan2(-across, abs(down)))

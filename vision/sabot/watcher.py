@@ -2,151 +2,126 @@
 
 Cards are counted by passage and never by label, so identical cards in a row are two.
 
-- `EMPTY`: the window shows the ceiling. Any movement makes it `MOVING`.
-- `MOVING`: frames are being kept. It is `EMPTY` once the ceiling is back. If instead all falls still, it is `HELD` when
-  a card is there, and `EMPTY` when none is.
-- `HELD`: a card has stopped in the window. It is `MOVING` when that goes on, and `EMPTY` if none of it shows for long.
-
-All that crossed is counted on the way to `EMPTY`, and whatever the window then shows is the ceiling from there on.
-That is how switched lights and another seat are taken in.
+A card that is named is told of at once. Anything else waits until the picture rests, since the fault may lie with the
+window: the frames since the last card are then played again through other windows, and the best reading is told.
 """
 
-from enum import Enum, auto
+from collections import deque
 from functools import partial
-
-import numpy as np
+from typing import Any
 
 from vision.crops import Image
 from vision.read.detector import Detector
-from vision.sabot.glimpse import Glimpse
-from vision.sabot.passage import Passage
-from vision.sabot.progress import Progress, progress
-from vision.sabot.rig import Rig
-from vision.sabot.stillness import Stillness
-from vision.sabot.tally import OnCard
-from vision.sabot.tape import Tape
-from vision.sighting import UNREAD, Sighting
+from vision.sabot import whole
+from vision.sabot.aim import Aim
+from vision.sabot.count import AT_REST
+from vision.sabot.movement import Frame
+from vision.sabot.read import Namer, Reading, values
+from vision.sabot.tally import OnCard, Tally
+from vision.sighting import Sighting
+from vision.strips import CELLS
 
-_STILL_S = 0.07
-"""With no movement for this long, the picture is at rest."""
-_LOOK_AGAIN = 0.3
-"""Window depths of travel between looks at the tape, once a card's length has gone by with no empty window."""
-_GONE_S, _PAUSE_S = 1.5, 20.0
-"""How long a passage is held with nothing of a card in view: if it may have gone, and if it must still be there."""
-
-
-class State(Enum):
-    EMPTY = auto()
-    MOVING = auto()
-    HELD = auto()
+_REST_S, _REST_FRAMES = 0.06, 2
+"""With no movement for this long, and for so many frames, the picture is at rest."""
+_BLANK_S = 0.12
+"""The blank middle of an ace may change nothing, so frames are followed for this long while a card is in the window."""
+_LONGEST_WAIT_S = 0.5
+"""For the picture to rest, before what was not named is told of all the same."""
+_MOST_FRAMES = 200
+"""Kept at once, at up to 1.8 MB each. A slow pull with a waver needs about 90."""
+_LEAST_FRAMES, _RESTLESS_FRAMES = 4, 45
+"""The fewest in which a card can come and go; and the most that go unexplained if the picture never rests."""
 
 
 class SabotWatcher:
-    def __init__(self, detector: Detector, on_card: OnCard | None = None) -> None:
-        self._new_rig = partial(Rig, detector, on_card)
-        self._rig = self._new_rig()
-        self.state = State.EMPTY
-        self._time, self._held_until = 0.0, np.inf
-        self._stillness: Stillness | None = None
-        self._passage: Passage | None = None
-        self._settled: list[Glimpse] = []
-        """The first few frames of the empty window since the last passage."""
-        self._after_a_card: list[Glimpse] = []
-        """Likewise since the last card, if a passage with no card has come between."""
+    def __init__(self, detector: Detector, on_card: OnCard | None = None, **keeping: Any) -> None:
+        """`keeping` is for `Aim`, and carries the window from one run to the next."""
+        self._namer, self._tally = Namer(detector), Tally(on_card)
+        self._aim = Aim(self._namer, **keeping)
+        self._frames: deque[Frame] = deque(maxlen=_MOST_FRAMES)
+        self._moved: Frame | None = None
+        """The last frame in which anything moved."""
+        self._still = self._unexplained = 0
+        """Frames since then; and frames with movement since the last card or survey."""
+        self._is_resting = True
+        self._time = self._waiting_since = self._rested_at = 0.0
+        self._waiting: list[Reading] = []
+        self._lying: Reading | None = None
+        self._are_laid = False
 
-    def feed(self, frame: Image, time: float) -> list[Sighting]:
-        glimpse, still, self._time = Glimpse(frame, time), self._stillness, time
-        if still is None or still.moved.picture.shape != glimpse.picture.shape:
-            sightings = self.finish()
-            self._rig, self._stillness, self._settled = self._new_rig(), Stillness(glimpse), []
-            self._after_a_card = []
-            return sightings
-        idle = list(still.frames)
-        if still.sees_movement(glimpse, self._rig.window):
-            if self._passage is None:
-                self._passage = Passage(idle, (self._settled, self._after_a_card), self._rig.window)
-                self._after_a_card = self._after_a_card or self._settled or idle
-            self.state, self._settled = State.MOVING, []
-            passage, sightings = self._passage, self._on_movement(self._passage, glimpse)
-            if passage.travel and passage.travel.print_slid_at == time:
-                still.print_has_slid()
-            return sightings
-        if self._passage is None:
-            self._settled = self._settled or (list(still.frames) if still.is_settled else [])
+    def feed(self, picture: Image, time: float) -> list[Sighting]:
+        frame, moved = Frame(picture, time, time - self._time), self._moved
+        if moved and moved.size != frame.size:
+            return self.finish() + self.feed(picture, time)
+        self._time, self._still = time, self._still + 1
+        if moved is None or frame.differs_from(moved):
+            self._moved = moved = frame
+            self._still, self._unexplained, self._is_resting = 0, self._unexplained + 1, False
+        if self._is_resting:
             return []
-        if self.state is State.MOVING and time - still.moved.time >= _STILL_S:
-            return self._on_rest(self._passage, list(still.frames))
-        return self.finish() if self.state is State.HELD and time > self._held_until else []
+        readings, is_covered = self._follow(frame), self._aim.covered > 0.5
+        is_overdue = bool(self._waiting) and time - self._waiting_since > _LONGEST_WAIT_S
+        if self._still >= _REST_FRAMES and time - moved.time >= (_BLANK_S if is_covered else _REST_S):
+            self._is_resting = True
+            readings += self._at_rest(frame)
+        elif is_overdue or (self._unexplained >= _RESTLESS_FRAMES and not is_covered):
+            readings += self._reconsidered()
+        return self._tally.tell(readings, time)
 
     def finish(self) -> list[Sighting]:
-        """Ends the passage, if any, as when the source has ended or failed."""
-        return self._close(self._passage, self._rig.tape(self._passage)) if self._passage else []
+        """Ends the count, as when the source has ended or failed. A card that is part of the way out is in doubt."""
+        readings = self._reconsidered()
+        readings += [self._lying] if self._lying else [Reading("doubt")] * (self._aim.covered > 0.5)
+        self._aim.forget()
+        self._frames.clear()
+        self._moved = self._lying = None
+        return self._tally.tell(readings, self._time)
 
-    def _on_movement(self, passage: Passage, glimpse: Glimpse) -> list[Sighting]:
-        if passage.add(glimpse) or passage.is_full:
-            tape = self._rig.tape(passage)
-            return [] if self._only_looks_empty(passage, tape) and not passage.is_full else self._close(passage, tape)
-        travel = passage.travel
-        if travel is None or (size := self._rig.size(travel.window)) is None:
+    def _follow(self, frame: Frame) -> list[Reading]:
+        self._frames.append(frame.kept())
+        has_just_left = self._still and self._rested_at < self._aim.told_at and self._aim.covered < 1 - AT_REST
+        if has_just_left or not (readings := self._aim.follow(frame)):
             return []
-        # The window may never be empty: another card may follow, or a hand stay over it.
-        (slid_at, rows), depth = passage.looked_at, travel.window.rows
-        stalled = travel.slid_at > slid_at and glimpse.time - travel.slid_at > _STILL_S
-        if stalled or travel.roughly > max(size.length + depth, rows + _LOOK_AGAIN * depth):
-            passage.looked_at = travel.slid_at if stalled else slid_at, travel.roughly
-            gone = self._rig.count_those_gone(passage, Tape(travel), self._time, stalled=stalled)
-            # A hard card is left for the passage's end, and under flickering lamps the picture may never come to rest.
-            if stalled and not passage.counts_as_it_goes and self._is_through(passage, tape := Tape(travel), glimpse):
-                return gone + self._close(passage, tape)
-            return gone
-        return []
+        self._waiting, self._waiting_since = self._waiting + readings, frame.time
+        if not all(each.confidence for each in readings) or (readings[0].backwards and self._tally.strangers):
+            return []
+        if len(self._waiting) > len(readings):
+            return self._reconsidered()
+        self._waiting, self._lying, self._unexplained, self._aim.told_at = [], None, 0, frame.time
+        self._are_laid = False
+        return readings
 
-    def _is_through(self, passage: Passage, tape: Tape, glimpse: Glimpse) -> bool:
-        if self._rig.is_under_a_card(passage, tape, glimpse):
-            return False
-        return progress(tape, self._rig.size(tape.window), passage.counted) is Progress.THROUGH
+    def _reconsidered(self) -> list[Reading]:
+        """The best reading of all that has happened since the last card."""
+        readings, unexplained, self._waiting, self._unexplained = self._waiting, self._unexplained, [], 0
+        if readings or (unexplained >= _LEAST_FRAMES and not self._lying):
+            is_a_return = not self._tally.strangers and any(each.backwards and each.confidence for each in readings)
+            readings = self._aim.reconsider(list(self._frames), readings, may_turn=not is_a_return)
+        if not readings:
+            return []
+        lying, self._lying, self._aim.told_at = self._lying, None, self._time
+        return [lying] if lying and (self._are_laid or not values(readings)) else readings
 
-    def _on_rest(self, passage: Passage, still: list[Glimpse]) -> list[Sighting]:
-        glimpse, tape = still[-1], self._rig.tape(passage)
-        if passage.is_empty_in(glimpse, tape.window if tape else None):
-            return self._hold(_GONE_S) if self._only_looks_empty(passage, tape) else self._close(passage, tape)
-        if not self._rig.window and passage.began_under_a_card(glimpse):
-            return self._give_up()
-        gone = self._rig.count_those_gone(passage, tape, self._time, stalled=True) if tape else []
-        tape, busy = self._rig.tape(passage) if gone else tape, passage.is_busy(glimpse) and not gone
-        if busy and (lifted := self._rig.note_any_lying(passage, glimpse, tape)) is not None:
-            return lifted + self._hold(np.inf)
-        got = progress(tape, self._rig.size(tape.window), passage.counted) if tape else Progress.NONE
-        in_view = tape is not None and tape.follows_an_edge
-        if got is Progress.PART_WAY:
-            return gone + self._hold(np.inf if in_view else _PAUSE_S)
-        if tape and not gone and self._rig.is_under_a_card(passage, tape, glimpse):
-            return self._hold(_PAUSE_S)
-        # Until the window is known, a line in the card's print can pass for its trailing edge.
-        if in_view and busy and (got is not Progress.THROUGH or not self._rig.window):
-            if got is Progress.THROUGH:
-                passage.expect(still)
-            return self._hold(_PAUSE_S)
-        if (got is Progress.UNCLEAR and self._rig.window) or (got is Progress.NONE and busy):
-            if tape and not passage.lying:
-                passage.expect(still)
-            return gone + self._hold(_GONE_S)
-        return gone + self._close(passage, tape)
+    def _at_rest(self, frame: Frame) -> list[Reading]:
+        aim, before, is_covered = self._aim, self._lying, self._aim.covered > 0.5
+        is_explained, self._rested_at = self._rested_at < aim.told_at and not is_covered, frame.time
+        is_open = not (is_explained or is_covered or self._are_laid)
+        readings = self._reconsidered() if self._waiting or is_open else []
+        if not (is_explained or readings) and aim.is_deep and frame.differs_from(self._frames[0]):
+            shows_all, is_expected = partial(aim.shows_all, list(self._frames)), self._are_laid or before is not None
+            if lying := whole.lying_in(frame.picture, self._namer, shows_all, is_expected=is_expected):
+                self._lying = before if before and before.confidence > lying.confidence else lying
+                return []
+        if is_covered:
+            return readings
+        readings += self._lifted(self._lying) if self._lying else self._reconsidered() if self._are_laid else []
+        if aim.follower or self._are_laid:
+            aim.fit(list(self._frames))
+            self._frames, self._unexplained = deque([frame], _MOST_FRAMES), 0
+        return readings
 
-    def _only_looks_empty(self, passage: Passage, tape: Tape | None) -> bool:
-        return tape is not None and self._rig.may_hide_blank_card(passage, tape)
-
-    def _hold(self, seconds: float) -> list[Sighting]:
-        self.state, self._held_until = State.HELD, self._time + seconds
-        return []
-
-    def _give_up(self) -> list[Sighting]:
-        """Part of a card would teach a wrong length, and part of a four can pass for an ace."""
-        self._passage, self.state, self._after_a_card = None, State.EMPTY, []
-        return [Sighting(UNREAD, 0, self._time, None, "doubt")]
-
-    def _close(self, passage: Passage, tape: Tape | None) -> list[Sighting]:
-        self._passage, self.state = None, State.EMPTY
-        if (sightings := self._rig.count_the_rest(passage, tape, self._time)) or np.isfinite(passage.counted):
-            self._after_a_card = []
-        return sightings
+    def _lifted(self, lying: Reading) -> list[Reading]:
+        """For a card that has gone without sliding through. Where cards do slide, it may have slid back."""
+        cell = CELLS if self._are_laid or not self._aim.follower else self._aim.follower.last_cell
+        self._lying, self._are_laid, self._aim.told_at = None, cell >= CELLS // 2, self._time
+        return [lying] if self._are_laid else [] if cell else [Reading("doubt")]

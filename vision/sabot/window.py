@@ -1,102 +1,63 @@
-"""The part of the picture that cards cross, straightened and turned so that they travel up it.
-
-Places in a window are in thumbnail pixels from the picture's middle, as they would be without the lens's bulge.
-"""
+"""The part of the picture that cards cross."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
 from vision.crops import Floats, Image
-from vision.sabot.edges import edges, light_on_rows
-from vision.sabot.glimpse import THUMBNAIL_PX, Glimpse
+from vision.strips import STRIP
 
-_MOST_ROWS = 48
-"""Enough to measure a step to a fiftieth of the window's depth."""
-COLUMNS = 64
-_RADIUS = THUMBNAIL_PX / 2
-_SQUARE_DEGREES = 10
-"""Within this of the sensor's rows or columns, bands of flicker lie along the window's own."""
+_WIDE, _HIGH = STRIP[0], 2 * STRIP[1]
+_FROM_PIXELS = np.array([[2 / _WIDE, 0, 1 / _WIDE - 1], [0, 2 / _HIGH, 1 / _HIGH - 1], [0, 0, 1]])
+_CORNERS = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]])
 
 
-@dataclass(frozen=True)
-class Lens:
-    heading: float = 0
-    """The turn, in radians, that brings the cards' way to straight up the picture."""
-    bulge: float = 0
-    """Barrel distortion: 0 for none, and about 0.4 for a wide lens."""
-
-    @property
-    def is_askew(self) -> bool:
-        return _SQUARE_DEGREES < float(np.degrees(self.heading)) % 90 < 90 - _SQUARE_DEGREES
-
-    def to_picture(self, across: Floats, along: Floats) -> tuple[Floats, Floats]:
-        shrink = (1 + self.bulge * (across**2 + along**2) / _RADIUS**2) ** -0.5
-        cos, sin = float(np.cos(self.heading)), float(np.sin(self.heading))
-        return (across * cos - along * sin) * shrink, (across * sin + along * cos) * shrink
-
-    def from_picture(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        grow = np.maximum(1 - self.bulge * (x**2 + y**2) / _RADIUS**2, 0.4) ** -0.5
-        cos, sin = float(np.cos(self.heading)), float(np.sin(self.heading))
-        return (x * cos + y * sin) * grow, (y * cos - x * sin) * grow
+def axes(heading: float) -> Floats:
+    """As columns, the ways across and down a strip with this heading."""
+    return np.array([[np.cos(heading), -np.sin(heading)], [np.sin(heading), np.cos(heading)]])
 
 
 @dataclass(frozen=True)
 class Window:
-    lens: Lens
-    size: tuple[int, int]
-    """Of the thumbnail."""
-    sides: tuple[float, float]
-    ends: tuple[float, float]
-    """Where cards leave, and where they come in."""
+    """Lengths are in widths of the picture, from its top left corner, so that they hold at any size of it."""
 
-    @classmethod
-    def whole(cls, glimpse: Glimpse) -> "Window":
-        high, wide = glimpse.thumbnail.shape[:2]
-        return cls(Lens(), (wide, high), (-wide / 2, wide / 2), (-high / 2, high / 2))
+    heading: float
+    """The way that cards go, in radians from straight down the picture."""
+    left: float
+    top: float
+    right: float
+    bottom: float
+    """Its sides and ends, along the `axes` of that heading. Cards come in at the top."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Across and down."""
+        return self.right - self.left, self.bottom - self.top
+
+    @cached_property
+    def shape(self) -> Floats:
+        """The logarithm of its width over its depth. The network is told this, since a strip has lost it."""
+        return np.log(np.array([[self.size[0] / self.size[1]]], np.float32))
 
     def turned_round(self) -> "Window":
-        lens = Lens(self.lens.heading + np.pi, self.lens.bulge)
-        return Window(lens, self.size, (-self.sides[1], -self.sides[0]), (-self.ends[1], -self.ends[0]))
+        return Window((self.heading + np.pi) % (2 * np.pi), -self.right, -self.bottom, -self.left, -self.top)
+
+    def overlap(self, other: "Window") -> float:
+        """The area that two windows share, over the area of the larger."""
+        mine, theirs = ((_CORNERS @ each.to_picture.T).astype(np.float32) for each in (self, other))
+        return float(cv2.intersectConvexConvex(mine, theirs)[0] / max(map(cv2.contourArea, (mine, theirs))))
 
     @cached_property
-    def rows(self) -> int:
-        return min(_MOST_ROWS, round(self.ends[1] - self.ends[0]))
+    def to_picture(self) -> Floats:
+        """The 2x3 matrix that takes a point of the strip, given from -1 to 1 each way, to the picture."""
+        (across, down), middle = self.size, self.left + self.right
+        matrix: Floats = axes(self.heading) @ [[across, 0, middle], [0, down, self.top + self.bottom]] / 2
+        return matrix
 
-    @cached_property
-    def cell(self) -> tuple[float, float]:
-        """The width of a column and the height of a row."""
-        return (self.sides[1] - self.sides[0]) / COLUMNS, (self.ends[1] - self.ends[0]) / self.rows
-
-    def in_picture(self, columns: Floats, rows: Floats, size: tuple[int, int]) -> tuple[Floats, Floats]:
-        """Where a grid of columns and rows falls in the picture, at any size of that."""
-        across = self.sides[0] + (columns + 0.5) * self.cell[0]
-        along = self.ends[0] + (rows[:, None] + 0.5) * self.cell[1]
-        x, y = self.lens.to_picture(across, along)
-        zoom = max(size) / THUMBNAIL_PX
-        return (x * zoom + (size[0] - 1) / 2).astype(np.float32), (y * zoom + (size[1] - 1) / 2).astype(np.float32)
-
-    @cached_property
-    def _grid(self) -> tuple[Floats, Floats]:
-        return self.in_picture(np.arange(COLUMNS), np.arange(self.rows), self.size)
-
-    def view(self, glimpse: Glimpse) -> Image:
-        """`rows` by `COLUMNS`, in colour."""
-        return cv2.remap(glimpse.thumbnail, *self._grid, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-    def edges(self, glimpse: Glimpse) -> Floats:
-        if glimpse not in self._edges:
-            self._edges[glimpse] = edges(self.view(glimpse), self._flicker(glimpse) if self.lens.is_askew else None)
-        return self._edges[glimpse]
-
-    def _flicker(self, glimpse: Glimpse) -> Floats:
-        light = light_on_rows(glimpse.thumbnail)
-        on_cells: Floats = np.interp(self._grid[1], np.arange(len(light)), light).astype(np.float32)
-        return on_cells
-
-    @cached_property
-    def _edges(self) -> WeakKeyDictionary[Glimpse, Floats]:
-        return WeakKeyDictionary()
+    def strip(self, picture: Image) -> Image:
+        """Each of its rows is the mean of two, so that the thin line of a card's edge cannot fall between rows."""
+        matrix = self.to_picture @ _FROM_PIXELS * picture.shape[1] - (0, 0, 0.5)
+        tall = cv2.warpAffine(picture, matrix, (_WIDE, _HIGH), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return cv2.addWeighted(tall[::2], 0.5, tall[1::2], 0.5, 0)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import Any, Generic, Protocol
 
@@ -20,10 +21,11 @@ from vision.sources.address import safe_name
 from vision.sources.backlog import LONGEST_WAIT_S, Backlog
 from vision.sources.controls import AS_IT_IS, OVERHEAD, SABOT, Controls
 from vision.sources.frames import Event, Source, Watcher
-from vision.sources.health import LEAST_RATE, LOSING, STALE_S, TROUBLE, Pulse, State
+from vision.sources.health import LEAST_RATE, LOSING, MOVED, STALE_S, TROUBLE, Pulse, State
 from vision.sources.health import CameraHealth as CameraHealth
 from vision.sources.photos import jpeg
 from vision.sources.systems import ask_permission
+from vision.sources.window_file import WindowFile
 
 _RTSP_REPEATS_S = 10.0
 """H.264 may rightly repeat a still picture exactly, until its next key frame."""
@@ -31,7 +33,7 @@ _RETRY_S = 1.0
 _CHECK_S = 0.15
 _MOST_COPIES = 60
 _LOSS_SHOWN_S = 60.0
-"""How long lost frames stay in the warnings, and so the least time between two such lines in the terminal."""
+"""How long lost frames or a knock stay in the warnings, and so the least time between two such lines."""
 
 
 class Frames(Iterable[tuple[Image, float]], Protocol):
@@ -238,8 +240,24 @@ class SabotCamera(Camera[Sighting]):
         reader: Callable[[], Detector] = Reader,
         open_source: Callable[[str], Frames] | None = None,
         controls: Controls = SABOT,
+        data: Path | None = None,
     ) -> None:
-        super().__init__(source, on_sighting, on_health, lambda: SabotWatcher(reader()), open_source, controls)
+        """`data` is the folder in which its window is kept."""
+        kept = WindowFile(data, safe_name(source)) if data else None
+        self._moved_at = -math.inf
+
+        def watcher() -> SabotWatcher:
+            known, on_fit = (kept.load(), kept.save) if kept else (None, None)
+            return SabotWatcher(reader(), known=known, on_fit=on_fit, on_move=self._was_moved)
+
+        super().__init__(source, on_sighting, on_health, watcher, open_source, controls)
+
+    def _was_moved(self) -> None:
+        self._moved_at = time.monotonic()
+
+    def _warnings(self) -> tuple[str, ...]:
+        was_moved = self._connected and time.monotonic() - self._moved_at < _LOSS_SHOWN_S
+        return (*super()._warnings(), *[f"{self._name}: {MOVED}"] * was_moved)
 
 
 class OverheadCamera(Camera[Scene]):

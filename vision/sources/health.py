@@ -24,6 +24,7 @@ TROUBLE: dict[State, str] = {
     "ended": "the recording has ended",
 }
 LOSING = "frames are being lost; close other programs, give it a USB port of its own, or lower its size or rate"
+MOVED = "the camera has moved, and its window was found again; tighten its mount, and give it the trial between shoes"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class CameraHealth:
     dropped: int = 0
     """Frames that the camera took and its watcher never saw."""
     warnings: tuple[str, ...] = ()
-    """A line for each thing that is amiss though the camera works: a refused control, or frames lost lately."""
+    """A line for each thing that is amiss though the camera works: a refused control, lost frames or a knock."""
 
 
 class Pulse:

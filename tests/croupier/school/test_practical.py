@@ -16,8 +16,8 @@ from croupier.school.practical import Practical
 from croupier.school.stack import Order, stack
 from croupier.school.turns import finished_turns
 from croupier.table.station import Options
+from models.render.lip import WHOLE, LipFilm
 from models.render.own import own_card
-from models.render.passage import RATE, Rig, SabotFilm
 from tests.croupier.school.cameras import HandCamera
 from tests.croupier.table.scenes import Cloth
 from vision.sighting import Sighting
@@ -366,14 +366,14 @@ class Film:
     is_recording = True
 
     def __init__(self):
-        self.film, self.pulls = SabotFilm(Rig(), np.random.default_rng(1)), queue.SimpleQueue()
+        self.film, self.pulls = LipFilm(WHOLE, np.random.default_rng(1)), queue.SimpleQueue()
 
     def __iter__(self):
         count = 0
         while True:
             pull = [] if self.pulls.empty() else self.film.pull(own_card(self.pulls.get()), "steady", 1.5)
             for frame in (*self.film.idle(0.3), *pull):
-                yield frame, (count := count + 1) / RATE
+                yield frame, (count := count + 1) / WHOLE.rate
 
 
 @pytest.mark.slow
