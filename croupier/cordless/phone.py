@@ -35,8 +35,6 @@ MOST_BYTES = 2_000_000
 MOST_SIDE = 3840
 LEAST_SIDE = 120
 MOST_RATE = 30
-LEAST_RATE = 3
-"""Frames a second. Cards are read at rest, and a phone that has grown warm sends fewer."""
 _GONE_S = 10.0
 """A silent phone is first frozen, as any camera is, and after this long absent."""
 _TURN_S = 2.0
@@ -145,7 +143,6 @@ def _is_frame(jpeg: bytes) -> bool:
 
 
 class PhoneCamera(OverheadCamera):
-    least_rate = LEAST_RATE
     troubles = TROUBLE | {
         "absent": "it was lost; check its Wi-Fi and its battery",
         "frozen": "the picture has stopped; wake the phone, and check its Wi-Fi",

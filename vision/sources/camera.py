@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol
 from vision.crops import Image
 from vision.errors import VisionError
 from vision.overhead.events import Scene
+from vision.overhead.watcher import LEAST_RATE as LEAST_OVERHEAD_RATE
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.detector import Detector
 from vision.read.reader import Reader
@@ -261,6 +262,8 @@ class SabotCamera(Camera[Sighting]):
 
 
 class OverheadCamera(Camera[Scene]):
+    least_rate = LEAST_OVERHEAD_RATE
+
     def __init__(
         self,
         source: str,

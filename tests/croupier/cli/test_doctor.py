@@ -7,6 +7,7 @@ import pytest
 
 from croupier.checkup import _camera, _sample
 from hardware.virtual import VirtualBoard
+from models.render.video import recorder
 from tests.commands import croupier
 from tests.hardware.plugs import PtyPlug
 from tests.vision.scenes import photo, save
@@ -73,3 +74,14 @@ def test_without_libgl_the_rest_is_still_checked(tmp_path):
     _, found = doctor(tmp_path / "file" / "data", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert "apt-get install libgl1" in found["libGL"]["detail"]
     assert found["disk"]["state"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("view", "rate", "slow"), [("overhead", 7, False), ("overhead", 2, True), ("sabot", 7, True)], ids=str
+)
+def test_few_frames_are_enough_from_above(tmp_path, view, rate, slow):
+    with recorder(video := tmp_path / "slow.mp4", (400, 300), rate) as record:
+        for _ in range(3 * rate):
+            record(photo(size=(400, 300)))
+    finding = _camera(view, str(video), AS_IT_IS, SimpleNamespace(read=lambda picture: []), print, True)
+    assert ("too slow" in finding.detail) == slow
