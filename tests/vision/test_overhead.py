@@ -1,5 +1,6 @@
 """From rendered frames, through the real networks, to tracks."""
 
+import time
 from dataclasses import replace
 
 import cv2
@@ -15,6 +16,7 @@ from vision.overhead.events import ALREADY_THERE, UNMOVED, mapped
 from vision.overhead.plane import Plane
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.detector import CardSeen
+from vision.sources.camera import OverheadCamera
 
 pytestmark = pytest.mark.slow
 
@@ -336,9 +338,9 @@ def test_a_picture_that_turns_carries_its_cards_and_its_zones_over(turn):
     assert (table.cards, table.faces_ever, any(scene.lost for scene in table.scenes)) == (["9D", "2C"], 2, False)
 
 
-def by_hand(time):
+def by_hand(now):
     """Turns the camera through a half turn in its second second."""
-    return cv2.getRotationMatrix2D((300, 190), 180 * min(1, max(0, time - 1)), 1)
+    return cv2.getRotationMatrix2D((300, 190), 180 * min(1, max(0, now - 1)), 1)
 
 
 @pytest.mark.parametrize(
@@ -363,3 +365,22 @@ def test_a_camera_that_keeps_moving_is_said_to_be_until_it_stops():
     table.through = lambda frame: frame
     assert not table.play(table.film.wait(3)).scenes[-1].moving
     assert not any(scene.lost for scene in table.scenes)
+
+
+def test_a_webcam_at_seven_frames_a_second_is_not_too_slow():
+    film, states = TableFilm(np.random.default_rng(2), (320, 180), rate=7), set()
+
+    class Webcam:
+        is_recording = False
+
+        def __iter__(self):
+            for frame in film.wait(60):
+                time.sleep(1 / 7)
+                yield frame, film.camera.time
+
+    camera = OverheadCamera("0", id, lambda now: states.add(now.state), reader=reader, open_source=lambda _: Webcam())
+    camera.start()
+    while film.camera.time < 3:
+        time.sleep(0.1)
+    camera.stop()
+    assert "live" in states and "slow" not in states

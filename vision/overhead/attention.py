@@ -93,6 +93,10 @@ class Attention:
         self.moved_at[self.moving] = time
         self._attempts[changed], self._due[changed] = 0, time
 
+    @property
+    def is_in_debt(self) -> bool:
+        return self._savings < -_SAVINGS / 4
+
     def is_still(self, corners: Floats, but_for: float = 0.5) -> bool:
         return share(self.moving, self._now.mask(corners)) < but_for
 
@@ -150,7 +154,7 @@ class Attention:
         card_sized = len(points) * SHRINK**2 > _MOST_OF_A_CARD * card_length**2
         likely = kind == "thing" and attempt < 2 * expected + card_sized
         possible = expected or (kind == "thing" and not attempt)
-        if self._savings < _SAVINGS * (-1 if likely else -0.5 if kind == "face" else 0 if possible else 0.5):
+        if self._savings < _SAVINGS * (-1.5 if kind == "face" else -1 if likely else 0 if possible else 0.5):
             return
         worth_more = attempt + 1 < _LOOKS[kind] and (card_sized or kind == "face" or (expected and not attempt))
         self._wait(box, part, attempt if worth_more else len(_AGAIN) - 1)

@@ -97,8 +97,13 @@ class Bearings:
     def _follow(self, frame: Image, own: Floats, time: float) -> None:
         if not self._fits(frame, self._turn) or np.vdot(self._home, _turned(own, self._turn)) < _SAME:
             scores = [float(np.vdot(self._home, _turned(own, turn))) * self._fits(frame, turn) for turn in _TURNS]
+            best = _TURNS[int(np.argmax(scores))]
             if max(scores) > max(_SAME, _LEAD * sorted(scores)[-2]):
-                self._turn = _TURNS[int(np.argmax(scores))]
+                # A knock can put a symmetrical layout just where a turn would have, but not the weave.
+                turned, knocked = (_peak(self._home, _turned(own, turn))[1] for turn in (best, self._turn))
+                self._turn = (
+                    best if turned > max(_PEAK, _LEAD * knocked * self._fits(frame, self._turn)) else self._turn
+                )
         detail = _turned(own, self._turn)
         if not self._fits(frame, self._turn):
             self.losses += any(self._size)
@@ -133,6 +138,11 @@ def _shift(before: Floats, after: Floats) -> float | None:
     """In pixels of the square; None if they are not one picture."""
     if (likeness := np.vdot(before, after)) > _STILL:
         return 0
-    (across, down), peak = cv2.phaseCorrelate(before.copy(), after.copy())
-    shift = math.hypot(across, down)
+    shift, peak = _peak(before, after)
     return shift if peak > _PEAK and shift < _SIDE / _TILES else 0 if likeness > _SAME else None
+
+
+def _peak(before: Floats, after: Floats) -> tuple[float, float]:
+    """The shift that best takes one to the other, and how well it does, by their phase correlation."""
+    (across, down), peak = cv2.phaseCorrelate(before.copy(), after.copy())
+    return math.hypot(across, down), peak

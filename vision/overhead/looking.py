@@ -47,6 +47,8 @@ _AGREEING, _ANOTHER_CARD = 0.25, 0.45
 """In card lengths, how near to each other two indices of one card put its middle: as a rule, and at worst."""
 _ONE_OUTLINE = 0.85
 """The overlap above which two outlines are of one card."""
+_FANNED = 0.37
+"""In card lengths, less than the two indices of one end are ever apart."""
 _PARALLEL = 0.74
 """The overlap above which two outlines with one middle do not lie crosswise."""
 _FLIP = np.diag([-1, 1])
@@ -193,12 +195,20 @@ class Looker:
         if len(card.indices) < 2 or not self._plane.known or (spanned and len(card.indices) == 2):
             return [card]
         middles = self._middles(project(back, card.indices))[0]
-        near = (np.abs(middles[:, :, None, None] - middles) < _ANOTHER_CARD * (2 - self._plane.well_known)).any(axis=3)
+        is_a_fan = self._is_a_fan(project(back, card.indices))
+        apart = _AGREEING / 2 if is_a_fan else _ANOTHER_CARD * (2 - self._plane.well_known)
+        near = (np.abs(middles[:, :, None, None] - middles) < apart).any(axis=3)
         held = near.reshape(-1, len(middles))[near.sum(axis=2).argmax()]
         if held.all():
             return [card]
         mine, rest = (replace(card, corners=None, indices=card.indices[which]) for which in (held, ~held))
-        return [mine, *self._split(rest, back)]
+        return [mine, *self._split(replace(rest, card=UNREAD, confidence=0) if is_a_fan else rest, back)]
+
+    def _is_a_fan(self, indices: Floats) -> bool:
+        """Whether two of them read the same way, and lie nearer to each other than one card's can."""
+        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
+        gaps, level = np.abs(tops[:, None] - tops), ((feet - tops)[:, None] * (feet - tops).conj()).real > 0
+        return self._plane.well_known and bool((level & (gaps > _ASTRAY) & (gaps < _FANNED)).any())
 
     def _placed(self, card: CardSeen, frame: Pyramid, window: Image, back: Floats, any_size: bool) -> Found | None:
         """By its outline, if that is a card's and agrees with its indices. In a fan it often takes in two cards."""
@@ -224,16 +234,16 @@ class Looker:
             cv2.fillConvexPoly(showing, other.round().astype(np.int32), (0,))
         return self._detector.name(window, self._clockwise(corners), showing)
 
-    def _are_one(self, guessed: Found, other: Found) -> bool:
+    def _are_one(self, new: Found, other: Found) -> bool:
         """The detector does not know the plane, so it may leave apart two corners of one card, or misread one."""
-        if guessed.outlined or not (guessed.card and other.card):
+        if not (new.card and other.card):
             return False
-        apart = self._plane.distance(guessed.corners, other.corners)
-        if not alike(guessed.card, other.card):
-            return apart < _ASTRAY and overlap(guessed.corners, other.corners) > _PARALLEL
-        otherwise = apart if guessed.otherwise is None else self._plane.distance(guessed.otherwise, other.corners)
+        apart = self._plane.distance(new.corners, other.corners)
+        if not alike(new.card, other.card):
+            return not new.outlined and apart < _ASTRAY and overlap(new.corners, other.corners) > _PARALLEL
+        otherwise = apart if new.otherwise is None else self._plane.distance(new.otherwise, other.corners)
         # The upper of two cards in a fan shows both its ends, so one of its indices reads the same way as the lower's.
-        ways = [each.indices[:, 1] - each.indices[:, 0] for each in (guessed, other)]
+        ways = [each.indices[:, 1] - each.indices[:, 0] for each in (new, other)]
         return min(apart, otherwise) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
 
     def _middles(self, indices: Floats) -> tuple[Floats, complex]:

@@ -60,6 +60,8 @@ class Record:
     searches: int = 0
     """Looks at its place since that last changed."""
     told: bool = False
+    buried_at: float = 0.0
+    """When another face came squarely on it; 0 once it has been seen whole since."""
     doubled: bool = False
     touched: bool = False
     """Something has moved over it since it was seen. One white card on another may change a thumbnail very little."""

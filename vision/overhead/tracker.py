@@ -1,8 +1,8 @@
 """Decides which card is which, by one assignment of what a look found to the tracks. It knows no rules.
 
-A match costs more the further the card must have moved, the more its reading differs, and the longer it was away.
-Whatever has no match cheaper than `_NEW` starts a track, be it only an index. A track is tentative until two looks
-agree on its face, and then confirmed. One that is not seen is covered until the bare table shows there, and then gone.
+Whatever has no match cheaper than `costs.NEW` starts a track, be it only an index. A track is tentative until two
+looks agree on its face, and then confirmed. One that is not seen is covered until the bare table shows there, and then
+gone.
 """
 
 from dataclasses import dataclass, replace
@@ -12,6 +12,7 @@ import lap
 import numpy as np
 
 from vision.crops import Floats, Image, project
+from vision.overhead.costs import EXACT, FORGOTTEN, NEW, PUSHED, ROUGH, TURNED_TO, TURNING, apart, cost
 from vision.overhead.events import ALREADY_THERE, Track
 from vision.overhead.looking import Found, Looker, alike, is_spanned, overlap
 from vision.overhead.plane import Plane
@@ -21,26 +22,12 @@ from vision.overhead.thumbnail import Thumbnail, share, warped
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
 
-_NEW, _UNTOLD, _MISREAD, _AWAY, _TURNED, _LIKE = 10.0, 6.0, 4.0, 3.0, 2.0, 1.0
-"""Costs: of a new track; of one that nobody has been told of, so that a card which has left its place is preferred to
-it; of a face read otherwise; of a return; of a back turned up, or a face unread; of a suit mistaken."""
-
-# In card lengths.
-_SAME_INDEX, _EXACT, _ROUGH = 0.001, 0.16, 0.45
-"""How far a card's place is in doubt: with an index unmoved, with a good outline, and with a poor one."""
-_PUSHED, _TURNED_TO, _CARRIED = 0.7, 1.3, 30.0
-"""How far a card may go: while it is covered, as it is turned over, and once it has left its place."""
-_SAME_INK = 0.3
-"""In its own heights, how far an index may seem to move while its card lies still."""
-
 # In seconds.
-_TURNING = 1.2
-"""A face that appears this soon after a back has gone, and near it, may be that card turned over."""
 _SECOND_LOOK, _UNREADABLE, _UNCOVERING = 0.7, 0.9, 1.5
 """How long a new face is kept back: if it lies on another, if it is unread, and if an arm hides one like it."""
 _GLIMPSE = 0.5
 """A back that has lain for less than this was passing, or was a cuff."""
-_REMEMBERED = {"lying": np.inf, "covered": 600.0, "gone": 60.0}
+_REMEMBERED = {"lying": np.inf, "covered": 600.0, "gone": FORGOTTEN}
 
 _MISSES = 3
 """Looks that find other cards in its place, after which a tentative track is withdrawn."""
@@ -63,11 +50,6 @@ def _is_exact(found: Found) -> bool:
     return found.outlined and is_spanned(found.corners, found.indices) and bool(len(found.indices) or not found.card)
 
 
-def _is_a_corner(found: Found) -> bool:
-    """Whether it is one index and no more. Half covered, that can be misread: a 10 as a queen."""
-    return not found.outlined and len(found.indices) == 1
-
-
 class Tracker:
     def __init__(self, plane: Plane, surface: Surface, looker: Looker) -> None:
         self._plane, self._surface, self._looker = plane, surface, looker
@@ -79,13 +61,12 @@ class Tracker:
         looked_at = [card for card in self.cards if overlap(part, card.found.corners, of_other=True) > 1 - SLIVER]
         tracks, seen = self.cards.copy(), list[Record]()
         for card in tracks if found else ():
-            self._check(card, now, [each.corners for each in found if self._apart(card, each) > _EXACT])
+            self._check(card, now, [each.corners for each in found if apart(card, each, self._plane) > EXACT])
         together = sum(bool(each.card) and all(each.card != card.card for card in tracks) for each in found) > 1
         came = [_came_at(each, now, moved_at) for each in found]
-        costs = np.array(
-            [[self._cost(it, *each, now.time, together) for it in tracks] for each in zip(found, came, strict=True)]
-        )
-        matches = lap.lapjv(costs, extend_cost=True, cost_limit=_NEW)[1] if costs.size else [-1] * len(found)
+        rows = zip(found, came, strict=True)
+        costs = np.array([[cost(card, *row, now.time, together, self._plane) for card in tracks] for row in rows])
+        matches = lap.lapjv(costs, extend_cost=True, cost_limit=NEW)[1] if costs.size else [-1] * len(found)
         for each, at in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] < 0):
             if its := tracks[at] if at >= 0 else self._start(each, now, moved_at):
                 self._update(its, each, now, moved_at)
@@ -96,56 +77,9 @@ class Tracker:
         # Nothing lies on a card that is seen whole.
         whole = [card for card in seen if card.sure and _is_exact(card.found) and not card.found.cut]
         for card, under in product([card for card in tracks if card not in seen and card.presence != "gone"], whole):
-            if (under.shown_at or 0) < (card.shown_at or 0) and self._apart(card, under.found) < _EXACT:
+            if (under.shown_at or 0) < (card.shown_at or 0) and apart(card, under.found, self._plane) < EXACT:
                 self.cards = [it for it in self.cards if it is not card]
         return seen
-
-    def _apart(self, card: Record, found: Found) -> float:
-        """In card lengths. Under an arm or another card, an index is placed far better than an outline."""
-        slips = np.abs(card.indices[:, None] - found.indices).max(axis=(2, 3), initial=0)
-        if (slips < _SAME_INK * np.linalg.norm(found.indices[:, 1] - found.indices[:, 0], axis=1)).any():
-            return 0
-        mine, others = card.found, [(found.corners, card.found.otherwise), (found.otherwise, card.found.corners)]
-        guesses = (self._plane.distance(a, b) + _EXACT for a, b in others if a is not None and b is not None)
-        return min((self._plane.distance(mine.corners, found.corners), *guesses))
-
-    def _cost(self, card: Record, found: Found, came_at: float, time: float, together: bool) -> float:
-        """`came_at` is the latest that the find can have come. `together` is true if two new faces came in its look."""
-        mine, its, away = card.card, found.card, time - card.lay_at
-        if not (mine and its) or UNREAD in (mine, its):
-            on_top = card.sure and card.presence == "covered" and found.outlined and len(found.indices) > 1
-            cost = 0 if mine == its else _TURNED if its and not on_top else _NEW
-        elif alike(mine, its):
-            # Where the print of a confirmed face has changed, even another suit is another card.
-            changed = card.sure and came_at > card.seen_at and found.outlined and "?" not in mine + its
-            cost = 0 if mine == its else _NEW if changed and card.presence == "covered" else _LIKE
-        else:
-            cost = _MISREAD if _is_a_corner(found) or (came_at < card.seen_at and not card.sure) else _NEW
-        if cost >= _NEW:
-            return 2 * _NEW
-        # What was not read is known only by its place.
-        known = cost <= _LIKE and its != UNREAD
-        if card.presence == "lying":
-            reach = _EXACT if not mine or (mine != its and UNREAD not in (mine, its)) else _ROUGH
-            reach = _PUSHED if card.touched and mine == its and mine and known else reach
-        elif card.presence == "covered":
-            reach = (
-                _ROUGH
-                if mine in (None, UNREAD)
-                else _PUSHED
-                if mine == its
-                else _EXACT
-                if its != UNREAD
-                else _SAME_INDEX
-            )
-        elif away < _TURNING:
-            cost, reach = cost + _AWAY, _CARRIED if known and mine == its else _TURNED_TO
-        else:
-            # Two faces that come together while backs are away are those backs. One alone may be a new card.
-            returns = (known and mine == its) or (together and not mine)
-            cost, reach = cost + _AWAY + away / _REMEMBERED["gone"] if returns else _NEW, _CARRIED
-        cost += (_NEW - cost) * min(2, self._apart(card, found) / reach) ** 1.5
-        return float(cost if card.told else _UNTOLD + cost * (1 - _UNTOLD / _NEW))
 
     def _start(self, found: Found, now: Moment, moved_at: Floats) -> Record | None:
         """None for what two cards that overlap make between them: it has no index, and no paper of its own."""
@@ -157,7 +91,14 @@ class Tracker:
         paper = (surface.taken | bool(found.card)) & ~thumbnail.mask(*rivals, scale=1.05)
         if not len(found.indices) and share(paper, place) < SLIVER:
             return None
-        came_at = _came_at(found, now, moved_at)
+        under = [
+            it
+            for it in others
+            if it.card and found.card and self._plane.distance(it.found.corners, found.corners) < EXACT
+        ]
+        came_at = max([_came_at(found, now, moved_at), *(it.seen_at for it in under)])
+        for card in (card for card in under if card.seen_at < now.time and found.card != UNREAD):
+            card.buried_at, card.presence = now.time, "covered"
         laid_at = min(came_at, surface.laid_at(own)) if share(own & surface.taken, place) > SLIVER else came_at
         printed = came_at == ALREADY_THERE or is_in_the_table(found, thumbnail, surface)
         laid_at = ALREADY_THERE if printed else laid_at
@@ -165,55 +106,49 @@ class Tracker:
         return self.cards[-1]
 
     def _update(self, card: Record, found: Found, now: Moment, moved_at: Floats) -> None:
-        turned, far = card.card is None and found.card is not None, self._apart(card, found)
+        turned, far = card.card is None and found.card is not None, apart(card, found, self._plane)
         doubtful = found.card == UNREAD or (card.sure and not alike(found.card or "", card.card or ""))
         if doubtful and card.card not in (None, UNREAD):
             card.searches += 1  # It may as well be a corner of another card, coming down on this one.
             return
         if not (far or turned or _is_exact(found)) and (card.found.outlined or len(found.indices) < 2):
             found = replace(card.found, card=found.card, confidence=found.confidence, indices=found.indices)
-        returned = card.presence == "gone" and not (turned and now.time - card.lay_at < _TURNING)
-        arrived = returned or far > (_TURNED_TO if turned else _ROUGH)
+        returned = card.presence == "gone" and not (turned and now.time - card.lay_at < TURNING)
+        arrived = returned or far > (TURNED_TO if turned else ROUGH)
         # A face that is printed on the table seems to go, and to come back, when a bet is pushed across it.
-        card.printed &= far < _PUSHED and not (turned and card.told)
+        card.printed &= far < PUSHED and not (turned and card.told)
         if arrived and not card.printed:
             card.rested_at = max(card.seen_at, self._surface.laid_at(now.thumbnail.mask(found.corners, scale=0.9)))
         if found.outlined or found.card != UNREAD:
             self._plane.guess(found.corners)
         if found.card is not None:
-            if arrived or card.shown_at is None:
+            # A back can pass for an unread face until it is turned.
+            was_a_back = card.card == UNREAD != found.card and (card.presence == "covered" or not card.told)
+            if arrived or card.shown_at is None or was_a_back:
                 card.shown_at = max(card.rested_at, card.lay_at * turned, _came_at(found, now, moved_at))
             if card.card in (None, UNREAD) or (_is_exact(found) and not card.sure):
                 card.picture = self._looker.portrait(now.frame, found.corners)
-            if (
-                found.card != UNREAD
-                and found.outlined
-                and not found.cut
-                and is_spanned(found.corners, found.indices)
-                and not card.sure
-            ):
+            spanned = found.outlined and not found.cut and is_spanned(found.corners, found.indices)
+            if spanned and found.card != UNREAD and not card.sure:
                 self._plane.learn(found.corners)
             if card.shown_where is None:
                 card.shown_where, card.noticed_at = found.corners, now.time
             card.read_as(found.card, found.confidence)
-        card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 4 * (far < _EXACT)]])
+        card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 4 * (far < EXACT)]])
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
         card.seen_at, card.lay_at, card.presence, card.touched = now.time, now.time, "lying", False
+        card.buried_at *= not _is_exact(found)
         card.hits, card.misses, card.searches = card.hits + 1, 0, 0
 
     def check(self, now: Moment, where: Image, moving: Image) -> None:
         """Finds whether each card in a part of the picture still lies where it did, and forgets what is over."""
-        for card in self.cards:
-            if (
-                card.presence != "gone"
-                and card.seen_at < now.time
-                and where[box := now.thumbnail.box_round(card.found.corners)].any()
-            ):
+        for card in (card for card in self.cards if card.presence != "gone" and card.seen_at < now.time):
+            if where[box := now.thumbnail.box_round(card.found.corners)].any():
                 self._check(card, now, [])
                 if moving[box].mean() > _STIRRED:
-                    card.touched, card.searches = True, 0
+                    card.touched, card.searches = card.touched or card.card is not None, 0
         self.cards = [card for card in self.cards if not self._is_forgotten(card, now.time)]
-        away = [card for card in self.cards if now.time - card.lay_at > _TURNING and card.presence != "lying"]
+        away = [card for card in self.cards if now.time - card.lay_at > TURNING and card.presence != "lying"]
         if sum(card.presence == "gone" and card.card is not None for card in away) >= _SWEPT:
             self.cards = [card for card in self.cards if card not in away or (card.printed and card.presence != "gone")]
 
@@ -221,6 +156,8 @@ class Tracker:
         if card.presence != "gone":
             later = [it.found.corners for it in self.cards if it.presence == "lying" and it.seen_at > card.seen_at]
             was, card.presence = card.presence, card.presence_in(now.thumbnail, self._surface, later + newcomers)
+            # Two faces can be so alike that only a look tells them apart.
+            card.presence = "covered" if card.presence == "lying" and card.buried_at > card.seen_at else card.presence
             card.searches *= card.presence == was
             card.lay_at = now.time if card.presence == "lying" or was != card.presence == "gone" else card.lay_at
 
@@ -248,7 +185,7 @@ class Tracker:
         rivals = [
             it
             for it in faces
-            if not len(card.indices) or alike(it.card or "", card.card) or self._apart(it, card.found) < _EXACT
+            if not len(card.indices) or alike(it.card or "", card.card) or apart(it, card.found, self._plane) < EXACT
         ]
         return card.sure or not self.lies_among(card, rivals) or (age > _SECOND_LOOK and not card.misses)
 

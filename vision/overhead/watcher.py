@@ -107,7 +107,7 @@ class _View:
     def _needs_a_look(self, card: Record) -> bool:
         if card.presence == "gone":
             return False
-        if card.presence == "covered" or card.touched:
+        if card.presence == "covered" or (card.touched and not (card.sure and self._attention.is_in_debt)):
             return card.searches < _SEARCHES and self._attention.is_still(card.found.corners, _AT_REST)
         if card.card is None:
             # The gap between two faces can pass for a back.

@@ -54,7 +54,9 @@ class InPlay:
     @property
     def is_accounted_for(self) -> bool:
         """Whether the places beside each hand have been seen, with nothing in them, since the last card came."""
-        return self._empty_at > self._whole_at - _SWEEP and not self.strays
+        short = [hand for hand in Hand if sum(card.hand is hand for card in self.faces) < 3]
+        doubled = any(card.track.doubled and card.hand in short for card in self.faces)
+        return self._empty_at > self._whole_at - _SWEEP and not (self.strays or doubled)
 
     def resume(self, scene: Scene, zones: Zones, dealt: Sequence[Dealt]) -> None:
         """Takes up a coup that began before the camera started. Its faces get the order that the table has for them."""
@@ -93,7 +95,7 @@ class InPlay:
     def _is_new(self, track: Track) -> bool:
         """True if it came in this coup. A card that lay face down before and is now face up counts as new."""
         came_at = ALREADY_THERE if track.printed else max(track.rested_at, track.shown_at or 0)
-        return track.presence == "lying" and came_at > self.since + _DISCARDING and self.leaving_since is None
+        return track.presence != "gone" and came_at > self.since + _DISCARDING and self.leaving_since is None
 
     @staticmethod
     def _follow(card: Laid, track: Track, hand: Hand | None, faces: list[Laid], time: float) -> None:
@@ -101,6 +103,8 @@ class InPlay:
         newest = all(other.shown_at <= card.shown_at and other.track.presence != "gone" for other in faces)
         if hand and hand is not card.hand and (not card.track.card or (newest and time - card.shown_at < _ON_ITS_WAY)):
             card.hand, card.shown_at = hand, inf
+        if card.card is UNREAD and track.shown_at != card.track.shown_at:
+            card.shown_at = inf
         if track.card and not card.track.card:
             card.turned = abs(track.spot - card.track.spot) < _IN_PLACE and card.track.presence != "gone"
         card.moved |= track.rested_at != card.track.rested_at
@@ -156,7 +160,6 @@ class InPlay:
             if len(held) < 3:
                 places = (card.track.spot + side * _THIRD * (self._row or 1) for card in held for side in (-1, 1))
                 free = [it for it in places if all(abs(it - card.track.spot) > _THIRD - _IN_PLACE for card in held)]
-                in_view &= not any(card.track.doubled for card in held)
                 in_view &= any(is_beside(it) and all(0 < share < 1 for share in scene.point(it)) for it in free)
                 arms = (patch for patch in scene.patches if patch.area > _ONE_CARD and patch.since > since)
                 in_view &= all(arm.area * fmean(map(is_beside, arm.spots)) < _PART_OF_A_CARD for arm in arms)

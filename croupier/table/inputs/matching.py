@@ -165,7 +165,10 @@ class Draft:
         if any(_likeness(dealt, face.card) > 2 for dealt in self._waiting() for face in unlike if not face.was):
             return
         for dealt in held:
-            self._show(dealt, faces[best.index(dealt)]) if dealt in best else self._take_back(dealt)
+            if dealt in best:
+                self._show(dealt, faces[best.index(dealt)])
+            else:
+                self._take_back(dealt)
 
     def _show_later(self, at: int, face: Laid, certain: bool) -> None:
         if at == len(self.entered.later):
@@ -195,7 +198,8 @@ class Draft:
         if face.was and self._asking:
             self.ask()
         elif face.was:
-            self.enter(Face("saw", dealt.id, face.was.card), face.was) if not dealt.public else None
+            if not dealt.public:
+                self.enter(Face("saw", dealt.id, face.was.card), face.was)
             self.enter(Face("saw", dealt.id, card), face)
         elif dealt.id in self.entered.added and dealt.public:
             self.enter(Face("fix", dealt.id, card), face)

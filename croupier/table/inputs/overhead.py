@@ -177,7 +177,7 @@ class Overhead:
         agreed &= all(len(own) != 1 for own in best.own.values())  # His second card may yet change everything.
         seen = coup.in_play.is_accounted_for or any(card.was for card in best.faces)
         seen &= all(card.track.sure for card in best.faces)
-        return agreed and seen and not (coup.interrupted or self.doubts_zones)
+        return agreed and seen and not (coup.interrupted or self.doubts_zones or self.is_moving)
 
     def _carry_on(self, game: Game, time: float) -> list[Told]:
         coup = self._coup

@@ -6,6 +6,7 @@ their values: a misdeal must be as easy to see as a right deal. The readings wit
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from heapq import nsmallest
 from itertools import combinations, pairwise, permutations, product
 from math import inf, log1p
 from typing import NamedTuple
@@ -32,10 +33,11 @@ _PAUSE = 0.7
 """The usual time from one of a hand's first two faces to the other."""
 _APART, _ONE_DEAL = 0.25, 4.0
 """Cards that land closer together than the first land in no known order. The second is the longest pause in a deal."""
+
 _ACROSS = 0.7
 """The sine of the angle above which one card lies across another."""
-_MOST = 5
-"""A hand's faces after so many are simply cards too many."""
+_MOST, _MOST_WAYS = 5, 32
+"""A hand's faces after so many are simply cards too many; and so many of its readings are tried with the other's."""
 
 
 @dataclass(eq=False)
@@ -105,7 +107,8 @@ def likely_readings(cards: Sequence[Laid], time: float, over: bool) -> list[Read
         for hand in Hand
     }
     faces = sorted((card for card in cards if card.track.card), key=lambda card: card.shown_at)
-    ways = [list(_ways([it for it in faces if it.hand is hand], backs[hand], time, over)) for hand in Hand]
+    every = (_ways([it for it in faces if it.hand is hand], backs[hand], time, over) for hand in Hand)
+    ways = [nsmallest(_MOST_WAYS, each, key=lambda way: way.cost) for each in every]
     drawn = max((card.drawn or 0 for card in faces), default=0)
     pairs = [(p.cost + b.cost + _together(p, b, backs[Hand.BANKER], drawn), p, b) for p, b in product(*ways)]
     least, readings = min(cost for cost, _, _ in pairs), []
