@@ -34,9 +34,10 @@ TRAPS = {
     "a German jack before the mirror is known": (6001, 106, 4),
     "an ace of which only the index stands out from the ceiling": (6001, 108, 2),
     "a whole card whose drawing finger is two cards long": (6001, 226, 13),
+    "an empty window, with a finger, that passes for a card laid on it": (24300, 164, 3),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164}
 
 
 @pytest.fixture(scope="module")

@@ -174,6 +174,13 @@ def test_a_whole_card_that_rests_and_slides_back_has_not_left():
     assert sabot.show(frames) == ["6H"]
 
 
+def test_cards_with_no_index_that_are_laid_on_the_window_are_counted():
+    empty, watcher = [photo(size=(480, 360))] * 8, SabotWatcher(reader())
+    laid = ([photo((card, 240, 180, 0.2), size=(480, 360), corners=0)] * 8 + empty for card in ("5H", "8S"))
+    told = [each for n, frame in enumerate(chain(empty, *laid)) for each in watcher.feed(frame, n / 30)]
+    assert [each.card for each in told] == ["5H", "8S"]
+
+
 def test_a_plain_card_laid_on_the_window_is_asked_about():
     empty, watcher = [photo(size=(480, 360))] * 8, SabotWatcher(reader())
     laid = ([photo((card, 240, 180, 0.2), size=(480, 360))] * 8 + empty for card in ("5H", stop_card()))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from vision.sabot import whole
-from vision.sabot.count import SURE, Follower, Passage
+from vision.sabot.count import SURE, Follower, Passage, network
 from vision.sabot.movement import Frame
 from vision.sabot.read import Namer, Reading
 from vision.sabot.survey import Survey
@@ -35,6 +35,7 @@ class Aim:
         on_move: Callable[[], object] | None = None,
     ) -> None:
         """`known` is what `on_fit` was given in an earlier run: the window, and whether it is seen in a mirror."""
+        network()  # Loaded now, so that the first card does not wait for it.
         self._namer, self._on_fit, self._on_move = namer, on_fit, on_move
         self.follower, self._is_proved = known and Follower(known[0]), known is not None
         """The second says whether a card has been named through this window."""
@@ -55,11 +56,11 @@ class Aim:
         return self.follower is None or self.follower.depth > _DEEP
 
     def shows_all(self, frames: list[Frame]) -> bool:
-        """The same, for a window that is not known yet, from the frames in which a card came into it."""
-        if self.follower or not (window := next(Survey(frames).guesses(), None)):
-            return True
-        (follower := Follower(window)).replay(frames)
-        return not 0 < follower.depth < _DEEP
+        """Whether the network finds a card in the last of these frames, in a window that could show it whole."""
+        follower = self.follower
+        if not follower and (window := next(Survey(frames).guesses(), None)):
+            (follower := Follower(window)).replay(frames)
+        return follower is not None and follower.depth > _DEEP
 
     def follow(self, frame: Frame) -> list[Reading]:
         readings = self._read(self.follower.feed(frame)) if self.follower else []

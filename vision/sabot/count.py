@@ -36,8 +36,8 @@ _SHARPER = 1.3
 """The power to which the chances of a slide are raised. Frames are lost far less often than they were in training."""
 _SLOW, _SLOW_S = 0.21, 0.02
 """Every other frame is enough of a card that goes less of the window's depth in one, if they come this often."""
-_PLACES, _REHEARSED = 40, 60
-"""Frames: those kept of one card, however long it is held or wavers; and those that are looked at before a replay."""
+_PLACES, _REHEARSED, _FIRST_FRAMES = 40, 60, 3
+"""Frames: those kept of one card, however long it is held; looked at before a replay; and needed to see a card."""
 _JOLT, _JOLT_AFTER_A_WAIT, _WAIT_S = 0.48, 0.06, 0.12
 """In lengths of a card, the jump that no hand makes; and that which is enough after a frame has come so late."""
 _MOST_APART = 1.5
@@ -45,7 +45,7 @@ _MOST_APART = 1.5
 
 
 @cache
-def _network() -> Any:
+def network() -> Any:
     return weights.network(weights.shipped(), weights.LIP)
 
 
@@ -91,6 +91,8 @@ class Passage:
     chance: float = 1
     jumped: bool = False
     """The chance that it crossed at all; and whether it jumped on the way, so that it may be parts of two."""
+    is_first: bool = False
+    """Whether it was in the window as the frames began."""
 
     @property
     def middle_time(self) -> float:
@@ -112,6 +114,7 @@ class Follower:
         """By card, where 0 is the next to leave; and then by place on it."""
         self._before: Floats | None = None
         self._last: Look | None = None
+        self._began = self._number
         self.covered = 0.0
         """The chance that a card is over the middle line."""
         self._is_slow, self._gap, self._pace, self._jumped = False, 1, 0.0, False
@@ -130,7 +133,7 @@ class Follower:
         now = self._logarithms(frame)
         before = (now if self._before is None else self._before)[:, 1:2]
         given = {"now": now, "before": before, "shape": self.window.shape, "memory": self._memory}
-        (said, self._memory), self._before = _network().run(None, given), now
+        (said, self._memory), self._before = network().run(None, given), now
         self._number, self._slid = self._number + 1, self._slid + float(said[0, strips.STEP.start])
         return Look(frame, said[0], self._number, self._slid)
 
@@ -138,6 +141,7 @@ class Follower:
         """Looks through the frames once before it counts, so that the network knows the size of even the first card."""
         for frame in frames[-_REHEARSED:] + frames[:1] * 3:
             self.look(frame)
+        self._began = self._number
         return [passage for frame in frames for passage in self.feed(frame)]
 
     def feed(self, frame: Frame) -> list[Passage]:
@@ -196,4 +200,6 @@ class Follower:
         looks, self.last_cell = self._looks.pop(-backwards, {}), 0
         self._looks = defaultdict(dict, {card - way: each for card, each in self._looks.items()})
         jumped, self._jumped = self._jumped, False
-        return Passage(self.window, [looks[place] for place in sorted(looks)], time, backwards, float(chance), jumped)
+        kept = [looks[place] for place in sorted(looks)]
+        is_first = any(look.number <= self._began + _FIRST_FRAMES for look in kept)
+        return Passage(self.window, kept, time, backwards, float(chance), jumped, is_first)

@@ -177,7 +177,8 @@ class Namer:
             return way, None  # A 3 may read as an 8 in a mirror.
         if len(read) == 1 and not read[way].hunch and _is_anchored(read[way]):  # An A reads both ways.
             self.vote(way)
-        return way, None if was_known and way != mirrors[0] and read[way].confidence < _CERTAIN else read[way]
+        is_against_the_votes = was_known and mirrors[0] not in read and read[way].side == "face"
+        return way, None if is_against_the_votes and read[way].confidence < _CERTAIN else read[way]
 
     def _tries(self, stitched: Stitched) -> Iterator[CardSeen]:
         """Reads it as it is, and then in other lights. Last, in case its outline was misjudged, seeks the card."""

@@ -126,7 +126,7 @@ class Stitching:
         filmed = self._off_middle[BORDER_PX:-BORDER_PX].min(axis=1) < 1
         self.is_complete, has_both_ends = (bool(filmed[cut:-cut].all()) for cut in (card[1] * _END_SLACKS).astype(int))
         """Whether its length was filmed. If not, it jumped, and may be parts of two cards."""
-        self.began_unseen = not filmed[-int(card[1] * _END_SLACKS[1])]
+        self.began_unseen = passage.is_first and not filmed[-int(card[1] * _END_SLACKS[1])]
         self.is_complete &= not self.began_unseen
         self.fits = self.is_complete and abs(stretched) < _LENGTH_SLACK
         """Whether its print also makes it as long as the count did."""
