@@ -5,7 +5,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pi_heif
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
 
@@ -32,6 +31,8 @@ def _eight_bit(photo: Pillow.Image) -> Pillow.Image:
 
 def open_photo(path: Path, longest: int = _LONGEST_SIDE) -> Image:
     too_large = VisionError(f"{path}: larger than {MOST_PIXELS // 10**6} megapixels; save a smaller copy")
+    import pi_heif  # It is slow to load, and a camera has no use for it.
+
     Pillow.init()
     pi_heif.register_heif_opener()
     try:
