@@ -7,7 +7,7 @@ Whether an entry is one never depends on a face-down card, or the record of it w
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from croupier.game.bank import NOTHING
+from croupier.game.bank import NOTHING, covered
 from croupier.game.cards import Card, Winner
 from croupier.game.coup import Dealt
 from croupier.game.entries import (
@@ -19,12 +19,14 @@ from croupier.game.entries import (
     Face,
     How,
     Missed,
+    Money,
     Place,
     Result,
     Ruling,
     Say,
     Squared,
 )
+from croupier.game.house import House
 from croupier.game.postings import Posting, summed
 from croupier.game.seance import SESSION, is_count
 from croupier.game.state import Game, Verdict, verdict_on
@@ -55,19 +57,26 @@ class Override(NamedTuple):
     card: CardChange | None = None
     counted: Decimal | None = None
     """The count that a reopening took back."""
+    stakes: tuple[Decimal, Decimal] | None = None
+    """What was covered and what is now, if that was changed before the result."""
 
 
 def override(before: Game, after: Game, entry: Entry, how: How, about: int, undone: Entry | None) -> Override | None:
     """The override that this entry makes of coup `about`, if it is one. `undone` is what an undo took back."""
     if undone and (is_count(undone) or (undone == SESSION and after.halt != "closed")):
         return Override("reopening", max(1, after.number - (not after.coup.cards)), counted=_count(undone))
-    if not (undone or isinstance(entry, Face | Place | Missed | Decision) or entry == NO_CARD):
+    if not (undone or isinstance(entry, Face | Place | Missed | Decision | Money) or entry == NO_CARD):
         return None
     if isinstance(undone, Deal) and before.coup.cards:
         about = before.number  # If it was the coup's first card, an earlier coup is in hand again.
     if (was := verdict_on(before, about)) is None:
         return None
     now = verdict_on(after, about) or was._replace(winner=None, pending=None, postings=())
+    if stakes := _stakes_changed(was, now, entry, before.house):
+        old, new = stakes
+        return Override("correction", about, _standing(was), _standing(now), at_stake=abs(new - old), stakes=stakes)
+    if isinstance(entry, Money):
+        return None
     card = _card_changed(before, after, entry, was)
     if not (kind := _kind(was, now, entry, undone, how, card)):
         return None
@@ -107,6 +116,15 @@ def _kind(
     if overrules or (differs and (was_called or (was.pending and now.winner))):
         return "switch" if how == "read" and card else "correction"
     return None
+
+
+def _stakes_changed(was: Verdict, now: Verdict, entry: Entry, house: House) -> tuple[Decimal, Decimal] | None:
+    """The old and the new total, if entered stakes are changed with cards out. To catch up on a bet is no change."""
+    if not (isinstance(entry, Money | Covered) and was.final.cards) or was.winner or was.final.voided:
+        return None
+    old, new = covered(was.bank, house), covered(now.bank, house)
+    adds_a_bet = isinstance(entry, Money) and entry.kind in ("bet", "banco", "avec") and new > old
+    return (old, new) if old and new != old and not adds_a_bet else None
 
 
 def _overrules_a_camera(change: CardChange, dealt: Dealt) -> bool:

@@ -73,6 +73,9 @@ class OverrideView(Part):
     new_card: str | None
     count: str | None
     """The count that a reopening took back."""
+    old_stakes: str | None = None
+    """What was covered, if that was changed before the result."""
+    new_stakes: str | None = None
     moved: Moved
     text: str
     answers: list[Choice]
@@ -85,6 +88,8 @@ def stored_override(found: Override, state: OverrideState, **more: object) -> di
     body["moved"] = dict(zip(Moved.model_fields, map(amount_text, found.moved[:3]), strict=True))
     if card := found.card:
         body["card"] = card._asdict() | {"old": str(card.old), "new": card.new and str(card.new)}
+    if found.stakes:
+        body["old_stakes"], body["new_stakes"] = map(amount_text, found.stakes)
     return body | {"count": amount_text(found.counted)} | more
 
 
@@ -111,6 +116,8 @@ def _view(row: Row, body: dict[str, Any], language: Language, may_see: Callable[
         place=card and card["place"],
         old_card=card and (card["old"] if known else str(HIDDEN)),
         new_card=card and card["new"] and (card["new"] if known else str(HIDDEN)),
+        old_stakes=body.get("old_stakes"),
+        new_stakes=body.get("new_stakes"),
         moved=Moved(**body["moved"]),
         text="",
         answers=[],
@@ -129,6 +136,9 @@ def in_words(it: OverrideView) -> Text:
             said += Text("{card}: was {old}, now {new}.", card=card, old=old, new=_card(it.new_card))
         else:
             said += Text("{card}: was {old}, taken back.", card=card, old=old)
+    if it.old_stakes and it.new_stakes:
+        was, now = amount(Decimal(it.old_stakes)), amount(Decimal(it.new_stakes))
+        said += Text("Stakes: were {old}, now {new}.", old=was, new=now)
     if it.old_result != it.new_result:
         said += Text("Result: was {old}, now {new}.", old=_STANDINGS[it.old_result], new=_STANDINGS[it.new_result])
     elif it.old_result:

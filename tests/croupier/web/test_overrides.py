@@ -224,3 +224,41 @@ def test_an_export_takes_a_range_of_dates_and_its_log_replays_with_the_bank(tmp_
 def test_a_released_journal_s_coups_get_their_croupier_table_and_shoe_too(tmp_path):
     coups = map(json.loads, export(copied("table", tmp_path), "--json").stdout.splitlines())
     assert [(coup["croupier"], coup["table"], coup["shoe"]) for coup in coups] == [("Croupier", 2, 1), ("", 2, 1)]
+
+
+BANKER_HAS_SHOWN = "bank:3=5000 banco:4 KS 7S 6S KD non show:B"
+
+
+@pytest.mark.parametrize(
+    ("change", "now"), [("bank:3=10", "10"), ("bank:3=9000", "9,000"), ("bet:4=0", "0"), ("covered:10", "10")]
+)
+def test_stakes_that_are_changed_once_cards_are_out_are_an_incident(tmp_path, change, now):
+    with opened(tmp_path, open_play=False) as inputs:
+        play(inputs, f"{BANKER_HAS_SHOWN} {change} show:P end")
+        said = [each.text for each in overrides(inputs)]
+    assert said == [f"Correction. Stakes: were 5,000, now {now}. (no name given)"]
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "bank:3=500 banco:4 bank:3=5000 bet:4=0 KS 7S 6S KD",
+        "KS 7S bank:3=5000 bet:4=600 6S bet:5=400 banco:6 KD",
+        "bank:3=5000 bet:4=600 KS 7S bank:3=4000 6S KD",
+        f"{SEVEN_TO_SIX} bank:3=10 bet:4=5 end bet:4=0",
+    ],
+)
+def test_stakes_that_are_caught_up_on_or_changed_between_coups_are_no_incident(tmp_path, story):
+    with opened(tmp_path, open_play=False) as inputs:
+        play(inputs, story)
+        assert overrides(inputs) == []
+
+
+@pytest.mark.parametrize(("word", "cognette"), [("approve:1", "0.50"), ("dismiss:1", "250.00")])
+def test_a_large_change_of_stakes_waits_for_the_supervisor(tmp_path, word, cognette):
+    with staffed(tmp_path, 'play = "discreet"\n' + LIMIT) as it:
+        play(it.inputs, BANKER_HAS_SHOWN)
+        it.croupier("bank:3=10")
+        assert (it.get("table")["bank"]["covered"], len(it.get("table")["pending"])) == ("5000.00", 1)
+        assert it.supervisor(word).is_success
+        assert play(it.inputs, "show:P").cognette.coup == cognette
