@@ -35,9 +35,10 @@ TRAPS = {
     "an ace of which only the index stands out from the ceiling": (6001, 108, 2),
     "a whole card whose drawing finger is two cards long": (6001, 226, 13),
     "an empty window, with a finger, that passes for a card laid on it": (24300, 164, 3),
+    "a whole card close behind one that has been counted": (24400, 67, 9),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164, 24400: 67}
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import chain
 
 from vision.sabot import whole
 from vision.sabot.count import SURE, Follower, Passage, network
@@ -16,8 +15,8 @@ _FITTING_CARDS = 6
 """A new window is fitted to so many cards, since the first may be nearly blank."""
 _SAME = 0.65
 """The overlap of two windows, times the cosine between their headings, under which the camera has been moved."""
-_DEEP = 0.75
-"""In lengths of a card. A shallower window cannot show a whole one."""
+_DEEP, _CLOSE_BEHIND_S = 0.75, 0.15
+"""The least depth, in lengths of a card, that shows one whole; and the time within which two cards are one pull."""
 
 
 def _merit(readings: list[Reading]) -> tuple[int, int]:
@@ -43,7 +42,7 @@ class Aim:
         self.told_at = -math.inf
         """The time up to which the frames have been accounted for."""
         self._survey: Survey | None = None
-        self._to_fit = 0
+        self._to_fit, self._passed_at = 0, -math.inf
 
     @property
     def covered(self) -> float:
@@ -74,9 +73,13 @@ class Aim:
             self.follower.forget()
 
     def _read(self, passages: list[Passage]) -> list[Reading]:
-        made = ((passage, self._namer.read(passage)) for passage in passages)
-        split = (each if len(each) < 2 else whole.side_by_side(passage, self._namer) or each for passage, each in made)
-        return list(chain.from_iterable(split))
+        readings = []
+        for passage in passages:
+            # Close behind another card, one of the two in the picture has been counted already.
+            made, is_alone = self._namer.read(passage), abs(passage.middle_time - self._passed_at) > _CLOSE_BEHIND_S
+            readings += (len(made) > 1 and is_alone and whole.side_by_side(passage, self._namer)) or made
+            self._passed_at = passage.time if made and made[-1].card != UNREAD else self._passed_at
+        return readings
 
     def reconsider(self, frames: list[Frame], readings: list[Reading], *, may_turn: bool) -> list[Reading]:
         """Returns these readings of the frames, or better ones through another window, which is then kept.

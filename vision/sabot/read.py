@@ -122,7 +122,7 @@ class Namer:
         is_named = seen is not None and seen.side == "face" and stitching.fits
         if sorts["two"] > (0.5 if is_named else 1 - _LIKELY):
             return _in_doubt(passage, stitching, True)
-        if passage.chance < (0.5 if is_named else SURE):
+        if passage.chance < (_LIKELY if is_named else SURE):
             return [Reading("doubt", picture=stitched.picture)]
         if seen and (is_named or (seen.side != "face" and seen.learnt)):
             return [Reading.of(seen, stitched.picture, stitched)]
