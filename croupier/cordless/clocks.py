@@ -18,6 +18,8 @@ from croupier.game.text import Refused
 _FORMAT = 1
 _SAMPLES = 500
 """About 20 seconds of answers. The quickest of them tells how the two clocks stand."""
+_LEAST_SAMPLES = 8
+"""One answer that was sent again after a lost packet is half a second late, which would put a card after its press."""
 _RUNS_KEPT = 20
 _WORTH_SAVING_S = 0.05
 """Well under the time between a card and a press."""
@@ -30,6 +32,11 @@ class Clocks:
         """For each run, the wall clock's time at which that run's clock read zero."""
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             self._starts = {run: float(start) for run, start in json.loads(path.read_bytes())["runs"].items()}
+
+    @property
+    def are_known(self) -> bool:
+        """True once enough answers of this run have come for one of them to have been quick."""
+        return len(self._offsets) >= _LEAST_SAMPLES
 
     def heard(self, run: str, its_time: float) -> None:
         if run != self._run:

@@ -173,6 +173,8 @@ class CordlessSabot:
             self._clocks.heard(answer.run, answer.now)
             if not (kept := answer.oldest):
                 self._on_news(Relayed(asked))
+            elif not self._clocks.are_known:
+                continue  # The same card comes again, with another reading of the sabot's clock.
             elif self._on_news(
                 Relayed(self._clocks.drawn_at(kept), None if kept.gap else self._opened(kept), kept.gap)
             ):
