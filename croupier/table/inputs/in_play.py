@@ -8,6 +8,7 @@ from statistics import fmean, median
 from croupier.config.zones import Zones
 from croupier.game.cards import UNREAD, Hand
 from croupier.game.coup import Dealt
+from croupier.game.notation import parse_card
 from croupier.table.inputs.reading import Laid
 from vision.overhead.events import ALREADY_THERE, Scene, Track
 
@@ -82,6 +83,8 @@ class InPlay:
                 self.cards[track.id] = Laid(track, hand, laid_at, scene.time)
         for id, card in self.cards.items():
             track = tracks.get(id) or replace(card.track, presence="gone")
+            if decided and not card.was and _contradicts(track, card):
+                card.was = replace(card)
             self._follow(card, track, zones.hand_at(scene.point(track.spot)), faces, scene.time)
             if track.shown_at is not None and card.shown_at == inf:
                 card.shown_at, card.drawn, card.after_result = track.shown_at, drawn, decided
@@ -191,9 +194,21 @@ class InPlay:
         plainly = self._both_shown and all(card.track.presence != "covered" for card in self.faces)
         return time - self.leaving_since >= (_BARE if plainly else _HIDDEN)
 
+    def lie_untouched(self, faces: Sequence[Laid]) -> bool:
+        """Whether just these cards lie on the cloth, each where it was shown."""
+        there = [card for card in self.cards.values() if card.track.presence != "gone" and card.belief > 0]
+        in_place = {card.track.id for card in self._left_in_place()}
+        return {card.track.id for card in there} == in_place == {face.track.id for face in faces}
+
     def before_the_sweep(self) -> list[Laid]:
         """The cards, less any that was seen once as the others left: that was one of them on its way."""
         return [card for card in self.cards.values() if card.track.sure or card.noticed_at < self._whole_at - _BARE]
+
+
+def _contradicts(track: Track, card: Laid) -> bool:
+    """Whether a face whose value was sure now reads as another. A better look changes only a suit or a court."""
+    value = card.card.value
+    return bool(card.track.sure and track.card and value is not None and parse_card(track.card).value != value)
 
 
 def _middle(spots: Sequence[complex]) -> complex:

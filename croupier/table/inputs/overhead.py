@@ -125,7 +125,7 @@ class Overhead:
         cleared = in_play.is_cleared(scene.time)
         if coup.number is not None and (game.number != coup.number or game.coup.ended):
             # The croupier has ended it himself.
-            return self._begin_again(scene.time, []) if cleared or not in_play.faces else []
+            return self._begin_again(scene.time, []) if cleared or not in_play.faces else self._late_switch(game, scene)
         game = next_coup(game)
         abandoned = coup.entered.added and not in_play.faces and scene.time - coup.seen_at > _ABANDONED
         if abandoned or (cleared and len(in_play.faces) < 2):
@@ -198,6 +198,24 @@ class Overhead:
         coup.entered, coup.doubted_since = draft.entered, None
         if draft.game.coup.cards and (draft.told or best.faces):
             coup.number = game.number
+        return draft.told
+
+    def _late_switch(self, game: Game, scene: Scene) -> list[Told]:
+        """After a pressed `end` cards come and go freely, so only this counts: one is replaced, and no other stirs."""
+        coup = self._coup
+        if game.number != coup.number or judgement(game).winner is None:
+            return []
+        readings = likely_readings(list(coup.in_play.cards.values()), scene.time, over=True)
+        best = readings[0]
+        new = [face.track for face in best.faces if face.was]
+        all_told = len(best.faces) == len(coup.entered.faces) == len(game.coup.cards)
+        if not (len(new) == 1 and all_told and coup.in_play.lie_untouched(best.faces)):
+            return []
+        draft, *_ = drafts = self._drafts(game, readings)
+        has_stayed = scene.time - new[0].rested_at >= _GRACE
+        if not (has_stayed and draft.fault == "card_switched" and self._may_accuse(best, drafts)):
+            return []
+        coup.entered = draft.entered
         return draft.told
 
     def _end(self, game: Game, time: float) -> list[Told]:

@@ -63,7 +63,7 @@ class Laid:
     after_result: bool = False
     moved: bool = False
     was: "Laid | None" = None
-    """In a reading, the face that this one was switched for."""
+    """The face that this one was switched for: in a reading, or on its own track after the result."""
 
     @property
     def card(self) -> Card:

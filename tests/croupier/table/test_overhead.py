@@ -365,6 +365,76 @@ def test_a_face_that_changes_after_the_result_is_switched_and_moves_no_money(tab
     assert (verdicts(table), table.faults, "player" in winners) == (["misdeal"], {"card_switched"}, False)
 
 
+def won_by_the_banker(table, cloth, **p2):
+    enter(table, "bank:3=5000 banco:4")
+    cloth.deal().lay("B1:KS B2:7C P1:KH").change("P2", card="6D", shown_at=cloth.time, **p2)
+    cloth.wait(3)
+    assert table.view().winner == "banker"
+    winners = set()
+    table.listen(lambda view: winners.add(view.winner))
+    return winners
+
+
+@pytest.mark.parametrize("faces", ["P2:9D", "P2:?? P2:9D"])
+def test_a_sure_face_that_changes_on_its_own_track_after_the_result_is_switched(table, cloth, faces):
+    winners = won_by_the_banker(table, cloth)
+    cloth.lay(faces).wait(3).sweep(4)
+    assert (verdicts(table), table.faults, "player" in winners) == (["misdeal"], {"card_switched"}, False)
+    enter(table, "rule:stand")
+    assert (table.view().history[0].winner, table.view().bank.amount) == ("banker", "9750.00")
+
+
+def test_a_sure_face_that_is_then_read_once_as_another_is_a_question(table, cloth):
+    winners = won_by_the_banker(table, cloth)
+    cloth.change("P2", card="9D", sure=False)
+    cloth.wait(5).sweep(4)
+    assert (verdicts(table), table.faults, "player" in winners) == (["unresolved"], set(), False)
+
+
+@pytest.mark.parametrize(("sure", "better", "winner"), [(False, "9D", "player"), (True, "6H", "banker")])
+def test_a_better_look_after_the_result_is_no_switch(table, cloth, sure, better, winner):
+    won_by_the_banker(table, cloth, sure=sure)
+    cloth.change("P2", card=better, sure=True)
+    cloth.wait(3).sweep(4)
+    assert (hands(table)[0], verdicts(table), table.faults) == (f"KH {better}", ["clean"], set())
+    assert table.view().history[0].winner == winner
+
+
+def test_a_card_replaced_after_a_pressed_end_is_switched(table, cloth):
+    winners = won_by_the_banker(table, cloth)
+    enter(table, "end")
+    cloth.take("P2").wait(0.25).put("P9", "9D", spot=-1.8)
+    cloth.wait(3).sweep(4)
+    assert (verdicts(table), table.faults, "player" in winners) == (["misdeal"], {"card_switched"}, False)
+    enter(table, "rule:stand")
+    assert (table.view().history[0].winner, table.view().bank.amount) == ("banker", "9750.00")
+    cloth.deal().lay("B1:7S B2:KC P1:9H P2:KD").sweep()
+    assert sorted(verdicts(table)) == ["clean", "misdeal"]
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        pytest.param(lambda table, cloth: cloth.take("P1 P2"), id="a hand is cleared"),
+        pytest.param(lambda table, cloth: cloth.take("P2 B1"), id="cards are gathered"),
+        pytest.param(lambda table, cloth: cloth.change("P2", presence="covered"), id="dealt on top"),
+        pytest.param(lambda table, cloth: cloth.take("P2").change("B1", strayed=2), id="another is pushed away"),
+        pytest.param(lambda table, cloth: cloth.take("P2").put("B3"), id="a back comes too"),
+        pytest.param(lambda table, cloth: (cloth.take("P2"), pass_the_lip(table, "9D")), id="it left the sabot"),
+    ],
+)
+def test_clearing_and_dealing_after_a_pressed_end_are_no_switch(table, cloth, meanwhile):
+    won_by_the_banker(table, cloth)
+    enter(table, "end")
+    meanwhile(table, cloth)
+    cloth.wait(0.5).put("P9", "9D", spot=-1.8)
+    cloth.wait(3).sweep(4)
+    assert ([(past.verdict, past.winner) for past in table.view().history], table.faults) == (
+        [("clean", "banker")],
+        set(),
+    )
+
+
 def test_a_card_whose_middle_is_beyond_the_pictures_edge_is_in_its_hand(table, cloth):
     cloth.put("P1", "7C", spot=-1 + 2.6j)
     assert cloth.wait(1) and hands(table) == ["7C", ""]
