@@ -38,10 +38,16 @@ def account(it: Account) -> Text:
 
 def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
     moved = tuple(posting for posting in postings if posting.state == "moved")
-    said = _in_words(summed(moved[:1], "moved"), "moved") + _in_words(summed(moved[1:], "moved"), "corrected")
+    said = _in_words(summed(moved[:1], "moved"), "first" if len(postings) > 1 else "moved")
+    said += _in_words(summed(moved[1:], "moved"), "corrected")
     states: tuple[State, ...] = ("settled", "waived", "owed")
     said = sum((_in_words(summed(postings, state), state) for state in states), said)
     return said + back_from_the_cognette(all_due_back(postings, due_back))
+
+
+def effect_in_words(difference: Posting) -> Text:
+    """What an override changes, whether that money moves at once or stands as owed."""
+    return _in_words(difference, "effect")
 
 
 @lru_cache(maxsize=4096)
@@ -59,7 +65,7 @@ def squarings(coup: int) -> list[tuple[Squared, Text]]:
     return [(Squared("settled", coup), Text("Settled")), (Squared("waived", coup), Text("Waived"))]
 
 
-def _in_words(posting: Posting, state: State | Literal["corrected"]) -> Text:
+def _in_words(posting: Posting, state: State | Literal["first", "corrected", "effect"]) -> Text:
     if not posting:
         return SILENCE
     parties = {
@@ -70,6 +76,8 @@ def _in_words(posting: Posting, state: State | Literal["corrected"]) -> Text:
     sums = listed(words for words, size in parties.items() if size)
     return {
         "moved": Text("Moved: {sums}.", sums=sums),
+        "first": Text("Moved at first: {sums}.", sums=sums),
+        "effect": Text("Its effect: {sums}.", sums=sums),
         "corrected": Text("Then corrected: {sums}.", sums=sums),
         "owed": Text("Owed: {sums}.", sums=sums),
         "settled": Text("Settled: {sums}.", sums=sums),

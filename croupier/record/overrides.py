@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
-from croupier.game.accounts import money_in_words
+from croupier.game.accounts import effect_in_words
 from croupier.game.cards import HIDDEN
 from croupier.game.log import amount_text
 from croupier.game.overrides import Override, OverrideKind, Standing
@@ -146,7 +146,7 @@ def in_words(it: OverrideView) -> Text:
     if it.count:
         said += Text("The count was {size}.", size=amount(Decimal(it.count)))
     moved = Posting(Decimal(it.moved.cognette), Decimal(it.moved.banker), Decimal(it.moved.guests))
-    return _state(it) + said + money_in_words((moved,), Decimal(0)) + _who(it)
+    return _state(it) + said + effect_in_words(moved) + _who(it)
 
 
 def _state(it: OverrideView) -> Text:

@@ -138,7 +138,7 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
         (
             "Coup 1, 21:10",
             "Void. Result: was Banker wins, now void. "
-            "Moved: the Banker −950, the guests +1,000, the cognette −50. (Zoé)",
+            "Its effect: the Banker −950, the guests +1,000, the cognette −50. (Zoé)",
         ),
         ("Coup 3, 03:30", "The closing is taken back. The count was 1,000. ({Max})"),
         ("Tips, which are no part of the cognette", "1,234.50"),

@@ -77,7 +77,7 @@ def test_a_void_after_the_bank_has_moved_is_owed_until_it_is_settled(table):
     assert (view["bank"]["amount"], view["cognette"]["due_back"]) == ("3802.50", "50.00")
     assert [past["winner"] for past in view["history"]] == [None, "banker"]
     for place in (view["accounts"][0]["text"], table.review(1)["money"], table.ledger()[0]["postings"]):
-        assert place.endswith(owed)
+        assert place.endswith(f"Moved at first: the Banker +950, the guests −1,000, the cognette +50. {owed}")
     assert [(coup["coup"], coup["ruling"]) for coup in table.incidents()] == [(1, "void")]
     assert [row["time"] for row in table.ledger()] == times
     first = rows(table.exported(write_csv))[0]

@@ -65,7 +65,8 @@ def staffed(folder, settings=None):
 
 def test_a_corrected_card_that_gives_the_coup_away_is_an_incident_on_every_sheet_and_export(tmp_path):
     words = (
-        "Correction. Card P2: was 6♠, now 9♦. Result: was Banker wins, now Player wins. Moved: the Banker −9,750, "
+        "Correction. Card P2: was 6♠, now 9♦. Result: was Banker wins, now Player wins. "
+        "Its effect: the Banker −9,750, "
         "the guests +10,000, the cognette −250. (Zoé, with the croupier's PIN)"
     )
     with staffed(tmp_path, 'play = "discreet"\n' + PINS) as it:
