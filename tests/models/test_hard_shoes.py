@@ -36,9 +36,10 @@ TRAPS = {
     "a whole card whose drawing finger is two cards long": (6001, 226, 13),
     "an empty window, with a finger, that passes for a card laid on it": (24300, 164, 3),
     "a whole card close behind one that has been counted": (24400, 67, 9),
+    "the second of two whole cards, which then passes by itself": (24500, 178, 14),
 }
 """A seed, the number of one of its shoes, and how many of its cards are dealt."""
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164, 24400: 67}
+LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164, 24400: 67, 24500: 178}
 
 
 @pytest.fixture(scope="module")

@@ -42,7 +42,7 @@ class Aim:
         self.told_at = -math.inf
         """The time up to which the frames have been accounted for."""
         self._survey: Survey | None = None
-        self._to_fit, self._passed_at = 0, -math.inf
+        self._to_fit, self._passed_at, self._was_a_pair = 0, -math.inf, False
 
     @property
     def covered(self) -> float:
@@ -77,8 +77,10 @@ class Aim:
         for passage in passages:
             # Close behind another card, one of the two in the picture has been counted already.
             made, is_alone = self._namer.read(passage), abs(passage.middle_time - self._passed_at) > _CLOSE_BEHIND_S
-            readings += (len(made) > 1 and is_alone and whole.side_by_side(passage, self._namer)) or made
-            self._passed_at = passage.time if made and made[-1].card != UNREAD else self._passed_at
+            pair = whole.side_by_side(passage, self._namer) if len(made) > 1 and is_alone else []
+            readings += pair or ([Reading("doubt")] if made and self._was_a_pair and not is_alone else made)
+            if pair or (made and made[-1].card != UNREAD):
+                self._passed_at, self._was_a_pair = passage.time, bool(pair)
         return readings
 
     def reconsider(self, frames: list[Frame], readings: list[Reading], *, may_turn: bool) -> list[Reading]:
