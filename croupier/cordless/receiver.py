@@ -103,6 +103,8 @@ class CordlessSabot:
                 self._certificate = own_certificate(pem := self._folder / "sabot.pem")
                 self._key = load_pem_private_key(pem.read_bytes(), None)
                 (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(pem)
+                # The sabot reads on one thread and writes on another, and a ticket that comes just then can stall it.
+                tls.num_tickets = 0
                 with suppress(FileNotFoundError):
                     self._paired = self._paired_file.read_text("ascii", "ignore").split()[1:]
             door = open_door(self._source, link.PORT)

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from croupier.cordless import link
 from croupier.cordless.door import own_certificate
 from croupier.cordless.outbox import Outbox
-from croupier.cordless.sender import Sender, pair
+from croupier.cordless.sender import Sender, _connected, pair
 from croupier.record.journal import Journal
 from tests.commands import croupier
 from tests.croupier.cordless.air import SABOT, TABLE, air
@@ -65,6 +65,11 @@ def test_the_command_reads_a_film_pairs_by_a_sloppily_typed_code_and_prints_no_c
             printed = sabot.stdout.read()
         assert (sabot.returncode, "linked" in printed, "10H" in printed) == (0, True, False)
         assert it.client.get("/api/setup").json()["cordless"] == {"sabot": {"id": None}}
+
+
+def test_the_table_sends_no_session_ticket_which_now_and_then_stalled_a_pairing(tmp_path, settings):
+    with room(tmp_path, settings) as it, _connected(invited(it)[0], "refused") as (table, _):
+        assert not table.socket.session.has_ticket
 
 
 def test_cards_wait_sealed_through_a_restart_of_each_end_and_count_once(tmp_path, settings):
