@@ -42,6 +42,15 @@ def test_whatever_comes_before_the_first_card_loses_none(rig):
     assert sabot.deal("5S", manner="pause") + sabot.deal(*SHOE) == ["5S", *SHOE]
 
 
+@pytest.mark.parametrize("share", [0.2, 0.3, 0.4])
+def test_a_first_card_that_rests_with_two_indices_in_a_slot_and_goes_back_was_not_laid_there(share):
+    sabot = Sabot(replace(SLOT, size=(384, 240), window=(96, 32), finger=False), corners=4)
+    frames = list(sabot.frames("JS", "steady"))
+    out = frames[: int(share * len(frames)) + 4]
+    assert sabot.show(out + out[-1:] * 20 + out[::-1]) == []
+    assert sabot.deal("JS") == ["JS"]
+
+
 def test_a_stored_window_tells_of_the_first_card_before_the_picture_rests(tmp_path):
     file, rig = WindowFile(tmp_path, "0"), replace(SLOT, mirror=True)
     with_a_file(rig, file).deal(*SHOE)

@@ -20,8 +20,8 @@ _LENGTHS = (0.75, 0.45, 0.27)
 """The lengths of card that are sought, in widths of the picture."""
 _BEYOND = 0.05
 """Of the picture. A card whose corners are no further outside it than this is all in view."""
-_PROPORTIONS = (0.5, 0.85)
-"""A card's width over its length. The slice of one that shows in a slot is narrower."""
+_PROPORTIONS, _ASIDE = (0.5, 0.85), 0.25
+"""A card's width over its length; and the least share of the way between opposite indices that lies across it."""
 _TOUCHING = 0.06
 """The share of their area that the outlines of two cards may have in common, if neither lies on the other."""
 _MOST_OF_A_PICTURE = 0.8
@@ -61,9 +61,10 @@ def side_by_side(passage: Passage, namer: Namer) -> list[Reading]:
 
 
 def _has_both_ends(seen: CardSeen) -> bool:
-    """Whether indices were read both ways up."""
-    downs = seen.indices[:, 1] - seen.indices[:, 0]
-    return bool((downs @ downs.T < 0).any())
+    """Whether indices were read in opposite corners. A slot may show two, both ways up, along one side."""
+    tops, downs = seen.indices[:, 0] @ (1, 1j), (seen.indices[:, 1] - seen.indices[:, 0]) @ (1, 1j)
+    apart = (tops - tops[:, None]) * downs.conj()
+    return bool((((downs * downs[:, None].conj()).real < 0) & (abs(apart.imag) > _ASIDE * abs(apart))).any())
 
 
 def _is_whole(seen: CardSeen, picture: Image) -> bool:
