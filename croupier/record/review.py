@@ -190,6 +190,8 @@ class Review:
         entries = [row for row in rows if row.kind == "entry"]
         first = next((row.seq for row in entries if "card_id" in row.data), math.inf)
         last = math.inf if self._is_in_play(coup) else max((row.seq for row in entries), default=0)
+        # The end of a set-up pause is noted a moment late, and so may follow the first card.
+        rows = [row for row in rows if not (row.source == "setup" and "ended" in row.data)]
         return [row for row in rows if first < row.seq < last or not _is_about_the_equipment(row)]
 
     def _is_in_play(self, coup: _Coup) -> bool:

@@ -191,7 +191,9 @@ def test_a_coup_s_steps_have_neither_the_set_up_s_history_nor_the_next_deal(stat
     station.practice.begin()
     station.cameras["sabot"].on_health(CameraHealth("0", "live", 0.0, None))
     station.practice.end()
-    play(station, '2H 3S 2D KC 8C 3D QS JS rule:void unseal("pit")')
+    play(station, "2H")
+    station.practice.note_its_end()
+    play(station, '3S 2D KC 8C 3D QS JS rule:void unseal("pit")')
     coup = review().coup(1)
     assert [card for card, _ in cards(coup)] == ["2H", "3S", "2D", "KC"]
     assert [step.text for step in coup.steps if not step.card] == ["Ruling: Void", "Sealed cards are opened (pit)"]
