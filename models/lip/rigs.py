@@ -9,6 +9,7 @@ from models.lip import columns as c
 from models.lip.lens import on_glass
 from models.render.ink import Rng, log_uniform, pick
 from vision.crops import Floats
+from vision.sabot.window import axes
 
 Shape = Literal["corner", "slot", "plinth", "whole"]
 """A window over one corner of the card, a slot across it, the slot of our own plinth, or one that shows it all."""
@@ -41,10 +42,6 @@ class Rig:
     askew: bool = False
     proportion: float = 1
     """The width of what is drawn over its depth, in the picture."""
-
-
-def _turn(angle: float) -> Floats:
-    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
 def random_rig(rng: Rng, *, fair: bool, shape: Shape | None = None) -> Rig:
@@ -95,9 +92,9 @@ def _aim(rng: Rng, row: Floats, shape: Shape, across: float, fair: bool) -> tupl
     if rng.random() < (0.6 if shape == "whole" else 0 if fair else 0.06):
         turn += between(-0.8, 0.8)
     if shape == "whole" and rng.random() < 0.4:  # The picture ends before the window does.
-        reach = np.abs(_turn(turn)) @ (field, field / aspect)
+        reach = np.abs(axes(turn)) @ (field, field / aspect)
         wide, deep = max(wide, float(reach[0])), float(reach[1])
-    to_glass = _turn(turn) * field / 2 * [[pick(rng, (1, 1, -1))], [1]]
+    to_glass = axes(turn) * field / 2 * [[pick(rng, (1, 1, -1))], [1]]
     row[c.X_BY_U : c.Y_BY_V + 1] = to_glass.ravel()
     row[[c.MIDDLE_X, c.MIDDLE_Y]] = np.clip(rng.normal(0, 1, 2), -2, 2) * (0.9, 1 if shape == "corner" else 3)
     row[c.LENS_DEPTH] = field / 2 / np.tan(np.radians(between(60, 120)) / 2)
@@ -154,18 +151,18 @@ def as_a_strip(rng: Rng, rig: Rig, *, askew: bool = False) -> Rig:
     row, between = rig.row.copy(), rng.uniform
     to_glass = row[c.X_BY_U : c.Y_BY_V + 1].reshape(2, 2)
     error = pick(rng, (-1, 1)) * between(0.5, np.pi / 2) if askew else rng.normal(0, pick(rng, (0.02, 0.03, 0.1)))
-    axes = _turn(np.arctan2(-to_glass[1, 0], to_glass[1, 1]) + error)
+    ways = axes(np.arctan2(-to_glass[1, 0], to_glass[1, 1]) + error)
     points = np.stack([_GRID[0].ravel(), _GRID[1].ravel() / row[c.ASPECT]], 1)
     x, y = on_glass(row, *points.T)
     inside = (np.abs(x) < rig.wide / 2) & (np.abs(y) < rig.deep / 2)
     if rng.random() < 0.6:
         inside &= np.abs(x - rig.aside) < row[c.ACROSS] / 2 + 2
-    seen = points[inside] @ axes
+    seen = points[inside] @ ways
     low, high = seen.min(axis=0) - 0.012, seen.max(axis=0) + 0.012
     rough = pick(rng, (0.03, 0.03, 0.06, 0.12))
     low, high = np.array([low, high]) + np.clip(rng.normal(0.01, rough, (2, 2)), -0.17, 0.3) * [low - high, high - low]
-    row[c.U_BY_COLUMN : c.V_BY_ROW + 1] = (axes * (high - low) / 2).ravel()
-    row[[c.MIDDLE_U, c.MIDDLE_V]] = middle = axes @ (low + high) / 2
+    row[c.U_BY_COLUMN : c.V_BY_ROW + 1] = (ways * (high - low) / 2).ravel()
+    row[[c.MIDDLE_U, c.MIDDLE_V]] = middle = ways @ (low + high) / 2
     row[c.PIXEL_SPREAD] = between(0.4, 1)
     row[c.ACROSS] *= np.sign(np.linalg.det(to_glass))
     return replace(

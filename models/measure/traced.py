@@ -26,12 +26,12 @@ _TOLD = {"back": "face up", "plain": "plain", "returned": "returned", "two": "do
 """What the table should be told of each odd thing."""
 
 
-def shoe(designer: Designer, rng: Rng, *, odd: bool, frames: int = _FRAMES) -> tuple[Plan, stock.Stock]:
+def shoe(designer: Designer, rng: Rng, *, odd: bool) -> tuple[Plan, stock.Stock]:
     """A rig within the manual's limits, with a deck of its own. Its film ends between two pulls."""
     style = designer.style(no_index=0.1)
     rig = random_rig(rng, fair=True, shape=pick(rng, _SLOTS if needs_the_whole_width(style) else (*_SLOTS, "corner")))
     deck = stock.one_deck(style, rng, [designer.back(), designer.back(), designer.stop()])
-    return plan(rng, rig, deck.labels, frames, odd=_ODD * odd, rest=_REST).whole_pulls(), deck
+    return plan(rng, rig, deck.labels, _FRAMES, odd=_ODD * odd, rest=_REST).whole_pulls(), deck
 
 
 def _watched(detector: Detector, dealt: Plan, deck: stock.Stock, width: int) -> list[Sighting]:

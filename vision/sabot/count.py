@@ -16,6 +16,7 @@ import numpy as np
 from vision import strips
 from vision.crops import Floats
 from vision.read import weights
+from vision.read.witnesses import softmax
 from vision.sabot.movement import Frame
 from vision.sabot.window import Window
 from vision.strips import CELLS, MOST_CELLS
@@ -47,12 +48,6 @@ _MOST_APART = 1.5
 @cache
 def network() -> Any:
     return weights.network(weights.shipped(), weights.LIP)
-
-
-def chances(odds: Floats) -> Floats:
-    shares: Floats = np.exp(odds - odds.max())
-    shares /= shares.sum()
-    return shares
 
 
 class Look(NamedTuple):
@@ -149,9 +144,9 @@ class Follower:
             self._is_slow, self._gap = False, 2
             return []
         look, before, was_covered, was_at = self.look(frame), self._last, self.covered, _CELLS[self._belief.argmax()]
-        slide = np.convolve(chances(_SHARPER * look.said[strips.ADVANCE]), _SLIP, "same") + _ANY_SLIDE
+        slide = np.convolve(softmax(_SHARPER * look.said[strips.ADVANCE]), _SLIP, "same") + _ANY_SLIDE
         belief = np.convolve(self._belief, slide, "same") if before else self._belief
-        belief = belief * (chances(look.said[strips.CELL]) + _ANY_CELL)[_IN_CARD]
+        belief = belief * (softmax(look.said[strips.CELL]) + _ANY_CELL)[_IN_CARD]
         self._belief, self._last, gap, self._gap = belief / belief.sum(), look, self._gap, 1
         self.covered, cell = 1 - float(self._belief[::CELLS].sum()), int(_CELLS[self._belief.argmax()])
         # The frames on either side of a crossing may be the only ones that show a quick card's ends.

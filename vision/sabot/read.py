@@ -14,7 +14,8 @@ from vision import strips
 from vision.crops import Image
 from vision.read import light
 from vision.read.detector import CardSeen, Detector
-from vision.sabot.count import SURE, Passage, chances
+from vision.read.witnesses import softmax
+from vision.sabot.count import SURE, Passage
 from vision.sabot.stitch import BORDER_PX, Stitched, Stitching
 from vision.sighting import UNREAD, Kind
 
@@ -115,7 +116,7 @@ class Namer:
     def _readings(self, passage: Passage, stitching: Stitching) -> list[Reading]:
         mostly_seen = passage.looks[:3] if passage.backwards else passage.looks[-3:]
         odds = np.mean([look.said[strips.SORT] for look in mostly_seen], axis=0)
-        sorts = dict(zip(strips.SORTS, chances(odds).tolist(), strict=True))
+        sorts = dict(zip(strips.SORTS, softmax(odds).tolist(), strict=True))
         if sorts["two"] > _LIKELY or passage.jumped or not stitching.is_complete:
             return _in_doubt(passage, stitching, sorts["two"] > _LIKELY)
         seen, stitched = self._named(stitching)

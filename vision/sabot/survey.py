@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from vision import strips
-from vision.sabot.count import Follower, chances
+from vision.read.witnesses import softmax
+from vision.sabot.count import Follower
 from vision.sabot.movement import Frame
 from vision.sabot.window import Window, axes
 
@@ -96,7 +97,7 @@ class Survey:
         """The log odds that the sample's movement goes along this window; how far it slid; and the heading's error."""
         follower = Follower(window)
         said = np.array([follower.look(frame).said for frame in self._sample][1:])
-        covered = np.array([1 - chances(each[strips.CELL])[0] for each in said])
+        covered = 1 - softmax(said[:, strips.CELL])[:, 0]
         slopes = covered @ said[:, strips.MAP].reshape(len(said), 2, -1)[:, 1, strips.SLOPES]
         across, down = slopes / window.size
         fit, slid = -np.average(said[:, strips.ASKEW.start], 0, self._busy + 1), covered @ said[:, strips.STEP.start]

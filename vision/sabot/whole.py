@@ -51,9 +51,11 @@ def side_by_side(passage: Passage, namer: Namer) -> list[Reading]:
     window, mirrored = passage.window, namer.mirrors[0]
     way = axes(window.heading)[:, 1] * (-1 if mirrored else 1, 1)
     for look in sorted(passage.looks, key=lambda look: abs(look.gone - 0.5))[: 0 if passage.backwards else 3]:
+        if look.depth <= 1:
+            continue
         view = cv2.flip(look.frame.picture, 1) if mirrored else look.frame.picture
         across = window.size[0] * view.shape[1] / max(0.5, 2 * look.map[0, SLOPES[0]])
-        found = [each for each in namer.detector.read(view, across) if look.depth > 1 and each.corners is not None]
+        found = [each for each in namer.detector.read(view, across) if each.corners is not None]
         cards = {each: Outline(each.points, 1) for each in sorted(found, key=lambda each: -each.points.mean(0) @ way)}
         if len(cards) == 2 and Outline.overlap(*cards.values()) < _TOUCHING:
             return [replace(Reading.of(c, cut_card(Pyramid(view), cards[c])), passage=passage) for c in cards]
