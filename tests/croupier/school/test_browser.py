@@ -240,6 +240,8 @@ def test_a_trainee_runs_a_table_on_a_phone_and_the_instructor_sees_his_one_weakn
     desk.locator("[name=audition]").fill("2")
     press(desk, "Open it to the class")
     phone.get_by_role("link", name="Trial").tap()
+    # A clock that jumps while the exam is still being fetched would time that request out.
+    expect(phone.get_by_role("button", name="Begin", exact=True)).to_be_visible()
     phone.clock.install(time=0)
     phone.clock.pause_at(60)
     run_the_table(phone, Croupier(STANDARD, "totals"), lambda: press(phone, "Begin"))
