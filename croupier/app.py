@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from croupier.config.zones import Zones
-from croupier.game.coup import Fault
-from croupier.game.house import STANDARD, House
-from croupier.game.state import Verdict, judgement, verdict
+from croupier.game.play.state import Verdict, judgement, verdict
+from croupier.game.rules.coup import Fault
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language
 from croupier.record.journal import Journal
 from croupier.table.inputs.intake import Inputs

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from croupier import __version__
 from croupier.config import harmless
 from croupier.config.settings import Settings
-from croupier.game.house import House
+from croupier.game.rules.house import House
 from croupier.record.journal import FILE_NAME, Journal, JournalError, Row
 from croupier.record.rows import UNREADABLE
 from croupier.record.stored import revived

@@ -10,9 +10,9 @@ import numpy as np
 
 from croupier.app import Replay
 from croupier.bench.coups import FAULTS, LAYOUTS, MANNERS, Script, act, invent
-from croupier.game.cards import Card, Hand
-from croupier.game.house import STANDARD
-from croupier.game.state import Verdict
+from croupier.game.play.state import Verdict
+from croupier.game.rules.cards import Card, Hand
+from croupier.game.rules.house import STANDARD
 from models.render.card import Printed, print_card
 from models.render.ink import pick
 from models.render.own import own_card

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from croupier.game.cards import DECK
+from croupier.game.rules.cards import DECK
 
 # Each run has a process of its own, which reports on itself.
 _CHILD = """

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from croupier.bench.coups import MANNERS, act, invent
-from croupier.game.cards import DECK, Card
+from croupier.game.rules.cards import DECK, Card
 from models.render.ink import pick
 from models.render.lip import SLOT, LipFilm
 from models.render.own import own_card

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from croupier.game.cards import DECK, Card, Hand
-from croupier.game.coup import DEAL_ORDER
 from croupier.game.log import check_coup
-from croupier.game.state import Verdict
+from croupier.game.play.state import Verdict
+from croupier.game.rules.cards import DECK, Card, Hand
+from croupier.game.rules.coup import DEAL_ORDER
 from models.render.ink import Rng, pick
 from models.render.room import SABOT
 from models.render.table import Lying, TableFilm

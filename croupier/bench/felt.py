@@ -10,10 +10,10 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple
 
-from croupier.game.cards import DECK, Card, Hand, Winner, is_natural, total, winner_of
-from croupier.game.coup import DEAL_ORDER
-from croupier.game.house import House
-from croupier.game.tableau import FREE, Duty
+from croupier.game.rules.cards import DECK, Card, Hand, Winner, is_natural, total, winner_of
+from croupier.game.rules.coup import DEAL_ORDER
+from croupier.game.rules.house import House
+from croupier.game.rules.tableau import FREE, Duty
 
 Cameras = Literal["sabot", "overhead", "both"]
 

@@ -15,10 +15,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from croupier.game.cards import DECK
-from croupier.game.house import STANDARD
-from croupier.game.referee import Step
-from croupier.game.state import Game
+from croupier.game.play.state import Game
+from croupier.game.rules.cards import DECK
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.referee import Step
 from croupier.record.journal import FILE_NAME, Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review

@@ -8,7 +8,7 @@ may be the Banker's, or the Player's word after the Banker's.
 from random import Random
 
 from croupier.bench.felt import Event, Setting
-from croupier.game.coup import DEAL_ORDER
+from croupier.game.rules.coup import DEAL_ORDER
 
 EVERY = 3
 SLIPS = ("forget", "double", "delay", "advance")

@@ -12,19 +12,21 @@ from random import Random
 
 from croupier.bench.felt import Cameras, Event, Felt, Setting, Truth
 from croupier.bench.slipping import with_slips
-from croupier.game.bank import NOTHING
-from croupier.game.cards import Hand
-from croupier.game.coup import DEAL_ORDER, Coup
-from croupier.game.entries import NO_CARD, PEDAL, Covered, Entry, How, Money, Place, Result, Show
-from croupier.game.house import HOUSES, House
+from croupier.game.house import HOUSES
 from croupier.game.log import as_json, check_log
-from croupier.game.notation import parse_entry
-from croupier.game.pedal import pedal
-from croupier.game.play import play
-from croupier.game.postings import summed
-from croupier.game.questions import Question, question
-from croupier.game.state import Game, Verdict, judgement, verdict
+from croupier.game.money.bank import NOTHING
+from croupier.game.money.bets import Money
+from croupier.game.money.postings import summed
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import NO_CARD, PEDAL, Covered, Entry, Place, Result, Show
+from croupier.game.play.fold import play
+from croupier.game.play.pedal import pedal
+from croupier.game.play.state import Game, Verdict, judgement, verdict
+from croupier.game.rules.cards import Hand, How
+from croupier.game.rules.coup import DEAL_ORDER, Coup
+from croupier.game.rules.house import House
 from croupier.game.text import Refused
+from croupier.game.wording.questions import Question, question
 from croupier.record.export import log_lines
 from croupier.record.stored import verdict_body
 from croupier.table.money import standing_bank

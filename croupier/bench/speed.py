@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from croupier.app import Replay
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from models import stock
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.detector import Detector

@@ -13,9 +13,9 @@ from croupier.cli.options import HouseOption, JsonFlag, load_house
 from croupier.cli.terminal import harmless
 
 if TYPE_CHECKING:
-    from croupier.game.cards import Card
-    from croupier.game.house import House
-    from croupier.game.state import Verdict
+    from croupier.game.play.state import Verdict
+    from croupier.game.rules.cards import Card
+    from croupier.game.rules.house import House
 
 
 def check(
@@ -28,7 +28,7 @@ def check(
     Example: echo "P:6H B:3S P:KD B:KC P:5S" | croupier check -
     """
     from croupier.game import log
-    from croupier.game.notation import MAX_LINE
+    from croupier.game.notation.parsing import MAX_LINE
     from croupier.game.text import Refused
 
     rules, name = load_house(house), name_of(file)
@@ -48,8 +48,8 @@ def check(
 
 
 def _for_people(line: int, verdict: "Verdict", house: "House") -> str:
-    from croupier.game.cards import Hand
     from croupier.game.log import inferred
+    from croupier.game.rules.cards import Hand
 
     played, money = verdict.played, verdict.settlement
     text = f"Coup {verdict.number}: {_hands(played.faces(Hand.PLAYER), played.faces(Hand.BANKER), verdict.winner)}"
@@ -72,7 +72,7 @@ def _for_people(line: int, verdict: "Verdict", house: "House") -> str:
 
 
 def _hands(player: "tuple[Card, ...]", banker: "tuple[Card, ...]", winner: str | None) -> str:
-    from croupier.game.cards import total
+    from croupier.game.rules.cards import total
 
     hands = [
         f"{name} {_listed(cards) or 'nothing'}" + ("" if total(cards) is None or not cards else f" = {total(cards)}")

@@ -29,7 +29,7 @@ def odds(
 
     Example: croupier odds --decks 6 --player-on-5 stand
     """
-    from croupier.game.odds import odds as count
+    from croupier.game.rules.odds import odds as count
 
     if solve:
         _print_solution(as_json)
@@ -53,8 +53,8 @@ def odds(
 
 
 def _print_solution(as_json: bool) -> None:
-    from croupier.game.odds import solve
-    from croupier.game.tableau import Tableau
+    from croupier.game.rules.odds import solve
+    from croupier.game.rules.tableau import Tableau
 
     mix = solve(Tableau())
     if as_json:

@@ -11,7 +11,7 @@ from croupier.locales import languages
 
 if TYPE_CHECKING:
     from croupier.config.settings import Settings
-    from croupier.game.house import House
+    from croupier.game.rules.house import House
 
 
 LanguageName = StrEnum("LanguageName", {language: language for language in languages()})  # type: ignore[misc]

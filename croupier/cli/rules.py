@@ -13,7 +13,7 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     Example: croupier rules --house france
     """
     from croupier.game.house import LIMITS, settings_of
-    from croupier.game.irregularities import IRREGULARITIES
+    from croupier.game.rules.irregularities import IRREGULARITIES
     from croupier.game.text import Text
     from croupier.locales.source import calls
 

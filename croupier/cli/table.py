@@ -190,8 +190,8 @@ def caller(out: Printer) -> "Listener":
 
 
 def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
-    from croupier.game.entries import Approval, Unseal
-    from croupier.game.notation import MAX_LINE, parse_line
+    from croupier.game.notation.parsing import MAX_LINE, parse_line
+    from croupier.game.play.entries import Approval, Unseal
     from croupier.game.text import Refused
     from croupier.record.journal import JournalError
 

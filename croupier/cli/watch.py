@@ -22,7 +22,7 @@ from croupier.cli.options import (
 
 if TYPE_CHECKING:
     from croupier.app import Replay
-    from croupier.game.state import Verdict
+    from croupier.game.play.state import Verdict
     from croupier.table.inputs.overhead import Shown
     from vision.read.detector import Detector
     from vision.sources.frames import Source

@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 
 from croupier.config.loading import PLACES
 from croupier.config.settings import Settings
-from croupier.game.house import HOUSES, SETTINGS, STANDARD, House
+from croupier.game.house import HOUSES, SETTINGS
+from croupier.game.rules.house import STANDARD, House
 
 WITHHELD = "set"
 _SMALL = 20

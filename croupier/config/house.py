@@ -24,9 +24,10 @@ from croupier.config.schema import (
     word,
 )
 from croupier.config.typed_toml import TypedNumber, parse_toml
-from croupier.game.house import CENT, HOUSES, LIMITS, SETTINGS, STANDARD, House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.notation import parse_amount
+from croupier.game.house import HOUSES, LIMITS, SETTINGS
+from croupier.game.notation.parsing import parse_amount
+from croupier.game.rules.house import CENT, STANDARD, House
+from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import PLACEHOLDER, Refused, Text, nearest, quoted
 from croupier.locales import languages, translate
 from croupier.locales.source import calls

@@ -14,7 +14,7 @@ from croupier.config.house import house_from, read_house
 from croupier.config.lights import parse_lights
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
 from croupier.config.zones import Polygon, Zones, check_zone
-from croupier.game.house import STANDARD, House
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
 from croupier.locales import languages
 from hardware.settings import LampSettings

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
 
-from croupier.game.cards import Hand
+from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused, Text
 from vision.overhead.events import Matrix, Point, mapped
 

@@ -22,7 +22,7 @@ from croupier.config.files import replace_file
 from croupier.cordless import link
 from croupier.cordless.clocks import Clocks
 from croupier.cordless.door import hosts_of, keeping, open_door, own_certificate
-from croupier.game.notation import parse_card
+from croupier.game.notation.parsing import parse_card
 from croupier.game.text import Refused
 from croupier.table.inputs.relay import Relayed
 from croupier.table.station import Invitation

@@ -10,7 +10,7 @@ from itertools import count, cycle
 import numpy as np
 
 from croupier.demo.script import SHOE
-from croupier.game.entries import BANK_STANDS, NO_CARD, Deal, Entry, Place, Say
+from croupier.game.play.entries import BANK_STANDS, NO_CARD, Deal, Entry, Place, Say
 from croupier.game.text import Refused
 from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table

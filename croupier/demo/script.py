@@ -1,6 +1,6 @@
 """The demo's shoe, which it plays again and again: the cards that leave the sabot, and the presses between them."""
 
-from croupier.game.notation import parse_line
+from croupier.game.notation.parsing import parse_line
 
 _LINES = (
     "4H KS AD 3C carte show:B P:7S B:6D show:P  # Both draw.",

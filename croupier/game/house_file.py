@@ -1,6 +1,6 @@
 """The game's one door to `config/`, which reads house rules. It opens only when asked, as pydantic is slow to load."""
 
-from croupier.game.house import House
+from croupier.game.rules.house import House
 
 
 def parse_house(text: str, name: str) -> House:

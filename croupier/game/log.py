@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from croupier.game import dealing
-from croupier.game.cards import Card, Hand
-from croupier.game.coup import Coup
-from croupier.game.entries import Entry, Say
-from croupier.game.house import STANDARD, House
-from croupier.game.play import play
-from croupier.game.sheet import entries_by_line
-from croupier.game.state import Game, Verdict, next_coup, verdict
+from croupier.game.notation.sheet import entries_by_line
+from croupier.game.play import dealing
+from croupier.game.play.entries import Entry, Say
+from croupier.game.play.fold import play
+from croupier.game.play.state import Game, Verdict, next_coup, verdict
+from croupier.game.rules.cards import Card, Hand
+from croupier.game.rules.coup import Coup
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused
 
 

@@ -8,10 +8,10 @@ from typing import Literal
 from babel import Locale
 from babel.dates import format_date
 
-from croupier.game.accounts import money_in_words
-from croupier.game.books import Adjustment, AdjustmentKind
 from croupier.game.log import amount_text
+from croupier.game.play.books import Adjustment, AdjustmentKind
 from croupier.game.text import Language, Text, listed, verbatim
+from croupier.game.wording.accounts import money_in_words
 from croupier.parts import Part
 from croupier.record.overrides import OverrideView, in_words, overrides_in
 from croupier.record.seances import Interruption, Seance

@@ -7,14 +7,16 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple, TextIO
 
-from croupier.game.bank import NOTHING
-from croupier.game.entries import Deal, Flag, Money, Result, Ruling, Say
-from croupier.game.house import STANDARD, settings_of
+from croupier.game.house import settings_of
 from croupier.game.log import amount_text, as_json, play_line
-from croupier.game.log_line import OF_THE_SHOE
-from croupier.game.notation import parse_line
-from croupier.game.postings import summed
-from croupier.game.state import Game
+from croupier.game.money.bank import NOTHING
+from croupier.game.money.bets import Money
+from croupier.game.money.postings import summed
+from croupier.game.notation.log_line import OF_THE_SHOE
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.entries import Deal, Flag, Result, Ruling, Say
+from croupier.game.play.state import Game
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.faces import SEALED
 from croupier.record.journal import Journal, Row

@@ -1,7 +1,7 @@
 """Puts opened cards into a stored coup's hands, which were written down while those cards were still XX."""
 
-from croupier.game.cards import HIDDEN, Hand
-from croupier.game.coup import DEAL_ORDER
+from croupier.game.rules.cards import HIDDEN, Hand
+from croupier.game.rules.coup import DEAL_ORDER
 from croupier.record.recall import Body
 
 SEALED = str(HIDDEN)

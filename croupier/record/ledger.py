@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import takewhile
 
 from croupier import locales
-from croupier.game.accounts import money_in_words
-from croupier.game.irregularities import ACTIONS
+from croupier.game.rules.irregularities import ACTIONS
 from croupier.game.text import SILENCE, Language, Text
+from croupier.game.wording.accounts import money_in_words
 from croupier.record.export import as_text, begins_session, coups
 from croupier.record.journal import Journal
 from croupier.record.recall import postings_of

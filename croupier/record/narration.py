@@ -1,16 +1,13 @@
 """An entry in plain words, for whoever reviews a coup. Its card is shown beside these words, never in them."""
 
-from croupier.game.accounts import squarings
-from croupier.game.cards import Hand
-from croupier.game.entries import (
-    STANDING,
+from croupier.game.money.bets import STANDING, Money
+from croupier.game.play.entries import (
     Covered,
     Deal,
     Entry,
     Face,
     Flag,
     Missed,
-    Money,
     Place,
     Relief,
     Result,
@@ -23,9 +20,11 @@ from croupier.game.entries import (
     TableNumber,
     Unseal,
 )
-from croupier.game.irregularities import ACTIONS, IRREGULARITIES
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.irregularities import ACTIONS, IRREGULARITIES
 from croupier.game.text import SILENCE, Text, amount, verbatim
-from croupier.game.words import result
+from croupier.game.wording.accounts import squarings
+from croupier.game.wording.words import result
 
 _SAID = {
     "carte": Text("The Player says carte"),

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
-from croupier.game.accounts import effect_in_words
-from croupier.game.cards import HIDDEN
 from croupier.game.log import amount_text
-from croupier.game.overrides import Override, OverrideKind, Standing
-from croupier.game.postings import Posting
+from croupier.game.money.postings import Posting
+from croupier.game.play.overrides import Override, OverrideKind, Standing
+from croupier.game.rules.cards import HIDDEN
 from croupier.game.text import SILENCE, Language, Text, amount, listed, verbatim
+from croupier.game.wording.accounts import effect_in_words
 from croupier.parts import Choice, Part
 from croupier.record.journal import Row
 

@@ -7,15 +7,16 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from croupier.config.house import with_setting
-from croupier.game.bank import NOTHING, Bank
-from croupier.game.cards import CARDS, HIDDEN, Hand
-from croupier.game.coup import Dealt
-from croupier.game.entries import Covered, Entry, Money, Ruling, Say
-from croupier.game.house import STANDARD, House
 from croupier.game.log import play_line
-from croupier.game.notation import MAX_AMOUNT, parse_line
-from croupier.game.postings import Posting, brought_to, gains
-from croupier.game.state import Game, Verdict
+from croupier.game.money.bank import NOTHING, Bank
+from croupier.game.money.bets import MAX_AMOUNT, Money
+from croupier.game.money.postings import Posting, brought_to, gains
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.entries import Covered, Entry, Ruling, Say
+from croupier.game.play.state import Game, Verdict
+from croupier.game.rules.cards import CARDS, HIDDEN, Hand
+from croupier.game.rules.coup import Dealt
+from croupier.game.rules.house import STANDARD, House
 from croupier.record.journal import Journal
 
 Body = dict[str, Any]

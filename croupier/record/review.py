@@ -7,18 +7,18 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from croupier.game.accounts import money_in_words, squarings
-from croupier.game.cards import CARDS, Hand, total, winner_of
-from croupier.game.coup import Call, Coup, Dealt
-from croupier.game.entries import Deal, Face, Ruling, Say
-from croupier.game.house import House
-from croupier.game.irregularities import ACTIONS, Action
-from croupier.game.late import late_outcomes
-from croupier.game.notation import parse_entry, parse_line
-from croupier.game.postings import gains, summed
-from croupier.game.referee import judge
-from croupier.game.state import Game, judgement, verdict
+from croupier.game.money.postings import gains, summed
+from croupier.game.notation.parsing import parse_entry, parse_line
+from croupier.game.play.entries import Deal, Face, Ruling, Say
+from croupier.game.play.late import late_outcomes
+from croupier.game.play.state import Game, judgement, verdict
+from croupier.game.rules.cards import CARDS, Hand, total, winner_of
+from croupier.game.rules.coup import Call, Coup, Dealt
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import ACTIONS, Action
+from croupier.game.rules.referee import judge
 from croupier.game.text import Language, Text, detailed
+from croupier.game.wording.accounts import money_in_words, squarings
 from croupier.parts import Choice
 from croupier.record.export import is_opened
 from croupier.record.faces import SEALED, with_faces

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from croupier.game.cards import Winner
-from croupier.game.entries import How
+from croupier.game.rules.cards import How, Winner
 from croupier.parts import Choice, Part
 from croupier.record.overrides import OverrideView
 

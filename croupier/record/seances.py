@@ -10,13 +10,13 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from croupier.game.bank import NOTHING
-from croupier.game.books import Adjustment, Debt, debts, still_in_the_box
-from croupier.game.entries import PEDAL, REOPEN, UNDO, Entry, Relief, Staff, Sum, TableNumber, Unseal
-from croupier.game.notation import parse_entry
-from croupier.game.postings import summed
-from croupier.game.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
-from croupier.game.state import Game, verdict
+from croupier.game.money.bank import NOTHING
+from croupier.game.money.postings import summed
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.books import Adjustment, Debt, debts, still_in_the_box
+from croupier.game.play.entries import PEDAL, REOPEN, UNDO, Entry, Relief, Staff, Sum, TableNumber, Unseal
+from croupier.game.play.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
+from croupier.game.play.state import Game, verdict
 from croupier.record.journal import Journal, Row
 from croupier.record.recall import Body, bank_before, house_of, is_void, postings_of
 from croupier.record.stored import revived, verdict_body

@@ -11,12 +11,13 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from croupier.game.cards import CARDS, Card
-from croupier.game.house import STANDARD, settings_of
+from croupier.game.house import settings_of
 from croupier.game.log import amount_text, as_json
-from croupier.game.log_line import log_line
-from croupier.game.referee import judge
-from croupier.game.state import Verdict
+from croupier.game.notation.log_line import log_line
+from croupier.game.play.state import Verdict
+from croupier.game.rules.cards import CARDS, Card
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.referee import judge
 from croupier.game.text import Text
 
 T = TypeVar("T")

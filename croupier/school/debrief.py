@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
-from croupier.game import words
-from croupier.game.cards import CARDS, HIDDEN, Card, Hand, is_natural, total
-from croupier.game.coup import Coup, Dealt
-from croupier.game.house import House
-from croupier.game.referee import Step, judge
-from croupier.game.tableau import Duty
+from croupier.game.rules.cards import CARDS, HIDDEN, Card, Hand, is_natural, total
+from croupier.game.rules.coup import Coup, Dealt
+from croupier.game.rules.house import House
+from croupier.game.rules.referee import Step, judge
+from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text
+from croupier.game.wording import words
 from croupier.school.draw import banker_cell
 from croupier.school.exercise import Frozen
 from croupier.school.lesson import Remedy

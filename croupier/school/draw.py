@@ -2,15 +2,15 @@
 
 from random import Random
 
-from croupier.game import words
-from croupier.game.cards import Card, Hand, total
-from croupier.game.entries import Deal, Entry, Say
-from croupier.game.house import House
-from croupier.game.play import play_all
-from croupier.game.referee import Judgement
-from croupier.game.state import Game, judgement
-from croupier.game.tableau import Duty, Tableau
+from croupier.game.play.entries import Deal, Entry, Say
+from croupier.game.play.fold import play_all
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import Card, Hand, total
+from croupier.game.rules.house import House
+from croupier.game.rules.referee import Judgement
+from croupier.game.rules.tableau import Duty, Tableau
 from croupier.game.text import Text, verbatim
+from croupier.game.wording import words
 from croupier.school.exercise import Option, Prompt, Question
 from croupier.school.pack import Pack
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from croupier.game.house import House
+from croupier.game.rules.house import House
 from croupier.game.text import Text
 from croupier.school import draw, items, money, roster, spot
 from croupier.school.audition import results as auditions

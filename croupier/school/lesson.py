@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.odds import odds, solve
-from croupier.game.tableau import Duty, Tableau
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import IRREGULARITIES
+from croupier.game.rules.odds import odds, solve
+from croupier.game.rules.tableau import Duty, Tableau
 from croupier.game.text import Text
 from croupier.school.draw import THIRDS
 from croupier.school.exercise import Frozen

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from croupier import locales
-from croupier.game.notation import parse_amount
+from croupier.game.notation.parsing import parse_amount
 from croupier.game.text import Language, Refused, Text
 from croupier.school.errors import BadInput
 from croupier.school.exercise import Frozen, Option, Question, Scene

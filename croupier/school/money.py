@@ -4,12 +4,12 @@ from collections.abc import Callable
 from decimal import Decimal
 from random import Random
 
-from croupier.game import bank as banking
-from croupier.game.entries import STANDING
-from croupier.game.house import House
-from croupier.game.notation import parse_line
-from croupier.game.play import play_all
-from croupier.game.state import Game, next_coup, verdict
+from croupier.game.money import bank as banking
+from croupier.game.money.bets import STANDING
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.fold import play_all
+from croupier.game.play.state import Game, next_coup, verdict
+from croupier.game.rules.house import House
 from croupier.game.text import SILENCE, Text, amount
 from croupier.school.exercise import Option, Prompt, Question, Seat
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from random import Random
 
-from croupier.game.cards import DECK, Card
+from croupier.game.rules.cards import DECK, Card
 
 _TWINS = 0.12
 """How often a hand is two identical cards where it could be: legal, and odd to a beginner."""

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from croupier.game.cards import DECK, HIDDEN, Card, Hand, is_natural, total
-from croupier.game.coup import DEAL_ORDER, Call
-from croupier.game.house import House
-from croupier.game.shoe import Shoe
-from croupier.game.tableau import Duty
+from croupier.game.rules.cards import DECK, HIDDEN, Card, Hand, is_natural, total
+from croupier.game.rules.coup import DEAL_ORDER, Call
+from croupier.game.rules.house import House
+from croupier.game.rules.shoe import Shoe
+from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text
 from croupier.school.draw import THIRDS, banker_weight
 from croupier.school.pack import Pack

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from croupier.game.entries import STOOD, Deal, Face, Missed, Place, Ruling, Say
-from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.notation import parse_entry
-from croupier.game.referee import Step
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import STOOD, Deal, Face, Missed, Place, Ruling, Say
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import IRREGULARITIES
+from croupier.game.rules.referee import Step
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.school import items, roster

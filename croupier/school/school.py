@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random, SystemRandom
 
 from croupier import locales
-from croupier.game.house import House
+from croupier.game.rules.house import House
 from croupier.game.text import Language, Text
 from croupier.school import assignments, draw, exams, items, marking, money, repetition, roster, spot
 from croupier.school.errors import BadInput, SchoolError

@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from croupier.game.house import STANDARD
-from croupier.game.irregularities import IRREGULARITIES
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Text
 from croupier.school import draw, spot
 from croupier.school.audition.script import ORDER

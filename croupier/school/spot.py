@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from croupier.game import words
-from croupier.game.cards import total
-from croupier.game.entries import Say
-from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.play import play, play_all
-from croupier.game.referee import Judgement
-from croupier.game.state import Game, judgement
+from croupier.game.play.entries import Say
+from croupier.game.play.fold import play, play_all
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import total
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import IRREGULARITIES
+from croupier.game.rules.referee import Judgement
 from croupier.game.text import SILENCE, Text
+from croupier.game.wording import words
 from croupier.school.exercise import Beat, Finding, Option, Scene
 from croupier.school.plans import CHOICE, Plan, Planner
 from croupier.school.staging import Moment, act

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from croupier.game.cards import HAND_NAMES, Card, Hand, is_natural, total
-from croupier.game.entries import Deal
-from croupier.game.house import House
-from croupier.game.tableau import Duty
+from croupier.game.play.entries import Deal
+from croupier.game.rules.cards import HAND_NAMES, Card, Hand, is_natural, total
+from croupier.game.rules.house import House
+from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text, listed
 from croupier.school import spot
 from croupier.school.errors import BadInput

@@ -5,8 +5,8 @@ Nothing is narrated. A fault is only ever shown, and play goes on after it as it
 
 from typing import NamedTuple
 
-from croupier.game.cards import Card, Hand, is_natural, total
-from croupier.game.entries import Deal, Entry, Face, Flag, Say, Show
+from croupier.game.play.entries import Deal, Entry, Face, Flag, Say, Show
+from croupier.game.rules.cards import Card, Hand, is_natural, total
 from croupier.game.text import Text
 from croupier.school.exercise import Beat, Move, Speaker, Spot
 from croupier.school.plans import Plan

@@ -4,16 +4,17 @@ These are the announcements that hold at one moment, in the order in which they 
 long as it holds, so a voice says only those that are new to it.
 """
 
-from croupier.game import words
-from croupier.game.accounts import back_from_the_cognette
-from croupier.game.bank import Bank, banco_caller, offered_to
-from croupier.game.cards import Card, Hand, total
-from croupier.game.entries import STANDING, Say
-from croupier.game.house import House
-from croupier.game.referee import Judgement, Step
-from croupier.game.shoe import burn_due
-from croupier.game.state import Game, Verdict, next_bank
+from croupier.game.money.bank import Bank, banco_caller, offered_to
+from croupier.game.money.bets import STANDING
+from croupier.game.play.entries import Say
+from croupier.game.play.state import Game, Verdict, next_bank
+from croupier.game.rules.cards import Card, Hand, total
+from croupier.game.rules.house import House
+from croupier.game.rules.referee import Judgement, Step
+from croupier.game.rules.shoe import burn_due
 from croupier.game.text import SILENCE, Text, amount
+from croupier.game.wording import words
+from croupier.game.wording.accounts import back_from_the_cognette
 from croupier.table import calls
 
 

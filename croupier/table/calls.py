@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from croupier.game import words
-from croupier.game.accounts import back_from_the_cognette
-from croupier.game.bank import banco_caller, offered_to
-from croupier.game.cards import total
-from croupier.game.questions import Question
-from croupier.game.referee import Judgement, Step
-from croupier.game.shoe import burn_due
-from croupier.game.state import Game, Verdict
+from croupier.game.money.bank import banco_caller, offered_to
+from croupier.game.play.state import Game, Verdict
+from croupier.game.rules.cards import total
+from croupier.game.rules.referee import Judgement, Step
+from croupier.game.rules.shoe import burn_due
 from croupier.game.text import SILENCE, Text, amount
+from croupier.game.wording import words
+from croupier.game.wording.accounts import back_from_the_cognette
+from croupier.game.wording.questions import Question
 
 BETS = Text("Place your bets.")
 NO_MORE_BETS = Text("No more bets.")

@@ -1,8 +1,8 @@
 """The lamps that the public view calls for, and the entry that each button makes."""
 
-from croupier.game.cards import Hand
-from croupier.game.referee import Step
-from croupier.game.tableau import Duty
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.referee import Step
+from croupier.game.rules.tableau import Duty
 from croupier.table.view import PublicView
 from hardware.lamps import Button, LampState, Meaning
 

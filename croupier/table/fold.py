@@ -6,13 +6,13 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import NamedTuple
 
-from croupier.game.cards import HIDDEN
-from croupier.game.decisions import coup_meant
-from croupier.game.entries import PEDAL, REOPEN, UNDO, Deal, Decision, Entry, Face, How, Say, Unseal
-from croupier.game.house import House
-from croupier.game.notation import parse_entry
-from croupier.game.play import play
-from croupier.game.state import HISTORY, Game, Verdict, verdict, with_rules
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.decisions import coup_meant
+from croupier.game.play.entries import PEDAL, REOPEN, UNDO, Deal, Decision, Entry, Face, Say, Unseal
+from croupier.game.play.fold import play
+from croupier.game.play.state import HISTORY, Game, Verdict, verdict, with_rules
+from croupier.game.rules.cards import HIDDEN, How
+from croupier.game.rules.house import House
 from croupier.game.text import Text
 from croupier.record.journal import Fact, Journal
 from croupier.record.recall import recalled

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from croupier.game.accounts import money_in_words
 from croupier.game.text import Text, amount, listed, verbatim
+from croupier.game.wording.accounts import money_in_words
 from croupier.record.seances import Seance
 from croupier.table.view import PublicView
 

@@ -4,10 +4,10 @@ What is left may stop in the middle of a coup that was finished long ago. The ne
 coup's third cards, and turned up. So play goes on at a new coup, numbered after all that may have been lost.
 """
 
-from croupier.game.bank import Bank
-from croupier.game.coup import Coup
-from croupier.game.shoe import Shoe
-from croupier.game.state import Game, next_coup
+from croupier.game.money.bank import Bank
+from croupier.game.play.state import Game, next_coup
+from croupier.game.rules.coup import Coup
+from croupier.game.rules.shoe import Shoe
 
 
 def after_loss(game: Game, last_coup: int, last_row: int) -> Game:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from croupier.game import bank as banking
-from croupier.game import shorthand
-from croupier.game.accounts import Account, account, account_of, all_due_back, squarings
-from croupier.game.bank import Bank
-from croupier.game.house import House
 from croupier.game.log import amount_text
-from croupier.game.state import Game, Verdict, next_bank
+from croupier.game.money import bank as banking
+from croupier.game.money.bank import Bank
+from croupier.game.play import shorthand
+from croupier.game.play.state import Game, Verdict, next_bank
+from croupier.game.rules.house import House
 from croupier.game.text import Language, Text
+from croupier.game.wording.accounts import Account, account, account_of, all_due_back, squarings
 from croupier.parts import Choice
 from croupier.table import view
 from croupier.table.remarks import remarks, returned

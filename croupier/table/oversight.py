@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from croupier.game.entries import Approval, Decision, Entry, Face
-from croupier.game.notation import parse_entry
-from croupier.game.overrides import Override
-from croupier.game.state import Game
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import Approval, Decision, Entry, Face
+from croupier.game.play.overrides import Override
+from croupier.game.play.state import Game
 from croupier.game.text import Refused, Text
 from croupier.table.fold import Pending, State
 

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from croupier.game.cards import HIDDEN, Card, Hand, total
-from croupier.game.coup import DEAL_ORDER, Dealt
-from croupier.game.entries import PEDAL, REOPEN, Place, Relief, Ruling
-from croupier.game.irregularities import ACTIONS
-from croupier.game.late import late_outcomes
 from croupier.game.log import amount_text
-from croupier.game.notation import parse_entry
-from croupier.game.pedal import pedal
-from croupier.game.phases import phase
-from croupier.game.questions import Question, question, reminder
-from croupier.game.referee import Judgement, Step
-from croupier.game.restore import Restored, restored
-from croupier.game.rulings import unruled, winner_as_played
-from croupier.game.seance import SESSION, is_of_the_seance
-from croupier.game.shoe import burn_due
-from croupier.game.state import Game, Verdict, judgement, settled, verdict
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import PEDAL, REOPEN, Place, Relief, Ruling
+from croupier.game.play.late import late_outcomes
+from croupier.game.play.pedal import pedal
+from croupier.game.play.phases import phase
+from croupier.game.play.rulings import unruled, winner_as_played
+from croupier.game.play.seance import SESSION, is_of_the_seance
+from croupier.game.play.state import Game, Verdict, judgement, settled, verdict
+from croupier.game.rules.cards import HIDDEN, Card, Hand, total
+from croupier.game.rules.coup import DEAL_ORDER, Dealt
+from croupier.game.rules.irregularities import ACTIONS
+from croupier.game.rules.referee import Judgement, Step
+from croupier.game.rules.restoring import Restored, restored
+from croupier.game.rules.shoe import burn_due
 from croupier.game.text import Language, Text, amount
-from croupier.game.words import why
+from croupier.game.wording.questions import Question, question, reminder
+from croupier.game.wording.words import why
 from croupier.parts import Choice
 from croupier.record.narration import narrate
 from croupier.table import money, view

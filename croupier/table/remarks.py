@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from croupier.game.bank import Bank, Stake, banco_caller, stakes
-from croupier.game.entries import Money
-from croupier.game.house import House
-from croupier.game.shorthand import Betting
+from croupier.game.money.bank import Bank, Stake, banco_caller, stakes
+from croupier.game.money.bets import Money
+from croupier.game.play.shorthand import Betting
+from croupier.game.rules.house import House
 from croupier.game.text import Text, amount
 
 

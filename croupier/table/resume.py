@@ -8,10 +8,10 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from croupier.game.entries import How
-from croupier.game.house import House
-from croupier.game.notation import parse_entry
-from croupier.game.state import Game, Verdict
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.state import Game, Verdict
+from croupier.game.rules.cards import How
+from croupier.game.rules.house import House
 from croupier.record.changes import applied, change
 from croupier.record.journal import Fact, Journal, JournalError, Row
 from croupier.record.rows import UNREADABLE

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from croupier.config.zones import Zones
-from croupier.game.house import STANDARD, House
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text, detailed
 from croupier.record.backup import BackupPlan, Backups
 from croupier.record.pictures import Keeping, Pictures

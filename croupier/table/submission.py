@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from croupier.game import books
-from croupier.game.entries import REOPEN, UNDO, Deal, Entry, Face, How, Signed
-from croupier.game.seance import SESSION, is_count
+from croupier.game.play import books
+from croupier.game.play.entries import REOPEN, UNDO, Deal, Entry, Face, Signed
+from croupier.game.play.seance import SESSION, is_count
+from croupier.game.rules.cards import How
 from croupier.record.stored import plain
 from croupier.table.fold import Held, State, taken_back
 from croupier.table.oversight import SUPERVISOR

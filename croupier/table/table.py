@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from croupier import __version__
-from croupier.game.entries import Approval, Say
-from croupier.game.house import House
-from croupier.game.notation import parse_entry
-from croupier.game.overrides import override
-from croupier.game.state import Game
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import Approval, Say
+from croupier.game.play.overrides import override
+from croupier.game.play.state import Game
+from croupier.game.rules.house import House
 from croupier.game.text import Language, Refused, Text
 from croupier.record.journal import FORMAT, Fact, Journal, JournalError
 from croupier.record.overrides import stored_override

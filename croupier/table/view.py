@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from croupier.game.cards import Hand, Winner
-from croupier.game.entries import How
-from croupier.game.questions import QuestionKind
-from croupier.game.referee import Step
-from croupier.game.tableau import Duty
+from croupier.game.rules.cards import Hand, How, Winner
+from croupier.game.rules.referee import Step
+from croupier.game.rules.tableau import Duty
+from croupier.game.wording.questions import QuestionKind
 from croupier.parts import Choice, Part
 
 

@@ -4,10 +4,10 @@ import re
 from typing import Literal
 
 from croupier import locales
-from croupier.game import words
-from croupier.game.cards import Hand
-from croupier.game.house import STANDARD, House
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Text
+from croupier.game.wording import words
 from croupier.table import calls
 from croupier.table.announcements import banco
 from croupier.table.view import PublicView

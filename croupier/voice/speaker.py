@@ -6,7 +6,7 @@ import wave
 from collections import OrderedDict
 from collections.abc import Callable
 
-from croupier.game.house import STANDARD, House
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language
 from croupier.voice.engines import Engine, Name, Sound
 from croupier.voice.script import common_sentences, sentences

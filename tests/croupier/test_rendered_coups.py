@@ -8,8 +8,8 @@ import pytest
 
 from croupier.app import Replay
 from croupier.bench.accuracy import one_table
-from croupier.game.house import STANDARD
-from croupier.game.state import Verdict
+from croupier.game.play.state import Verdict
+from croupier.game.rules.house import STANDARD
 from models.render.own import own_card
 from models.render.room import Room
 from models.render.table import Lying, TableFilm

@@ -9,9 +9,9 @@ import numpy as np
 
 from croupier.bench.felt import Event, Felt, Setting, Truth
 from croupier.bench.slipping import with_slips
-from croupier.game.cards import DECK, Hand
-from croupier.game.house import STANDARD
 from croupier.game.log import as_json, check_coup
+from croupier.game.rules.cards import DECK, Hand
+from croupier.game.rules.house import STANDARD
 from models.render.ink import pick
 from models.render.lip import SLOT, LipFilm
 from models.render.own import own_card

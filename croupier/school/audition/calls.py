@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from croupier.game import words
-from croupier.game.cards import Hand, winner_of
+from croupier.game.rules.cards import Hand, winner_of
 from croupier.game.text import Language, Text, amount
+from croupier.game.wording import words
 from croupier.school.audition.script import Call
 from croupier.school.errors import BadInput
 from croupier.school.marking import typed_amount

@@ -6,14 +6,14 @@ the rest of it rightly.
 
 from random import Random
 
-from croupier.game import words
-from croupier.game.cards import Hand, is_natural, total
-from croupier.game.entries import Deal, Entry, Ruling, Say, Show
-from croupier.game.play import play, play_all
-from croupier.game.referee import Judgement
-from croupier.game.referee import Step as Turn
-from croupier.game.state import Game, judgement
+from croupier.game.play.entries import Deal, Entry, Ruling, Say, Show
+from croupier.game.play.fold import play, play_all
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import Hand, is_natural, total
+from croupier.game.rules.referee import Judgement
+from croupier.game.rules.referee import Step as Turn
 from croupier.game.text import Text
+from croupier.game.wording import words
 from croupier.school import spot
 from croupier.school.audition.script import ORDER, Duty, ScriptedCoup, Stakes, Step
 from croupier.school.draw import banker_cell

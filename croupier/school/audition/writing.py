@@ -4,13 +4,13 @@ from decimal import Decimal
 from math import ceil
 from random import Random
 
-from croupier.game import bank as banking
-from croupier.game.bank import Bank
-from croupier.game.entries import STANDING
-from croupier.game.house import House
-from croupier.game.notation import parse_line
-from croupier.game.play import play_all
-from croupier.game.state import Game, verdict
+from croupier.game.money import bank as banking
+from croupier.game.money.bank import Bank
+from croupier.game.money.bets import STANDING
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.fold import play_all
+from croupier.game.play.state import Game, verdict
+from croupier.game.rules.house import House
 from croupier.game.text import Text
 from croupier.school import money, spot
 from croupier.school.audition.cards import play_cards

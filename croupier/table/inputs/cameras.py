@@ -3,9 +3,9 @@
 from collections import deque
 from typing import Any
 
-from croupier.game.cards import HIDDEN
-from croupier.game.entries import Deal, Entry, Face
-from croupier.game.state import Game
+from croupier.game.play.entries import Deal, Entry, Face
+from croupier.game.play.state import Game
+from croupier.game.rules.cards import HIDDEN
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.sabot import entries_for
 from croupier.table.table import Submission, Table

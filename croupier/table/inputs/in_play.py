@@ -6,9 +6,9 @@ from math import hypot, inf
 from statistics import fmean, median
 
 from croupier.config.zones import Zones
-from croupier.game.cards import UNREAD, Hand
-from croupier.game.coup import Dealt
-from croupier.game.notation import parse_card
+from croupier.game.notation.parsing import parse_card
+from croupier.game.rules.cards import UNREAD, Hand
+from croupier.game.rules.coup import Dealt
 from croupier.table.inputs.reading import Laid
 from vision.overhead.events import ALREADY_THERE, Scene, Track
 

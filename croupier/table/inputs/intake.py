@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from croupier.config.zones import Zones
-from croupier.game.entries import (
+from croupier.game.money.bets import Money
+from croupier.game.notation.parsing import parse_entry, signed
+from croupier.game.play.entries import (
     DOUBT,
     PEDAL,
     REOPEN,
@@ -16,17 +18,15 @@ from croupier.game.entries import (
     Entry,
     Face,
     Missed,
-    Money,
     Place,
     Relief,
     Result,
 )
-from croupier.game.notation import parse_entry, signed
-from croupier.game.pedal import pedal
-from croupier.game.questions import awaits_call
-from croupier.game.seance import is_count
-from croupier.game.state import judgement
+from croupier.game.play.pedal import pedal
+from croupier.game.play.seance import is_count
+from croupier.game.play.state import judgement
 from croupier.game.text import Refused, Text
+from croupier.game.wording.questions import awaits_call
 from croupier.record.journal import JournalError
 from croupier.table.fold import without_card
 from croupier.table.inputs.cameras import BlindSpell, CameraQueue, Outages

@@ -13,13 +13,13 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import NamedTuple
 
-from croupier.game.cards import HIDDEN, UNREAD, Card, Hand
-from croupier.game.coup import DEAL_ORDER, Dealt
-from croupier.game.entries import Deal, Entry, Face, Missed, Place
-from croupier.game.notation import parse_card
-from croupier.game.play import play
-from croupier.game.shoe import burn_due
-from croupier.game.state import Game, judgement
+from croupier.game.notation.parsing import parse_card
+from croupier.game.play.entries import Deal, Entry, Face, Missed, Place
+from croupier.game.play.fold import play
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import HIDDEN, UNREAD, Card, Hand
+from croupier.game.rules.coup import DEAL_ORDER, Dealt
+from croupier.game.rules.shoe import burn_due
 from croupier.game.text import Refused
 from croupier.table.inputs.reading import Laid, Reading
 from vision.overhead.events import Track

@@ -12,11 +12,11 @@ from collections import deque
 from typing import NamedTuple
 
 from croupier.config.zones import Zones
-from croupier.game.cards import UNREAD, Hand
-from croupier.game.coup import DEAL_ORDER
-from croupier.game.entries import Say
-from croupier.game.state import Game, judgement, next_coup
-from croupier.game.tableau import Duty
+from croupier.game.play.entries import Say
+from croupier.game.play.state import Game, judgement, next_coup
+from croupier.game.rules.cards import UNREAD, Hand
+from croupier.game.rules.coup import DEAL_ORDER
+from croupier.game.rules.tableau import Duty
 from croupier.game.text import Refused
 from croupier.table.inputs.in_play import InPlay
 from croupier.table.inputs.matching import Draft, Entered, Told

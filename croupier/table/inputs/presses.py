@@ -4,8 +4,8 @@ import math
 import time
 from datetime import datetime
 
-from croupier.game.cards import Hand
-from croupier.game.entries import PEDAL, Deal, Entry, Show
+from croupier.game.play.entries import PEDAL, Deal, Entry, Show
+from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused, Text
 from croupier.table.table import Submission, Table
 

@@ -11,9 +11,9 @@ from itertools import combinations, pairwise, permutations, product
 from math import inf, log1p
 from typing import NamedTuple
 
-from croupier.game.cards import UNREAD, Card, Hand
-from croupier.game.coup import DEAL_ORDER
-from croupier.game.notation import parse_card
+from croupier.game.notation.parsing import parse_card
+from croupier.game.rules.cards import UNREAD, Card, Hand
+from croupier.game.rules.coup import DEAL_ORDER
 from vision.overhead.events import ALREADY_THERE, Track
 
 LIKELY = 3.0

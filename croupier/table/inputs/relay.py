@@ -16,9 +16,9 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from croupier.game.entries import REOPEN, UNDO, Approval, Deal, Decision, Entry, OfTheSeance, Say, Unseal
-from croupier.game.notation import parse_entry
-from croupier.game.seance import CALCULATED, is_count
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import REOPEN, UNDO, Approval, Deal, Decision, Entry, OfTheSeance, Say, Unseal
+from croupier.game.play.seance import CALCULATED, is_count
 from croupier.game.text import Refused, Text
 from croupier.record.journal import JournalError
 from croupier.record.narration import narrate

@@ -1,9 +1,9 @@
 """What a supervisor has decided, nobody else may take back or replace."""
 
-from croupier.game.decisions import coup_meant
-from croupier.game.entries import Decision, Entry, Result, Ruling, Say
-from croupier.game.notation import parse_entry
-from croupier.game.state import verdict
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.decisions import coup_meant
+from croupier.game.play.entries import Decision, Entry, Result, Ruling, Say
+from croupier.game.play.state import verdict
 from croupier.game.text import Refused, Text
 from croupier.record.recall import recalled
 from croupier.table.oversight import SUPERVISOR

@@ -1,8 +1,8 @@
 """The entries that a sabot camera's sighting makes."""
 
-from croupier.game.entries import DOUBT, PLAIN, Deal, Entry, Flag, Say
-from croupier.game.notation import parse_card
-from croupier.game.state import Game
+from croupier.game.notation.parsing import parse_card
+from croupier.game.play.entries import DOUBT, PLAIN, Deal, Entry, Flag, Say
+from croupier.game.play.state import Game
 from vision.sighting import Sighting
 
 

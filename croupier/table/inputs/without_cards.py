@@ -4,12 +4,13 @@ Each coup must keep its own bets, no card may be turned up in the wrong hand, an
 the card was only lost. So a coup that lacks a card is put in doubt, and one that lacks them all gets four unread ones.
 """
 
-from croupier.game.cards import UNREAD, Hand
-from croupier.game.coup import DEAL_ORDER
-from croupier.game.entries import DOUBT, PEDAL, Deal, Entry, Money, Say, Show
-from croupier.game.pedal import pedal
-from croupier.game.referee import Step
-from croupier.game.state import Game, judgement, next_bank, verdict
+from croupier.game.money.bets import Money
+from croupier.game.play.entries import DOUBT, PEDAL, Deal, Entry, Say, Show
+from croupier.game.play.pedal import pedal
+from croupier.game.play.state import Game, judgement, next_bank, verdict
+from croupier.game.rules.cards import UNREAD, Hand
+from croupier.game.rules.coup import DEAL_ORDER
+from croupier.game.rules.referee import Step
 
 _CALLS = (Say("carte"), Say("non"))
 _STEPS = (PEDAL, Show(Hand.BANKER), Show(Hand.PLAYER))

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, Field, StrictInt
 
-from croupier.game.entries import Approval, Unseal
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.notation import parse_entry
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import Approval, Unseal
+from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Language, Refused, Text
 from croupier.parts import Choice
 from croupier.table.view import PublicView

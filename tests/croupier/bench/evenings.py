@@ -14,11 +14,11 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from croupier.bench.slips import SETTINGS, Shoe
-from croupier.game.cards import Hand
-from croupier.game.entries import Deal, Place
 from croupier.game.log import as_json
-from croupier.game.postings import gains, summed
-from croupier.game.state import verdict
+from croupier.game.money.postings import gains, summed
+from croupier.game.play.entries import Deal, Place
+from croupier.game.play.state import verdict
+from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused
 from croupier.record.closing import closing
 from croupier.record.export import coups

@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.game import books
+from croupier.game.play import books
 from croupier.table.inputs import relay
 from tests.croupier.bench.evenings import Seances, through_a_cordless_link
 

@@ -1,7 +1,7 @@
 import pytest
 
 from croupier.bench import journal as bench
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.record.journal import Journal
 from croupier.record.review import Review
 from croupier.table.table import Table

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from croupier.bench import slips
 from croupier.bench.felt import Setting
 from croupier.bench.slips import FAILURES, SETTINGS, Shoe, measure_slips
-from croupier.game import between
-from croupier.game.cards import Hand
-from croupier.game.entries import PEDAL, Show
-from croupier.game.house import STANDARD
+from croupier.game.play import between
+from croupier.game.play.entries import PEDAL, Show
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.house import STANDARD
 
 PEDAL_ONLY = Setting(STANDARD, "sabot", open_play=False, pedal=True, attentive=False)
 

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 from croupier.bench.coups import Script, act
-from croupier.game.cards import Card, Hand
 from croupier.game.log import check_coup
-from croupier.game.notation import parse_card
+from croupier.game.notation.parsing import parse_card
+from croupier.game.rules.cards import Card, Hand
 from hardware.virtual import VirtualBoard
 from models.render.lip import SLOT
 from models.render.table import TableFilm

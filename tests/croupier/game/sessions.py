@@ -1,14 +1,14 @@
 """Random evenings at a table, with slips, late and forgotten presses, corrections, rulings and money."""
 
-from croupier.game.cards import DECK
-from croupier.game.house import House
-from croupier.game.irregularities import ACTIONS, IRREGULARITIES
-from croupier.game.notation import parse_entry
-from croupier.game.pedal import pedal
-from croupier.game.questions import question
-from croupier.game.referee import Step
-from croupier.game.state import Game, judgement
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.pedal import pedal
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import DECK
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import ACTIONS, IRREGULARITIES
+from croupier.game.rules.referee import Step
 from croupier.game.text import Refused
+from croupier.game.wording.questions import question
 from croupier.table import fold
 
 HOUSES = [

@@ -1,10 +1,10 @@
 """Short ways to tell a coup."""
 
-from croupier.game.house import STANDARD
 from croupier.game.log import as_json, check_log
-from croupier.game.notation import parse_line
-from croupier.game.play import play_all
-from croupier.game.state import Game, judgement
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.fold import play_all
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.house import STANDARD
 
 RANK = ["K", "A", "2", "3", "4", "5", "6", "7", "8", "9"]
 

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from croupier.game.entries import Deal, Money, Say, Show
 from croupier.game.log import as_json, check_log
-from croupier.game.notation import parse_entry
-from croupier.game.postings import gains, summed
-from croupier.game.state import Game, verdict
+from croupier.game.money.bets import Money
+from croupier.game.money.postings import gains, summed
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import Deal, Say, Show
+from croupier.game.play.state import Game, verdict
 from croupier.record.export import log_lines
 from croupier.record.stored import verdict_body
 from croupier.table import fold

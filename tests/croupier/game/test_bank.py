@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from croupier.game.bank import holds_cards, offered_to, settle, stakes
-from croupier.game.house import HOUSES, STANDARD, House
-from croupier.game.state import next_coup
+from croupier.game.house import HOUSES
+from croupier.game.money.bank import holds_cards, offered_to, settle, stakes
+from croupier.game.play.state import next_coup
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused
 from tests.croupier.game.sessions import money
 from tests.croupier.game.stories import checked, four, live, one, then

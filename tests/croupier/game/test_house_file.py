@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from croupier.game.house import House
 from croupier.game.house_file import parse_house
+from croupier.game.rules.house import House
 from croupier.game.text import Refused
 
 CLUB = House("club", decks=8, first_bank="seat", commission=Decimal("2.5"), garage=True)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from croupier.game.entries import Ruling
-from croupier.game.notation import parse_entry, parse_line
+from croupier.game.notation.parsing import parse_entry, parse_line
+from croupier.game.play.entries import Ruling
 from croupier.game.text import Refused
 from tests.croupier.game.sessions import HOUSES, evening
 from tests.croupier.game.stories import checked

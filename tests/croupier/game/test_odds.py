@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from croupier.game.odds import odds, solve
-from croupier.game.tableau import Tableau
+from croupier.game.rules.odds import odds, solve
+from croupier.game.rules.tableau import Tableau
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from itertools import permutations
 
 import pytest
 
-from croupier.game.cards import Hand
-from croupier.game.questions import question
-from croupier.game.state import judgement, verdict
+from croupier.game.play.state import judgement, verdict
+from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused
+from croupier.game.wording.questions import question
 from tests.croupier.game.stories import discreet, fault, live, then
 
 FINISHED = "6H 7S KD KC non show:B show:P"

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from croupier.game.boundary import card_due
-from croupier.game.cards import Hand
-from croupier.game.house import HOUSES, House
-from croupier.game.referee import Step
-from croupier.game.state import judgement
-from croupier.game.words import announce, why
+from croupier.game.house import HOUSES
+from croupier.game.play.boundary import card_due
+from croupier.game.play.state import judgement
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.house import House
+from croupier.game.rules.referee import Step
+from croupier.game.wording.words import announce, why
 from tests.croupier.game.stories import RANK, discreet, fault, four, live, one, then
 
 THIRDS = [None, *range(10)]

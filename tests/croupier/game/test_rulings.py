@@ -1,10 +1,10 @@
 import pytest
 
-from croupier.game.cards import Hand
-from croupier.game.house import House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.referee import Step
-from croupier.game.state import judgement, verdict
+from croupier.game.play.state import judgement, verdict
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.house import House
+from croupier.game.rules.irregularities import IRREGULARITIES
+from croupier.game.rules.referee import Step
 from croupier.game.text import Refused
 from tests.croupier.game.stories import discreet, fault, four, live, one, then
 

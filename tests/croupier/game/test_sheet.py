@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from croupier.game.cards import DECK
 from croupier.game.log import as_json, check_coup, check_log
+from croupier.game.rules.cards import DECK
 from croupier.game.text import Refused
 
 DREW_ON_SIX = as_json(check_coup("P:6H B:3S P:KD B:KC P:5S"))

@@ -1,8 +1,8 @@
 import pytest
 
-from croupier.game.cards import DECK, SUITS
-from croupier.game.house import House
-from croupier.game.questions import question
+from croupier.game.rules.cards import DECK, SUITS
+from croupier.game.rules.house import House
+from croupier.game.wording.questions import question
 from tests.croupier.game.stories import checked, discreet, fault, live, then
 
 ONE_DECK = House(decks=1)

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.game.house import STANDARD
 from croupier.game.house_file import parse_house
-from croupier.game.log_line import log_line
-from croupier.game.state import verdict
+from croupier.game.notation.log_line import log_line
+from croupier.game.play.state import verdict
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.table.public import Public, public_view
 from tests.croupier.game.stories import checked, four, live, then

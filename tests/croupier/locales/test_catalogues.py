@@ -69,5 +69,5 @@ def test_a_program_may_still_give_a_refusal_both_its_wordings():
 
 
 def test_english_does_not_wait_for_babel():
-    play = "from croupier.game import words; words.result('player', 9, 2).en; import croupier.cli.main, sys"
+    play = "from croupier.game.wording import words; words.result('player', 9, 2).en; import croupier.cli.main, sys"
     subprocess.run([sys.executable, "-c", f"{play}; sys.exit('babel' in sys.modules)"], check=True)

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from croupier.game import accounts
 from croupier.game.text import Refused
+from croupier.game.wording import accounts
 from croupier.record.closing import sheet
 from croupier.record.seances import seances
 from tests.croupier.record.test_closing import closings

@@ -14,9 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.app import open_station
-from croupier.game.house import STANDARD
-from croupier.game.notation import parse_line
-from croupier.game.state import verdict
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.state import verdict
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.closing import closing, sheet
 from croupier.record.export import coups, write_log

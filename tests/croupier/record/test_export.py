@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from croupier.game.house import House
+from croupier.game.rules.house import House
 from croupier.record.export import coups, log_lines, write_csv, write_log
 from croupier.record.journal import Journal
 from tests.croupier.game.sessions import HOUSES, evening

@@ -9,8 +9,8 @@ from random import Random
 
 import pytest
 
-from croupier.game.house import STANDARD
-from croupier.game.state import Game
+from croupier.game.play.state import Game
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.journal import FILE_NAME, Journal, JournalError
 from croupier.table import fold

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from croupier.app import open_station
-from croupier.game.cards import CARDS
+from croupier.game.rules.cards import CARDS
 from croupier.record.export import coups
 from croupier.record.journal import Journal
 from croupier.record.ledger import ledger

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.game.state import Game
+from croupier.game.play.state import Game
 from croupier.record.journal import Fact, Journal, JournalError
 from croupier.record.migrations import entries_only
 from croupier.table import fold

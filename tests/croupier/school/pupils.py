@@ -2,7 +2,7 @@
 
 from random import Random
 
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.school import items, reports, roster
 from croupier.school.school import School
 from croupier.school.store import Store

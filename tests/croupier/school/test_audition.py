@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.school.audition.running import Act, Run
 from croupier.school.audition.script import AuditionTerms, pile
 from croupier.school.audition.writing import write

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.app import open_school
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.school import exams
 from croupier.school.audition.script import pile
 from tests.croupier.school import eyes

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier.game.house import HOUSES, STANDARD
+from croupier.game.house import HOUSES
+from croupier.game.rules.house import STANDARD
 from croupier.school import exams, export, reports, roster
 from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.game.house import STANDARD, House
-from croupier.game.irregularities import IRREGULARITIES
-from croupier.game.state import judgement
+from croupier.game.play.state import judgement
+from croupier.game.rules.house import STANDARD, House
+from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Text
 from croupier.school import draw, money, spot
 from croupier.school.plans import CHOICE, Planner

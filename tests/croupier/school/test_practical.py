@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from croupier.app import open_school, open_station
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.school import roster
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.practical import Practical

@@ -8,7 +8,7 @@ import pytest
 
 from croupier.app import open_school
 from croupier.bench.school import measure_school
-from croupier.game.odds import odds
+from croupier.game.rules.odds import odds
 from croupier.web.common import server
 from croupier.web.common.pins import MISSES_EACH
 from tests.croupier.school.pupils import bearer, join, unlock

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager, suppress
 
-from croupier.game.house import STANDARD
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.journal import Journal
 from croupier.table.inputs.intake import Inputs

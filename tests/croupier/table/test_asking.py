@@ -2,9 +2,9 @@
 
 import pytest
 
-from croupier.game.entries import Say
-from croupier.game.house import House
-from croupier.game.play import play
+from croupier.game.play.entries import Say
+from croupier.game.play.fold import play
+from croupier.game.rules.house import House
 from croupier.game.text import Refused
 from tests.croupier.game.stories import fault, one
 from tests.croupier.table.test_slips import W, hands, results, state_after, told

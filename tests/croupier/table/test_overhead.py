@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from croupier.app import Replay
 from croupier.config.zones import Zones, box
-from croupier.game.cards import Hand
-from croupier.game.house import STANDARD
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.house import STANDARD
 from tests.croupier.table import scenes
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened

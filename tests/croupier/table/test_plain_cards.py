@@ -11,14 +11,14 @@ from playwright.sync_api import expect
 
 from croupier.app import open_school
 from croupier.cli import watch
-from croupier.game.cards import DECK
-from croupier.game.house import STANDARD
 from croupier.game.log import check_coup
-from croupier.game.notation import parse_entry
-from croupier.game.pedal import pedal
-from croupier.game.plain_cards import MAX_UNANSWERED
-from croupier.game.play import play
-from croupier.game.state import Game, judgement, verdict
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.fold import play
+from croupier.game.play.pedal import pedal
+from croupier.game.play.plain_cards import MAX_UNANSWERED
+from croupier.game.play.state import Game, judgement, verdict
+from croupier.game.rules.cards import DECK
+from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.export import coups, write_log
 from croupier.school.errors import BadInput

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.app import open_station
-from croupier.game.entries import Say
+from croupier.game.play.entries import Say
 from croupier.game.text import Refused
 from croupier.record.journal import JournalError
 from croupier.table.inputs.relay import Relayed

@@ -22,11 +22,11 @@ from hypothesis import strategies as st
 from croupier.app import Replay, open_station
 from croupier.cli.table import caller
 from croupier.config.settings import Settings
-from croupier.game.cards import CARDS
-from croupier.game.entries import Deal, Face, Unseal
-from croupier.game.house import STANDARD
-from croupier.game.notation import parse_entry
-from croupier.game.state import Game, verdict
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.play.entries import Deal, Face, Unseal
+from croupier.game.play.state import Game, verdict
+from croupier.game.rules.cards import CARDS
+from croupier.game.rules.house import STANDARD
 from croupier.table import fold
 from croupier.table.public import public
 from croupier.table.setup import Setup

@@ -2,13 +2,13 @@
 
 import pytest
 
-from croupier.game.entries import PEDAL
-from croupier.game.house import STANDARD, House
-from croupier.game.notation import parse_line
-from croupier.game.pedal import pedal
-from croupier.game.phases import Kind, Phase
-from croupier.game.play import TRANSITIONS
-from croupier.game.state import Game
+from croupier.game.notation.parsing import parse_line
+from croupier.game.play.entries import PEDAL
+from croupier.game.play.fold import TRANSITIONS
+from croupier.game.play.pedal import pedal
+from croupier.game.play.phases import Kind, Phase
+from croupier.game.play.state import Game
+from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused
 from croupier.table import fold
 from croupier.table.public import public, public_view

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from croupier.game.cards import DECK
+from croupier.game.rules.cards import DECK
 from croupier.record.export import coups
 from croupier.record.journal import Journal
 from tests.croupier.table.tables import enter

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from croupier.app import live_table
-from croupier.game.house import STANDARD, House
+from croupier.game.rules.house import STANDARD, House
 from croupier.record.export import coups, write_csv, write_log
 from croupier.table.station import Options
 from tests.croupier.game.stories import checked

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from croupier.game.cards import DECK
+from croupier.game.rules.cards import DECK
 from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.fingers import SLOW_LINK, STOPPED_CLOCK, middle, named, settled, slide, tap

@@ -11,9 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from croupier.cli.main import app
-from croupier.game.cards import CARDS
-from croupier.game.house import House
-from croupier.game.notation import parse_entry
+from croupier.game.notation.parsing import parse_entry
+from croupier.game.rules.cards import CARDS
+from croupier.game.rules.house import House
 from croupier.game.text import Refused
 from croupier.record.review import Review
 from croupier.table.table import Submission

@@ -1,0 +1,1 @@
+"""The bank, the bets, and what each party gains by a coup."""

@@ -1,0 +1,1 @@
+"""Entries, logs and sheets, to and from text."""

@@ -1,0 +1,1 @@
+"""Entries, and the fold that takes a game from one entry to the next."""

@@ -1,0 +1,319 @@
+"""The whole state of a game, and what follows from it. `play.play` is the only way from one state to the next."""
+
+from contextlib import suppress
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from croupier.game.money.bank import NOTHING, Bank, Settlement, settle
+from croupier.game.money.bets import Money
+from croupier.game.money.postings import Posting, brought_to, gains, summed
+from croupier.game.play.betting import entered
+from croupier.game.play.entries import ANSWERS, DOUBT, Ruling, Say
+from croupier.game.rules.cards import HIDDEN, CardRef, Hand, Winner
+from croupier.game.rules.coup import Coup, Dealt, Fault, Held
+from croupier.game.rules.house import STANDARD, House
+from croupier.game.rules.referee import Judgement, Step, judge
+from croupier.game.rules.restoring import Restored, restored
+from croupier.game.rules.shoe import Reconciliation, Shoe, foreign_cards, overrun
+from croupier.game.rules.tableau import FREE, Tableau
+from croupier.game.text import Refused
+
+HISTORY = 100
+"""Coups kept in the state: more than a shoe of eight decks holds. The journal has the rest."""
+
+
+@lru_cache(maxsize=4096)
+def _owed(postings: tuple[Posting, ...]) -> Posting:
+    """Every debt is looked at after every entry, and debts stay until someone settles them."""
+    return summed(postings, "owed")
+
+
+class Ruled(NamedTuple):
+    ruling: Ruling
+    fault: str | None
+    coup: Coup
+    """As the table knew it just before the ruling."""
+
+
+class Verdict(NamedTuple):
+    number: int
+    status: Literal["clean", "misdeal", "unresolved"]
+    fault: str | None
+    """The first departure, ruled on or not."""
+    pending: str | None
+    """A fault that still waits for a ruling."""
+    winner: Winner | None
+    played: Coup
+    """As the table knew it before any ruling."""
+    final: Coup
+    restored: Restored | None
+    rulings: tuple[Ruling, ...]
+    bank: Bank
+    """Before the coup was settled."""
+    settlement: Settlement
+    trail: tuple[tuple[int, str], ...]
+    sealed: tuple[Dealt, ...] = ()
+    """For the record only: the cards that were never shown."""
+    postings: tuple[Posting, ...] = ()
+    due_back: Decimal = NOTHING
+    """Cognette that was paid for it, and then cancelled."""
+    house: House = STANDARD
+    line: str | None = None
+    """Its line in the log, once something has been added to it late."""
+    amended_in: int = 0
+    """The coup that was in hand at the last such addition."""
+
+    @property
+    def cognette(self) -> Decimal | None:
+        """What it has brought the cognette, with anything that was settled later."""
+        if any(posting.state == "settled" for posting in self.postings):
+            return summed(self.postings, "moved", "settled").cognette or None
+        return self.settlement.cognette
+
+    @property
+    def owing(self) -> bool:
+        return bool(_owed(self.postings)) or bool(self.due_back and not self.pending)
+
+    @property
+    def lacks_result(self) -> bool:
+        return self.winner is None and not self.final.voided
+
+    @property
+    def lacks_stakes(self) -> bool:
+        """The Banker won and keeps the bank, and nobody has said how much was covered."""
+        held = self.bank.amount is not None and self.bank.stated is None
+        return self.winner == "banker" and held and not self.settlement.staked
+
+    @property
+    def open_business(self) -> bool:
+        return bool(self.pending) or self.owing or self.lacks_stakes
+
+
+class Game(NamedTuple):
+    house: House = STANDARD
+    live: bool = True
+    """A live table asks where a coup log's reader infers."""
+    open: bool = True
+    number: int = 1
+    coup: Coup = Coup()
+    """It stays here after its end, open to corrections and rulings, until the next one begins."""
+    ruled: tuple[Ruled, ...] = ()
+    trail: tuple[tuple[int, str], ...] = ()
+    """This coup's entries about money and the shoe, each with the number of cards that were out."""
+    bank: Bank = Bank()
+    """Before this coup is settled."""
+    shoe: Shoe = Shoe()
+    strays: tuple[Dealt, ...] = ()
+    """Cards that left after a coup was complete. They are in no coup until an answer or the count places them."""
+    next_id: int = 1
+    cognette_paid: Decimal = NOTHING
+    paid_coup: int = 0
+    history: tuple[Verdict, ...] = ()
+    last_shoe: Reconciliation | None = None
+    next_house: House | None = None
+    """Rules that take over when this coup is done."""
+    croupier: str = ""
+    table: int | None = None
+    halt: Literal["paused", "closed"] | None = None
+    """Why nothing is being played, until the next card or bet."""
+    held: tuple[Held, ...] = ()
+    """Presses that may be this coup's or the next one's."""
+    ahead: tuple[Money | Say, ...] = ()
+    """Entries for the next coup that came while this one was still in hand."""
+    postings: tuple[Posting, ...] = ()
+    """This coup's, up to its last correction. `verdict` adds the rest."""
+    bank_since: int = 0
+    """The bank has not moved since this coup was settled."""
+    session_since: int = 0
+    amending: bool = False
+    """In a log: the rest of this line is about the coup that it has closed."""
+    inherited: int = 0
+    """The last coup that was dealt under the first release's rules. Its money stands as it was shown."""
+
+    @property
+    def strays_came_first(self) -> bool:
+        """Whether they left before this coup's cards, and not after."""
+        return bool(self.strays) and all(self.strays[0].id < dealt.id for dealt in self.coup.cards)
+
+    @property
+    def last_card(self) -> Dealt | None:
+        """The last to leave the sabot, unless it has been cleared away or burnt."""
+        out = self.strays + (() if self.coup.ended else self.coup.cards)
+        return max(out, key=lambda dealt: dealt.id, default=None)
+
+    def find(self, ref: CardRef) -> Dealt:
+        return next((stray for stray in self.strays if stray.id == ref), None) or self.coup.find(ref)
+
+    def past(self, number: int) -> Verdict | None:
+        return next((past for past in reversed(self.history) if past.number == number), None)
+
+    @property
+    def tableau(self) -> Tableau:
+        # While la suite is on offer no banco can be entered, so a coup that is dealt meanwhile may be one.
+        if self.house.tableau_binding == "not-head-to-head" and (self.bank.bancos or self.bank.suite is not None):
+            return FREE
+        exposed = [dealt for dealt in self.coup.cards if dealt.exposed]
+        if len(exposed) >= 2 and all(dealt.exposed for dealt in self.coup.held(Hand.PLAYER)[:2]):
+            return self.house.tableau.with_banker_drawing()
+        return self.house.tableau
+
+    @property
+    def cards_left(self) -> int | None:
+        out = len(self.coup.cards) + len(self.coup.burnt) + len(self.strays)
+        return max(0, self.shoe.left - out) if self.shoe.number else None
+
+    @property
+    def shoe_in_doubt(self) -> bool:
+        return self.live and overrun(self.shoe, self.house)
+
+    @property
+    def cloth_is_clear(self) -> bool:
+        return not self.strays and (self.coup.ended or not self.coup.cards)
+
+    @property
+    def between_shoes(self) -> bool:
+        """Nothing has been dealt yet, or the last coup after the stop card is over."""
+        last = self.shoe.last_coup
+        finished = last is not None and self.number + self.coup.ended > last
+        return self.cloth_is_clear and (finished or (self.next_id == 1 and not self.shoe.number))
+
+    def masked(self) -> "Game":
+        """The same game with every sealed card taken out of it."""
+        return self._replace(
+            coup=self.coup.masked(),
+            strays=tuple(dealt.masked() for dealt in self.strays),
+            shoe=self.shoe._replace(sealed=(HIDDEN,) * len(self.shoe.sealed)),
+            history=tuple(past._replace(sealed=()) if past.sealed else past for past in self.history),
+        )
+
+
+def judgement(game: Game) -> Judgement:
+    """The referee's view of the coup in hand, from public facts alone."""
+    coup, shoe = game.coup.masked(), game.shoe
+    noticed = []
+    if shoe.last_coup is not None and game.number > shoe.last_coup and coup.cards:
+        noticed.append(Fault(-1, "dealt_after_stop_card"))
+    if shoe.number and not game.shoe_in_doubt:
+        noticed += foreign_cards(shoe, coup)
+        if game.cards_left == 0 and coup.cards and not coup.held(None):
+            step = judge(coup._replace(ended=False), game.tableau).turn.step
+            noticed += [Fault(len(coup.cards), "shoe_exhausted")] if step in (Step.DEAL, Step.DRAW) else []
+    return judge(coup, game.tableau, noticed)
+
+
+def verdict(game: Game) -> Verdict:
+    """The coup in hand as it stands, money included. It is final once the coup has ended and been ruled on."""
+    now, final = judgement(game), game.coup.masked()
+    pending = now.fault.code if now.fault else None
+    rulings = game.ruled or (_discard_as_a_ruling(final) if final.discarded and now.winner else ())
+    played = rulings[0].coup if rulings else final
+    fault = next((ruled.fault for ruled in rulings if ruled.fault), pending)
+    settlement = settled(game.bank, now.winner, fault, game.house)
+    cognette_taken = max((posting.cognette for posting in game.postings), default=NOTHING)
+    return Verdict(
+        number=game.number,
+        status="misdeal" if fault else "clean" if now.winner and not final.declared else "unresolved",
+        fault=fault,
+        pending=pending,
+        winner=now.winner,
+        played=played,
+        final=final,
+        restored=restored(played, game.tableau) if fault else None,
+        rulings=tuple(ruled.ruling for ruled in rulings),
+        bank=game.bank,
+        settlement=settlement,
+        trail=game.trail,
+        sealed=tuple([dealt for dealt in game.coup.cards + game.coup.burnt if not dealt.public]),
+        postings=brought_to(game.postings, gains(settlement.staked, now.winner, game.house), "moved"),
+        due_back=max(NOTHING, min(cognette_taken, game.cognette_paid - settlement.bank.cognette)),
+        house=game.house,
+    )
+
+
+def _discard_as_a_ruling(coup: Coup) -> tuple[Ruled]:
+    """To say that a plain card was discarded is to report a card face up, and to rule that it is burnt."""
+    fault = Fault(len(coup.cards) - 0.5, "face_up_in_sabot")
+    return (Ruled(Ruling("burn"), fault.code, coup._replace(flags=(*coup.flags, fault))),)
+
+
+def verdict_on(game: Game, number: int) -> Verdict | None:
+    """That of the coup in hand, or of an earlier one that the state still holds."""
+    return verdict(game) if number == game.number else game.past(number)
+
+
+def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) -> Settlement:
+    must_pass = house.overdraw_passes_sabot and fault == "banker_drew_must_stand" and winner is not None
+    return settle(bank, winner, house, must_pass=must_pass)
+
+
+def bank_after(game: Game, closing: Verdict) -> Bank:
+    """The bank as this coup leaves it, before any entry for the next."""
+    bank = closing.settlement.bank
+    if not game.live or game.number <= game.inherited:
+        return bank
+    if bank.suite is not None and closing.winner == "banker":
+        # Someone took la suite and won with it, so it is no longer the size at which it was passed.
+        return bank._replace(awaits=(*bank.awaits, game.number))
+    if bank.amount is None:
+        return bank
+    if closing.pending:
+        return bank._replace(disputed=(*bank.disputed, game.number))
+    return bank._replace(awaits=(*bank.awaits, game.number)) if closing.lacks_result or closing.lacks_stakes else bank
+
+
+def next_bank(game: Game, closing: Verdict) -> tuple[Bank, list[Money | Say]]:
+    """With the entries made ahead, and those of them that a correction has not made impossible."""
+    bank, taken = bank_after(game, closing), []
+    for entry in game.ahead:
+        with suppress(Refused):
+            bank = entered(bank, entry, game.house)
+            taken.append(entry)
+    return bank, taken
+
+
+def next_coup(game: Game, closing: Verdict | None = None) -> Game:
+    """Puts an ended coup away and settles it. A caller that has its verdict may pass it, to save the work."""
+    if not game.coup.ended:
+        return game
+    if game.coup.adrift:
+        game, closing = with_strays_unplaced(game), None
+    closing = closing or verdict(game)
+    bank, taken = next_bank(game, closing)
+    moved = game.number if closing.settlement.bank.position != game.bank.position else game.bank_since
+    forgotten = game.history[: 1 - HISTORY]
+    return game._replace(
+        house=game.next_house or game.house,
+        next_house=None,
+        number=game.number + 1,
+        coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
+        ruled=(),
+        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
+        ahead=(),
+        postings=(),
+        bank=bank,
+        bank_since=game.number + 1 if any(map(moves_bank, taken)) else moved,
+        cognette_paid=game.cognette_paid - closing.due_back,
+        shoe=game.shoe.after(game.coup.cards, game.coup.burnt)._replace(opening=False),
+        history=(*(past for past in forgotten if past.owing), *game.history[1 - HISTORY :], closing),
+    )
+
+
+def with_strays_unplaced(game: Game) -> Game:
+    """Nobody said whether they began this coup, so they go into its record, in no hand."""
+    unplaced = tuple(stray._replace(placed="entered") for stray in game.strays)
+    coup = game.coup._replace(cards=game.coup.cards + unplaced, adrift=False, miscounted=True)
+    return game._replace(coup=coup, strays=())
+
+
+def moves_bank(entry: Money | Say) -> bool:
+    if isinstance(entry, Money):
+        return entry.kind in ("bank", "bid", "take")
+    return entry.word in ("pass", "garage", "bank:none")
+
+
+def with_rules(game: Game, house: House, open_play: bool) -> Game:
+    """New rules never judge a coup that began under the old ones, and a sealed card stays sealed."""
+    if game.coup.cards:
+        return game._replace(open=open_play, next_house=house)
+    return game._replace(open=open_play, house=house, next_house=None)
