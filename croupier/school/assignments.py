@@ -18,7 +18,8 @@ class Assignment(Frozen):
 def assign(db: Db, trainee: int, skill: str) -> None:
     if skill not in SKILLS:
         raise BadInput(Text("That is not one of the choices. Pick one."))
-    db.execute("INSERT OR REPLACE INTO assignments VALUES (?, ?, ?)", (roster.find(db, trainee).id, skill, EXERCISES))
+    row = roster.find(db, trainee).id, skill, EXERCISES
+    db.execute("INSERT OR REPLACE INTO assignments (trainee, skill, to_go) VALUES (?, ?, ?)", row)
 
 
 def withdraw(db: Db, trainee: int, skill: str) -> None:

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from croupier.game.text import Text
 
+GameName = Literal["chemin-de-fer", "punto-banco"]
+CHEMIN_DE_FER: GameName = "chemin-de-fer"
 Drill = Literal["draw", "spot", "bank"]
 Indices = Literal["en", "fr", "none"]
 Speaker = Literal["croupier", "player", "banker"]

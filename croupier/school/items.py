@@ -9,7 +9,19 @@ from pydantic import TypeAdapter
 from croupier.game.text import Text, amount
 from croupier.school import marking, roster
 from croupier.school.errors import Unknown
-from croupier.school.exercise import Beat, Drill, Exercise, Finding, Frozen, Option, Prompt, Question, Scene
+from croupier.school.exercise import (
+    CHEMIN_DE_FER,
+    Beat,
+    Drill,
+    Exercise,
+    Finding,
+    Frozen,
+    GameName,
+    Option,
+    Prompt,
+    Question,
+    Scene,
+)
 from croupier.school.marking import Attempt, Mark, Stage
 from croupier.school.spot import FAULTS
 from croupier.school.store import Db
@@ -105,9 +117,25 @@ def excused(db: Db, trainee: int, exam: int) -> int:
     return int(db.execute(query, (trainee, exam)).fetchone()[0])
 
 
-def record(db: Db, trainee: int, drill: str, exam: int | None, skill: str, mark: Mark, now: int) -> None:
-    row = trainee, drill, exam, skill, now, mark.outcome, mark.points, mark.out_of, mark.ms, mark.named, mark.remedied
-    db.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+def record(
+    db: Db,
+    trainee: int,
+    drill: str,
+    exam: int | None,
+    skill: str,
+    mark: Mark,
+    now: int,
+    *,
+    game: GameName = CHEMIN_DE_FER,
+    turn: int | None = None,
+    coup: int | None = None,
+    audition: int | None = None,
+    task: str | None = None,
+) -> None:
+    """Stores one mark. `turn` and `coup` place it at the real table, and `task` is the course's that it counts for."""
+    row = dict(mark) | {"trainee": trainee, "drill": drill, "exam": exam, "skill": skill, "time": now, "game": game}
+    row |= {"turn": turn, "coup": coup, "audition": audition, "task": task}
+    db.execute(f"INSERT INTO marks ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
     roster.note_activity(db, trainee, "exam" if exam else drill, now)
 
 

@@ -50,7 +50,6 @@ class Standing(Figures):
     name: str
     doing: str | None
     active: bool
-    released: bool
     released_until: int | None
     """While his name is open to rejoining."""
 
@@ -98,7 +97,7 @@ class SkillsTable(Frozen):
 
 def standings(db: Db, now: int) -> list[Standing]:
     rows = db.execute(
-        "SELECT id, name, doing, seen > :now - :active AS active, released_until > :now AS released, "
+        "SELECT id, name, doing, seen > :now - :active AS active, "
         f"CASE WHEN released_until > :now THEN released_until END AS released_until, {_FIGURES} "
         "FROM trainees LEFT JOIN marks ON trainee = id GROUP BY id ORDER BY folded",
         {"now": now, "active": ACTIVE_MS},

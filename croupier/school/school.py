@@ -9,7 +9,7 @@ from croupier.game.rules.house import House
 from croupier.game.text import Language, Text
 from croupier.school import assignments, draw, exams, items, marking, money, repetition, roster, spot
 from croupier.school.errors import BadInput, SchoolError
-from croupier.school.exercise import Drill, Question, Scene
+from croupier.school.exercise import CHEMIN_DE_FER, Drill, GameName, Question, Scene
 from croupier.school.items import Item, ItemView
 from croupier.school.marking import Attempt, Stage
 from croupier.school.repetition import Memory
@@ -50,6 +50,7 @@ class School:
     def __init__(self, store: Store, house: House, clock: Callable[[], int] = _now, rng: Random | None = None) -> None:
         """`clock` gives milliseconds since 1970."""
         self.store, self.house, self.clock = store, house, clock
+        self.houses: dict[GameName, House] = {CHEMIN_DE_FER: house}
         self.code = store.setting("code", roster.new_code())
         self._rng = rng or SystemRandom()
         self._skills = {drill: weights(house) for drill, weights in SKILLS.items()}
@@ -186,4 +187,5 @@ def _finish(db: Db, item: Item, now: int) -> None:
     if item.exam is None:
         assignments.count(db, item.trainee, drill, skill)
         memory = repetition.remember(_memories(db, item.trainee, drill).get(skill), drill, mark, item.number, now)
-        db.execute("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?)", (item.trainee, drill, skill, *memory))
+        row = item.trainee, drill, skill, *memory, CHEMIN_DE_FER
+        db.execute("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)", row)

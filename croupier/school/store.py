@@ -10,7 +10,7 @@ from pathlib import Path
 from croupier.record import database
 from croupier.school.errors import StoreError
 
-FORMAT = 2
+FORMAT = 3
 FILE_NAME = "school.sqlite"
 
 # Ids are never given twice, so a page that was left open cannot answer for a deleted trainee's successor.
@@ -69,9 +69,76 @@ CREATE TABLE assignments (
     PRIMARY KEY (trainee, skill)
 );
 """
+# All that an older class holds is Chemin de Fer, and its exams keep the rule for passing that they were set under.
+_GAME = "game TEXT NOT NULL DEFAULT 'chemin-de-fer'"
+_COURSE_3 = f"""
+ALTER TABLE trainees ADD COLUMN rejoining_key TEXT;
+UPDATE trainees SET rejoining_key = hex(randomblob(4));
+ALTER TABLE trainees ADD COLUMN joined INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE exams ADD COLUMN {_GAME};
+ALTER TABLE exams ADD COLUMN each_part INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE exams ADD COLUMN gate TEXT;
+ALTER TABLE items ADD COLUMN {_GAME};
+ALTER TABLE auditions ADD COLUMN {_GAME};
+ALTER TABLE practicals ADD COLUMN {_GAME};
+ALTER TABLE marks ADD COLUMN {_GAME};
+ALTER TABLE marks ADD COLUMN task TEXT;
+CREATE INDEX marks_by_task ON marks (trainee, game, task, time) WHERE task IS NOT NULL;
+
+ALTER TABLE marks ADD COLUMN audition INTEGER REFERENCES auditions ON DELETE CASCADE;
+CREATE TABLE acted (trainee INTEGER, time INTEGER, exam INTEGER, audition INTEGER, PRIMARY KEY (trainee, time, exam));
+INSERT OR IGNORE INTO acted SELECT trainee, acts.time, coalesce(exam, 0), id FROM acts JOIN auditions ON id = audition;
+UPDATE marks SET audition = (
+    SELECT audition FROM acted WHERE (trainee, time, exam) = (marks.trainee, marks.time, coalesce(marks.exam, 0))
+) WHERE drill = 'audition';
+DROP TABLE acted;
+CREATE INDEX marks_by_audition ON marks (audition) WHERE audition IS NOT NULL;
+
+ALTER TABLE memories RENAME TO old_memories;
+CREATE TABLE memories (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, drill TEXT NOT NULL, skill TEXT NOT NULL,
+    box INTEGER NOT NULL, step INTEGER NOT NULL, time INTEGER NOT NULL, {_GAME},
+    PRIMARY KEY (trainee, game, drill, skill)
+);
+INSERT INTO memories (trainee, drill, skill, box, step, time) SELECT * FROM old_memories;
+DROP TABLE old_memories;
+
+ALTER TABLE assignments RENAME TO old_assignments;
+CREATE TABLE assignments (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, skill TEXT NOT NULL, to_go INTEGER NOT NULL,
+    {_GAME}, PRIMARY KEY (trainee, game, skill)
+);
+INSERT INTO assignments (trainee, skill, to_go) SELECT * FROM old_assignments ORDER BY rowid;
+DROP TABLE old_assignments;
+
+CREATE TABLE courses (game TEXT PRIMARY KEY, learnt INTEGER NOT NULL DEFAULT 1, plan TEXT);
+INSERT INTO courses (game) SELECT 'chemin-de-fer' FROM trainees UNION SELECT game FROM exams;
+CREATE TABLE lessons_read (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, game TEXT NOT NULL, task TEXT NOT NULL,
+    time INTEGER NOT NULL, PRIMARY KEY (trainee, game, task)
+);
+CREATE TABLE waivers (
+    trainee INTEGER NOT NULL REFERENCES trainees ON DELETE CASCADE, game TEXT NOT NULL, gate TEXT NOT NULL,
+    time INTEGER NOT NULL, PRIMARY KEY (trainee, game, gate)
+);
+"""
+_TABLES_3 = """
+ALTER TABLE practicals ADD COLUMN table_number INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE practicals ADD COLUMN exam INTEGER REFERENCES exams;
+ALTER TABLE practicals ADD COLUMN accomplice INTEGER REFERENCES trainees ON DELETE SET NULL;
+ALTER TABLE practicals ADD COLUMN inspector INTEGER REFERENCES trainees ON DELETE SET NULL;
+ALTER TABLE practicals ADD COLUMN ended INTEGER;
+ALTER TABLE marks ADD COLUMN turn INTEGER REFERENCES practicals ON DELETE CASCADE;
+ALTER TABLE marks ADD COLUMN coup INTEGER;
+CREATE INDEX marks_by_turn ON marks (turn, coup) WHERE turn IS NOT NULL;
+CREATE TABLE incidents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, title TEXT NOT NULL, file TEXT NOT NULL
+);
+"""
+_UPGRADES = (_TO_FORMAT_2, _COURSE_3 + _TABLES_3)
 _PRAGMAS = "PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
 LAYOUT = database.Layout(
-    "a school's record", b"CRPS", FORMAT, _FORMAT_1 + _TO_FORMAT_2, _PRAGMAS, patience_s=5, upgrades=(_TO_FORMAT_2,)
+    "a school's record", b"CRPS", FORMAT, _FORMAT_1 + "".join(_UPGRADES), _PRAGMAS, patience_s=5, upgrades=_UPGRADES
 )
 
 Db = sqlite3.Connection

@@ -90,7 +90,7 @@ def act(db: Db, sitting: Sitting, kind: Kind, value: str, ms: int | None, langua
     run.take(taken)
     for coup in run.coups[over:]:
         for skill, mark in coup.marks:
-            items.record(db, sitting.trainee, "audition", sitting.exam, skill, mark, now)
+            items.record(db, sitting.trainee, "audition", sitting.exam, skill, mark, now, audition=sitting.id)
         if sitting.exam is None:
             assignments.count(db, sitting.trainee, "audition")
     if run.stage == "done":

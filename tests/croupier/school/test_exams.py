@@ -130,8 +130,8 @@ def test_a_folder_in_use_a_newer_format_and_another_file_are_refused(room, tmp_p
         Store(tmp_path)
     room.school.store.close()
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
-        db.execute("PRAGMA user_version = 3")
-    with pytest.raises(StoreError, match="format 3 is newer"):
+        db.execute("PRAGMA user_version = 4")
+    with pytest.raises(StoreError, match="format 4 is newer"):
         Store(tmp_path)
     (tmp_path / FILE_NAME).write_text("name,mark\n" * 100)
     with pytest.raises(StoreError, match="cannot be opened"):
@@ -155,7 +155,7 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
         assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]
         assert Candidate(room, 1, coups=1).run().passed
     with closing(Store(tmp_path)) as again, again.work() as db:
-        assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, 0)[0].name) == (2, "Trainee")
+        assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, 0)[0].name) == (3, "Trainee")
 
 
 def test_answers_are_taken_while_the_class_is_being_added_up(room):
