@@ -7,6 +7,7 @@ from croupier.game.play.entries import (
     Entry,
     Face,
     Flag,
+    Guest,
     Missed,
     Place,
     Relief,
@@ -114,6 +115,10 @@ def narrate(entry: Entry) -> Text:
             return _SUMS[sort] + amount(size)
         case Staff(role, by):
             return (Text("Struck off the staff") if role == "none" else Text("Staff")) + _signature(by, "")
+        case Guest(seat, name) if name.strip():
+            return Text("Seat {seat} is {name}", seat=seat, name=name)
+        case Guest(seat):
+            return Text("Seat {seat} has no name", seat=seat)
         case TableNumber(number):
             return Text("Table {number}", number=number)
         case Money(kind, seat, size):

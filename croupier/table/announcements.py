@@ -4,7 +4,7 @@ These are the announcements that hold at one moment, in the order in which they 
 long as it holds, so a voice says only those that are new to it.
 """
 
-from croupier.game.money.bank import Bank, banco_caller, offered_to
+from croupier.game.money.bank import Bank, banco_caller, is_at_auction, offered_to
 from croupier.game.money.bets import STANDING
 from croupier.game.play.entries import Say
 from croupier.game.play.state import Game, Verdict, next_bank
@@ -47,6 +47,8 @@ def _betting(game: Game, number: int, bank: Bank, is_closed: bool) -> list[Text]
     if last is not None and last < number:
         return [Text("The shoe is finished.")]
     said = [Text("One last coup.")] if last == number else []
+    if bank.amount and is_at_auction(bank, game.house) and not is_closed:
+        return [*said, Text("The highest bid is {size}.", size=amount(bank.amount)), calls.HIGHER_BID]
     if bank.known and bank.suite is not None:
         said.append(Text("La suite is {size}.", size=amount(bank.suite)))
     elif bank.known and bank.amount is not None:

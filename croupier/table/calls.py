@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from croupier.game.money.bank import banco_caller, offered_to
+from croupier.game.money.bank import banco_caller, is_at_auction, offered_to
 from croupier.game.play.state import Game, Verdict
 from croupier.game.rules.cards import total
 from croupier.game.rules.referee import Judgement, Step
@@ -15,6 +15,7 @@ from croupier.game.wording.questions import Question
 BETS = Text("Place your bets.")
 NO_MORE_BETS = Text("No more bets.")
 SABOT_PASSES = Text("The sabot passes.")
+HIGHER_BID = Text("Any higher bid?")
 _BANCO = Text("Banco.")
 HALTS = {"paused": Text("Play is interrupted."), "closed": Text("The séance is closed.")}
 STOCK = (BETS, NO_MORE_BETS, SABOT_PASSES, _BANCO)
@@ -72,6 +73,8 @@ def _before_the_deal(game: Game) -> Text:
     if bank.amount is None:
         return last + (offer if seat else BETS)
     size = amount(bank.amount)
+    if is_at_auction(bank, game.house):
+        return last + Text("The highest bid is {size}.", size=size) + HIGHER_BID
     announced = last + Text("The bank is {size}.", size=size)
     if banco_caller(bank, game.house) is None:
         return announced + BETS

@@ -56,6 +56,7 @@ def entry_body(sent: Submission, before: State, after: State, about: int) -> dic
         body["undone"] = taken_back(before, entry)
     if is_count(entry) or entry == SESSION:
         body |= {"table": new.table} if new.table else {}
+        body |= {"guests": plain(new.guests)} if new.guests else {}
         body["debts"] = plain(books.debts(new))
         body["in_box"] = plain(books.still_in_the_box(new, old.session_since))
     elif entry != UNDO and (adjustment := books.adjustment(old, new, entry, about)):

@@ -34,6 +34,10 @@ class Bank(NamedTuple):
     """Seats that called banco avec la table."""
     suivi: int | None = None
     bidding: bool = False
+    outbid: tuple[Stake, ...] = ()
+    """During an auction, the earlier bids, lowest first. The last one stands again if the highest bidder leaves."""
+    suite_auctioned: Decimal | None = None
+    """During an auction for a passed bank, its size. It is on offer again if every bidder leaves."""
     offered_to: int | None = None
     declined: int = 0
     suite: Decimal | None = None
@@ -85,6 +89,11 @@ def offered_to(bank: Bank, house: House) -> int | None:
     return 1 if bank == Bank(cognette=bank.cognette) and house.first_bank == "seat" else bank.offered_to
 
 
+def is_at_auction(bank: Bank, house: House) -> bool:
+    """True while `amount` is only the highest bid. A sale ends the auction, and so does the first bet."""
+    return bank.bidding and not stakes(bank, house)
+
+
 def banco_caller(bank: Bank, house: House) -> int | None:
     """Suivi, then prime, then debout. A whole banco goes before one avec la table."""
     callers = bank.bancos or bank.halves
@@ -127,9 +136,7 @@ def settle(bank: Bank, winner: Winner | None, house: House, *, must_pass: bool =
     """With no winner, as with a tie, the bets go back. `must_pass` ends the bank even if the Banker did not lose."""
     # The cognette and the next bank hang on a late bet, so they are not worked out until someone has answered for it.
     staked = NOTHING if winner == "banker" and bank.late and bank.stated is None else covered(bank, house)
-    after = bank._replace(
-        bets=(), bancos=(), halves=(), bidding=False, stated=None, closed=False, late=(), unconfirmed=False
-    )
+    after = _sold(bank)._replace(bets=(), bancos=(), halves=(), stated=None, closed=False, late=(), unconfirmed=False)
     cognette, paid = None, stakes(bank, house) if winner == "player" else ()
     if winner == "banker":
         after = after._replace(suivi=banco_caller(bank, house))
@@ -161,6 +168,7 @@ def with_money(bank: Bank, entry: Money, house: House) -> Bank:
     if entry.kind == "move" and seat and entry.to:
         return with_seats_swapped(bank, seat, entry.to)
     if entry.kind == "leave" and seat is not None:
+        bank = _without_bids(bank, seat) if is_at_auction(bank, house) else bank
         return without_guest(declined(bank, house) if seat == offered_to(bank, house) else bank, seat)
     if seat == STANDING:
         raise Refused(Text("only a seated guest can hold the bank. Give his seat"))
@@ -175,9 +183,7 @@ def with_money(bank: Bank, entry: Money, house: House) -> Bank:
     # With no seat, a new figure for a bank that is held corrects it and leaves the Banker where he is.
     if bank.amount is not None and seat in (None, bank.banker):
         inferred = seat is None
-        return bank._replace(
-            amount=amount, banker_inferred=inferred, bidding=False, awaits=(), disputed=(), unconfirmed=False
-        )
+        return _sold(bank)._replace(amount=amount, banker_inferred=inferred, awaits=(), disputed=(), unconfirmed=False)
     taken = bank if entry.kind == "take" else Bank()
     return Bank(
         amount,
@@ -197,6 +203,7 @@ def with_seats_swapped(bank: Bank, one: int, other: int) -> Bank:
         banker=swap.get(bank.banker, bank.banker),
         suivi=swap.get(bank.suivi, bank.suivi),
         bets=tuple(Stake(swap.get(seat, seat), amount) for seat, amount in bank.bets),
+        outbid=tuple(Stake(swap.get(seat, seat), amount) for seat, amount in bank.outbid),
         bancos=tuple(swap.get(seat, seat) for seat in bank.bancos),
         halves=tuple(swap.get(seat, seat) for seat in bank.halves),
         late=tuple(replace(bet, seat=swap.get(bet.seat, bet.seat)) for bet in bank.late),
@@ -255,7 +262,29 @@ def _bid(bank: Bank, seat: int | None, amount: Decimal) -> Bank:
         )
     if bank.amount is not None and amount <= bank.amount:
         return bank
-    return Bank(amount, seat, bidding=True, passed_by=bank.passed_by, cognette=bank.cognette)
+    return _with_bids(bank, (*_bids(bank), Stake(seat, amount)))
+
+
+def _bids(bank: Bank) -> tuple[Stake, ...]:
+    return () if bank.amount is None else (*bank.outbid, Stake(bank.banker, bank.amount))
+
+
+def _with_bids(bank: Bank, bids: tuple[Stake, ...]) -> Bank:
+    """The auction with only these bids made, lowest first."""
+    fresh, suite = Bank(passed_by=bank.passed_by, cognette=bank.cognette), bank.suite or bank.suite_auctioned
+    if not bids:
+        return fresh._replace(suite=suite)
+    seat, amount = bids[-1]
+    return fresh._replace(amount=amount, banker=seat, bidding=True, outbid=bids[:-1], suite_auctioned=suite)
+
+
+def _without_bids(bank: Bank, seat: int) -> Bank:
+    bids = tuple(bid for bid in _bids(bank) if bid.seat != seat)
+    return _with_bids(bank, bids) if seat == bank.banker else bank._replace(outbid=bids[:-1])
+
+
+def _sold(bank: Bank) -> Bank:
+    return bank._replace(bidding=False, outbid=(), suite_auctioned=None)
 
 
 def faded(bank: Bank, entry: Money) -> Bank:

@@ -17,6 +17,7 @@ from croupier.game.play.entries import (
     Entry,
     Face,
     Flag,
+    Guest,
     Missed,
     Place,
     Relief,
@@ -250,6 +251,7 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     **{kind: partial(_sum, kind) for kind in ("tip", "tips", "counted")},
     **{how: partial(_approval, how) for how in ("approve", "dismiss")},
     "staff": lambda rest: Staff(_one_of(rest, _ROLES)),
+    "guest": lambda rest: Guest(_number(rest, Text("a seat's number"))),
     "table": lambda rest: TableNumber(_number(rest, Text("a table's number"))),
     "set": lambda rest: Setting(*rest.partition("=")[::2]),
 }

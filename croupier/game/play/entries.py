@@ -215,6 +215,18 @@ class Staff:
 
 
 @dataclass(frozen=True, slots=True)
+class Guest:
+    """Names the guest in a seat. With no name it takes his name away."""
+
+    seat: int
+    by: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"guest:{self.seat}" + _signed(self.by, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
 class TableNumber:
     number: int
 
@@ -235,8 +247,8 @@ class Setting:
 
 Decision = Ruling | Result | Covered | Squared
 """The entries that can name an earlier coup."""
-OfTheSeance = Sum | Staff | TableNumber
-Signed = Ruling | Squared | Unseal | Approval | Relief | Staff
+OfTheSeance = Sum | Staff | Guest | TableNumber
+Signed = Ruling | Squared | Unseal | Approval | Relief | Staff | Guest
 """The entries that carry a name and a reason."""
 Entry = Deal | Say | Show | Face | Place | Missed | Flag | Decision | Signed | Money | Setting | OfTheSeance
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from croupier.game.money.bets import Money
-from croupier.game.play import between, boundary, dealing, decisions, plain_cards, presses, replay, seance
+from croupier.game.play import between, boundary, dealing, decisions, guests, plain_cards, presses, replay, seance
 from croupier.game.play.entries import (
     ANSWERS,
     DOUBT,
@@ -123,7 +123,7 @@ def play(game: Game, entry: Entry, how: How = "entered") -> Game:
         return seance.entered(game, entry)
     if not game.live:
         return _in_log(game, entry, how)
-    before = seance.with_halt_ended(game, entry)
+    before = seance.with_halt_ended(guests.followed(game, entry), entry)
     game = boundary.sorted_out(replay.after_answer(before, _transition(before, entry, how), play))
     game = presses.with_pedals_counted(game) if game.coup.pedals_before_call else game
     return presses.with_held_released(game) if game.held else game

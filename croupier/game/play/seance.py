@@ -4,8 +4,8 @@ from typing import TypeGuard
 
 from croupier.game.money.bank import Bank
 from croupier.game.money.bets import Money
-from croupier.game.play import between, boundary, dealing
-from croupier.game.play.entries import Deal, Entry, OfTheSeance, Say, Staff, Sum, TableNumber
+from croupier.game.play import between, boundary, dealing, guests
+from croupier.game.play.entries import Deal, Entry, Guest, OfTheSeance, Say, Staff, Sum, TableNumber
 from croupier.game.play.phases import Phase, phase
 from croupier.game.play.state import Game, next_coup
 from croupier.game.text import Refused, Text
@@ -31,7 +31,7 @@ def entered(game: Game, entry: Entry) -> Game:
         case Sum("counted"):
             game = between.for_this_coup(_between_coups(game), SESSION)
             # The Banker leaves with his bank, so a later ruling can only be owed.
-            return game._replace(bank=Bank(), bank_since=game.number, croupier="", halt="closed")
+            return game._replace(bank=Bank(), bank_since=game.number, croupier="", guests=(), halt="closed")
         case Sum("tip" | "tips") if game.live and game.halt == "closed":
             raise Refused(Text("the séance is closed. For this tip, reopen it or open a new one"))
         case Say("calculated"):
@@ -42,6 +42,8 @@ def entered(game: Game, entry: Entry) -> Game:
             return game._replace(halt=None)
         case Staff(by=name) if not name.strip():
             raise Refused(Text("a member of staff needs a name"))
+        case Guest():
+            return guests.named(game, entry)
         case TableNumber(number):
             return game._replace(table=number)
     return game

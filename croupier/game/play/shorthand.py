@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from croupier.game.money.bank import Bank, with_seats_swapped, without_guest
+from croupier.game.money.bank import Bank, is_at_auction, with_seats_swapped, without_guest
 from croupier.game.money.bets import Money
 from croupier.game.notation.parsing import parse_entry
 from croupier.game.play.entries import Say
 from croupier.game.play.state import Game, Verdict, next_bank
+from croupier.game.rules.house import House
 from croupier.game.text import Refused, Text
 
 SUIVI, SAME = Say("suivi"), Say("same")
@@ -20,15 +21,16 @@ class Betting(NamedTuple):
     """Those made so far, in order."""
     last: Bank
     """The bank of the coup before, with its bets."""
+    house: House
 
 
 def this_coups(game: Game) -> Betting:
     last = game.history[-1].bank if game.history else Bank()
-    return Betting(game.bank, tuple(parse_entry(text) for _, text in game.trail), last)
+    return Betting(game.bank, tuple(parse_entry(text) for _, text in game.trail), last, game.house)
 
 
 def next_coups(game: Game, closing: Verdict) -> Betting:
-    return Betting(next_bank(game, closing)[0], game.ahead, game.bank)
+    return Betting(next_bank(game, closing)[0], game.ahead, game.bank, game.house)
 
 
 def is_shorthand(entry: object) -> bool:
@@ -37,8 +39,9 @@ def is_shorthand(entry: object) -> bool:
 
 def spelt_out(entry: Money | Say, betting: Betting) -> list[Money | Say]:
     bank = betting.bank
-    if isinstance(entry, Money):  # A Banker who leaves passes his bank.
-        return [Say("pass"), entry] if bank.amount is not None and entry.seat == bank.banker else [entry]
+    if isinstance(entry, Money):  # A Banker who leaves passes his bank. A bidder has none to pass.
+        is_held = bank.amount is not None and not is_at_auction(bank, betting.house)
+        return [Say("pass"), entry] if is_held and entry.seat == bank.banker else [entry]
     if entry == SUIVI:
         if bank.suivi is None:
             raise Refused(Text("nobody has just lost a banco against this bank, so there is no suivi"))
@@ -50,7 +53,7 @@ def spelt_out(entry: Money | Say, betting: Betting) -> list[Money | Say]:
 
 def same_bets(betting: Betting) -> list[Money]:
     """The last coup's bets, but for those of the new Banker, and of guests who have already bet or have left."""
-    bank, entries, last = betting
+    bank, entries, last, _ = betting
     for entry in entries:
         match entry:
             case Money("leave", int(seat)):

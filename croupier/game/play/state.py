@@ -114,6 +114,8 @@ class Game(NamedTuple):
     next_house: House | None = None
     """Rules that take over when this coup is done."""
     croupier: str = ""
+    guests: tuple[tuple[int, str], ...] = ()
+    """The seats whose guests have been given names, each with its name."""
     table: int | None = None
     halt: Literal["paused", "closed"] | None = None
     """Why nothing is being played, until the next card or bet."""

@@ -75,7 +75,7 @@ def test_a_closing_ends_the_bank_and_a_later_ruling_changes_no_signed_sheet():
         view = enter(table, 'relief("Zoé")' + " " + TWO_WINS + "counted:147.50")
         assert (view.call, view.bank.amount, view.cognette.total) == ("The séance is closed.", None, "0.00")
         (signed,) = closings(table)
-        assert enter(table, "rule:void@2 bid:5=200").call == "The bank is 200. Place your bets."
+        assert enter(table, "rule:void@2 bid:5=200").call == "The highest bid is 200. Any higher bid?"
         first, second = closings(table)
     assert first == signed and (first.croupiers, second.croupiers) == (["Zoé"], [])
     assert [dict(debt) for debt in second.owed] == [
