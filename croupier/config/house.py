@@ -135,6 +135,8 @@ class HouseRules(Section):
 
     base: Annotated[str, one_of(*HOUSES)] = STANDARD.name
     name: Annotated[str, BeforeValidator(lambda value: str(value or "")[:_LONGEST_NAME])] = ""
+    game: Annotated[str, one_of("chemin-de-fer", "punto-banco")] = STANDARD.game
+    dealing: Annotated[str, one_of("squeezed", "face-up")] = STANDARD.dealing
     decks: Annotated[int, _number(1, 8)] = STANDARD.decks
     seats: Annotated[int, _number(2, 14)] = STANDARD.seats
     banker_5_after_stand: Annotated[str, one_of("draws", "chooses")] = STANDARD.banker_5_after_stand
@@ -147,6 +149,8 @@ class HouseRules(Section):
     commission: Annotated[Decimal, _number(Decimal(0), 50), BeforeValidator(_not_a_share)] = STANDARD.commission
     commission_step: Annotated[Decimal, _number(CENT, 1000)] = STANDARD.commission_step
     commission_halves: Annotated[str, one_of("up", "down", "even")] = STANDARD.commission_halves
+    tie_pays: Annotated[int, _number(1, 20)] = STANDARD.tie_pays
+    pair_pays: Annotated[int, _number(0, 20)] = STANDARD.pair_pays
     garage: Switch = STANDARD.garage
     close_bets: Switch = STANDARD.close_bets
     overdraw_passes_sabot: Switch = STANDARD.overdraw_passes_sabot

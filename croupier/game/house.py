@@ -2,12 +2,21 @@
 
 from dataclasses import fields
 
-from croupier.game.rules.house import STANDARD, House
+from croupier.game.rules.house import CENT, STANDARD, House
 
 HOUSES = {
     "standard": STANDARD,
     "france": House("france", first_bank="seat"),
-    "punto-banco": House("punto-banco", choices="draw"),
+    "punto-banco": House(
+        "punto-banco",
+        game="punto-banco",
+        decks=8,
+        choices="draw",
+        opening_burn="turn",
+        stop_card=14,
+        after_stop_card="one-more",
+        commission_step=CENT,
+    ),
 }
 LIMITS = ("minimum_bank", "maximum_bank", "minimum_bet", "plaques", "override_limit")
 SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("name", "remedies", "calls", *LIMITS))

@@ -30,6 +30,7 @@ from croupier.game.wording.words import result
 _SAID = {
     "carte": Text("The Player says carte"),
     "non": Text("The Player says non"),
+    "show": Text("Both hands are shown"),
     "end": Text("The cards are cleared"),
     "undo": Text("The last entry is undone"),
     "close": Text("No more bets"),

@@ -195,7 +195,7 @@ def sorted_out(game: Game) -> Game:
     if adrift != coup.adrift:
         coup = coup._replace(adrift=adrift)
     game = waiting.reviewed(game._replace(coup=coup))
-    game = game._replace(coup=turned_up(place_live(turned_up(game.coup), game.tableau)))
+    game = game._replace(coup=turned_up(place_live(turned_up(game.coup), game.tableau, order=game.order)))
     loose = game.coup.loose
     if not (loose or game.strays) or game.strays_came_first or coup.declared or coup.voided or coup.cut_short:
         return game

@@ -21,7 +21,7 @@ def passage(game: Game, entry: Deal, how: How) -> Dealt:
     # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
     card = UNREAD if game.live and entry.card is HIDDEN else entry.card
     # A back that a camera saw is face down even in open play, and is not to be asked about.
-    seen = game.open and not (entry.card is HIDDEN and how == "read")
+    seen = (game.open or (game.order.face_up and entry.to != "burn")) and not (entry.card is HIDDEN and how == "read")
     return Dealt(game.next_id, card, None, seen, how, how if entry.to else "inferred")
 
 
@@ -35,7 +35,7 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
         burnt = dealt._replace(public=game.open or turned)
         return game._replace(coup=coup._replace(burnt=(*coup.burnt, burnt)), next_id=game.next_id + 1)
     if isinstance(to, Hand):
-        dealt = dealt._replace(hand=to, public=game.open or lands_face_up(coup, to, game.tableau))
+        dealt = dealt._replace(hand=to, public=dealt.public or game.open or lands_face_up(coup, to, game.tableau))
     elif len(coup.cards) < 4 and to is None:
         dealt = dealt._replace(hand=DEAL_ORDER[len(coup.cards)])
     if game.house.close_bets and not coup.bets_closed and not coup.cards:

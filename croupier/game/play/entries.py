@@ -11,7 +11,7 @@ from croupier.game.rules.irregularities import Action
 
 Word = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
-    "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated", "reopen",
+    "show", "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated", "reopen",
     "stood", "continue", "bet:stands", "bet:returned", "bank:stands", "bank:none",
     "bank:?", "shoe:none", "late", "late:owed",
 ]  # fmt: skip
@@ -258,7 +258,8 @@ NO_CARD = Say("nocard")
 """The count is right after all."""
 PLAIN = Say("plain")
 """A card of one plain colour has left the sabot. The table asks whether it was the stop card or lay face up."""
-PEDAL = Say("next")
+PEDAL, END = Say("next"), Say("end")
+SHOW_BOTH = Say("show")
 UNDO, REOPEN = Say("undo"), Say("reopen")
 """The second takes back the closing, with every recount."""
 STOOD, CONTINUE = Say("stood"), Say("continue")

@@ -12,6 +12,7 @@ from croupier.game.play import between, boundary, dealing, decisions, guests, pl
 from croupier.game.play.entries import (
     ANSWERS,
     DOUBT,
+    SHOW_BOTH,
     Approval,
     Deal,
     Decision,
@@ -119,6 +120,10 @@ TRANSITIONS = {(kind, phase): move for kind, row in _TABLE.items() for phase, mo
 
 
 def play(game: Game, entry: Entry, how: How = "entered") -> Game:
+    if entry == SHOW_BOTH:
+        return play(play(game, Show(Hand.PLAYER), how), Show(Hand.BANKER), how)
+    if game.live:
+        _refuse_what_this_game_lacks(game, entry)
     if seance.is_of_the_seance(entry):
         return seance.entered(game, entry)
     if not game.live:
@@ -127,6 +132,13 @@ def play(game: Game, entry: Entry, how: How = "entered") -> Game:
     game = boundary.sorted_out(replay.after_answer(before, _transition(before, entry, how), play))
     game = presses.with_pedals_counted(game) if game.coup.pedals_before_call else game
     return presses.with_held_released(game) if game.held else game
+
+
+def _refuse_what_this_game_lacks(game: Game, entry: Entry) -> None:
+    if not game.order.calls and entry in (Say("carte"), Say("non"), Flag("card_against_call")):
+        raise Refused(Text("nobody calls in punto banco: every draw is by the tableau"))
+    if kind(entry) is Kind.MONEY and entry != Say("close") and not (game.next_house or game.house).order.bank:
+        raise Refused(Text("the table keeps no bank and no bets in punto banco"))
 
 
 def play_all(game: Game, entries: Iterable[Entry]) -> Game:

@@ -1,7 +1,7 @@
 """What the pedal means at this moment. It is decided from public facts, like everything else."""
 
 from croupier.game.play import boundary
-from croupier.game.play.entries import PEDAL, Entry, Say, Show
+from croupier.game.play.entries import PEDAL, SHOW_BOTH, Entry, Say, Show
 from croupier.game.play.state import Game, judgement
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.referee import Step
@@ -23,6 +23,9 @@ def pedal(game: Game) -> Entry | None:
         game = boundary.sorted_out(boundary.resumed(game))
     if game.coup.ended or not game.coup.cards:
         return None
+    if not game.order.calls:
+        is_shown = game.order.face_up or game.coup.shown or game.held
+        return _END if is_shown else SHOW_BOTH if len(game.coup.cards) >= boundary.DEAL else None
     if game.held:
         return next((show for show in _SHOWINGS if all(held.press != show for held in game.held)), _END)
     if boundary.is_last_coups_end(game):

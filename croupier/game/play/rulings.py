@@ -48,6 +48,7 @@ def rule(game: Game, ruling: Ruling) -> Game:
         )
     else:
         coup = _mend(game.coup, fault, ruling.action, game.tableau)
+        coup = coup if game.order.calls else coup._replace(call=None)
     return game._replace(coup=coup, ruled=(*game.ruled, ruled) if game.coup.cards else game.ruled)
 
 

@@ -13,6 +13,7 @@ from croupier.game.play.entries import ANSWERS, DOUBT, Ruling, Say
 from croupier.game.rules.cards import HIDDEN, CardRef, Hand, Winner
 from croupier.game.rules.coup import Coup, Dealt, Fault, Held
 from croupier.game.rules.house import STANDARD, House
+from croupier.game.rules.order import FACE_UP, Order
 from croupier.game.rules.referee import Judgement, Step, judge
 from croupier.game.rules.restoring import Restored, restored
 from croupier.game.rules.shoe import Reconciliation, Shoe, foreign_cards, overrun
@@ -151,6 +152,12 @@ class Game(NamedTuple):
         return next((past for past in reversed(self.history) if past.number == number), None)
 
     @property
+    def order(self) -> Order:
+        """In open play a game with no calls has nothing to wait for, and is followed as if dealt face up."""
+        order = self.house.order
+        return FACE_UP if self.open and not order.calls else order
+
+    @property
     def tableau(self) -> Tableau:
         # While la suite is on offer no banco can be entered, so a coup that is dealt meanwhile may be one.
         if self.house.tableau_binding == "not-head-to-head" and (self.bank.bancos or self.bank.suite is not None):
@@ -201,7 +208,7 @@ def judgement(game: Game) -> Judgement:
         if game.cards_left == 0 and coup.cards and not coup.held(None):
             step = judge(coup._replace(ended=False), game.tableau).turn.step
             noticed += [Fault(len(coup.cards), "shoe_exhausted")] if step in (Step.DEAL, Step.DRAW) else []
-    return judge(coup, game.tableau, noticed)
+    return judge(coup, game.tableau, noticed, game.order)
 
 
 def verdict(game: Game) -> Verdict:
@@ -245,6 +252,8 @@ def verdict_on(game: Game, number: int) -> Verdict | None:
 
 
 def settled(bank: Bank, winner: Winner | None, fault: str | None, house: House) -> Settlement:
+    if not house.order.bank:
+        return Settlement(bank)
     must_pass = house.overdraw_passes_sabot and fault == "banker_drew_must_stand" and winner is not None
     return settle(bank, winner, house, must_pass=must_pass)
 
@@ -284,8 +293,9 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
     bank, taken = next_bank(game, closing)
     moved = game.number if closing.settlement.bank.position != game.bank.position else game.bank_since
     forgotten = game.history[: 1 - HISTORY]
+    house = game.next_house or game.house
     return game._replace(
-        house=game.next_house or game.house,
+        house=house,
         next_house=None,
         number=game.number + 1,
         coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
@@ -293,7 +303,7 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
         trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
         ahead=(),
         postings=(),
-        bank=bank,
+        bank=_under(house, bank),
         bank_since=game.number + 1 if any(map(moves_bank, taken)) else moved,
         cognette_paid=game.cognette_paid - closing.due_back,
         shoe=game.shoe.after(game.coup.cards, game.coup.burnt)._replace(opening=False),
@@ -318,4 +328,9 @@ def with_rules(game: Game, house: House, open_play: bool) -> Game:
     """New rules never judge a coup that began under the old ones, and a sealed card stays sealed."""
     if game.coup.cards:
         return game._replace(open=open_play, next_house=house)
-    return game._replace(open=open_play, house=house, next_house=None)
+    return game._replace(open=open_play, house=house, next_house=None, bank=_under(house, game.bank))
+
+
+def _under(house: House, bank: Bank) -> Bank:
+    """The bank ends where the new rules have none."""
+    return bank if house.order.bank else Bank(cognette=bank.cognette)

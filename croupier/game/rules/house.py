@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from typing import Literal
 
-from croupier.game.rules.irregularities import HOUSE, IRREGULARITIES, Irregularity
+from croupier.game.rules.irregularities import HOUSE, IRREGULARITIES, WITHOUT_A_BANK, Irregularity
+from croupier.game.rules.order import CHEMIN_DE_FER, FACE_UP, SQUEEZED, GameName, Order
 from croupier.game.rules.tableau import Tableau, tableau_for
 from croupier.game.text import Text
 
@@ -28,6 +29,9 @@ _OPTIONS = {
 @dataclass(frozen=True, slots=True)
 class House:
     name: str = "standard"
+    game: GameName = "chemin-de-fer"
+    dealing: Literal["squeezed", "face-up"] = "squeezed"
+    """How punto banco's first four cards are dealt. Chemin de Fer's are always face down."""
     decks: int = 6
     seats: int = 12
     banker_5_after_stand: Literal["draws", "chooses"] = "draws"
@@ -41,6 +45,9 @@ class House:
     """Per cent of what the Banker wins."""
     commission_step: Decimal = Decimal("0.10")
     commission_halves: Literal["up", "down", "even"] = "up"
+    tie_pays: int = 8
+    pair_pays: int = 11
+    """Punto banco's odds, to one. With 0 the house takes no bet on a pair."""
     garage: bool = False
     close_bets: bool = False
     """Whether `close` is entered before every coup, so that a card before it is early."""
@@ -59,10 +66,21 @@ class House:
     """The house's own words for a call, by its English message."""
 
     @property
+    def order(self) -> Order:
+        if self.game == "chemin-de-fer":
+            return CHEMIN_DE_FER
+        return FACE_UP if self.dealing == "face-up" else SQUEEZED
+
+    @property
     def tableau(self) -> Tableau:
-        return tableau_for(
-            banker_chooses_on_5=self.banker_5_after_stand == "chooses", choices_draw=self.choices == "draw"
-        )
+        """Where no guest is asked, every choice is a draw."""
+        choices_draw = self.choices == "draw" or not self.order.calls
+        return tableau_for(banker_chooses_on_5=self.banker_5_after_stand == "chooses", choices_draw=choices_draw)
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """The codes of the irregularities that this game can have."""
+        return tuple(code for code in IRREGULARITIES if self.order.calls or code != "card_against_call")
 
     def cognette(self, won: Decimal) -> Decimal:
         steps = (won * self.commission / 100 / self.commission_step).quantize(1, _HALVES[self.commission_halves])
@@ -73,6 +91,8 @@ class House:
         if wording := dict(self.remedies).get(code):
             # The house's own words must not pass for a regulation.
             return replace(usual, remedy=wording, basis=(HOUSE,))
+        if code in WITHOUT_A_BANK and not self.order.bank:
+            return replace(usual, **WITHOUT_A_BANK[code])
         if code in _OPTIONS and getattr(self, _OPTIONS[code][0]):
             basis = usual.basis if HOUSE in usual.basis else (*usual.basis, HOUSE)
             return replace(usual, remedy=usual.remedy + _OPTIONS[code][1], basis=basis)

@@ -1,7 +1,7 @@
 """Every irregularity, with the remedy that is proposed for it and the basis of that remedy."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from croupier.game.text import Text, listed
 
@@ -176,3 +176,12 @@ _ALL = (
 
 IRREGULARITIES = {irregularity.code: irregularity for irregularity in _ALL}
 """As they stand with no house option. `House.irregularity` gives them as a house has them."""
+
+_DEAL_ON = {"remedy": Text("Finish the deal, unless the supervisor has the cards burnt."), "basis": (HOUSE,)}
+WITHOUT_A_BANK: dict[str, dict[str, Any]] = {
+    "short_deal": _DEAL_ON,
+    "early_card": _DEAL_ON,
+    "banker_drew_must_stand": {},  # No sabot passes, whatever the house's option.
+    "exposed_card": {"remedy": Text("Play on.")},
+}
+"""What differs where the croupier deals, and no guest holds the sabot or chooses."""

@@ -4,6 +4,7 @@ from itertools import product
 
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt
+from croupier.game.rules.order import CHEMIN_DE_FER, Order
 from croupier.game.rules.referee import Step, judge
 from croupier.game.rules.tableau import Tableau
 
@@ -31,16 +32,16 @@ def lands_face_up(coup: Coup, hand: Hand, tableau: Tableau) -> bool:
     return not sealed_before and judge(coup.masked(), tableau).turn.step is not Step.OVER
 
 
-def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1) -> Coup:
+def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1, order: Order = CHEMIN_DE_FER) -> Coup:
     """Gives a card to a hand only when public facts make a third card due there. Any other is asked about."""
     if coup.waiting:
         return coup
     # With two deals' worth of cards out, a press may well belong to the next coup, whose cards are face down.
     while len(DEAL_ORDER) < len(coup.cards) <= most and (waiting := _waiting(coup)):
         dealt = waiting[0]
-        judgement = judge(coup.masked(), tableau)
+        judgement = judge(coup.masked(), tableau, order=order)
         step, hand, _ = judgement.turn
-        spoken = (coup.call is not None and not coup.call_in_doubt) or len(judgement.player) > 2
+        spoken = (coup.call is not None and not coup.call_in_doubt) or len(judgement.player) > 2 or not order.calls
         # A Banker who chose to stand leaves no trace, so a sealed card could be the first of the next coup.
         due = step in (Step.DRAW, Step.FALSE_CALL) or (step is Step.CHOOSE and dealt.public)
         if hand is None or not spoken or not due or judgement.fault or len(coup.held(hand)) > 2:

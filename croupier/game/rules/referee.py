@@ -10,9 +10,15 @@ from typing import NamedTuple
 
 from croupier.game.rules.cards import HIDDEN, Card, Hand, Winner, is_natural, total, winner_of
 from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt, Fault
+from croupier.game.rules.order import CHEMIN_DE_FER, Order
 from croupier.game.rules.tableau import Duty, Tableau
 
 AT_THE_END = 1e6
+DEPARTURES = frozenset({
+    "wrong_order", "short_deal", "draw_after_natural", "player_drew_must_stand", "player_stood_must_draw",
+    "banker_drew_must_stand", "banker_stood_must_draw", "card_against_call", "extra_card",
+})  # fmt: skip
+"""The faults that are found from a coup's cards and call alone."""
 
 
 class Step(StrEnum):
@@ -97,8 +103,11 @@ class _Play:
         return Turn(Step.SHOW, hand, complete) if face_down else Turn(Step.ASK, None, complete)
 
 
-def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = ()) -> Judgement:
-    """`noticed` are faults found outside the coup's own facts, such as by counting the shoe."""
+def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = (), order: Order = CHEMIN_DE_FER) -> Judgement:
+    """Judges the coup. `noticed` are faults found outside its own facts, such as by counting the shoe.
+
+    The `order` of play matters only while a card is unknown: it says whether to ask the Player or to have him show.
+    """
     play = _Play(coup, tableau)
     faults = [*coup.flags, *noticed]
     faults += [Fault(at, "card_switched", dealt.id) for at, dealt in enumerate(coup.cards) if dealt.seen]
@@ -111,7 +120,7 @@ def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = ()) -> Judgem
     fault = min((f for f in faults if f.code not in coup.waived), key=lambda f: f.at, default=None)
     if coup.unsure:
         return Judgement(player, banker, Turn(Step.ASK), None, None, fault, None)
-    turn = _turn(play, coup)
+    turn = _turn(play, coup, order)
     decided = turn.step is Step.OVER and play.placed and not fault
     winner = winner_of(total(player), total(banker)) if decided else None
     return Judgement(player, banker, turn, play.player_duty, play.banker_duty, fault, winner)
@@ -174,12 +183,15 @@ def _no_natural(play: _Play) -> bool:
     return play.b is not None and (play.p is not None or (play.call is not None and HIDDEN in play.player))
 
 
-def _turn(play: _Play, coup: Coup) -> Turn:
+def _turn(play: _Play, coup: Coup, order: Order) -> Turn:
     if not play.dealt:
         if play.ended or not play.placed:
             return Turn(Step.ASK)
         return Turn(Step.DEAL, Hand.PLAYER if len(play.player) <= len(play.banker) else Hand.BANKER)
-    if not (play.natural or play.banker_drew or play.ended) and (turn := _drawing_turn(play, coup)):
+    may_draw = not (play.natural or play.banker_drew or play.ended)
+    if play.p is None and Hand.PLAYER in order.shown_first:
+        return play.unknown(Hand.PLAYER, complete=not may_draw)
+    if may_draw and (turn := _drawing_turn(play, coup)):
         return turn
     for hand, cards in ((Hand.BANKER, play.banker), (Hand.PLAYER, play.player)):
         if total(cards) is None:

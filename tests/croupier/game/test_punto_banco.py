@@ -1,0 +1,57 @@
+"""Punto banco at a live table, squeezed and dealt face up."""
+
+from dataclasses import replace
+
+import pytest
+
+from croupier.game.house import HOUSES
+from croupier.game.play.state import verdict, with_rules
+from croupier.game.text import Refused
+from tests.croupier.game.stories import discreet, one, then
+from tests.croupier.table.test_slips import hands, results, told
+
+SQUEEZED = HOUSES["punto-banco"]
+FACE_UP = replace(SQUEEZED, dealing="face-up")
+COUP = "4H KS AD 6C 7S 3D"
+
+
+@pytest.mark.parametrize(
+    ("entries", "house", "open_play"),
+    [
+        ("4H KS AD 6C show:P show:B 7S 3D end", SQUEEZED, False),
+        ("4H KS AD 6C next 7S 3D next", SQUEEZED, False),
+        (f"{COUP} next", SQUEEZED, True),
+        (f"{COUP} next", FACE_UP, False),
+    ],
+)
+def test_a_coup_needs_no_call(entries, house, open_play):
+    view = told(entries, open_play, house)
+    assert (hands(view), results(view), view.question) == (("4H AD 7S", "KS 6C 3D"), [("clean", "banker")], None)
+
+
+def test_a_log_needs_none_either():
+    assert one("4H KS AD 6C show:P show:B 7S 3D end", SQUEEZED)["winner"] == one(COUP, SQUEEZED)["winner"] == "banker"
+
+
+def test_a_squeezed_game_keeps_its_secrets_until_the_showing():
+    view = told("4H KS AD 6C", house=SQUEEZED)
+    assert (hands(view), view.turn.step, view.turn.hand) == (("XX XX", "XX XX"), "show", "player")
+    assert hands(told("4H KS AD 6C show:P 7S", house=SQUEEZED)) == ("4H AD", "XX XX")
+
+
+@pytest.mark.parametrize(("entries", "kind"), [(f"{COUP} 9C", "destination"), ("4H KS AD 6C 7S next", "due")])
+def test_an_overdraw_or_a_short_coup_is_raised_at_once(entries, kind):
+    view = told(entries, house=FACE_UP)
+    assert (view.call_kind, view.question.kind) == ("question", kind)
+
+
+@pytest.mark.parametrize("entry", ["carte", "non", "bank:1000", "bet:3=100", "banco:3", "pass"])
+def test_it_takes_no_call_and_no_bet(entry):
+    with pytest.raises(Refused, match="punto banco"):
+        discreet(f"4H KS AD 6C {entry}", SQUEEZED)
+
+
+def test_a_bank_ends_when_the_game_changes():
+    game = with_rules(discreet("bank:3=1000 banco:4 KS 9S 6S KD"), SQUEEZED, open_play=False)
+    game = then(game, "non show:B show:P end KS 9S 6S KD show")
+    assert (str(game.history[0].cognette), game.bank.amount, verdict(game).cognette) == ("50.00", None, None)
