@@ -102,6 +102,7 @@ def measure_live(sabot: str, overhead: str, seconds: float) -> dict[str, Any]:
             open_play=True,
             sabot=partial(camera, sabot, SABOT_RATE, SabotWatcher(reader)),
             overhead=partial(camera, overhead, RATE, OverheadWatcher(reader)),
+            may_film=lambda: True,
             lights=(f"socket://127.0.0.1:{listener.getsockname()[1]}",),
         )
         with live_table(options, 0) as (station, _):

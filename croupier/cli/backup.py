@@ -23,7 +23,7 @@ def backup(
     ] = None,
     data: DataOption = None,
     school: School = False,
-    pictures: Annotated[bool, typer.Option("--pictures", help="Copy the cards' pictures too.")] = False,
+    pictures: Annotated[bool, typer.Option("--pictures", help="Copy the cards' pictures and the clips too.")] = False,
     settings: SettingsOption = None,
     as_json: JsonFlag = False,
 ) -> None:

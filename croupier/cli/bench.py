@@ -22,6 +22,7 @@ Figures = dict[str, Any]
 class Part(StrEnum):
     cameras = "cameras"
     speed = "speed"
+    video = "video"
     coups = "coups"
     check = "check"
     journal = "journal"
@@ -103,6 +104,10 @@ def _figures(part: Part, count: int | None, sabot: str | None, table: str | None
     match part:
         case Part.cameras | Part.speed:
             yield from _cameras((count or 30) if part is Part.cameras else None, sabot, table)
+        case Part.video:
+            from croupier.bench.video import measure_video
+
+            yield measure_video(table)
         case Part.check:
             from croupier.bench.check import measure_check
 

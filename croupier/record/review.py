@@ -1,11 +1,10 @@
 """Builds the supervisor's view from the journal. Rows hold sealed cards, and so do their hashes and their count."""
 
-import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cache, partial
+from functools import partial
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from croupier.game.money.postings import gains, summed
 from croupier.game.notation.parsing import parse_entry, parse_line
@@ -20,13 +19,14 @@ from croupier.game.rules.referee import judge
 from croupier.game.text import Language, Text, detailed
 from croupier.game.wording.accounts import money_in_words, squarings
 from croupier.parts import Choice
-from croupier.record.export import is_opened
-from croupier.record.faces import SEALED, with_faces
+from croupier.record.faces import SEALED
+from croupier.record.footage import Footage
 from croupier.record.journal import Journal, Row
 from croupier.record.narration import narrate
 from croupier.record.overrides import overrides_in
 from croupier.record.pictures import Pictures
 from croupier.record.recall import house_of, is_void, postings_of, recalled
+from croupier.record.recorded import Record, Recorded
 from croupier.record.review_view import (
     CoupList,
     CoupReview,
@@ -37,7 +37,6 @@ from croupier.record.review_view import (
     Reckoning,
     ReviewStep,
 )
-from croupier.record.stored import verdict_body
 
 PAGE = 30
 _MONEY = ("cognette", "to_banker", "to_bettors")
@@ -45,23 +44,22 @@ _CAMERA = {"live": Text("The camera is live"), "changed": Text("The camera is ch
 _CAMERA_FAILED = Text("The camera has failed")
 
 
-class _Coup(NamedTuple):
-    number: int
-    verdict: dict[str, Any]
-    rows: list[Row]
-    faces: dict[int, str]
-    """By id, the cards that were shown or have been opened."""
-    overrides: list[Row]
-
-
 class Review:
     """Made for one request. `game` is the masked game, which has the last word on the coup in hand."""
 
-    def __init__(self, journal: Journal, game: Game, pictures: Pictures | None, language: Language = "en") -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        game: Game,
+        pictures: Pictures | None,
+        language: Language = "en",
+        *,
+        may_show_the_sabot: bool = False,
+    ) -> None:
         self._journal, self._game, self._pictures = journal, game, pictures
         self._language: Language = language
-        self._unsealed = journal.latest("unsealed")
-        self._coup = cache(self._load)
+        self._record = Record(journal, game)
+        self.footage = Footage(self._record, pictures, may_show_the_sabot)
 
     def coups(self, last: int | None = None, *, incidents: bool = False) -> CoupList:
         last = min(last or self._game.number, self._game.number)
@@ -78,7 +76,7 @@ class Review:
         return self._journal.coup_at(time)
 
     def coup(self, number: int) -> CoupReview | None:
-        if (coup := self._coup(number)) is None:
+        if (coup := self._record.coup(number)) is None:
             return None
         body, say = coup.verdict, self._say
         house, postings = house_of(body), postings_of(body)
@@ -86,7 +84,7 @@ class Review:
         what = house.irregularity(body["fault"]) if body["fault"] else None
         played = _reckoning(body, body["staked"], house, _is_played_out(body, house))
         restored = body["restored"] and _reckoning(body["restored"], body["staked"], house)
-        rows, actions = self._story(coup), self._actions(number)
+        rows, actions = self._record.story(coup), self._actions(number)
         summary = self._summary(coup)
         return CoupReview(
             **dict(summary),
@@ -110,20 +108,25 @@ class Review:
             ],
             end_inferred=bool(body.get("end_inferred")),
             sealed=sum(card["id"] not in coup.faces for card in body["cards"]),
+            clip=self.footage.clip(number),
         )
 
     def picture(self, number: int, step: int) -> bytes | None:
-        coup = self._coup(number)
-        rows = self._story(coup) if coup else []
-        if not (coup and self._pictures and 0 <= step < len(rows) and self._may_see_picture(coup, rows[step])):
+        coup = self._record.coup(number)
+        rows = self._record.story(coup) if coup else []
+        if not (coup and self._pictures and 0 <= step < len(rows) and self._record.may_see_picture(coup, rows[step])):
             return None
         return self._pictures.of(rows[step].hash)
+
+    def incidents_from(self, first: int) -> list[int]:
+        numbers = self._incidents_among(range(max(1, first), self._game.number + 1))
+        return [each.coup for each in self._page(numbers, True, PAGE)]
 
     def _say(self, text: Text) -> str:
         return text.say(self._language)
 
     def _page(self, numbers: Iterable[int], incidents: bool, most: int) -> list[CoupSummary]:
-        summaries = (self._summary(coup) for coup in map(self._coup, numbers) if coup)
+        summaries = (self._summary(coup) for coup in map(self._record.coup, numbers) if coup)
         wanted = (s for s in summaries if not incidents or _is_incident(s))
         return list(islice(wanted, most))
 
@@ -136,22 +139,7 @@ class Review:
             yield last  # It may have no verdict yet.
         yield from self._journal.incidents(min(last, self._game.number - 1))
 
-    def _load(self, number: int) -> _Coup | None:
-        game, rows = self._game, self._journal.of_coup(number) if number <= self._game.number else []
-        body: dict[str, Any] | None
-        overrides = [row for row in rows if row.kind == "override"]
-        if number == game.number and not game.coup.ended:
-            body = verdict_body(verdict(game)) | {"sealed": []} if game.coup.cards or overrides else None
-        else:
-            body = next((row.data for row in reversed(rows) if row.kind == "verdict"), None)
-        if body is None:
-            return None
-        opened = [card for card in body["sealed"] if is_opened(self._unsealed, number, card["id"])]
-        faces = {card["id"]: card["card"] for card in body["cards"] + opened if card["card"] != SEALED}
-        told = [row for row in rows if row.kind in ("entry", "note")]
-        return _Coup(number, with_faces(body, faces), told, faces, overrides)
-
-    def _summary(self, coup: _Coup) -> CoupSummary:
+    def _summary(self, coup: Recorded) -> CoupSummary:
         body, ruling = coup.verdict, next((ruling.action for ruling in reversed(_rulings(coup))), None)
         return CoupSummary(
             **{key: body[key] for key in ("verdict", "fault", "winner", "player", "banker", "cognette")},
@@ -161,43 +149,12 @@ class Review:
             by_hand=body["verdict"] == "unresolved" and body["winner"] is not None,
             owing=bool(body.get("due_back") or summed(postings_of(body), "owed")),
             time=next((row.time for row in coup.rows if "card_id" in row.data or row is coup.rows[-1]), None),
-            in_play=self._is_in_play(coup),
+            in_play=self._record.is_in_play(coup),
             camera_failed=any(row.kind == "note" and row.data.get("touched") for row in coup.rows),
-            overrides=overrides_in(coup.overrides, self._language, partial(self._may_see_card, coup)),
+            overrides=overrides_in(coup.overrides, self._language, partial(self._record.may_see_card, coup)),
         )
 
-    def _may_see_card(self, coup: _Coup, card: int) -> bool:
-        return card in coup.faces or (coup.number < self._game.number and self._is_opened(coup.number, card))
-
-    def _is_opened(self, number: int, card: int) -> bool:
-        """A card that was set aside as this coup ended may be the next one's, and still face down."""
-        game = self._game
-        in_play = game.strays + (() if game.coup.ended else game.coup.cards)
-        return is_opened(self._unsealed, number, card) and all(dealt.id != card for dealt in in_play)
-
-    def _story(self, coup: _Coup) -> list[Row]:
-        """A coup's first cards stand under the one before if that was ended late."""
-        own = {card["id"] for card in coup.verdict["cards"]}
-        before = self._coup(coup.number - 1)
-        earlier = before.rows if before else []
-        rows = [row for row in earlier if row.data.get("card_id") in own or _coup_of(row) == coup.number]
-        after = self._coup(coup.number + 1)
-        others = {dealt.id for dealt in self._game.strays} | {
-            c["id"] for c in (after.verdict["cards"] if after else ())
-        }
-        rows += [row for row in coup.rows if _coup_of(row) == coup.number and row.data.get("card_id") not in others]
-        # What the cameras, the lamps and the set-up noted before its first card or after its end is left out.
-        entries = [row for row in rows if row.kind == "entry"]
-        first = next((row.seq for row in entries if "card_id" in row.data), math.inf)
-        last = math.inf if self._is_in_play(coup) else max((row.seq for row in entries), default=0)
-        # The end of a set-up pause is noted a moment late, and so may follow the first card.
-        rows = [row for row in rows if not (row.source == "setup" and "ended" in row.data)]
-        return [row for row in rows if first < row.seq < last or not _is_about_the_equipment(row)]
-
-    def _is_in_play(self, coup: _Coup) -> bool:
-        return coup.number == self._game.number and not self._game.coup.ended
-
-    def _step(self, coup: _Coup, row: Row) -> ReviewStep:
+    def _step(self, coup: Recorded, row: Row) -> ReviewStep:
         data = row.data
         if "entry" not in data:
             text = data.get(self._language, data["text"])
@@ -222,39 +179,18 @@ class Review:
             }
         )
 
-    def _inferred_end(self, coup: _Coup, rows: list[Row]) -> list[ReviewStep]:
+    def _inferred_end(self, coup: Recorded, rows: list[Row]) -> list[ReviewStep]:
         if not (coup.verdict.get("end_inferred") and coup.rows):
             return []
         text = self._say(narrate(Say("end")))
         return [ReviewStep(time=(rows or coup.rows)[-1].time, source="table", text=text, how="inferred")]
 
-    def _picture_state(self, coup: _Coup, row: Row) -> Literal["kept", "sealed", "none"]:
+    def _picture_state(self, coup: Recorded, row: Row) -> Literal["kept", "sealed", "none"]:
         if row.data["how"] != "read":
             return "none"
-        if not self._may_see_picture(coup, row):
+        if not self._record.may_see_picture(coup, row):
             return "sealed"
         return "kept" if self._pictures and self._pictures.of(row.hash) else "none"
-
-    def _may_see_picture(self, coup: _Coup, row: Row) -> bool:
-        """The sabot's frame may also catch the card before or the card after, so those must be known too.
-
-        The card after may still be in the sabot. It is of no account once its shoe is over, or while play is open.
-        """
-        card, game = row.data.get("card_id"), self._game
-        if card not in coup.faces and not row.data.get("open"):
-            return False
-        if row.source != "sabot" or (row.data.get("open") and game.open):
-            return True
-        nearby = [near for near in map(self._coup, (coup.number - 1, coup.number, coup.number + 1)) if near]
-        known = {id for near in nearby for id in near.faces}
-        if card > 1 and card - 1 not in known and not (row.data.get("open") or self._is_opened(coup.number, card)):
-            return False
-        if coup.number < game.shoe.first_coup:
-            return all(dealt.public or dealt.id != card + 1 for dealt in game.strays + game.coup.cards)
-        drawn = (each.data.get("card_id") for near in nearby for each in near.rows if each.source == "sabot")
-        following = min((id for id in drawn if id and id > card), default=None)
-        by_hand = any(each.data.get("card_id") == card + 1 for near in nearby for each in near.rows)
-        return (card + 1 if by_hand else following) in known
 
     def _actions(self, number: int) -> tuple[Action, ...]:
         """The rulings that the game would take now."""
@@ -267,19 +203,7 @@ class Review:
         return tuple(late_outcomes(verdict(game))) if game.coup.ended and game.ruled else ("void",)
 
 
-def _is_about_the_equipment(row: Row) -> bool:
-    is_of_a_part = row.source in ("setup", "lights") or "camera" in row.data
-    return row.kind == "note" and is_of_a_part and not row.data.get("touched")
-
-
-def _coup_of(row: Row) -> int:
-    """A ruling or a bet is stored under the coup that was in hand, and may be about another."""
-    data = row.data
-    named = row.kind == "entry" and data["entry"].startswith("rule:") and parse_entry(data["entry"])
-    return int(data.get("about") or (isinstance(named, Ruling) and named.coup) or row.coup)
-
-
-def _rulings(coup: _Coup) -> list[Ruling]:
+def _rulings(coup: Recorded) -> list[Ruling]:
     """Those in its verdict. The first release also put some only on record, in notes that may since be undone."""
     judged = [Ruling(**ruling) for ruling in coup.verdict["rulings"]]
     if "postings" in coup.verdict:

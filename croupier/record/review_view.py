@@ -84,6 +84,15 @@ class Guidance(Part):
     basis: str
 
 
+class ClipView(Part):
+    """The overhead camera's video of a coup."""
+
+    start: dict[Literal["time"], str]
+    end: dict[Literal["time"], str]
+    """When its first and its last frame were taken."""
+    sealed: bool
+
+
 class CoupReview(CoupSummary):
     croupier: str
     staked: str
@@ -106,3 +115,6 @@ class CoupReview(CoupSummary):
     end_inferred: bool
     sealed: int
     """Cards that have not been opened."""
+    clip: ClipView | None
+    may_keep_clip: bool = False
+    """It has no clip, and its video is still in memory."""

@@ -78,6 +78,7 @@ class Setup:
             warn=warn,
             keeping=Keeping(now.picture_days, now.picture_megabytes),
             backups=BackupPlan(now.backup_folder, now.backups_kept),
+            may_film=lambda: not is_same_source(self.settings.sabot, self.settings.overhead),
         )
 
     @property
@@ -152,11 +153,16 @@ class Setup:
                     station.change_camera(view, self.camera(view, getattr(self.settings, view)))
             return self._save({"cameras.model": str(path.absolute())})
 
+    @property
+    def cameras_changed(self) -> bool:
+        """Since the start. The overhead camera may then be the sabot's under another name."""
+        return (self.settings.sabot, self.settings.overhead) != self._first_sources
+
     def why_unseen(self, station: Station, view: View) -> Text | None:
         game = station.table.game
         if game.open or station.practice.is_on:
             return None
-        if view == "sabot" or (self.settings.sabot, self.settings.overhead) != self._first_sources:
+        if view == "sabot" or self.cameras_changed:
             return _NO_SABOT_PICTURE
         return None if game.cloth_is_clear else _NOT_DURING_A_COUP
 

@@ -15,6 +15,7 @@ from croupier.game.text import Language, Refused, Text, detailed
 from croupier.record.backup import BackupPlan, Backups
 from croupier.record.pictures import Keeping, Pictures
 from croupier.table import cues
+from croupier.table.clips import Clips
 from croupier.table.inputs.intake import Inputs
 from croupier.table.inputs.relay import Relayed
 from croupier.table.practice import Practice
@@ -85,10 +86,12 @@ class Options:
     """Takes one line about a camera, a board or the disk. It must not block."""
     keeping: Keeping = field(default_factory=Keeping)
     backups: BackupPlan = field(default_factory=BackupPlan)
+    may_film: Callable[[], bool] = lambda: False
+    """Whether clips are made from the overhead camera."""
 
 
 class Station:
-    def __init__(self, inputs: Inputs, options: Options, pictures: Pictures | None = None) -> None:
+    def __init__(self, inputs: Inputs, options: Options, pictures: Pictures) -> None:
         self.inputs, self.table = inputs, inputs.table
         self.data, self.pictures, self._warn = options.data, pictures, options.warn
         self.backups = Backups(options.data, options.backups, options.warn)
@@ -96,6 +99,7 @@ class Station:
         inputs.before_closing, inputs.on_closing = self.backups.expect, self.backups.request
         self.lights = Lights(options.lights, self._lamp_settings, self.pressed, self._lights_changed)
         self._zones, self._keep_zones, self._troubles = options.zones, options.keep_zones, list[str]()
+        self._may_film, self.clips = options.may_film, Clips(self.table, pictures, self._to_film, options.warn)
         self.cameras: dict[str, Camera] = {}
         self._told: dict[str, CameraHealth] = {}
         for name, factory in (("sabot", options.sabot), ("overhead", options.overhead)):
@@ -174,21 +178,25 @@ class Station:
         return {"cameras": cameras, "lights": self.lights.health(), "journal": journal} | setup
 
     def watch_journal(self, stopping: threading.Event) -> None:
-        """Stores the cards that were held up, and reports each change in the journal's health once."""
+        """Stores the cards that were held up and the clips, and reports each change in the journal's health once."""
         told = None
         self.backups.catch_up()
-        while True:
-            self.table.look_after_journal()
-            self.inputs.retry()
-            self.practice.note_its_end()
-            self._look_after_the_overhead()
-            if self.pictures:
+        with self.clips.running():
+            while True:
+                self.table.look_after_journal()
+                self.inputs.retry()
+                self.practice.note_its_end()
+                self._look_after_the_overhead()
                 self.pictures.prune()
-            if (problem := self.inputs.health()["problem"]) != told:
-                self._warn(problem or "The journal can be written again.")
-                told = problem
-            if stopping.wait(_WATCH_S):
-                return
+                if (problem := self.inputs.health()["problem"]) != told:
+                    self._warn(problem or "The journal can be written again.")
+                    told = problem
+                if stopping.wait(_WATCH_S):
+                    return
+
+    def _to_film(self) -> "Image | None":
+        camera = self.cameras.get("overhead")
+        return camera.frame() if camera and self.pictures.keeping.days and self._may_film() else None
 
     def _look_after_the_overhead(self) -> None:
         overhead = self.inputs.overhead

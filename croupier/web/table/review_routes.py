@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
 
 from croupier.game.text import Language, Text
 from croupier.record.journal import Journal
@@ -18,19 +19,27 @@ from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, Desk, only
 from croupier.web.table.reading import DAMAGED, Zone, reading
 
-router = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))
+router = APIRouter()
+reviewing = APIRouter(prefix="/review", dependencies=only("supervisor"), responses=problems(404, 409, 507))
 
 Number = Annotated[int, Path(ge=1, lt=2**53)]
 Last = Annotated[int | None, Query(ge=1, lt=2**53)]
 
 
+class WantedClip(BaseModel):
+    coup: Annotated[int | None, Field(ge=1, lt=2**53)] = None
+    """Left out, it is the last one to be dealt."""
+
+
 @contextmanager
 def _reviewing(desk: Desk, language: Language) -> Iterator[Review]:
     with reading(desk) as journal:
-        yield Review(journal, desk.station.table.game, desk.station.pictures, language)
+        station, game = desk.station, desk.station.table.game
+        in_doubt = bool(desk.setup and desk.setup.cameras_changed and "sabot" in station.cameras and not game.open)
+        yield Review(journal, game, station.pictures, language, may_show_the_sabot=in_doubt)
 
 
-@router.get("/coups")
+@reviewing.get("/coups")
 def coups(
     desk: At, language: Spoken, last: Last = None, time: datetime | None = None, incidents: bool = False
 ) -> CoupList:
@@ -39,16 +48,16 @@ def coups(
         return review.coups(review.coup_at(_as_journalled(time)) if time else last, incidents=incidents)
 
 
-@router.get("/coups/{number}")
+@reviewing.get("/coups/{number}")
 def coup(desk: At, number: Number, language: Spoken) -> CoupReview:
     with _reviewing(desk, language) as review:
-        found = review.coup(number)
+        found, span = review.coup(number), review.footage.span(number)
     if found is None:
         raise Denied(404, Text("coup {number} has not been dealt", number=number))
-    return found
+    return found.model_copy(update={"may_keep_clip": not found.clip and desk.station.clips.holds(span)})
 
 
-@router.get("/coups/{number}/pictures/{step}", response_class=Response)
+@reviewing.get("/coups/{number}/pictures/{step}", response_class=Response)
 def picture(desk: At, number: Number, step: int, language: Spoken) -> Response:
     """`step` counts the coup's steps from 0."""
     with _reviewing(desk, language) as review:
@@ -58,7 +67,25 @@ def picture(desk: At, number: Number, step: int, language: Spoken) -> Response:
     return Response(jpeg, media_type="image/jpeg")
 
 
-@router.get("/ledger", response_class=StreamingResponse)
+@reviewing.get("/coups/{number}/clip", response_class=Response)
+def clip(desk: At, number: Number, language: Spoken) -> Response:
+    """The overhead camera's video of the coup, as an MP4 file."""
+    from vision.sources.reel import joined
+
+    with _reviewing(desk, language) as review:
+        pieces = review.footage.video(number)
+    if not pieces:
+        raise Denied(404, Text("that video is sealed, or is not kept"))
+    return Response(joined(pieces), media_type="video/mp4")
+
+
+@router.post("/clips", dependencies=only("croupier"))
+def keep_a_clip(desk: At, given: WantedClip) -> WantedClip:
+    """Keeps the video of a coup that is no incident. It shows nobody anything, so the croupier may ask."""
+    return WantedClip(coup=desk.station.clips.ask(given.coup))
+
+
+@reviewing.get("/ledger", response_class=StreamingResponse)
 def cognette_ledger(desk: At, language: Spoken, zone: Zone, last: Last = None) -> StreamingResponse:
     """CSV of the session in hand, or of the one that coup `last` belongs to, up to that coup."""
     through = min(last or 2**53, desk.station.table.game.number)
@@ -74,6 +101,9 @@ def cognette_ledger(desk: At, language: Spoken, zone: Zone, last: Last = None) -
     return StreamingResponse(
         lines(), headers={"content-disposition": f"attachment; filename={name}"}, media_type="text/csv"
     )
+
+
+router.include_router(reviewing)
 
 
 def _as_journalled(time: datetime) -> str:

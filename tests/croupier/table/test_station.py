@@ -8,6 +8,7 @@ from croupier.app import open_station
 from croupier.game.log import check_coup
 from croupier.game.text import Refused
 from croupier.record.journal import Journal
+from croupier.record.pictures import Keeping, Pictures
 from croupier.table.station import Options, Station
 from hardware.lamps import Button, Press
 from tests.croupier.game.stories import four
@@ -101,7 +102,7 @@ def test_a_press_from_before_this_coup_turns_up_nothing(tmp_path, monkeypatch):
     now, warnings = [0], []
     monkeypatch.setattr("croupier.table.inputs.presses.time", SimpleNamespace(monotonic=lambda: now[0]))
     with opened(tmp_path, open_play=False) as table:
-        station = Station(table, Options(tmp_path, False, warn=warnings.append))
+        station = Station(table, Options(tmp_path, False, warn=warnings.append), Pictures(tmp_path, Keeping()))
         enter(table, four(4, 3))
         now[0] += 10
         station.pressed(Press(Button.ABATTAGE, "old", age=30))

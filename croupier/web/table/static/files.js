@@ -8,15 +8,41 @@ const PATIENCE_MS = 120_000;
 
 /**
  * @param {string} path
+ * @returns {Promise<Blob>}
+ */
+export const fileAt = (path, query = {}) => api(path, { query, patience: PATIENCE_MS });
+
+/**
+ * @param {string} path
  * @param {string} alt
  */
 export function picture(path, alt) {
   const image = /** @type {HTMLImageElement} */ (h("img", { alt, onload: () => URL.revokeObjectURL(image.src) }));
+  image.dataset.path = path;
   api(path).then(
     (/** @type {Blob} */ blob) => image.setAttribute("src", URL.createObjectURL(blob)),
     () => {},
   );
   return image;
+}
+
+/**
+ * A button that saves a file, and says so if it cannot.
+ * @param {string} label
+ * @param {string} name Of the file.
+ * @param {() => Promise<Blob>} make
+ */
+export function savingButton(label, name, make) {
+  const refusal = h("small.refusal", { role: "alert" });
+  async function onclick() {
+    try {
+      h("a", { href: URL.createObjectURL(await make()), download: name }).click();
+      refusal.textContent = "";
+    } catch (error) {
+      refusal.textContent = ` ${/** @type {Error} */ (error).message}`;
+    }
+  }
+  return h("button", { type: "button", onclick }, label, refusal);
 }
 
 /**
@@ -26,16 +52,4 @@ export function picture(path, alt) {
  * @param {string} path
  * @param {object} query
  */
-export function saver(label, name, path, query) {
-  const refusal = h("small.refusal", { role: "alert" });
-  async function onclick() {
-    try {
-      const href = URL.createObjectURL(await api(path, { query, patience: PATIENCE_MS }));
-      h("a", { href, download: name }).click();
-      refusal.textContent = "";
-    } catch (error) {
-      refusal.textContent = ` ${/** @type {Error} */ (error).message}`;
-    }
-  }
-  return h("button", { type: "button", onclick }, label, refusal);
-}
+export const saver = (label, name, path, query) => savingButton(label, name, () => fileAt(path, query));

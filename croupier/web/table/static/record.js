@@ -50,6 +50,7 @@ export const particulars = (coup) => facts([
   [t("Dealt"), moment(coup.time)], [t("Croupier"), coup.croupier], [t("Staked"), money(coup.staked)],
   [t("Result"), coup.void ? t("Voided") : RESULTS[coup.winner] ?? (coup.in_play ? t("In play") : t("None"))],
   [t("Sealed cards"), coup.sealed || null],
+  [t("Video"), coup.clip && [coup.clip.start, coup.clip.end].map(({ time }) => new Date(time).toLocaleTimeString(locale)).join(" – ")],
 ]);
 
 export const guidance = ({ what, remedy, basis }) => h("div.guidance", h("p", h("b", what), " ", remedy), h("small", t("Basis: "), basis));

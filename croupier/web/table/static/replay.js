@@ -1,5 +1,6 @@
-// Steps through a coup: the cloth as it then lay, and the camera's picture of the card.
+// Steps through a coup: the cloth as it then lay, and the camera's picture of the card, and the video.
 
+import { clipPlayer } from "./clip.js";
 import { HANDS, button, fill, h, t } from "./kit.js";
 import { layout } from "./layout.js";
 import { clock, pictureOf, provenance, stepText } from "./record.js";
@@ -18,11 +19,17 @@ export function replay(coup) {
   const { steps } = coup;
   const [cloth, lens] = [layout(), h("figure.lens")];
   let at = 0;
-  const items = steps.map((step, index) => button([h("time", clock(step.time)), h("span", stepText(step), h("small", provenance(step)))], () => go(index), { className: step.camera_failed ? "failed" : "" }));
-  const [back, on] = [button(t("← Earlier"), () => go(at - 1)), button(t("Later →"), () => go(at + 1))];
+  const items = steps.map((step, index) => button([h("time", clock(step.time)), h("span", stepText(step), h("small", provenance(step)))], () => go(index), { className: step.camera_failed ? "repeats failed" : "repeats" }));
+  const [back, on] = [button(t("← Earlier"), () => go(at - 1), { className: "repeats" }), button(t("Later →"), () => go(at + 1), { className: "repeats" })];
+  const video = coup.clip && clipPlayer(coup, show);
   const list = h("ol.steps", items.map((item) => h("li", item)));
 
   function go(index) {
+    show(index);
+    video?.seek(at);
+  }
+
+  function show(index) {
     at = Math.max(0, Math.min(steps.length - 1, index));
     items.forEach((item, each) => (item.ariaCurrent = each === at ? "step" : null));
     list.scrollTop = items[at].parentNode.offsetTop - list.clientHeight / 2;
@@ -31,6 +38,6 @@ export function replay(coup) {
   }
 
   if (steps.length) go(Math.max(0, steps.findIndex((step) => step.card)));
-  const element = h("section.replay", { ariaLabel: t("Step by step") }, cloth.element, lens, list, h("div.row", back, on));
-  return { element, move: (by) => steps.length && go(at + by) };
+  const element = h(video ? "section.replay.filmed" : "section.replay", { ariaLabel: t("Step by step") }, video?.element, cloth.element, lens, list, h("div.row", back, on));
+  return { element, close: () => video?.close(), move: (by) => steps.length && go(at + by) };
 }

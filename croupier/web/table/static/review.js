@@ -1,6 +1,7 @@
 // The supervisor's review: find a coup, step through it, rule on it, print it.
 
 import { guardTaps } from "/common/taps.js";
+import { keepButton } from "./clip.js";
 import { saver } from "./files.js";
 import { finder } from "./finder.js";
 import { bar } from "./frame.js";
@@ -9,6 +10,7 @@ import { api, may, repeat } from "./link.js";
 import { overrideList } from "./overrides.js";
 import { guidance, particulars, reckoning, sheet, tags } from "./record.js";
 import { replay } from "./replay.js";
+import { sheetSaver } from "./saved-sheet.js";
 import { keepDraft, resumeDraft, signed } from "./signing.js";
 import { ZONE } from "./zone.js";
 
@@ -23,14 +25,14 @@ function actions(coup) {
   const [rule, unseal, square] = [t("Record a ruling"), t("Open sealed cards"), t("Settle what is owed")];
   const effect = coup.moves_money ? t("The table applies it, and its money too unless the bank has changed since.")
     : t("The bank has moved on. Any difference in money will stand as owed.");
-  const opening = t("This opens the sealed cards and pictures of every finished coup, and is recorded.");
-  const hasSeals = coup.sealed > 0 || coup.steps.some((step) => step.picture === "sealed");
+  const opening = t("This opens the sealed cards, pictures and video of every finished coup, and is recorded.");
+  const hasSeals = coup.sealed > 0 || coup.clip?.sealed || coup.steps.some((step) => step.picture === "sealed");
   const sign = (title, note, choices) => () => signed({ title: `${title} · ${t("Coup {coup}", coup)}`, note, choices }, recorded);
   return h("div.row",
     coup.rulings.length > 0 && button(rule, sign(rule, effect, coup.rulings), { className: coup.fault && !coup.ruling ? "lit" : "" }),
     coup.squarings.length > 0 && button(square, sign(square, coup.money, coup.squarings)),
     hasSeals && !coup.in_play && button(unseal, sign(unseal, opening, [{ entry: "unseal", label: t("Open them") }])),
-    button(t("Print the incident sheet"), () => print()),
+    button(t("Print the incident sheet"), () => print()), sheetSaver(coup, paper), coup.may_keep_clip && keepButton(coup.coup, show),
     saver(t("Ledger up to here"), `${t("cognette")}-${coup.coup}.csv`, "review/ledger", { last: coup.coup, zone: ZONE }));
 }
 
@@ -40,13 +42,14 @@ async function show() {
   const coup = number() && (await api(`review/coups/${number()}`).catch((error) => void (refusal = error.message)));
   if (turn !== asked) return;
   coups.markChosen();
+  stepper?.close();
   stepper = coup && replay(coup);
   fill(paper, coup && sheet(coup));
   fill(detail, refusal && h("p.refusal", { role: "alert" }, refusal), coup && [
     h("div.title", h("h2", t("Coup {coup}", coup)), tags(coup)), actions(coup), particulars(coup), coup.misdeal && guidance(coup.misdeal),
+    coup.decisions.map((decision) => h("p.decision", decision)), coup.money && h("p.postings", coup.money),
     overrideList(coup.overrides, ({ text, answers }) => signed({ title: `${t("Override")} · ${t("Coup {coup}", coup)}`, note: text, choices: answers }, recorded)),
-    stepper.element, h("div.wide", { tabIndex: 0 }, reckoning(coup)), coup.decisions.map((decision) => h("p.decision", decision)),
-    coup.money && h("p.postings", coup.money)]);
+    stepper.element, h("div.wide", { tabIndex: 0 }, reckoning(coup))]);
 }
 
 async function watchPass() {
@@ -63,12 +66,12 @@ export async function open(session) {
   onhashchange = () => show().then(() => innerWidth < 800 && detail.scrollIntoView());
   onkeydown = (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !event.target.matches("input") && !$("dialog[open]")) stepper?.move(by);
+    if (by && !event.target.matches("input, video") && !$("dialog[open]")) stepper?.move(by);
   };
   resumeDraft(recorded);
   repeat(watchPass, 1000);
   api("about").then(({ picture_days: days, picture_megabytes: size }) => (keeping.textContent =
-    t("Pictures are kept for {days} days, within {size} MB.", { days, size })), () => {});
+    t("Pictures and video are kept for {days} days, within {size} MB.", { days, size })), () => {});
   const newest = await coups.refresh();
   if (!number() && newest) history.replaceState(null, "", `#${newest}`);
   show();
