@@ -2,7 +2,7 @@
 
     Replay         inputs and table, with the record in memory and a recording's clock: `watch` and `bench`
     open_station   the same with a journal on the disk, cameras and lamps
-    live_table     a station with its voice and pages: `table` and `demo`
+    live_table     a station with its events, voice and pages: `table` and `demo`
     open_school    a class with its pages, and a station if it has a camera: `school`
 
 Each imports its own parts, so that `watch` does not wait for pages, settings and lamps that it never uses.
@@ -30,9 +30,11 @@ from vision.overhead.events import Scene
 from vision.sources.address import cordless_view
 
 if TYPE_CHECKING:
+    from croupier.config.settings import Settings
     from croupier.table.setup import Setup
     from croupier.table.station import Camera, CameraFactory, Options, OverheadFactory, Station
     from croupier.web.school.access import Classroom
+    from croupier.web.table.event_routes import Feed
 
 
 class Replay:
@@ -117,6 +119,23 @@ def cordless_camera(data: Path, source: str, *callbacks: Any, **given: Any) -> C
     return PhoneCamera(data, source, *callbacks, **given)
 
 
+@contextmanager
+def open_feed(station: Station, settings: Settings, warn: Callable[[str], object]) -> Iterator[Feed]:
+    """The station's events, and their way to a broker. Whatever goes wrong with either only warns."""
+    from croupier.events.publisher import Publisher
+    from croupier.events.stream import Stream
+    from croupier.web.table.event_routes import Feed
+
+    with ExitStack() as stack:
+        feed = Feed(stack.enter_context(closing(Stream(station.table, station.data, station.health, warn))))
+        if settings.broker:
+            feed.publisher = Publisher(feed.stream, settings.broker, settings.broker_ca, warn)
+            feed.publisher.start()
+            stack.callback(feed.publisher.close)
+            stack.callback(feed.stream.flush)
+        yield feed
+
+
 class LiveTable(NamedTuple):
     station: Station
     url: str
@@ -143,8 +162,11 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
             language: stack.enter_context(closing(Speaker(engines(settings, language), language, settings.house)))
             for language in languages()
         }
-        app = table_app(station, speakers, setup, addresses(settings, listener.getsockname()[1]))
-        yield LiveTable(station, stack.enter_context(serving(app, listener, tls)))
+        feed = stack.enter_context(open_feed(station, settings, options.warn))
+        app = table_app(station, speakers, feed, setup, addresses(settings, listener.getsockname()[1]))
+        url = stack.enter_context(serving(app, listener, tls))
+        stack.callback(feed.stream.hang_up)
+        yield LiveTable(station, url)
 
 
 class OpenSchool(NamedTuple):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from croupier.cli.broker import BrokerOption, CaOption, checked_broker, with_password
 from croupier.cli.cameras import invitations
 from croupier.cli.failure import BAD_INPUT, fail
 from croupier.cli.model import Model, load_reader
@@ -63,6 +64,8 @@ def table(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, metavar="N", help="The console's port. [default: 8400]")
     ] = None,
+    broker: BrokerOption = None,
+    ca: CaOption = None,
     data: DataOption = None,
     settings: SettingsOption = None,
     as_json: JsonFlag = False,
@@ -81,6 +84,8 @@ def table(
         "language": language and language.value,
         "host": host,
         "port": port,
+        "broker": checked_broker(broker, ca),
+        "broker_ca": ca,
     }
     flags = {key: value for key, value in given.items() if value is not None}
     _run(_setup(table_settings(data, settings), flags, table_data(data)), table_data(data), as_json)
@@ -95,6 +100,7 @@ def _setup(settings: "Settings", flags: dict[str, Any], data: Path) -> "Setup":
     from vision.sources.address import is_same_source
 
     settings = replace(settings, **checked(flags))
+    settings = replace(settings, broker=with_password(settings.broker))
     if why := network_refusal(settings):
         fail(f"--host: {why} in {settings.path}")
     if not settings.open_play and is_same_source(settings.sabot, settings.overhead):

@@ -12,6 +12,7 @@ from pydantic_core import core_schema
 from croupier.config.cameras import Focus, Gain, Rate, Shutter, Size
 from croupier.config.house import house_from, read_house
 from croupier.config.lights import parse_lights
+from croupier.config.outside import Broker, Origins, check_broker
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
 from croupier.config.zones import Polygon, Zones, check_zone
 from croupier.game.rules.house import STANDARD, House
@@ -118,6 +119,9 @@ class Settings:
     supervisor_pin: Annotated[Pin, at("access.supervisor_pin")] = field(default=None, repr=False)
     certificate: Annotated[FilePath, at("access.certificate")] = None
     key: Annotated[FilePath, at("access.key")] = None
+    origins: Annotated[Origins, at("events.origins")] = ()
+    broker: Annotated[Broker | None, at("events.broker"), _AS_MADE, BeforeValidator(check_broker)] = None
+    broker_ca: Annotated[FilePath, at("events.broker_ca")] = None
 
     @property
     def open_play(self) -> bool:

@@ -4,6 +4,7 @@ Each entry is stored with the change that it made to the state, and now and then
 start plays nothing again: whatever the rules have since become, and however the table stopped, it is as it was left.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -79,6 +80,26 @@ def resume(journal: Journal) -> Resumed:
         last_coup = max(journal.last_coup, *lost, *(row.coup for row in rows if isinstance(row.coup, int)), 0)
         return Resumed(state._replace(game=after_loss(state.game, last_coup, head), undo=()), damage, True)
     return Resumed(state, damage, bool(old) or sound < len(rows))
+
+
+def states(rows: list[Row], first: int) -> Iterator[tuple[list[Row], State]]:
+    """The state at row `first` and each later one, with the rows that were stored while it stood.
+
+    The rows are sound, and begin at a checkpoint or at the journal's first.
+    """
+    data: Data = {}
+    together: list[Row] = []
+    for row in rows:
+        body = _body(row)
+        if "change" in body and row.seq > first:
+            yield together, _revived(data)
+            together = []
+        if row.kind == "checkpoint":
+            data = _changed({}, body["state"])
+        elif "change" in body:
+            data = _changed(data, body["change"])
+        together.append(row)
+    yield together, _revived(data)
 
 
 def _body(row: Row) -> Data:

@@ -17,6 +17,7 @@ from croupier.record.journal import FORMAT, Fact, Journal, JournalError
 from croupier.record.overrides import stored_override
 from croupier.record.stored import plain
 from croupier.table import fold
+from croupier.table.moments import Moment, overrides_among
 from croupier.table.oversight import SUPERVISOR, answered, must_wait, put_off
 from croupier.table.public import Public, public, public_view
 from croupier.table.resume import RULES, change_of, checkpoint_of, resume
@@ -59,6 +60,7 @@ class Table:
         """Held by whoever reads the journal or the game in order to decide what to write."""
         self._model, self._keep_picture = model, keep_picture
         self._listeners: list[Listener] = []
+        self._watchers: list[Callable[[Moment], object]] = []
         self._unwritable: str | None = None
         self._state, self._damage, needs_checkpoint = resume(journal)
         self._unstored = [checkpoint_of(self._state)] if needs_checkpoint else []
@@ -89,6 +91,13 @@ class Table:
         self._listeners.append(listener)
         listener(self.view())
         return lambda: self._listeners.remove(listener)
+
+    def watch(self, watcher: Callable[[Moment], object]) -> tuple[Moment, Callable[[], None]]:
+        """Tells the watcher every later moment. Returns this one, and the way to stop."""
+        with self.lock:
+            now = Moment(self.journal.head()[1], self._time(), self._public[0])
+            self._watchers.append(watcher)
+            return now, lambda: self._watchers.remove(watcher)
 
     def write(self, sent: Submission) -> None:
         """Raises Refused if the game cannot take it, and JournalError if the disk cannot. Then nothing has changed.
@@ -196,10 +205,12 @@ class Table:
         first = first._replace(body=(first.body or {}) | {"change": change_of(self._state, after)})
         # Before it is stored: a state that could not be shown would stop every later start too.
         shown = self._shown(after)
-        row, *_ = self._store(first, *others)
+        rows = self._store(first, *others, time=(time := self._time()))
         self._state = after
+        for watcher in self._watchers.copy():
+            watcher(Moment(rows[-1], time, shown[0], overrides_among((first, *others))))
         self._publish(shown)
-        return row
+        return rows[0]
 
     def _opening(self, house: House, open_play: bool) -> tuple[fold.State, Fact]:
         versions = {"format": FORMAT, "rules": RULES, "software": __version__, "model": self._model}
@@ -207,9 +218,12 @@ class Table:
         body = versions | {"house": plain(house), "open": open_play, "change": change_of(self._state, after)}
         return after, Fact("opened", after.game.number, body)
 
-    def _store(self, *facts: Fact) -> list[str]:
+    def _time(self) -> str:
+        return self.clock().isoformat(timespec="milliseconds")
+
+    def _store(self, *facts: Fact, time: str | None = None) -> list[str]:
         try:
-            hashes = self.journal.append([*self._unstored, *facts], self.clock().isoformat(timespec="milliseconds"))
+            hashes = self.journal.append([*self._unstored, *facts], time or self._time())
         except JournalError as error:
             self._unwritable = str(error)
             raise

@@ -1,4 +1,4 @@
-"""The application that the table and the school both start from: the guard, the pages, their words, and refusals."""
+"""What the table, the school and the pit all start from: the guard, the pages, their words, and refusals."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 
 from croupier import __version__, locales
 from croupier.game.text import Language, Refused, Text, detailed
-from croupier.web.common.guard import MAX_BODY, Guard, names_for
+from croupier.web.common.guard import MAX_BODY, Guard, Shared, names_for
 
 Error = TypeVar("Error", bound=Exception)
 
@@ -63,12 +63,13 @@ class App(FastAPI):
         refuses_in_all: bool = False,
         examples: Mapping[str, str] | None = None,
         most_bytes: int = MAX_BODY,
+        shared: Shared | None = None,
     ) -> None:
         # FastAPI's own documentation pages load from a CDN.
         super().__init__(title=title, version=__version__, docs_url=None, redoc_url=None, responses=responses)
         self.state.language = language
         self._also_in, self._examples = locales.languages()[1:] if refuses_in_all else (), examples or {}
-        self.add_middleware(Guard, is_ours=names_for(host), most_bytes=most_bytes)
+        self.add_middleware(Guard, is_ours=names_for(host), most_bytes=most_bytes, shared=shared)
         self.refuse(Denied, lambda _, error: error)
         self.refuse(Refused, lambda _, error: Denied(422, error.text))
         self.refuse(RequestValidationError, self._malformed)

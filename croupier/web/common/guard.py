@@ -2,13 +2,16 @@
 
 A page from anywhere can make a browser post to loopback or open a socket there, and can point its own name at
 127.0.0.1. So the Host must be ours on every request, and an Origin, where there is one, must be that same Host.
+The one exception is a path that is shared, which the origins that the owner has named may read.
 """
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -43,14 +46,39 @@ def names_for(host: str) -> Callable[[str], bool]:
     return lambda name: is_loopback(name) or name.removesuffix(".") in names or name.replace(".", "").isdigit()
 
 
+def is_from_elsewhere(headers: Headers) -> bool:
+    """Whether another site's page sent the request. Raises ValueError for an Origin that is malformed."""
+    return "origin" in headers and urlsplit(headers["origin"].lower()).netloc != headers.get("host", "").lower()
+
+
+class Shared(NamedTuple):
+    paths: Collection[str] = ()
+    origins: Collection[str] = ()
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool] = is_loopback, most_bytes: int = MAX_BODY) -> None:
-        self._app, self._is_ours, self._most = app, is_ours, most_bytes
+    def __init__(
+        self,
+        app: ASGIApp,
+        is_ours: Callable[[str], bool] = is_loopback,
+        most_bytes: int = MAX_BODY,
+        shared: Shared | None = None,
+    ) -> None:
+        self._app, self._is_ours, self._most, self._shared = app, is_ours, most_bytes, shared or Shared()
+        self._sharing = CORSMiddleware(
+            app,
+            list(self._shared.origins),
+            allow_headers=["authorization", "last-event-id", "cache-control"],
+            expose_headers=["croupier-stream", "croupier-last"],
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        refusal = self._refusal(Headers(scope=scope))
+        headers = Headers(scope=scope)
+        is_shared = scope.get("method") in ("GET", "OPTIONS") and scope["path"] in self._shared.paths
+        is_shared &= headers.get("origin") in self._shared.origins
+        refusal = self._refusal(headers, is_shared)
         if scope["type"] == "websocket":
             return await (send({"type": "websocket.close"}) if refusal else self._app(scope, receive, send))
         if refusal:
@@ -72,14 +100,14 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        return await self._app(scope, replay, with_headers)
+        return await (self._sharing if is_shared else self._app)(scope, replay, with_headers)
 
-    def _refusal(self, headers: Headers) -> str | None:
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
+    def _refusal(self, headers: Headers, is_shared: bool) -> str | None:
+        host = headers.get("host", "").lower()
         try:
             if not self._is_ours(urlsplit(f"//{host}").hostname or ""):
                 return "this is not the table's address. Use the one that it printed when it started"
-            if origin is not None and urlsplit(origin.lower()).netloc != host:
+            if is_from_elsewhere(headers) and not is_shared:
                 return "other sites may not use the table. Open its own page"
         except ValueError:
             return "the Host or Origin header is malformed"

@@ -1,11 +1,13 @@
 """Who is asking at the table: the guests' display, the croupier or the supervisor.
 
 A right PIN is exchanged for a signed pass, so that a restart in mid-coup asks nobody for a PIN. Changing a PIN ends
-the passes that were given for it, and signing out ends those that were shown.
+the passes that were given for it, and signing out ends those that were shown. A program may hold a token instead,
+which is good only on the routes that its kind needs.
 """
 
 import hmac
 import json
+import re
 import secrets
 import threading
 import time
@@ -18,8 +20,10 @@ from starlette.requests import HTTPConnection
 
 from croupier.config.files import replace_file
 from croupier.config.settings import Settings
+from croupier.events.tokens import PREFIX, TokenKind, Tokens
 from croupier.game.text import Refused, Text
 from croupier.web.common.app import Denied
+from croupier.web.common.guard import is_from_elsewhere
 from croupier.web.common.passes import KEY_BYTES, Passes, expiry_of, stamp_of
 from croupier.web.common.pins import Pins
 
@@ -29,6 +33,13 @@ ROLES: tuple[Role, ...] = ("display", "croupier", "supervisor")
 LASTS_S: dict[Role, int] = {"display": 365 * 86_400, "croupier": 16 * 3600, "supervisor": 30 * 60}
 KEY_FILE = "passes.key"
 ENDED_FILE = "passes.ended"
+READ_ONLY = ("/api/events", "/api/table")
+_READS = f"GET ({'|'.join(READ_ONLY)})"
+_ROUTES: dict[TokenKind, re.Pattern[str]] = {
+    "reader": re.compile(_READS),
+    "pit": re.compile(rf"{_READS}|GET /api/review/coups/\d+|POST /api/(entries|visits)|PUT /api/supervisor"),
+}
+_TICKET_LASTS_S = 60
 _FORMAT = 1
 _SHUT = Text("review and set-up are shut. Mend [access] in the settings, and restart the table")
 
@@ -43,6 +54,8 @@ class Access:
         self._anyone_may_review = settings.anyone_may_review
         self._may_supervise = bool(settings.supervisor_pin) and not settings.review_shut
         self._ended = _EndedPasses(data / ENDED_FILE, clock)
+        self._clock, self._tickets = clock, dict[str, float]()
+        self.tokens = Tokens(data)
 
     @property
     def has_pins(self) -> bool:
@@ -72,7 +85,28 @@ class Access:
         """Ends the passes for these roles that came with the request, and so every copy of them."""
         self._ended.add([shown for role, shown in self._good_passes(connection) if role in roles])
 
+    def ticket(self) -> str:
+        """It is exchanged for a supervisor's pass, once and soon. The caller has checked its rights."""
+        ticket, now = secrets.token_urlsafe(24), self._clock()
+        standing = {each: until for each, until in self._tickets.copy().items() if until > now}
+        self._tickets = standing | {ticket: now + _TICKET_LASTS_S}
+        return ticket
+
+    def pass_for(self, ticket: str) -> str | None:
+        if self._tickets.pop(ticket, 0) <= self._clock() or not self._may_supervise:
+            return None
+        return self._passes.issue("supervisor", self._pin("supervisor"), LASTS_S["supervisor"])
+
     def role(self, connection: HTTPConnection) -> Role | None:
+        """A token earns what its kind does and no more, and another site's page earns nothing without one."""
+        shown = connection.query_params.get("token")
+        if token := self.tokens.find(shown or _bearer(connection)):
+            if not _ROUTES[token.kind].fullmatch(f"{connection.scope.get('method')} {connection.scope['path']}"):
+                return None
+            may_rule = token.kind == "pit" and (self._may_supervise or self._anyone_may_review)
+            return "supervisor" if may_rule else "display"
+        if shown is not None or _bearer(connection).startswith(PREFIX) or is_from_elsewhere(connection.headers):
+            return None
         if self._anyone_may_review:
             return "supervisor"
         held = [role for role, _ in self._good_passes(connection) if role != "supervisor" or self._may_supervise]
@@ -85,7 +119,7 @@ class Access:
 
     def _good_passes(self, connection: HTTPConnection) -> list[tuple[Role, str]]:
         passes = [connection.cookies.get(self.cookie(role), "") for role in ROLES]
-        passes.append(connection.headers.get("authorization", "").rpartition(" ")[2])
+        passes.append(_bearer(connection))
         standing = [shown for shown in passes if self._pins and shown and shown not in self._ended]
         return [
             (role, shown) for role in ROLES for shown in standing if self._passes.is_good(role, self._pin(role), shown)
@@ -93,6 +127,10 @@ class Access:
 
     def _pin(self, role: Role) -> str:
         return self._pins.get(role) or self._pins.get("croupier", "")
+
+
+def _bearer(connection: HTTPConnection) -> str:
+    return connection.headers.get("authorization", "").rpartition(" ")[2]
 
 
 class _EndedPasses:

@@ -44,7 +44,7 @@ async def session(desk: At, request: Request) -> Session:
 async def sign_in(desk: At, given: SignIn, request: Request, response: Response) -> Pass:
     role, token = desk.access.sign_in(given.pin, address_of(request), given.role)
     if given.cookie:
-        _set_cookie(desk, role, token, request, response)
+        set_cookie(desk, role, token, request, response)
     return Pass(role=role, id=token)
 
 
@@ -52,10 +52,10 @@ async def sign_in(desk: At, given: SignIn, request: Request, response: Response)
 def keep_the_display(desk: At, request: Request, response: Response) -> None:
     """Gives a display that came in on the croupier's pass one of its own, which outlasts his signing out."""
     if token := desk.access.display_pass(request):
-        _set_cookie(desk, "display", token, request, response)
+        set_cookie(desk, "display", token, request, response)
 
 
-def _set_cookie(desk: At, role: Role, token: str, request: Request, response: Response) -> None:
+def set_cookie(desk: At, role: Role, token: str, request: Request, response: Response) -> None:
     secure = request.url.scheme == "https"
     response.set_cookie(desk.access.cookie(role), token, LASTS_S[role], secure=secure, httponly=True, samesite="strict")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI, Request
 
 from croupier.config.settings import Settings
+from croupier.events.store import StreamError
 from croupier.game.text import Language, Text, detailed
 from croupier.record.journal import JournalError
 from croupier.table.setup import Setup
@@ -12,20 +13,23 @@ from croupier.table.station import Station
 from croupier.table.teaching import Teaching
 from croupier.voice.speaker import Speaker
 from croupier.web.common.app import App, Denied, problems
+from croupier.web.common.guard import Shared
 from croupier.web.common.server import reachable_at
 from croupier.web.table import (
     access_routes,
     closing_routes,
+    event_routes,
     guide_routes,
     learn_routes,
     play_routes,
     review_routes,
     setup_routes,
+    token_routes,
 )
-from croupier.web.table.access import Access
+from croupier.web.table.access import READ_ONLY, Access
 from croupier.web.table.desk import Desk
 
-PAGES = ("/", "/display", "/review", "/closing", "/setup")
+PAGES = ("/", "/display", "/review", "/closing", "/setup", "/connections")
 
 
 def addresses(settings: Settings, port: int) -> tuple[str, ...]:
@@ -33,18 +37,31 @@ def addresses(settings: Settings, port: int) -> tuple[str, ...]:
 
 
 def table_app(
-    station: Station, speakers: dict[Language, Speaker], setup: Setup | None = None, addresses: tuple[str, ...] = ()
+    station: Station,
+    speakers: dict[Language, Speaker],
+    feed: event_routes.Feed,
+    setup: Setup | None = None,
+    addresses: tuple[str, ...] = (),
 ) -> FastAPI:
     settings = setup.settings if setup else Settings()
     refusals, examples = problems(400, 401, 403, 413, 422), {"/api/entries": '{"entry": "P:4H"}'}
-    app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples)
+    shared = Shared(READ_ONLY, settings.origins)
+    app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples, shared=shared)
+    app.state.feed = feed
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
     app.state.teaching = setup and Teaching(station, setup)
     app.refuse(JournalError, _journal_failed)
+    app.refuse(StreamError, _stream_failed)
+    for outward in (event_routes, token_routes):
+        app.include_router(outward.router, prefix="/api")
     for routes in (play_routes, access_routes, review_routes, closing_routes, setup_routes, learn_routes, guide_routes):
         app.include_router(routes.router, prefix="/api")
     app.add_pages(Path(__file__).parent / "static", "/static", PAGES)
     return app
+
+
+def _stream_failed(request: Request, error: StreamError) -> Denied:
+    return Denied(507, Text("the table cannot reach the pit: its disk is full or has failed. Fetch the supervisor"))
 
 
 def _journal_failed(request: Request, error: JournalError) -> Denied:

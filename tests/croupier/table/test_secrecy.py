@@ -19,7 +19,7 @@ from fastapi.testclient import TestClient
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from croupier.app import Replay, open_station
+from croupier.app import Replay, open_feed, open_station
 from croupier.cli.table import caller
 from croupier.config.settings import Settings
 from croupier.game.notation.parsing import parse_entry
@@ -136,13 +136,15 @@ def everything_given_out(entries, house, caplog):
         open_station(
             Options(Path(folder), False, house, sabot=ScriptedCamera, overhead=Overhead, warn=out.append)
         ) as station,
-        TestClient(app := table_app(station, speakers, Setup(Settings(), None)), base_url="http://127.0.0.1") as client,
+        open_feed(station, Settings(), out.append) as feed,
+        TestClient(app := table_app(station, speakers, feed, Setup(Settings(), None)), "http://127.0.0.1") as client,
         client.websocket_connect("ws://127.0.0.1/api/live") as socket,
     ):
         station.table.clock = lambda: NOON  # The séance's sheet gives times in words.
         out.clear()  # The board's greeting holds a random number.
         if not ROUTES:  # Found from the application, so that a new route is covered the day it is added.
             ROUTES.extend(path for path, methods in app.openapi()["paths"].items() if "get" in methods)
+            ROUTES[ROUTES.index("/api/events")] += "?after=1&follow=false"  # A broker is sent the same bytes.
         station.table.listen(caller(SimpleNamespace(say=out.append)))
         out.append(socket.receive_json())
         for at, text in enumerate(entries):
@@ -190,6 +192,7 @@ def test_no_output_depends_on_a_sealed_card(caplog):
 
     holds()
     assert sum(changed) > 4
+    assert b"id: " in raw, "no events were compared"
     assert b"RIFF" in raw and raw & {code.encode() for code in CARDS}, "no sound, or no card's picture, was compared"
 
 

@@ -3,10 +3,10 @@ import re
 import ssl
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import httpx
 import pytest
+from starlette.requests import HTTPConnection
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -22,16 +22,24 @@ from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import PINS, reader, room
 from tests.programs import need
 
+WAYS_IN = {"/api/session", "/api/pairing"}
+"""These take a PIN or a code."""
+
 
 def sign_in(client, pin, **more):
     return client.post("/api/session", json={"pin": pin, **more})
 
 
+def asking(header, value):
+    return HTTPConnection({"type": "http", "query_string": b"", "headers": [(header.encode(), value.encode())]})
+
+
 def open_to(client):
     """Every route that the application lists and that this client is not turned away from."""
     paths = client.get("/openapi.json").json()["paths"]
-    routes = [(method, path) for path in paths for method in paths[path] if path != "/api/session"]
-    replies = {route: client.request(route[0], re.sub(r"\{\w+}", "1", route[1]), json={}) for route in routes}
+    routes = [(method, path) for path in paths for method in paths[path] if path not in WAYS_IN]
+    given = {"json": {}, "params": {"follow": "false"}}  # Or the stream of events would never end.
+    replies = {route: client.request(route[0], re.sub(r"\{\w+}", "1", route[1]), **given) for route in routes}
     return {path for (_, path), reply in replies.items() if reply.status_code not in (401, 403)}, set(paths)
 
 
@@ -42,16 +50,24 @@ def test_each_role_has_its_routes_and_no_others(tmp_path):
         with pytest.raises(InvalidStatus, match="403"):
             connect(it.url.replace("http", "ws") + "/api/live", proxy=None)
         sign_in(it.client, "5678", role="display")
-        assert open_to(it.client)[0] == {"/api/table", "/api/lamps", "/api/voice", "/api/session/display"}
+        assert open_to(it.client)[0] == {
+            "/api/table",
+            "/api/events",
+            "/api/lamps",
+            "/api/voice",
+            "/api/session/display",
+        }
         assert it.client.get("/api/voice?to=earpiece").status_code == 403
         sign_in(it.client, "1234")
         croupiers, every = open_to(it.client)
-        assert every - croupiers == {path for path in every if re.search("review|setup|session$", path)}
+        assert every - croupiers == {
+            path for path in every if re.search("review|setup|session$|tokens|pairing|visits", path)
+        }
         unsealing = {"entry": " UNSEAL ", "by": "pit"}
         refused = it.client.post("/api/entries?language=fr", json=unsealing)
         assert (refused.status_code, refused.json()["detail"]) == (403, "il faut le code du chef de partie")
         sign_in(it.client, "5678")
-        assert open_to(it.client)[0] == every - {"/api/session"}
+        assert open_to(it.client)[0] == every - WAYS_IN
         assert it.client.post("/api/entries", json=unsealing).status_code == 200
         it.client.delete("/api/session?role=supervisor")
         assert it.client.get("/api/session").json()["role"] == "croupier"
@@ -74,7 +90,7 @@ def test_a_pass_outlives_a_restart_but_not_its_time_nor_its_pin(tmp_path):
 
     def role(token, supervisor_pin="5678"):
         access = Access(Settings(croupier_pin="1234", supervisor_pin=supervisor_pin), tmp_path, lambda: now[0])
-        return access.role(SimpleNamespace(cookies={}, headers={"authorization": f"Bearer {token}"}))
+        return access.role(asking("authorization", f"Bearer {token}"))
 
     settings = Settings(croupier_pin="1234", supervisor_pin="5678")
     _, token = Access(settings, tmp_path, lambda: now[0]).sign_in("5678", "127.0.0.1", "supervisor")
@@ -87,7 +103,7 @@ def test_a_pass_that_version_0_1_gave_is_still_good(tmp_path):
     (tmp_path / "passes.key").write_bytes(bytes(range(32)))
     given = "1000." + hmac.new(bytes(range(32)), b"display 1000 1234", "sha256").hexdigest()
     access = Access(Settings(croupier_pin="1234", supervisor_pin="5678"), tmp_path, lambda: 999)
-    assert access.role(SimpleNamespace(cookies={access.cookie("display"): given}, headers={})) == "display"
+    assert access.role(asking("cookie", f"{access.cookie('display')}={given}")) == "display"
 
 
 def test_with_only_a_supervisors_pin_the_console_needs_none(tmp_path):

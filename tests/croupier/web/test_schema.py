@@ -29,7 +29,8 @@ def test_no_request_that_the_schema_suggests_gets_a_5xx(tmp_path, monkeypatch):
                 @settings(max_examples=12, suppress_health_check=list(HealthCheck))
                 @given(operation.ok().as_strategy(generation_mode=mode))
                 def holds(case):
-                    statuses.append(case.call().status_code)
+                    ending = {"follow": "false"} if case.path == "/api/events" else None
+                    statuses.append(case.call(params=ending).status_code)
                     assert statuses[-1] < 500
 
                 holds()

@@ -69,7 +69,7 @@ def test_a_stalled_browser_holds_up_nobody_and_then_catches_up(live):
     tiny.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     tiny.connect(listener.getsockname())
     with (
-        serving(table_app(live.station, {"en": Speaker([], "en")}), listener) as url,
+        serving(table_app(live.station, {"en": Speaker([], "en")}, None), listener) as url,
         connect(socket_url(url), sock=tiny, max_queue=1, compression=None) as stalled,
         connect(socket_url(url), proxy=None) as awake,
     ):

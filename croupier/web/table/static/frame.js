@@ -4,7 +4,7 @@ import { languageSwitch } from "/common/words.js";
 import { button, fill, h, t } from "./kit.js";
 import { api } from "./link.js";
 
-export const SCREENS = { "/": t("Console"), "/display": t("Table display"), "/closing": t("Séance"), "/review": t("Review"), "/setup": t("Set-up") };
+export const SCREENS = { "/": t("Console"), "/display": t("Table display"), "/closing": t("Séance"), "/review": t("Review"), "/setup": t("Set-up"), "/connections": t("Connections") };
 export const VOICES = { piper: "Piper", "espeak-ng": "espeak-ng", browser: t("this browser's") };
 
 export const crest = () => h("h1.crest", "Chemin de Fer");

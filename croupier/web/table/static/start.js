@@ -3,7 +3,7 @@
 import { loadWords } from "/common/words.js";
 import { arrive, passHeaders } from "./tab.js";
 
-const SCREENS = { "/": ["console", "croupier"], "/display": ["display", "display"], "/closing": ["closing", "croupier"], "/review": ["review", "supervisor"], "/setup": ["setup", "supervisor"] };
+const SCREENS = { "/": ["console", "croupier"], "/display": ["display", "display"], "/closing": ["closing", "croupier"], "/review": ["review", "supervisor"], "/setup": ["setup", "supervisor"], "/connections": ["connections", "supervisor"] };
 const [name, role] = SCREENS[location.pathname];
 await arrive(role);
 const session = await (await fetch("/api/session", { headers: passHeaders() })).json();
