@@ -2,13 +2,18 @@
 
 import json
 from enum import StrEnum
-from fractions import Fraction
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from croupier.cli.failure import fail
 from croupier.cli.options import HouseOption, JsonFlag, load_house
+
+if TYPE_CHECKING:
+    from croupier.game.money.payouts import Bet
+
+_ROWS: dict[str, "Bet"] = {"banker": "banker", "player": "player", "tie": "tie", "pair": "player_pair"}
+_CHOICES = " The Player {}s on 5, and the Banker draws in his choices."
 
 
 class Choice(StrEnum):
@@ -25,11 +30,13 @@ def odds(
     house: HouseOption = "standard",
     as_json: JsonFlag = False,
 ) -> None:
-    """Count every deal exactly, the Banker drawing in his choices.
+    """Count every deal exactly, the Banker drawing in his choices, and give the edge on each bet.
 
     Example: croupier odds --decks 6 --player-on-5 stand
     """
+    from croupier.game.money.payouts import bets, chances, edges
     from croupier.game.rules.odds import odds as count
+    from croupier.game.rules.tableau import Duty
 
     if solve:
         _print_solution(as_json)
@@ -38,18 +45,26 @@ def odds(
     decks = (decks or str(rules.decks)).lower()
     if decks != "infinite" and decks not in map(str, range(1, 9)):
         fail(f"--decks {decks}: give a number from 1 to 8, or 'infinite'")
-    if player_on_5 is Choice.stand and rules.choices == "draw":
+    if player_on_5 is Choice.stand and rules.tableau.player(5) is Duty.DRAW:
         fail(f"--player-on-5 stand: under {rules.name} the Player must draw on 5. Choose another house")
-    ways = count(rules.tableau, None if decks == "infinite" else int(decks), player_draws=player_on_5 is Choice.draw)
+    size = None if decks == "infinite" else int(decks)
+    ways = count(rules.tableau, size, player_draws=player_on_5 is Choice.draw)
+    wins = chances(ways, size)
+    kept = edges(wins, rules)
+    rows = {name: bet for name, bet in _ROWS.items() if bet in kept}
+    counts = {name: int(wins[bet] * sum(ways)) for name, bet in rows.items()}
     if as_json:
-        print(json.dumps(ways._asdict()))
+        print(json.dumps(counts | {"edges": {name: float(kept[bet]) for name, bet in rows.items()}}))
         return
-    edges = ways.edges(Fraction(rules.commission) / 100)
-    print(f"Decks: {decks}. The Player {player_on_5}s on 5, and the Banker draws in his choices.\n")
-    print(f"{'':8}{'six-card sequences':>20}{'chance':>11}{'house edge':>12}")
-    for bet, number in ways._asdict().items():
-        print(f"{bet.title():8}{number:>20}{float(ways.chance(number)):>11.4%}{float(edges[bet]):>12.2%}")
-    print(f"\nThe Banker's edge is after a commission of {rules.commission.normalize():f}%; a tie pays 8 to 1.")
+    choices = "" if rules.tableau.player(5) is Duty.DRAW else _CHOICES.format(player_on_5)
+    print(f"Decks: {decks}.{choices}\n")
+    print(f"{'':8}{'six-card sequences':>20}{'chance':>11}{'pays':>10}{'house edge':>12}")
+    for name, bet in rows.items():
+        pays = f"{bets(rules)[bet]} to 1"
+        print(f"{name.title():8}{counts[name]:>20}{float(wins[bet]):>11.4%}{pays:>10}{float(kept[bet]):>12.2%}")
+    print(f"\nThe Banker's edge is after a commission of {rules.commission.normalize():f}%.")
+    if "pair" in rows:
+        print("A pair is punto banco's bet on one hand's first two cards, and goes with any of the three results.")
 
 
 def _print_solution(as_json: bool) -> None:

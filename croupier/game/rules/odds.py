@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
-from croupier.game.rules.cards import DECK, is_natural
+from croupier.game.rules.cards import DECK, SUITS, is_natural
 from croupier.game.rules.tableau import Duty, Tableau
 
 _PER_DECK = Counter(card.value for card in DECK)
@@ -22,11 +22,6 @@ class Odds(NamedTuple):
 
     def chance(self, ways: int) -> Fraction:
         return Fraction(ways, sum(self))
-
-    def edges(self, commission: Fraction = Fraction(5, 100)) -> dict[str, Fraction]:
-        """The house's edge on each bet, with a tie paid at 8 to 1."""
-        banker, player, tie = map(self.chance, self)
-        return {"banker": player - banker * (1 - commission), "player": banker - player, "tie": 1 - 9 * tie}
 
 
 class Solution(NamedTuple):
@@ -56,6 +51,11 @@ def odds(tableau: Tableau, decks: int | None, *, player_draws: bool, banker_draw
         for lead, count in _endings(tableau, (p1 + p2) % 10, (b1 + b2) % 10, shoe, taken, player_draws, banker_draws):
             ways[_sign(lead)] += weight * count
     return Odds(ways[-1], ways[1], ways[0])
+
+
+def pair_chance(decks: int | None) -> Fraction:
+    """The chance that one hand's first two cards have the same rank. `decks` None deals with replacement."""
+    return Fraction(len(SUITS) * decks - 1, len(DECK) * decks - 1) if decks else Fraction(len(SUITS), len(DECK))
 
 
 def _endings(

@@ -22,10 +22,5 @@ def test_every_sequence_of_one_deck_is_counted_once():
     assert sum(odds(Tableau(), 1, player_draws=True)) == 52 * 51 * 50 * 49 * 48 * 47
 
 
-def test_edges_when_the_player_stands_on_five():
-    edges = {bet: float(100 * edge) for bet, edge in odds(Tableau(), None, player_draws=False).edges().items()}
-    assert (round(edges["banker"], 2), round(edges["player"], 2), round(edges["tie"], 1)) == (0.79, 1.51, 17.0)
-
-
 def test_kemeny_and_snell():
     assert solve(Tableau()) == (Fraction(9, 11), 6, None, Fraction(859, 2288), Fraction(-679568, 53094899))
