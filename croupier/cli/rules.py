@@ -13,7 +13,6 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     Example: croupier rules --house france
     """
     from croupier.game.house import LIMITS, settings_of
-    from croupier.game.rules.irregularities import IRREGULARITIES
     from croupier.game.text import Text
     from croupier.locales.source import calls
 
@@ -23,7 +22,7 @@ def rules(house: HouseOption = "standard", as_json: JsonFlag = False) -> None:
     banker = {total: {n: chosen.tableau.banker(total, third) for n, third in thirds.items()} for total in range(8)}
     remedies = {
         code: {"remedy": chosen.irregularity(code).remedy.en, "basis": chosen.irregularity(code).basis_text.en}
-        for code in IRREGULARITIES
+        for code in chosen.faults
     }
     settings = settings_of(chosen)
     limits = {key: _amounts(getattr(chosen, key)) for key in LIMITS}

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, PlainValidator
+from pydantic import BeforeValidator, PlainValidator, ValidationInfo
 
 from croupier.config.files import read_text
 from croupier.config.schema import (
@@ -28,8 +28,9 @@ from croupier.game.house import HOUSES, LIMITS, SETTINGS
 from croupier.game.notation.parsing import parse_amount
 from croupier.game.rules.house import CENT, STANDARD, House
 from croupier.game.rules.irregularities import IRREGULARITIES
+from croupier.game.rules.order import GameName
 from croupier.game.text import PLACEHOLDER, Refused, Text, nearest, quoted
-from croupier.locales import languages, translate
+from croupier.locales import languages, translate, translate_in
 from croupier.locales.source import calls
 
 _LONGEST_NAME = 80
@@ -99,10 +100,11 @@ def _remedies(table: object) -> tuple[tuple[str, Text], ...]:
     return tuple(remedies)
 
 
-def _calls(table: object) -> tuple[tuple[str, Text], ...]:
+def _calls(table: object, rules: ValidationInfo) -> tuple[tuple[str, Text], ...]:
     """A call is named by its usual words in any language, with or without its full stop."""
-    known = calls()
+    known, game = calls(), rules.data.get("game") or HOUSES[rules.data.get("base", STANDARD.name)].game
     by_words = {word(translate(call, language)): call for language in reversed(languages()) for call in known}
+    by_words |= {word(translate_in(game, call, language)): call for language in reversed(languages()) for call in known}
     reworded: dict[str, Text] = {}
     for typed, given in as_table(table).items():
         if word(typed) in SETTINGS + LIMITS:
@@ -116,7 +118,7 @@ def _calls(table: object) -> tuple[tuple[str, Text], ...]:
         for name in PLACEHOLDER.findall(" ".join(own.values())):
             if name not in PLACEHOLDER.findall(call):
                 raise Refused(f'"{call}" has no {{{name}}}. Use only the names in braces that it has')
-        usual = Text(call).wordings() if isinstance(given, dict) else {}
+        usual = {each: translate_in(game, call, each) for each in languages()} if isinstance(given, dict) else {}
         reworded[call] = Text(usual | own)
     return tuple(reworded.items())
 
@@ -135,7 +137,8 @@ class HouseRules(Section):
 
     base: Annotated[str, one_of(*HOUSES)] = STANDARD.name
     name: Annotated[str, BeforeValidator(lambda value: str(value or "")[:_LONGEST_NAME])] = ""
-    game: Annotated[str, one_of("chemin-de-fer", "punto-banco")] = STANDARD.game
+    game: Annotated[str, one_of(*get_args(GameName))] = ""
+    """Empty for that of the base."""
     dealing: Annotated[str, one_of("squeezed", "face-up")] = STANDARD.dealing
     decks: Annotated[int, _number(1, 8)] = STANDARD.decks
     seats: Annotated[int, _number(2, 14)] = STANDARD.seats

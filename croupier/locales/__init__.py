@@ -39,16 +39,29 @@ def translate(message: str, language: str) -> str:
 
 @cache
 def messages(language: str) -> dict[str, str]:
-    if language == ENGLISH or language not in languages():
-        return {}
-    done = (it for it in catalogue(language) if it.id and it.string and not it.fuzzy)
+    return {} if language == ENGLISH or language not in languages() else _translations(catalogue(language))
+
+
+@cache
+def game_messages(game: str, language: str) -> dict[str, str]:
+    """The few messages that a game words otherwise in this language, from the folder that has the game's name."""
+    is_there = (FOLDER / game / f"{language}.po").exists()
+    return _translations(catalogue(language, FOLDER / game)) if is_there else {}
+
+
+def translate_in(game: str, message: str, language: str) -> str:
+    return game_messages(game, language).get(message) or translate(message, language)
+
+
+def _translations(whole: "Catalog") -> dict[str, str]:
+    done = (it for it in whole if it.id and it.string and not it.fuzzy)
     return {f"{it.context}|{it.id}" if it.context else str(it.id): str(it.string) for it in done}
 
 
-def catalogue(language: str) -> "Catalog":
+def catalogue(language: str, folder: Path = FOLDER) -> "Catalog":
     from babel.messages.pofile import read_po
 
-    with (FOLDER / f"{language}.po").open(encoding="utf-8-sig") as file:
+    with (folder / f"{language}.po").open(encoding="utf-8-sig") as file:
         return read_po(file, abort_invalid=True)
 
 

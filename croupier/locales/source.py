@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
-_CALLS = ("words.py", "calls.py", "announcements.py", "questions.py", "irregularities.py", "pedal.py")
+_CALLS = ("words.py", "punto_calls.py", "calls.py", "announcements.py", "questions.py", "irregularities.py", "pedal.py")
 """The files that hold what is said at the table."""
 _PAGE_MESSAGE = re.compile(r'(?<![\w.])t\(\s*("(?:[^"\\]|\\.)*")')
 

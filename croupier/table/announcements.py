@@ -13,7 +13,7 @@ from croupier.game.rules.house import House
 from croupier.game.rules.referee import Judgement, Step
 from croupier.game.rules.shoe import burn_due
 from croupier.game.text import SILENCE, Text, amount
-from croupier.game.wording import words
+from croupier.game.wording import punto_calls, words
 from croupier.game.wording.accounts import back_from_the_cognette
 from croupier.table import calls
 
@@ -73,6 +73,8 @@ def _playing(game: Game, now: Judgement) -> list[Text]:
     step, hand, _ = now.turn
     if step in (Step.DEAL, Step.CALL):
         return [*_banco(game.bank, game.house), calls.NO_MORE_BETS]
+    if not game.order.calls:
+        return punto_calls.aloud(now) or [calls.NO_MORE_BETS]
     if hand is None:
         return []
     if step is Step.SHOW:
@@ -94,6 +96,8 @@ def _result(game: Game, now: Judgement, closing: Verdict) -> list[Text]:
     money, back = closing.settlement, back_from_the_cognette(closing.due_back)
     if game.coup.voided:
         return [Text("The coup is void."), back]
+    if not (game.order.calls or game.coup.declared):
+        return punto_calls.aloud(now)
     totals = (total(now.player), total(now.banker)) if game.coup.has_totals else ()
     return [
         SILENCE if game.coup.declared else words.naturals(now),

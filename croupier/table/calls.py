@@ -7,8 +7,8 @@ from croupier.game.play.state import Game, Verdict
 from croupier.game.rules.cards import total
 from croupier.game.rules.referee import Judgement, Step
 from croupier.game.rules.shoe import burn_due
-from croupier.game.text import SILENCE, Text, amount
-from croupier.game.wording import words
+from croupier.game.text import SILENCE, Text, amount, listed
+from croupier.game.wording import punto_calls, words
 from croupier.game.wording.accounts import back_from_the_cognette
 from croupier.game.wording.questions import Question
 
@@ -43,10 +43,11 @@ def current_call(
         return "call", _before_the_deal(game)
     if game.coup.voided:
         return "call", Text("The coup is void.") + back_from_the_cognette(closing.due_back) + _last_coup(game)
+    spoken = words.announce(now) if game.order.calls else listed(punto_calls.call(now), " ")
     if now.winner is None:
-        return "call", words.announce(now)
+        return "call", spoken
     totals = (total(now.player), total(now.banker)) if game.coup.has_totals else ()
-    result = words.result(now.winner, *totals) if game.coup.declared else words.announce(now)
+    result = words.result(now.winner, *totals) if game.coup.declared else spoken
     return "call", result + _money(closing) + (_last_coup(game) if game.coup.ended else SILENCE)
 
 

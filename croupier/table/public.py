@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from croupier.config.wordings import TITLES, house_words
 from croupier.game.log import amount_text
 from croupier.game.notation.parsing import parse_entry
 from croupier.game.play.entries import PEDAL, REOPEN, Place, Relief, Ruling
@@ -23,7 +24,7 @@ from croupier.game.wording.questions import Question, question, reminder
 from croupier.game.wording.words import why
 from croupier.parts import Choice
 from croupier.record.narration import narrate
-from croupier.table import money, view
+from croupier.table import money, scoreboard, view
 from croupier.table.announcements import announcements
 from croupier.table.calls import current_call
 from croupier.table.fold import Pending, State, taken_back
@@ -48,7 +49,7 @@ def public(state: State) -> Public:
 
 def public_view(known: Public, language: Language) -> view.PublicView:
     def say(text: Text) -> str:
-        return text.reworded(known.game.house.calls).say(language)
+        return text.reworded(house_words(known.game.house)).say(language)
 
     game, coup = known.game, known.game.coup
     now, closing = judgement(game), verdict(game)
@@ -93,11 +94,10 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         cognette=money.cognette_view(game, closing),
         accounts=money.accounts(game, closing, language),
         shoe=_shoe(game),
-        history=[
-            view.PastCoup(coup=past.number, verdict=past.status, winner=past.winner, unruled=bool(past.pending))
-            for past in (*game.history, *([closing] if coup.ended else []))
-            if past.number >= game.shoe.first_coup or past.pending
-        ],
+        history=scoreboard.history(game, closing),
+        title=TITLES[game.house.game],
+        score=scoreboard.score_of(closing),
+        roads=scoreboard.roads_of(game, closing),
     )
 
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from croupier.game.rules.cards import Hand, How, Winner
 from croupier.game.rules.referee import Step
+from croupier.game.rules.roads import Roads
+from croupier.game.rules.scores import Both, Score
 from croupier.game.rules.tableau import Duty
 from croupier.game.wording.questions import QuestionKind
 from croupier.parts import Choice, Part
@@ -167,6 +169,10 @@ class PastCoup(Part):
     verdict: Literal["clean", "misdeal", "unresolved"]
     winner: Winner | None
     unruled: bool
+    totals: Both[int | None]
+    pairs: Both[bool | None]
+    naturals: Both[bool | None]
+    """Each is None where the cards were not shown, or were not what decided the coup."""
 
 
 class PublicView(Part):
@@ -219,3 +225,9 @@ class PublicView(Part):
     accounts: list[AccountView]
     shoe: ShoeView
     history: list[PastCoup]
+    title: str
+    """The game's name."""
+    score: Score
+    """Of the coup in hand."""
+    roads: Roads | None
+    """Of this shoe. Only punto banco has them."""

@@ -4,10 +4,11 @@ import re
 from typing import Literal
 
 from croupier import locales
+from croupier.config.wordings import house_words
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Text
-from croupier.game.wording import words
+from croupier.game.wording import punto_calls, words
 from croupier.table import calls
 from croupier.table.announcements import banco
 from croupier.table.view import PublicView
@@ -61,12 +62,17 @@ def sentences(text: str, language: Language) -> list[str]:
 
 def common_sentences(language: Language, house: House = STANDARD) -> list[str]:
     """Nearly all that a clean coup needs but its amounts, the most urgent first."""
-    said: list[Text] = [*map(words.card_for, Hand), *words.STOCK, *calls.STOCK]
-    said += [phrase(hand) for phrase in (words.shows, words.may_choose) for hand in Hand]
+    said: list[Text] = [*map(words.card_for, Hand)]
+    if house.order.calls:
+        said += [*words.STOCK, *calls.STOCK]
+        said += [phrase(hand) for phrase in (words.shows, words.may_choose) for hand in Hand]
+    else:
+        said += [calls.BETS, calls.NO_MORE_BETS, *punto_calls.stock()]
     said += [words.has(hand, points) for points in range(10) for hand in Hand]
     said += [words.result("tie", points, points) for points in range(10)]
     for high in range(9, 0, -1):
         for low in range(high):
             said += [words.result("player", high, low), words.result("banker", low, high)]
-    said += [banco(seat, suivi=suivi) for suivi in (False, True) for seat in range(house.seats + 1)]
-    return [part for text in said for part in sentences(text.reworded(house.calls).say(language), language)]
+    if house.order.bank:
+        said += [banco(seat, suivi=suivi) for suivi in (False, True) for seat in range(house.seats + 1)]
+    return [part for text in said for part in sentences(text.reworded(house_words(house)).say(language), language)]

@@ -5,7 +5,7 @@ from croupier.game.rules.referee import Judgement, Step
 from croupier.game.rules.tableau import Duty
 from croupier.game.text import SILENCE, Text
 
-_POINTS = (
+POINTS = (
     Text("baccarat"),
     Text("one"),
     Text("two"),
@@ -44,8 +44,8 @@ def card_for(hand: Hand) -> Text:
 
 def has(hand: Hand, points: int) -> Text:
     if hand is Hand.PLAYER:
-        return Text("Player has {points}.", points=_POINTS[points])
-    return Text("Banker has {points}.", points=_POINTS[points])
+        return Text("Player has {points}.", points=POINTS[points])
+    return Text("Banker has {points}.", points=POINTS[points])
 
 
 def player_rule(points: int, duty: Duty) -> Text:
@@ -104,12 +104,12 @@ def result(winner: Winner | None, player: int | None = None, banker: int | None 
     if winner is None:
         return SILENCE
     if winner == "tie":
-        return Text("Tie.") if player is None else Text("Tie at {points}.", points=_POINTS[player])
+        return Text("Tie.") if player is None else Text("Tie at {points}.", points=POINTS[player])
     if player is None or banker is None or (player > banker) != (winner == "player"):
         return Text("Player wins.") if winner == "player" else Text("Banker wins.")
     if winner == "player":
-        return Text("Player wins, {high} to {low}.", high=_POINTS[player], low=_POINTS[banker])
-    return Text("Banker wins, {high} to {low}.", high=_POINTS[banker], low=_POINTS[player])
+        return Text("Player wins, {high} to {low}.", high=POINTS[player], low=POINTS[banker])
+    return Text("Banker wins, {high} to {low}.", high=POINTS[banker], low=POINTS[player])
 
 
 def naturals(judgement: Judgement) -> Text:

@@ -13,6 +13,9 @@ from pydantic import BaseModel
 from starlette.requests import HTTPConnection
 
 from croupier import __version__, locales
+from croupier.config.wordings import TITLES
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.order import GameName
 from croupier.game.text import Language, Refused, Text, detailed
 from croupier.web.common.guard import MAX_BODY, Guard, Shared, names_for
 
@@ -68,6 +71,8 @@ class App(FastAPI):
         # FastAPI's own documentation pages load from a CDN.
         super().__init__(title=title, version=__version__, docs_url=None, redoc_url=None, responses=responses)
         self.state.language = language
+        self.game: Callable[[], GameName] = lambda: STANDARD.game
+        """Gives the game whose name and words the pages use."""
         self._also_in, self._examples = locales.languages()[1:] if refuses_in_all else (), examples or {}
         self.add_middleware(Guard, is_ours=names_for(host), most_bytes=most_bytes, shared=shared)
         self.refuse(Denied, lambda _, error: error)
@@ -110,4 +115,5 @@ class App(FastAPI):
         """All that a page needs to speak: its language, the others by their own names, and the catalogue."""
         language = self._nearest(language)
         names = {each: locales.own_name(each) for each in locales.languages()}
-        return {"language": language, "names": names, "messages": locales.messages(language)}
+        messages = locales.messages(language) | locales.game_messages(game := self.game(), language)
+        return {"language": language, "title": TITLES[game], "names": names, "messages": messages}

@@ -48,6 +48,7 @@ def table_app(
     shared = Shared(READ_ONLY, settings.origins)
     app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples, shared=shared)
     app.state.feed = feed
+    app.game = lambda: station.table.game.house.game
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
     app.state.teaching = setup and Teaching(station, setup)
     app.refuse(JournalError, _journal_failed)

@@ -7,6 +7,8 @@ const CHOICE = "chosen-language";
 export let language = "en";
 /** For dates and times. English takes the British order and the 24-hour clock. */
 export let locale = "en-GB";
+/** The name of the game that the page is for. */
+export let title = "";
 /** @type {Record<string, string>} Every language, by its own name. */
 let names = {};
 /** @type {Record<string, string>} */
@@ -19,7 +21,7 @@ let messages = {};
 export async function loadWords(usual = "") {
   const wanted = new URLSearchParams(location.search).get("language") ?? recall(CHOICE) ?? usual;
   const reply = await fetch(`/words?${new URLSearchParams({ language: wanted })}`);
-  ({ language, names, messages } = await reply.json());
+  ({ language, title, names, messages } = await reply.json());
   locale = language === "en" ? "en-GB" : language;
   document.documentElement.lang = language;
 }

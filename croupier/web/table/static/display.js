@@ -1,11 +1,12 @@
 // The guests' display. It has no way to make an entry, and says nothing of a misdeal unless the house does.
 
 import { keepAwake } from "/common/awake.js";
-import { typeset } from "/common/words.js";
+import { title, typeset } from "/common/words.js";
 import { SCREENS, crest } from "./frame.js";
 import { HANDS, NAMES, fill, h, money, redraw, seat, t } from "./kit.js";
 import { bead, layout } from "./layout.js";
 import { follow } from "./link.js";
+import { scoreboard } from "./scoreboard.js";
 import { sound } from "./sound.js";
 
 const BEADS = 72;
@@ -39,20 +40,27 @@ export function open() {
   const [context, call, sums, past] = [h("p.context"), h("p", { id: "call" }), h("div.sums"), h("section.plaque.past", { ariaLabel: t("This shoe") })];
   const [cloth, voice] = [layout(), sound(["off", "room", "coach"])];
   const limits = h("p.limits");
-  document.title = `${SCREENS["/display"]} · Chemin de Fer`;
-  fill(document.body, h("header", context, crest(), voice.element), h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element, h("div.foot", sums, past, limits)));
+  const [main, foot] = [h("main", h("div.spoken", { ariaLive: "polite" }, call), cloth.element), h("div.foot", sums, past, limits)];
+  let board = null;
+  document.title = `${SCREENS["/display"]} · ${title}`;
+  fill(document.body, h("header", context, crest(), voice.element), main);
 
   function received(message) {
     const view = message.table;
+    if (view.title !== title) return location.reload();
     const said = message.speech.coach ?? WAIT;
     document.body.className = "";
     context.textContent = [view.shoe.number && t("Shoe {number}", { number: view.shoe.number }), t("Coup {coup}", { coup: view.coup }),
       view.shoe.last_coup && t("Last coup")].filter(Boolean).join(" · ");
     call.textContent = typeset(said);
     cloth.show(view);
-    redraw(sums, view.bank, () => bankAndSabot(view));
     redraw(limits, view.limits, () => limitsOf(view.limits));
-    redraw(past, view.history, () => road(view.history));
+    if (view.roads) (board ??= scoreboard(main, limits))(view);
+    else {
+      if (!foot.isConnected) main.append(foot);
+      redraw(sums, view.bank, () => bankAndSabot(view));
+      redraw(past, view.history, () => road(view.history));
+    }
     voice.hear(message);
   }
 

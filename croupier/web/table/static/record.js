@@ -1,6 +1,6 @@
 // The parts of a coup's record that the review shows on the screen and the incident sheet on paper.
 
-import { locale } from "/common/words.js";
+import { locale, title } from "/common/words.js";
 import { NAMES, RESULTS, cardName, facts, h, language, miniature, money, t } from "./kit.js";
 import { picture } from "./files.js";
 import { overrideTag, overridesOnPaper } from "./overrides.js";
@@ -60,7 +60,7 @@ export function sheet(coup) {
   const pictured = [...coup.steps.keys()].filter((at) => coup.steps[at].picture === "kept");
   const left = coup.steps.length - SHEET_STEPS;
   return [
-    h("h2", t("Incident sheet"), h("span", `Chemin de Fer · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
+    h("h2", t("Incident sheet"), h("span", `${title} · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
     particulars(coup), coup.camera_failed && h("p", h("b", t("A camera failed during this coup."))),
     coup.misdeal && guidance(coup.misdeal), overridesOnPaper(coup.overrides), reckoning(coup),
     h("div.contacts", pictured.slice(0, SHEET_PICTURES).map((at) => h("figure", pictureOf(coup, at), h("figcaption", `${at + 1}. ${cardName(coup.steps[at].card)}`)))),
