@@ -13,21 +13,22 @@ import typer
 
 from croupier.cli.failure import fail
 from croupier.cli.model import load_reader
-from croupier.cli.options import ENGLISH, LanguageOption
+from croupier.cli.options import ENGLISH, HouseOption, LanguageOption, load_house
 from croupier.cli.table import caller
 from croupier.cli.terminal import Printer, stop_like_ctrl_c, wait_for_ctrl_c
 
 
 def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The page's port, on loopback.")] = 8400,
+    house: HouseOption = "standard",
     language: LanguageOption = ENGLISH,
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
 ) -> None:
     """Watch a table play by itself. It needs no hardware, and keeps nothing.
 
-    Example: croupier demo
+    Example: croupier demo --house punto-banco
     """
-    reader = load_reader(None)
+    rules, reader = load_house(house), load_reader(None)
     from croupier.app import live_table
     from croupier.config.settings import Settings
     from croupier.demo.dealer import Dealer
@@ -38,7 +39,7 @@ def demo(
     stop_like_ctrl_c()
     dealer = Dealer()
     with tempfile.TemporaryDirectory() as data, closing(Printer(sys.stdout)) as out, suppress(KeyboardInterrupt):
-        settings = Settings(language=language.value, play="open", sabot="rendered sabot")
+        settings = Settings(house=rules, language=language.value, play="open", sabot="rendered sabot")
         options = Setup(settings, lambda: reader, lambda source: dealer).options(Path(data), out.say)
         try:
             with live_table(options, port) as (station, url):

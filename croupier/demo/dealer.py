@@ -2,15 +2,15 @@
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, cycle
+from itertools import count, takewhile
 
 import numpy as np
 
-from croupier.demo.script import SHOE
-from croupier.game.play.entries import BANK_STANDS, NO_CARD, Deal, Entry, Place, Say
+from croupier.demo.script import STOP, Sabot
+from croupier.game.play.entries import BANK_STANDS, NO_CARD, Deal, Entry, Place
 from croupier.game.text import Refused
 from croupier.table.inputs.intake import Inputs
 from croupier.table.table import Table
@@ -24,7 +24,6 @@ _MANNERS = ("steady", "steady", "steady", "fast", "fast", "pause", "waver")
 _RIG = replace(SLOT, size=(480, 180), rate=30)
 _PACE = 0.6
 """Of a real hand's, so that the card can be seen going by."""
-_STOP = Say("stop")
 _FIRST_SEAT, _BANK = 3, 1000
 
 # In seconds of film.
@@ -52,9 +51,11 @@ class Dealer:
         self._seated = threading.Event()
         self._inputs: Inputs
         self._table: Table
+        self._sabot: Sabot
 
     def sit_at(self, inputs: Inputs) -> None:
         self._inputs, self._table = inputs, inputs.table
+        self._sabot = Sabot(inputs.table.game.house, self._rng)
         self._seated.set()
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
@@ -62,17 +63,25 @@ class Dealer:
         return zip(self._frames(), count(0, 1 / _RIG.rate), strict=False)
 
     def _frames(self) -> Iterator[Image]:
-        for coup in cycle(SHOE):
-            yield from self._open()
-            yield from self._play(coup)
+        while True:
+            if self._table.game.between_shoes or self._sabot.is_empty or self._table.view().shoe.to_burn:
+                yield from self._new_shoe()
+            yield from self._bet() if self._table.game.order.bank else self._film.idle(_CALL_S)
+            if self._table.game.house.close_bets:
+                self._press("close")
+            yield from self._play(self._sabot.coup())
             yield from self._settle()
 
-    def _open(self) -> Iterator[Image]:
-        """A new shoe and a new bank if they are due, and a banco from across the table."""
+    def _new_shoe(self) -> Iterator[Image]:
+        self._press("shoe")
+        yield from self._remedy()
+        for card in self._sabot.shuffled():
+            yield from self._draw(own_card(str(card)))
+        yield from self._wait_until(lambda view: view.shoe.to_burn == 0)
+
+    def _bet(self) -> Iterator[Image]:
+        """A new bank if one is due, and a banco from across the table."""
         view = self._table.view()
-        if view.shoe.stop_card or not view.shoe.number:
-            self._press("shoe")
-            yield from self._remedy()
         banker = view.bank.banker or view.bank.offered_to or _FIRST_SEAT
         if view.bank.amount is None:
             self._press(f"bank:{banker}={_BANK}")
@@ -81,33 +90,33 @@ class Dealer:
         yield from self._film.idle(_CALL_S)
 
     def _play(self, coup: list[Entry]) -> Iterator[Image]:
-        drawn: list[Deal] = []
+        drawn, burnt = list[Deal](), len(self._table.game.coup.burnt) * (not self._table.view().ended)
         for entry in coup:
             if isinstance(entry, Deal):
                 if entry.to:
-                    yield from self._catch_up(drawn)
+                    yield from self._catch_up(drawn, burnt)
                 yield from self._draw(own_card(str(entry.card)))
                 drawn.append(entry)
-            elif entry == _STOP:
+            elif entry == STOP:
                 yield from self._draw(stop_card())
             else:
-                yield from self._catch_up(drawn)
+                yield from self._catch_up(drawn, burnt)
                 self._press(str(entry))
-        yield from self._catch_up(drawn)
+        yield from self._catch_up(drawn, burnt)
 
     def _draw(self, card: Printed) -> Iterator[Image]:
         manner = self._rng.choice(_MANNERS) if self._table.view().coup > 1 else "steady"
         yield from self._film.pull(card, manner, _PACE)
         yield from self._film.idle(_BETWEEN_CARDS_S)
 
-    def _catch_up(self, drawn: list[Deal]) -> Iterator[Image]:
+    def _catch_up(self, drawn: list[Deal], burnt: int) -> Iterator[Image]:
         """Waits until the table has the cards that were drawn, and then deals with whatever it raises."""
-        for frame in self._film.idle(_PATIENCE_S):
-            if _cards_out(self._table.view()) >= len(drawn):
-                break
-            yield frame
+        yield from self._wait_until(lambda view: _cards_out(view) >= burnt + len(drawn))
         yield from self._film.idle(_CALL_S)
         yield from self._remedy(drawn[-1])
+
+    def _wait_until(self, is_so: Callable[[PublicView], bool]) -> Iterator[Image]:
+        return takewhile(lambda _: not is_so(self._table.view()), self._film.idle(_PATIENCE_S))
 
     def _remedy(self, last: Deal | None = None) -> Iterator[Image]:
         for _ in range(_MOST_REMEDIES):
@@ -130,7 +139,7 @@ class Dealer:
         if self._table.view().cognette.due:
             yield from self._film.idle(_CALL_S)
             self._press("paid")
-        if self._table.view().shoe.stop_card:
+        if self._table.game.between_shoes:
             yield from self._film.idle(_RESULT_S)
 
     def _press(self, entry: str) -> None:
@@ -147,7 +156,7 @@ def _answer(view: PublicView, last: Deal | None) -> str | None:
     """The true answer to the table's question, if the dealer has one. `last` is the card that was drawn last."""
     if not (asked := view.question):
         return None
-    true: list[Entry] = [_STOP, NO_CARD, BANK_STANDS]
+    true: list[Entry] = [STOP, NO_CARD, BANK_STANDS]
     if asked.id:
         true += [Place(asked.id, last.to)] if last and last.to and last.to != "?" else []
         true.append(Place(asked.id, "burn"))

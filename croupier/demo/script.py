@@ -1,7 +1,21 @@
-"""The demo's shoe, which it plays again and again: the cards that leave the sabot, and the presses between them."""
+"""What the demo plays, coup after coup: the cards that leave the sabot, and the presses between them.
+
+A card and `stop` are drawn past the camera. A card's hand is told only if the table asks.
+"""
+
+from collections.abc import Iterator
+from itertools import count, cycle
+from random import Random
 
 from croupier.game.notation.parsing import parse_line
+from croupier.game.play.entries import Deal, Entry, Say
+from croupier.game.rules.cards import DECK, Card, Hand
+from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt
+from croupier.game.rules.house import House
+from croupier.game.rules.restoring import redeal
+from croupier.game.rules.shoe import Shoe, burn_due
 
+STOP = Say("stop")
 _LINES = (
     "4H KS AD 3C carte show:B P:7S B:6D show:P  # Both draw.",
     "6H 3S KD QC carte show:B P:5S              # A misdeal: the Player takes a card on six.",
@@ -14,4 +28,42 @@ _LINES = (
     "JS QC stop 9H 8D show:P show:B             # The stop card. The Banker loses, so the next shoe has a new bank.",
 )
 SHOE = tuple(map(parse_line, _LINES))
-"""Each coup's entries. A card and `stop` are drawn past the camera; a card's hand is told only if the table asks."""
+"""Chemin de Fer's, which is played again and again."""
+
+_MOST_CARDS = 6
+_OVERDRAWN = range(3, 100, 11)
+"""In these coups of a punto banco shoe, a Banker who must stand is given a card."""
+
+
+class Sabot:
+    """The cards that the demo has left. In punto banco they are shuffled, so that no two shoes are alike."""
+
+    def __init__(self, house: House, rng: Random) -> None:
+        self._house, self._rng, self._cards = house, rng, list[Card]()
+        self._written, self._numbers = cycle(SHOE), count(1)
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self._cards) < _MOST_CARDS
+
+    def shuffled(self) -> list[Card]:
+        """Begins a new shoe, and gives the cards that the house burns."""
+        self._cards = self._rng.sample(DECK * self._house.decks, len(DECK) * self._house.decks)
+        self._numbers, burnt = count(1), Coup()
+        while burn_due(Shoe(opening=True), burnt, self._house):
+            burnt = burnt.burning(Dealt(len(burnt.burnt), self._cards.pop()))
+        return [dealt.card for dealt in burnt.burnt]
+
+    def coup(self) -> list[Entry]:
+        return next(self._written) if self._house.order.calls else list(self._dealt_by_the_tableau())
+
+    def _dealt_by_the_tableau(self) -> Iterator[Entry]:
+        next_out = reversed(self._cards[-_MOST_CARDS:])
+        coup, _, _ = redeal(Coup(tuple(Dealt(*each) for each in enumerate(next_out))), self._house.tableau)
+        hands = [dealt.hand for dealt in coup.cards]
+        if next(self._numbers) in _OVERDRAWN and len(coup.held(Hand.BANKER)) == 2:
+            hands.append(Hand.BANKER)
+        for out, hand in enumerate(hands, 1):
+            if len(self._cards) == max(self._house.stop_card, 2 * _MOST_CARDS):  # A coup may follow this one.
+                yield STOP
+            yield Deal(self._cards.pop(), hand if out > len(DEAL_ORDER) else None)
