@@ -1,10 +1,12 @@
 """Exercises as they are stored: complete with their keys, so that new house rules never re-mark an old answer."""
 
 import secrets
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from croupier.game.money.payouts import Bet
 from croupier.game.text import Text
 
 GameName = Literal["chemin-de-fer", "punto-banco"]
@@ -37,6 +39,23 @@ class Seat(Frozen):
     banker: bool = False
 
 
+class Wager(Frozen):
+    """A punto banco bet, as it lies on the cloth."""
+
+    seat: int
+    on: Bet
+    label: Text
+    chips: tuple[int, ...]
+    asked: bool = False
+    """The question is about this one."""
+    done: Text | None = None
+    """What has been done with it, once it has gone."""
+
+    @property
+    def stake(self) -> Decimal:
+        return Decimal(sum(self.chips))
+
+
 class Prompt(Frozen):
     """All that the trainee is shown of a question."""
 
@@ -45,6 +64,7 @@ class Prompt(Frozen):
     hands: dict[str, tuple[str, ...]] = {}
     seats: int | None = None
     guests: tuple[Seat, ...] = ()
+    wagers: tuple[Wager, ...] = ()
     options: tuple[Option, ...] = ()
     """With none, the answer is an amount."""
     limit_ms: int | None = None

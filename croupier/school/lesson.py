@@ -9,6 +9,7 @@ from croupier.game.rules.tableau import Duty, Tableau
 from croupier.game.text import Text
 from croupier.school.draw import THIRDS
 from croupier.school.exercise import Frozen
+from croupier.school.punto_lesson import PuntoFacts, punto_facts
 
 
 class Remedy(Frozen):
@@ -34,6 +35,7 @@ class Lesson(Frozen):
     free_player_draws: str
     free_banker_draws: str
     """The best mixes where the Banker draws as he likes."""
+    punto: PuntoFacts | None
 
 
 def rules(house: House) -> Rules:
@@ -63,4 +65,5 @@ def lesson(house: House) -> Lesson:
         chances=chances,
         free_player_draws=str(mix.player_draws),
         free_banker_draws=str(mix.banker_draws),
+        punto=None if house.order.bank else punto_facts(house, ways),
     )

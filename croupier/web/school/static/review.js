@@ -3,6 +3,7 @@
 import { hand } from "/common/cards.js";
 import { Cloth, ring } from "./cloth.js";
 import { NAMES, button, h, pause, say, seconds, t } from "./page.js";
+import { takeAndPay } from "./paying.js";
 
 export const OUTCOMES = {
   right: t("Right"), wrong: t("Wrong"), late: t("Out of time"),
@@ -22,7 +23,7 @@ export const ruling = ({ what, remedy, basis }, rule = "") => h("dl",
 
 export function picture(prompt, indices) {
   const hands = Object.entries(prompt.hands).map(([name, codes]) => hand(NAMES[name], codes, indices));
-  return [prompt.seats ? ring(prompt) : h("div.baize", hands), prompt.facts.length > 0 && h("p.facts", prompt.facts.map(say).join(" "))];
+  return [prompt.seats ? ring(prompt) : prompt.wagers?.length ? takeAndPay(prompt, indices) : h("div.baize", hands), prompt.facts.length > 0 && h("p.facts", prompt.facts.map(say).join(" "))];
 }
 
 export const verdict = ({ outcome, points, out_of: outOf, ms }) =>
