@@ -1,13 +1,13 @@
 // The bar above the staff's screens, its menu, and dialogs.
 
-import { languageSwitch } from "/common/words.js";
+import { languageSwitch, title as game } from "/common/words.js";
 import { button, fill, h, t } from "./kit.js";
 import { api } from "./link.js";
 
 export const SCREENS = { "/": t("Console"), "/display": t("Table display"), "/closing": t("Séance"), "/review": t("Review"), "/setup": t("Set-up"), "/connections": t("Connections") };
 export const VOICES = { piper: "Piper", "espeak-ng": "espeak-ng", browser: t("this browser's") };
 
-export const crest = () => h("h1.crest", "Chemin de Fer");
+export const crest = () => h("h1.crest", game);
 
 export const languageButton = () => button("", null, languageSwitch());
 
@@ -45,7 +45,7 @@ export async function menu(session) {
 }
 
 export function bar(session, ...middle) {
-  document.title = `${SCREENS[location.pathname]} · Chemin de Fer`;
+  document.title = `${SCREENS[location.pathname]} · ${game}`;
   const leave = location.pathname !== "/" && button(t("Back to the console"), () => location.assign("/"));
   return h("header.bar", crest(), ...middle, leave, button(t("Menu"), () => menu(session)));
 }
