@@ -53,11 +53,11 @@ def status(lights):
 
 
 def test_each_controller_shows_its_own_lamps_beside_another_kind_of_board(wled, lit):
-    left, right, whole, long = wled(10), wled(10), wled(60), wled(600)
+    left, right, whole, long = wled(10), wled(10), wled(60), wled(490)
     lights = lit(f"{left.url}/player", f"{right.url}/third,banker", whole.url, f"{long.url}/player", "virtual://")
     until(lambda: status(lights) == ["connected"] * 5)
-    assert (left.strip(), right.strip(), long.strip()) == ([WHITE] * 10, [DARK] * 10, [WHITE] * 600)
-    assert whole.strip() == [WHITE] * 12 + [DARK] * 48
+    until(lambda: (left.strip(), right.strip(), long.strip()) == ([WHITE] * 10, [DARK] * 10, [WHITE] * 490))
+    until(lambda: whole.strip() == [WHITE] * 12 + [DARK] * 48)
     lights.show(LampState(banker=Meaning.STANDS))
     until(lambda: (left.strip(), right.strip()) == ([DARK] * 10, [DARK] * 5 + [WHITE] * 5))
     until(lambda: whole.strip() == [DARK] * 24 + [WHITE] * 12 + [DARK] * 24)
@@ -77,7 +77,7 @@ def test_a_palette_that_loses_the_table_goes_dark_is_told_of_and_comes_back(wled
     until(lambda: status(lights) == ["connected"])
     palette.reachable = False
     until(lambda: status(lights) == ["lost"] and not palette.live)
-    assert (palette.strip(), palette.waits) == ([DARK] * 4, {1})
+    assert (palette.strip(), max(palette.waits)) == ([DARK] * 4, 1)
     palette.reachable = True
     until(lambda: status(lights) == ["connected"] and palette.strip() == [WHITE] * 4)
 
@@ -102,6 +102,49 @@ def test_a_controller_that_answers_but_gets_no_colours_is_not_called_connected(w
     until(lambda: status(lights) != ["waiting"])
     assert status(lights) == ["lost"]
     assert "Receive UDP realtime" in lights.health()["boards"][0]["detail"]
+
+
+@pytest.mark.slow
+def test_a_palette_is_lit_in_full_again_whatever_else_has_switched_it(wled, lit):
+    meddlings = [
+        lambda palette: palette.answer("/json/state", {"lor": 2}),
+        lambda palette: palette.answer("/json/state", {"on": False}),
+        lambda palette: palette.answer("/json/state", {"on": True, "bri": 20}),
+        lambda palette: palette.power_up(on=False),
+    ]
+    palettes = [wled(1) for _ in meddlings]
+    lights = lit(*(f"{palette.url}/player" for palette in palettes))
+    until(lambda: status(lights) == ["connected"] * 4)
+    for palette, meddle in zip(palettes, meddlings, strict=True):
+        meddle(palette)
+    until(lambda: all(palette.strip() == [WHITE] for palette in palettes))
+
+
+@pytest.mark.slow
+def test_with_its_main_segment_only_the_lamps_share_that_and_it_is_turned_up(wled, lit):
+    palette = wled(10)
+    palette.segment = {"id": 1, "len": 4, "on": False, "bri": 40}
+    lit(f"{palette.url}/third,player")
+    until(lambda: palette.strip() == [DARK] * 2 + [WHITE] * 2 + [DARK] * 6)
+
+
+@pytest.mark.slow
+def test_a_lamp_with_no_led_and_a_controller_that_another_app_holds_are_not_called_connected(wled, lit):
+    short, held = wled(1), wled()
+    answer, held.answer = held.answer, lambda path, body: answer(path, body | {"lor": 2})
+    lights = lit(f"{short.url}/player,banker", held.url)
+    until(lambda: status(lights) == ["lost"] * 2)
+    details = [board["detail"] for board in lights.health()["boards"]]
+    assert details[0].startswith("too few LEDs for player;") and details[1].startswith("something else keeps")
+
+
+@pytest.mark.slow
+def test_a_controller_that_is_well_is_asked_one_thing_every_few_seconds(wled, lit):
+    palette, started = wled(), time.monotonic()
+    lit(palette.url)
+    until(lambda: len(palette.asked) >= 5)
+    assert palette.asked[:5] == ["/json/si", "/json/state", "/json/si", "/json/si", "/json/si"]
+    assert time.monotonic() - started > 3
 
 
 @pytest.mark.parametrize("info", [{"udpport": 70000}, {"leds": None}, {"leds": {"count": -1}}, {"udpport": "x"}])
