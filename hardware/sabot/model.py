@@ -14,7 +14,7 @@ Points = NDArray[np.float64]
 """x, y and z in millimetres, along the last axis."""
 
 SOURCE = Path(__file__).with_name("plinth.scad")
-PRINTED = ("head", "deck", "bay", "lid", "ramp")
+PRINTED = ("head", "deck", "bay", "lid", "ramp", "toe")
 
 
 class PlinthError(Exception):

@@ -1,7 +1,7 @@
 // A plinth for an uncut sabot. Each card leaves the lip, crosses a flush window above a camera, and goes down a ramp.
 // Sizes are in millimetres and degrees. x runs across the card, y is its travel from the lip's end, and z is up.
 
-part = "all"; // [all, cutaway, head, deck, bay, lid, ramp, sabot]
+part = "all"; // [all, cutaway, head, deck, bay, lid, ramp, toe, sabot]
 
 /* [The sabot] */
 sabot_width = 112;
@@ -16,8 +16,8 @@ card = [89, 63];
 card_margin = 2;
 
 /* [The camera] */
-// The lens's field across and along the travel, at the picture size that you will use.
-field = [115, 80];
+// The lens's field across and along the travel, at the picture size that you will use. These are an Arducam B0332's.
+field = [70, 47];
 // From the front of the lens.
 nearest_focus = 30;
 // From the back of the board to the front of the lens.
@@ -35,6 +35,8 @@ run_out = 20;
 // How deep the sabot is sunk. At the lip's height, a card leaves it level with the glass.
 pocket = lip_height;
 cheeks = true;
+// The side of the printer's bed.
+printer = 220;
 
 /* [Hidden] */
 $fn = 12;
@@ -45,7 +47,7 @@ post = 8;         // the side of a screw post
 standoff = 4;     // under the camera's board, for its plug
 lamp = 8;         // the width of an LED bar
 mark = 5;         // the width of the white mark
-head_back = 110;  // how far the head reaches under the sabot; it keeps each part within a 220 mm printer
+head_back = 110;  // how far the head reaches under the sabot
 nudge = 0.01;     // so that a cut goes right through
 
 function reach(half, angle) = half / tan(angle / 2);
@@ -63,8 +65,11 @@ lamp_y = max(window.y, camera_board / 2) + lamp / 2 + 1;
 // A card tips when its middle passes the crest. Its raised tail must by then be too far on for the glass to mirror it.
 crest = max(window_y + window.y / 2 + card.y / 2 + run_out, window_y + lamp_y + lamp / 2 + wall);
 foot = crest + top / tan(slope);
+// The ramp is longer than a printer, so its lower half is a part of its own: the toe.
+joint = (crest + foot) / 2;
 lift = card.y * sin(slope);
 inside = max(sabot_width, window.x + 2 * seat + 2 * post) + 2 * play;
+bolt_z = top / 4;
 width = inside + 2 * wall;
 back = -sabot_length - play - wall;
 
@@ -73,6 +78,8 @@ assert(window.x >= card.x + 2, "window: make it wider than the card, or an index
 assert(2 * glass * tan(asin(1 / 1.5)) <= card_margin, "glass: so thick that it would mirror the face; use thinner");
 assert(battery.x <= inside - 2 * post && battery.y <= -head_back - back - 2 * wall && battery.z <= top - deck - wall,
        "battery: it does not fit in the bay; choose a smaller one");
+assert(max(foot + card.y / 2 - joint, head_back + crest, -head_back - back, width) <= printer,
+       "printer: a part would not fit it; choose a wider lens, a steeper slope or a larger printer");
 
 echo(str("sizes {\"top\":", top, ",\"distance\":", distance, ",\"crest\":", crest, ",\"foot\":", foot,
          ",\"window\":", window, ",\"window_y\":", window_y, ",\"card\":", card,
@@ -86,7 +93,7 @@ module both_sides(x) for (side = [-1, 1]) translate([side * x, 0, 0]) children()
 module at_corners(y) both_sides((inside - post) / 2) for (at = [y[0] + wall + post / 2, y[1] - wall - post / 2])
   translate([0, at, 0]) children();
 module along_y(y, z, diameter, length) translate([0, y, z]) rotate([90, 0, 0]) cylinder(length, d = diameter, center = true);
-module bolts(y) both_sides(inside / 4) along_y(y, top / 3, 3.4, 2 * wall + 1);
+module bolts(y) both_sides(inside / 4) along_y(y, bolt_z, 3.4, 2 * wall + 1);
 module cable(y) along_y(y, wall + 9, 16, 2 * wall + 1);
 
 module tray(y) difference() {
@@ -156,15 +163,23 @@ module bay() difference() {
 
 module lid() cover([back, -head_back]);
 
-module ramp() {
+// The length of the slope between two values of y. It has a slot, open below, for the nut or the head of each bolt.
+module slope_between(y, slots) {
   difference() {
-    profile(width, [[crest, 0], [foot, 0], [crest, top]]);
+    intersection() {
+      profile(width, [[crest, 0], [foot, 0], [crest, top]]);
+      block(width + 1, y, [-1, top + 1]);
+    }
     bolts(crest);
-    // Slots for the nuts, open below.
-    both_sides(inside / 4) block(5.8, [crest + wall, crest + wall + 12], [-1, top / 3 + 4]);
+    bolts(joint);
+    for (from = slots) both_sides(inside / 4) block(5.8, [from, from + 14], [-1, bolt_z + 4]);
   }
-  cheeks([crest, foot + card.y], 0);
+  cheeks(y, 0);
 }
+
+module ramp() slope_between([crest, joint], [crest + wall, joint - wall - 14]);
+
+module toe() slope_between([joint, foot + card.y], [joint + wall]);
 
 module sabot() translate([0, 0, top - pocket]) {
   block(sabot_width, [-sabot_length, 0], [0, lip_height]);
@@ -184,6 +199,7 @@ module assembled() {
   shown("darkgray") deck();
   shown("darkgray") lid();
   shown("gray") ramp();
+  shown("darkgray") toe();
   shown("saddlebrown") sabot();
   shown("royalblue") block(battery.x, (back - head_back) / 2 * [1, 1] + [-1, 1] * battery.y / 2, [wall, wall + battery.z]);
   translate([0, window_y, 0]) {
@@ -202,5 +218,6 @@ else if (part == "deck") deck();
 else if (part == "bay") bay();
 else if (part == "lid") lid();
 else if (part == "ramp") ramp();
+else if (part == "toe") toe();
 else if (part == "sabot") sabot();
 else assembled();

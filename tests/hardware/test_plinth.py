@@ -44,7 +44,7 @@ def test_the_check_finds_the_face_when_a_guard_is_left_out(tmp_path, change, mir
 
 
 @pytest.mark.parametrize(
-    ("change", "distance"), [("nearest_focus=50", 50), ("field=[70,80]", 48 / math.tan(math.radians(35)))]
+    ("change", "distance"), [("nearest_focus=80", 80), ("field=[60,47]", 48 / math.tan(math.radians(30)))]
 )
 def test_the_lens_sets_the_height(tmp_path, change, distance):
     head, sizes = build("head", tmp_path, [change])
@@ -54,7 +54,12 @@ def test_the_lens_sets_the_height(tmp_path, change, distance):
 
 @pytest.mark.parametrize(
     ("change", "line"),
-    [("glass=3", "^glass: so thick"), ("battery=[72,150,90]", "^battery: it does not fit"), ("slop=9", "no such size")],
+    [
+        ("glass=3", "^glass: so thick"),
+        ("battery=[72,150,90]", "^battery: it does not fit"),
+        ("field=[38,29]", "^printer: a part would not fit"),
+        ("slop=9", "no such size"),
+    ],
 )
 def test_a_size_that_cannot_work_is_refused_in_one_line(tmp_path, change, line):
     with pytest.raises(PlinthError, match=line):
