@@ -7,6 +7,8 @@ import { language, loadWords, sentence, t } from "/common/words.js";
 const FRAME_MS = 100;
 const PATIENCE_MS = 3000;
 const RETRY_MS = 500;
+/** A sensor never gives the same picture twice. One that has stood for this long is not the camera's. */
+const DEAD_MS = 2000;
 const QUALITY = 0.85;
 const WANTED = { facingMode: "environment", width: 1920, height: 1080, frameRate: 15 };
 
@@ -19,6 +21,8 @@ const sleepy = h("p.bad");
 const button = h("button", { type: "button", onclick: start }, t("Start"));
 /** @type {MediaStreamTrack | undefined} */
 let track;
+/** The last picture's size in bytes, when that last changed, and when the camera was last asked for. */
+const pulse = { size: 0, changedAt: 0, askedAt: 0 };
 /** @type {number | undefined} The screen's angle when the picture was first on its side. */
 let heldAngle;
 
@@ -39,7 +43,9 @@ async function stayAwake() {
 
 /** A device that lies flat turns its screen at a touch, and its picture with it. That turn is undone. */
 function drawHeld() {
-  const [width, height, angle] = [video.videoWidth, video.videoHeight, screen.orientation?.angle ?? 0];
+  // iOS 15 has only the older name.
+  const angle = screen.orientation?.angle ?? window.orientation ?? 0;
+  const [width, height] = [video.videoWidth, video.videoHeight];
   if (width >= height) heldAngle ??= angle;
   const turn = angle - (heldAngle ?? angle);
   Object.assign(canvas, turn % 180 ? { width: height, height: width } : { width, height });
@@ -48,28 +54,46 @@ function drawHeld() {
   context?.drawImage(video, -width / 2, -height / 2);
 }
 
-/** A call, or another app, can take the camera away, so it is asked for again whenever it has ended. */
-async function capture() {
-  if (track?.readyState !== "live") {
+/** A call, or another app, can take the camera away. iOS may then give back a track that is live and shows nothing new. */
+async function keepCamera() {
+  const isDead = performance.now() - Math.max(pulse.changedAt, pulse.askedAt) > DEAD_MS;
+  if (track?.readyState !== "live" || isDead) {
+    track?.stop();
     const stream = await navigator.mediaDevices.getUserMedia({ video: WANTED });
-    [video.srcObject, track] = [stream, stream.getVideoTracks()[0]];
+    [video.srcObject, track, pulse.askedAt] = [stream, stream.getVideoTracks()[0], performance.now()];
   }
-  if (video.paused) await video.play();
-  if (track.muted || document.hidden) throw new Error("its last picture must not pass for a live one");
+  // It is not waited for, since on a dead track it never starts.
+  if (video.paused) video.play().catch(() => {});
+}
+
+/** @returns {Promise<Blob | null>} Nothing if the picture could only be an old one. */
+async function capture() {
+  if (document.hidden) return null;
+  await keepCamera();
+  if (track?.muted) return null;
   drawHeld();
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  const picture = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  if (picture && picture.size !== pulse.size)
+    Object.assign(pulse, { size: picture.size, changedAt: performance.now() });
+  return picture;
 }
 
 /** @returns {Promise<string | null>} What is wrong, if anything. */
 async function send() {
   const body = await capture().catch(() => null);
-  if (!body) return t("There is no picture. Allow this page to use the camera, and close other apps that use it.");
+  const noPicture = t("There is no picture. Allow this page to use the camera, and close other apps that use it.");
+  if (!body) return noPicture;
+  const [giveUp, isStill] = [new AbortController(), performance.now() - pulse.changedAt > DEAD_MS];
+  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
   try {
     const headers = { authorization: `Bearer ${location.hash.slice(1)}` };
-    const reply = await fetch(address, { method: "POST", body, headers, signal: AbortSignal.timeout(PATIENCE_MS) });
-    return reply.ok || reply.status === 429 ? null : sentence((await reply.json()).detail);
+    const reply = await fetch(address, { method: "POST", body, headers, signal: giveUp.signal });
+    if (!reply.ok && reply.status !== 429) return sentence((await reply.json()).detail);
+    return isStill ? noPicture : null;
   } catch {
     return t("No connection to the table. Trying again…");
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -24,6 +24,22 @@ from tests.programs import need
 pytestmark = pytest.mark.slow
 TRIPOD = Room(tilt=30, surface="wood", furniture=True, sleeves=True, flicker=0.05, sway=1)
 WAKE_LOCKS = "navigator.wakeLock.request = async (kind) => { window.locked = kind; }"
+OLD_IPHONE = """
+delete AbortSignal.timeout;
+let asked = 0;
+navigator.mediaDevices.getUserMedia = async () => {
+  const [canvas, blue] = [document.createElement("canvas"), 80 * ++asked];
+  const pen = canvas.getContext("2d");
+  window.sensor = setInterval(() => {
+    pen.fillStyle = `rgb(0, 0, ${blue})`;
+    pen.fillRect(0, 0, 300, 150);
+    pen.fillStyle = "white";
+    pen.fillText(Math.random(), 10, 20);
+  }, 50);
+  return canvas.captureStream();
+};
+"""
+"""Each camera that it gives is bluer than the last. With `sensor` stopped, its track stays live and unmuted."""
 
 
 def jpeg(width=320, height=240):
@@ -102,6 +118,17 @@ def test_the_page_undoes_a_turn_of_its_screen(tmp_path):
         for angle, expected in ((90, (True, 0)), (270, (True, 3)), (180, (False, 1))):
             page.evaluate(f"angle = {angle}")
             eventually(lambda expected=expected: sent() == expected)
+    phone.close()
+
+
+def test_an_old_iphone_sends_and_asks_again_for_a_camera_that_a_call_has_left_dead(tmp_path, visit):
+    phone = Phone(tmp_path, "phone://127.0.0.1:0")
+    phone.listen()
+    page = visit(phone.invitation().addresses[0], script=OLD_IPHONE, ignore_https_errors=True)
+    page.get_by_role("button", name="Start").click()
+    for call in range(1, 3):
+        eventually(lambda call=call: abs(next(iter(phone.connected(30)))[0][-1, -1, 0] - 80.0 * call) < 5)
+        page.evaluate("clearInterval(window.sensor)")
     phone.close()
 
 

@@ -1,6 +1,7 @@
 // The bar above the staff's screens, its menu, and dialogs.
 
 import { languageSwitch, title as game } from "/common/words.js";
+import { keepButton } from "./clip.js";
 import { button, fill, h, t } from "./kit.js";
 import { api } from "./link.js";
 
@@ -29,9 +30,11 @@ export async function signOut(role) {
 export async function menu(session) {
   const { body, refusal } = dialog(t("Menu"));
   const about = await api("about").catch((error) => void (refusal.textContent = error.message));
+  const health = about && (await api("health").catch(() => null));
   const links = Object.entries(SCREENS).filter(([path]) => path !== "/setup" || about?.has_setup);
   fill(body,
     h("nav.tiles", links.map(([href, label]) => h("a.button", { href, ariaCurrent: href === location.pathname ? "page" : null }, label))),
+    health?.cameras.some(({ view }) => view === "overhead") && about.picture_days > 0 && keepButton(null),
     h("div.row", languageButton(), session.has_pins && button(t("Sign out"), () => signOut("croupier"))),
     about && [
       about.problems.length > 0 && h("p", t("Play goes on without these. Show them to whoever set up the table:")),

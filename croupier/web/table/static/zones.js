@@ -74,7 +74,7 @@ function zone(hand, frame, onDrop) {
   }
 
   function corner(at) {
-    const remove = () => corners.length > FEWEST && change(corners.toSpliced(at, 1));
+    const remove = () => corners.length > FEWEST && change(corners.filter((_, each) => each !== at));
     return movable(h("button.corner", {
       type: "button", ondblclick: remove, onkeydown: ({ key }) => key === "Delete" && remove(),
       ariaLabel: t("{hand} zone, corner {number}. Arrows move it, and Delete removes it.", { hand: NAMES[hand], number: at + 1 }),
@@ -82,7 +82,7 @@ function zone(hand, frame, onDrop) {
   }
 
   const side = (at) => h("button.side", {
-    type: "button", onclick: () => change(corners.toSpliced(at + 1, 0, halfway(at))),
+    type: "button", onclick: () => change([...corners.slice(0, at + 1), halfway(at), ...corners.slice(at + 1)]),
     ariaLabel: t("{hand} zone: add a corner after corner {number}", { hand: NAMES[hand], number: at + 1 }),
   }, "+");
 
