@@ -110,14 +110,11 @@ def unchecked(path: Path | None, options: str, patience_s: float = 2) -> sqlite3
 def reading(path: Path, layout: Layout) -> Iterator[sqlite3.Connection]:
     """Changes neither the file nor its log, and works where nothing can be written, as on a read-only copy."""
     with ExitStack() as held:
-        # To read a log, SQLite must be able to make an index beside it.
-        if os.access(path.parent, os.W_OK):
-            db = unchecked(path, "mode=ro", layout.patience_s)
-        elif log_of(path).exists():
-            db = unchecked(held.enter_context(scratch_copy(path)), "mode=ro")
-        else:
-            db = unchecked(path, "immutable=1")
-        held.callback(db.close)
+        db = held.enter_context(closing(unchecked(path, "mode=ro", layout.patience_s)))
+        if _needs_to_write(db):
+            has_log = log_of(path).exists()
+            source = held.enter_context(scratch_copy(path)) if has_log else path
+            db = held.enter_context(closing(unchecked(source, "mode=ro" if has_log else "immutable=1")))
         _check_marks(db, layout)
         yield db
 
@@ -196,6 +193,17 @@ def reported(
     except (sqlite3.Error, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         raise as_error(f"{path}: {what}: {cause}. Check the folder and its free space") from None
+
+
+def _needs_to_write(db: sqlite3.Connection) -> bool:
+    """To read a log, SQLite makes an index beside it. Windows calls every folder writable, so it is tried."""
+    try:
+        db.execute("PRAGMA user_version")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.split("_")[1] in ("READONLY", "CANTOPEN"):
+            return True
+        raise
+    return False
 
 
 def _check_marks(db: sqlite3.Connection, layout: Layout) -> None:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -23,10 +24,15 @@ def captures(request, monkeypatch):
     class Capture:
         def __init__(self, number, backend):
             self.number, self.thread, self.values = number, threading.current_thread(), defaultdict(float)
-            self.get = self.values.__getitem__
             made.append(self)
 
+        def get(self, control):
+            """As in cap_msmf.cpp, which reads the camera's default over the value that it has just read."""
+            return {cv2.CAP_PROP_EXPOSURE: -6, cv2.CAP_PROP_GAIN: 0}.get(control, self.values[control])
+
         def set(self, control, value):
+            if control == cv2.CAP_PROP_EXPOSURE and value < -13:
+                return False
             self.values[control] = value
             return True
 
@@ -42,9 +48,10 @@ def captures(request, monkeypatch):
 
 
 @pytest.mark.parametrize("captures", ["win32"], indirect=True)
-def test_windows_counts_a_shutter_in_powers_of_two(captures):
-    assert Source("0", SABOT).refusal is None
+def test_windows_counts_a_shutter_in_powers_of_two_and_cannot_read_it_back(captures):
+    assert Source("0", replace(SABOT, gain=40)).refusal is None
     assert captures[0].values[cv2.CAP_PROP_EXPOSURE] == -10
+    assert Source("0", replace(SABOT, shutter=1 / 20_000)).refusal.startswith("camera 0 refused shutter 1/20000. See")
 
 
 @pytest.mark.parametrize("captures", ["darwin"], indirect=True)

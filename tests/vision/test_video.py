@@ -54,3 +54,29 @@ def test_a_video_that_opencv_cannot_decode_is_read_whole(plain, tmp_path, option
     assert [time for _, time in frames] == pytest.approx([time for _, time in expected], abs=0.001)
     assert np.abs(frames[-1][0].astype(int) - expected[-1][0]).mean() < 6
     assert capfd.readouterr().err == ""
+
+
+def test_an_interlaced_video_is_not_black(plain, tmp_path):
+    ffmpeg("-i", plain, "-flags", "+ilme+ildct", tmp_path / "interlaced.mp4")
+    assert faces(next(iter(Source(str(tmp_path / "interlaced.mp4"))))[0]) == ["6S", "9H"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("trimmed.mov", "-ss 3", "-c copy -movflags faststart"),
+        ("varying.mkv", "", "-vf setpts=PTS+gte(N\\,90)*9/TB -vsync vfr"),
+        ("long-sound.mkv", "-f lavfi -i sine=d=12", "-c:v copy"),
+        ("plain.avi", "", ""),
+    ],
+)
+def test_a_video_is_called_cut_short_only_if_it_is(tmp_path, name, before, after):
+    def is_cut_short(path):
+        return list(source := Source(str(path))) and source.cut_short
+
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=160x120:30:d=6", "-pix_fmt", "yuv420p", tmp_path / "whole.mp4")
+    ffmpeg(*before.split(), "-i", tmp_path / "whole.mp4", *after.split(), path := tmp_path / name)
+    assert is_cut_short(path) is False
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    assert is_cut_short(path) is True

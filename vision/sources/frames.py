@@ -59,9 +59,8 @@ class Source:
 
     @property
     def cut_short(self) -> bool:
-        """Some containers only estimate their length, so a small shortfall means nothing."""
-        passed_over = self._frames.passed_over if isinstance(self._frames, Video) else 0
-        return self.delivered + passed_over < 0.9 * self.promised - 2
+        """For a recording that has been read to its end."""
+        return isinstance(self._frames, Video) and self._frames.is_cut_short()
 
     @property
     def lost(self) -> int:

@@ -31,10 +31,10 @@ def _eight_bit(photo: Pillow.Image) -> Pillow.Image:
 
 def open_photo(path: Path, longest: int = _LONGEST_SIDE) -> Image:
     too_large = VisionError(f"{path}: larger than {MOST_PIXELS // 10**6} megapixels; save a smaller copy")
-    import pi_heif  # It is slow to load, and a camera has no use for it.
+    import pillow_heif  # It is slow to load, and a camera has no use for it.
 
     Pillow.init()
-    pi_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
     try:
         with (
             warnings.catch_warnings(action="ignore"),

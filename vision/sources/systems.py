@@ -29,6 +29,8 @@ class System:
     why_shut: Callable[[str], str]
     """The likely cause and the next step, for a camera that gives no picture."""
     sets_controls: bool = True
+    reads_controls: bool = True
+    """Whether a control can be read back. If not, one that was taken is believed."""
     to_exposure: Callable[[float], int] = round
     to_seconds: Callable[[float], float] = float
     """Between a shutter in seconds and the system's own unit."""
@@ -80,11 +82,12 @@ _SYSTEMS = {
         manual_shutter=1,
         automatic_shutter=(3, 0),
     ),
-    # Windows counts a shutter in powers of two of a second.
+    # Windows counts a shutter in powers of two of a second. Asked for a control, OpenCV gives the camera's default.
     "win32": System(
         cv2.CAP_MSMF,
         'its maker\'s program or ffmpeg -f dshow -show_video_device_dialog true -i video="NAME"',
         _why_shut_behind("desktop apps under Settings > Privacy & security > Camera"),
+        reads_controls=False,
         to_exposure=lambda seconds: round(math.log2(seconds)),
         to_seconds=lambda exposure: 2.0**exposure,
     ),

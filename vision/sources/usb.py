@@ -90,8 +90,9 @@ class UsbCamera:
 
     def _set(self, control: int, value: int) -> float | None:
         """What the camera then says it has, or None if it would not be set."""
-        taken = self._system.sets_controls and self._capture.set(control, value)
-        return self._capture.get(control) if taken else None
+        if not (self._system.sets_controls and self._capture.set(control, value)):
+            return None
+        return self._capture.get(control) if self._system.reads_controls else value
 
     def _set_steps(self, name: str, control: int, steps: int) -> list[str]:
         if (got := self._set(control, steps)) == steps:

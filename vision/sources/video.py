@@ -13,6 +13,8 @@ from vision.errors import VisionError
 from vision.sources.address import is_mistyped_stream, is_stream, safe_name
 
 _PATIENCE_MS = 4000
+_WHOLE = 0.9
+"""The share of its stated length that makes a recording whole, since some containers only estimate it."""
 
 
 class Video:
@@ -29,7 +31,8 @@ class Video:
             problem = "not a video that can be read, or cut short; give a whole MP4, MOV, MKV or AVI file"
         self.wanted: Callable[[float], bool] = lambda stamp: True
         """Any other frame is decoded, since later ones rest on it, but is not turned into pixels."""
-        self.passed_over = 0
+        self._decoded, self._reached = 0, 0.0
+        """How many frames have been decoded, and the last one's stamp."""
         self._capture = cv2.VideoCapture(self._target, cv2.CAP_FFMPEG, options)
         if not self._capture.isOpened():
             raise VisionError(f"{safe_name(source)}: {problem}")
@@ -37,22 +40,35 @@ class Video:
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
         """Each frame with its own stamp in seconds: a phone's recording varies its rate."""
-        decoded = False
         try:
             stamp = -1.0
             while self._capture.grab():
                 last, stamp = stamp, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                if decoded and stamp > last and not self.wanted(stamp):
-                    self.passed_over += 1
-                elif (read := self._capture.retrieve())[0]:
-                    decoded = True
-                    yield read[1], stamp
-                else:
+                is_wanted = not self._decoded or stamp <= last or self.wanted(stamp)
+                if is_wanted and not (read := self._capture.retrieve())[0]:
                     break
+                self._decoded, self._reached = self._decoded + 1, stamp
+                if is_wanted:
+                    yield read[1], stamp
         finally:
             self._capture.release()
-        if not decoded:
-            yield from _beyond_opencv(self._target)
+        for frame, stamp in () if self._decoded else _beyond_opencv(self._target):
+            self._decoded, self._reached = self._decoded + 1, stamp
+            yield frame, stamp
+
+    def is_cut_short(self) -> bool:
+        """A trimmed file, or one whose rate varies, rightly has fewer frames than it promises. Its times decide."""
+        if self._decoded >= _WHOLE * self.promised - 2:
+            return False
+        import av
+
+        with suppress(av.FFmpegError), av.open(self._target, metadata_errors="replace") as file:
+            video, start = file.streams.video[0], (file.start_time or 0) / av.time_base
+            # An AVI's duration is worked out from the bytes that are there, but it counts its frames in its own ticks.
+            stated = max((file.duration or 0) / av.time_base, float(video.frames * (video.time_base or 0)))
+            last = {each.stream.index: float(each.dts * each.time_base) - start for each in file.demux() if each.dts}
+            return max(last.values(), default=0) < _WHOLE * stated or self._reached < _WHOLE * last.get(video.index, 0)
+        return True
 
 
 def _existing(source: str) -> Path:

@@ -246,6 +246,7 @@ def test_a_read_only_copy_is_verified_and_exported(evening, tmp_path, left):
             path.chmod(0o555)
         if (child := os.fork()) == 0:
             try:
+                os.access = lambda *given: True  # As on Windows, for any folder.
                 if os.geteuid() == 0:  # Root may write anywhere.
                     os.setuid(65534)
                 os._exit(read(copy) != (None, ["banker"] * 5))
