@@ -15,7 +15,6 @@ from croupier.cli.terminal import harmless
 if TYPE_CHECKING:
     from croupier.game.play.state import Verdict
     from croupier.game.rules.cards import Card
-    from croupier.game.rules.house import House
 
 
 def check(
@@ -36,29 +35,35 @@ def check(
     try:
         for line, verdict in log.check_log(read_lines(file, MAX_LINE), rules, lambda line: warn(f"{name}: {line}")):
             counts[verdict.status] += 1
-            print(json.dumps(log.as_json(verdict)) if as_json else harmless(_for_people(line, verdict, rules)))
+            print(json.dumps(log.as_json(verdict)) if as_json else harmless(_for_people(line, verdict)))
     except Refused as refusal:
         fail(f"{name}: {refusal}")
     if not counts:
         warn(f"{name} holds no coup")
     elif not as_json:
         kinds = ", ".join(f"{counts[status]} {status}" for status in ("clean", "misdeal", "unresolved"))
-        print(f"\nCoups: {counts.total()} ({kinds}). Cognette: {verdict.settlement.bank.cognette:.2f}.")
+        cognette = verdict.settlement.bank.cognette
+        money = f" Cognette: {cognette:.2f}." if cognette or verdict.house.order.bank else ""
+        print(f"\nCoups: {counts.total()} ({kinds}).{money}")
     raise typer.Exit(1 if counts.total() > counts["clean"] else 0)
 
 
-def _for_people(line: int, verdict: "Verdict", house: "House") -> str:
+def _for_people(line: int, verdict: "Verdict") -> str:
     from croupier.game.log import inferred
     from croupier.game.rules.cards import Hand
+    from croupier.game.rules.scores import score
 
     played, money = verdict.played, verdict.settlement
     text = f"Coup {verdict.number}: {_hands(played.faces(Hand.PLAYER), played.faces(Hand.BANKER), verdict.winner)}"
+    if verdict.winner and not (verdict.house.order.bank or verdict.fault):
+        pairs = score(played.faces(Hand.PLAYER), played.faces(Hand.BANKER), verdict.winner).pairs
+        text += "".join(f" {hand.title()} pair." for hand in Hand if pairs.of(hand))
     text += f" Cognette {money.cognette:.2f}." if money.cognette is not None else ""
     text += f" Bank {money.bank.amount:.2f}." if money.bank.amount is not None else ""
     text += f" The sabot passes; the Banker keeps {money.banker_takes:.2f}." if money.banker_takes is not None else ""
     text += f" Hand inferred for {_listed(cards)}." if (cards := inferred(played)) else ""
     if verdict.fault:
-        what = house.irregularity(verdict.fault)
+        what = verdict.house.irregularity(verdict.fault)
         text += f"\n  MISDEAL on line {line}, {what.code}: {what.what.en}\n  Remedy: {what.remedy.en}"
         text += f"\n  Basis: {what.basis_text.en}"
     if again := verdict.restored:

@@ -1,6 +1,6 @@
 """The houses that ship with the product, and the settings by which houses differ."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from croupier.game.rules.house import CENT, STANDARD, House
 
@@ -26,3 +26,10 @@ SETTINGS = tuple(field.name for field in fields(House) if field.name not in ("na
 def settings_of(house: House) -> dict[str, str]:
     """Each setting as `set:` writes it."""
     return {key: str(getattr(house, key)).lower() for key in SETTINGS}
+
+
+def as_chemin_de_fer(house: House) -> House:
+    """The same house on the base that `punto-banco` was in release 971e107: Chemin de Fer with no choices."""
+    usual = HOUSES["punto-banco"]
+    inherited = {key: getattr(STANDARD, key) for key in SETTINGS if getattr(house, key) == getattr(usual, key)}
+    return replace(house, **inherited | {"choices": "draw"})

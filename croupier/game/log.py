@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
+from croupier.game.house import as_chemin_de_fer
+from croupier.game.money.bets import Money
 from croupier.game.notation.sheet import entries_by_line
 from croupier.game.play import dealing
-from croupier.game.play.entries import Entry, Say
+from croupier.game.play.entries import Entry, Say, Setting
 from croupier.game.play.fold import play
 from croupier.game.play.state import Game, Verdict, next_coup, verdict
 from croupier.game.rules.cards import Card, Hand
@@ -14,19 +16,47 @@ from croupier.game.rules.coup import Coup
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused
 
+_READ_AS_CHEMIN_DE_FER = (
+    'punto banco has no bank and no calls, so from here the log is read as Chemin de Fer with choices = "draw"'
+)
+
 
 def check_log(
     lines: Iterable[str], house: House = STANDARD, warn: Callable[[str], object] = lambda line: None
 ) -> Iterator[tuple[int, Verdict]]:
-    """Each coup's line number and verdict, as the lines come. A refusal names its line."""
-    game = Game(house, live=False)
+    """Each coup's line number and verdict, as the lines come. A refusal names its line.
+
+    A log with a bank or a call was not dealt as punto banco, whatever `house` says, unless it names that game itself.
+    """
+    game, opening, is_named = Game(house, live=False), list[list[Entry]](), house.order.bank
     for number, entries in entries_by_line(lines, warn):
+        is_named = is_named or any(isinstance(entry, Setting) and entry.key == "game" for entry in entries)
         try:
+            if not is_named and any(map(_is_chemin_de_fer, entries)):
+                warn(f"line {number}: {_READ_AS_CHEMIN_DE_FER}")
+                game, is_named = _in_chemin_de_fer(game, house, opening), True
             game, closing = play_line(game, entries)
         except Refused as refusal:
             raise Refused(f"line {number}: {refusal}") from None
         if closing:
             yield number, closing
+        elif not is_named and game.number == 1:
+            opening.append(entries)
+
+
+def _is_chemin_de_fer(entry: Entry) -> bool:
+    is_choice = entry in (Say("carte"), Say("non")) or (isinstance(entry, Setting) and entry.key == "choices")
+    return is_choice or isinstance(entry, Money)
+
+
+def _in_chemin_de_fer(game: Game, house: House, opening: list[list[Entry]]) -> Game:
+    """The lines before the first coup are read again, since a new shoe among them has the other game's decks."""
+    if game.number > 1:
+        return game._replace(house=as_chemin_de_fer(game.house))
+    game = Game(as_chemin_de_fer(house), live=False)
+    for entries in opening:
+        game, _ = play_line(game, entries)
+    return game
 
 
 def check_coup(line: str, house: House = STANDARD) -> Verdict:
