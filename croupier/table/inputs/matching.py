@@ -124,7 +124,7 @@ class Draft:
             out = _FOUR * (len(reading.own[Hand.BANKER]) == 2 or bool(self.entered.faces and reading.later))
         for _ in range(out + (self._burns_due or 0) if out > self.entered.out else 0):
             if len(self.game.coup.cards) < out and self._burns_due is not None:
-                self.enter(Deal(HIDDEN))
+                self.enter(Deal(HIDDEN, DEAL_ORDER[0] if self._burn_went_unseen else None))
         self.entered.out, cards = max(out, self.entered.out), self.game.coup.cards
         if (
             (order := reading.order)
@@ -140,6 +140,11 @@ class Draft:
     @property
     def _burns_due(self) -> int | None:
         return burn_due(self.game.shoe, self.game.coup, self.game.house) if self.game.shoe.opening else 0
+
+    @property
+    def _burn_went_unseen(self) -> bool:
+        """True if nobody entered the card that sets the opening burn, which is then left out of the count."""
+        return self.game.house.opening_burn == "turn" and bool(self._burns_due) and not self.game.coup.burnt
 
     def _take_back(self, dealt: Dealt) -> None:
         self.entered.faces.pop(dealt.id, None)

@@ -9,6 +9,7 @@ from croupier.game.house import HOUSES
 from croupier.game.house_file import parse_house
 from croupier.table.cues import lamps
 from croupier.voice.script import Room, common_sentences, sentences
+from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened
 
 SQUEEZED = HOUSES["punto-banco"]
@@ -135,3 +136,23 @@ def test_chemin_de_fer_has_no_roads_and_its_history_has_no_hand_that_was_not_sho
     assert (view.title, view.roads) == ("Chemin de Fer", None)
     (past,) = view.history
     assert (past.totals.player, past.pairs.player, past.naturals.player) == (None, None, None)
+
+
+@pytest.mark.parametrize("opening", ["", "shoe", "shoe 3H"])
+@pytest.mark.parametrize("house", [FACE_UP, SQUEEZED], ids=["face up", "squeezed"])
+def test_an_overhead_camera_needs_no_press_even_for_a_burn_that_it_cannot_see(tmp_path, house, opening):
+    with opened(tmp_path, house, open_play=False) as table:
+        enter(table, opening)
+        views, cloth = [], Cloth(table.saw)
+        table.listen(views.append)
+        for cards in (
+            "P1:4H P2:AD B1:KS B2:3C P3:7S B3:6D",
+            "P1:7H P2:KD B1:3S B2:4C",
+            "P1:4H P2:AD B1:KS B2:3C P3:7S",
+        ):
+            p1, p2, b1, b2, *thirds = cards.split()
+            cloth.lay(f"{p1} {b1} {p2} {b2}") if house is FACE_UP else cloth.deal().lay(f"{p1} {p2} {b1} {b2}")
+            cloth.lay(" ".join(thirds)).wait(2).sweep().wait(1)
+    assert [bead.winner for bead in views[-1].roads.bead_plate] == ["banker", "tie"]
+    assert "Player has five. Banker has three. Card for the Player." in [view.call for view in views]
+    assert (views[-1].fault, [view.question for view in views if view.question]) == ("banker_stood_must_draw", [])
