@@ -14,11 +14,11 @@ TITLES: dict[GameName, str] = {"chemin-de-fer": "Chemin de Fer", "punto-banco": 
 
 def house_words(house: House) -> Rewordings:
     """Gives what `Text.reworded` takes. The house's own come first, and so prevail."""
-    return house.calls + _game_words(house.game)
+    return house.calls + game_words(house.game)
 
 
 @cache
-def _game_words(game: GameName) -> Rewordings:
+def game_words(game: GameName) -> Rewordings:
     languages = locales.languages()
     messages = {message for language in languages for message in locales.game_messages(game, language)}
     return tuple(

@@ -8,8 +8,10 @@ from typing import Literal
 from babel import Locale
 from babel.dates import format_date
 
+from croupier.config.wordings import TITLES, game_words
 from croupier.game.log import amount_text
 from croupier.game.play.books import Adjustment, AdjustmentKind
+from croupier.game.rules.order import GameName
 from croupier.game.text import Language, Text, listed, verbatim
 from croupier.game.wording.accounts import money_in_words
 from croupier.parts import Part
@@ -24,7 +26,7 @@ _SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write �
 _ON_A_CROWDED_PAGE = 3
 """Debts, overrides and adjustments: so many of each fit one page together."""
 _Lines = list[tuple[Text, Text]]
-SectionName = Literal["table", "cognette", "owed", "overrides", "tips"]
+SectionName = Literal["table", "cognette", "results", "owed", "overrides", "tips"]
 
 
 class InterruptionView(Part):
@@ -63,6 +65,8 @@ class Closing(Part):
     changeurs: list[str]
     chefs: list[str]
     coups: int
+    has_cognette: bool
+    """False if only punto banco was played. Such a séance is closed with `counted:0`."""
     calculated: str
     written: str | None
     counted: str | None
@@ -92,6 +96,7 @@ class Section(Part):
 
 class Sheet(Part):
     title: str
+    game: str
     sections: list[Section]
     signatures: list[str]
     note: str
@@ -115,6 +120,7 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
         changeurs=seance.names("changeur"),
         chefs=seance.names("chef"),
         coups=len(seance.coups),
+        has_cognette=seance.has_cognette,
         calculated=f"{seance.calculated:.2f}",
         written=local(seance.written) if seance.written else None,
         counted=amount_text(seance.counted),
@@ -151,20 +157,32 @@ def sheet(
 ) -> Sheet:
     """A list longer than `most` is cut short and says so, to keep the sheet to one page. Names are never cut."""
     words = _Words(seance, language, zone, most)
+    game: GameName = "chemin-de-fer" if seance.has_bank else "punto-banco"
+
+    def say(text: Text) -> str:
+        return text.reworded(game_words(game)).say(language)
 
     def section(name: SectionName, heading: Text, lines: _Lines) -> Section:
-        said = [Line(label=label.say(language), value=value.say(language)) for label, value in lines]
+        said = [Line(label=say(label), value=say(value)) for label, value in lines]
         return Section(name=name, heading=heading.say(language), lines=said)
 
     title = Text("Closing of the séance") if seance.closed else Text("Séance not yet closed")
-    return Sheet(
-        title=title.say(language),
-        sections=[
-            section("table", Text("The table"), words.table()),
+    if seance.has_cognette:
+        money = [
             section("cognette", Text("Cognette"), words.cognette()),
             section("owed", Text("Still owed"), words.owed()),
+        ]
+    else:
+        money = [section("results", Text("Results"), words.results())]
+    tips = Text("Tips, which are no part of the cognette") if seance.has_cognette else Text("Tips in all")
+    return Sheet(
+        title=title.say(language),
+        game=TITLES[game],
+        sections=[
+            section("table", Text("The table"), words.table()),
+            *money,
             *([section("overrides", Text("Overrides"), words.overrides())] if seance.overrides else []),
-            section("tips", Text("Tips"), [(Text("Tips, which are no part of the cognette"), _sum(seance.tips))]),
+            section("tips", Text("Tips"), [(tips, _sum(seance.tips))]),
         ],
         signatures=[each.say(language) for each in _SIGNATURES],
         note=(_DAMAGED + _NOTE if is_damaged else _NOTE).say(language),
@@ -209,6 +227,11 @@ class _Words:
             *self._adjustments(),
         ]
 
+    def results(self) -> _Lines:
+        names = {"player": Text("Player wins"), "banker": Text("Banker wins"), "tie": Text("Tie")}
+        counts = [(name, verbatim(str(self._seance.winners.count(winner)))) for winner, name in names.items()]
+        return counts + self._undecided()
+
     def overrides(self) -> _Lines:
         """Where the page has no room for all, those that moved the most are the ones that it gives in full."""
         found = overrides_in(self._seance.overrides)
@@ -237,7 +260,7 @@ class _Words:
         return lines
 
     def owed(self) -> _Lines:
-        debts, undecided = self._seance.debts, self._seance.undecided
+        debts = self._seance.debts
         room = self._most and (_ON_A_CROWDED_PAGE if self._seance.overrides or self._seance.adjustments else self._most)
         lines = [
             (Text("Coup {coup}", coup=coup), money_in_words((owed._replace(state="owed"),), due_back))
@@ -245,10 +268,11 @@ class _Words:
         ]
         if others := [verbatim(str(debt.coup)) for debt in debts[len(lines) :]]:
             lines.append((Text("Other coups, in the ledger"), self._list(others)))
-        if undecided:
-            numbers = self._list([verbatim(str(coup)) for coup in undecided])
-            lines.append((Text("Coups with no result"), Text("No. {numbers}", numbers=numbers)))
-        return lines or [(Text("Nothing is owed."), _BLANK)]
+        return lines + self._undecided() or [(Text("Nothing is owed."), _BLANK)]
+
+    def _undecided(self) -> _Lines:
+        numbers = [verbatim(str(coup)) for coup in self._seance.undecided]
+        return [(Text("Coups with no result"), Text("No. {numbers}", numbers=self._list(numbers)))] if numbers else []
 
     def _list(self, items: Sequence[Text]) -> Text:
         shown = list(items[: self._most])

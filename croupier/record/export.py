@@ -22,7 +22,7 @@ from croupier.record.faces import SEALED
 from croupier.record.journal import Journal, Row
 from croupier.record.migrations.whereabouts import Whereabouts
 from croupier.record.overrides import overrides_in
-from croupier.record.recall import Body, bank_before, house_of, postings_of, restated
+from croupier.record.recall import Body, bank_before, has_bank, house_of, postings_of, restated
 
 OWED = ("owed_cognette", "owed_banker", "owed_guests")
 _REPLAYED = ("verdict", "fault", "winner", "staked", "cognette", "bank")
@@ -30,7 +30,7 @@ _WHERE = ("croupier", "table", "shoe")
 COLUMNS = (
     *("coup", "time", "player", "banker", "verdict", "fault", "winner", "ruling", "ruled_by", "reason"),
     *("staked", "cognette", "cognette_total", "bank", "opened", *OWED, "due_back"),
-    *("croupier", "table", "shoe", "overrides"),
+    *("croupier", "table", "shoe", "overrides", "game"),
 )
 
 
@@ -77,6 +77,7 @@ def exported(journal: Journal, period: Period = ALWAYS) -> Iterator[Body]:
             shown |= {card["id"] for card in coup["opened"]}
             found = overrides_in(journal.of_coup(number) if number in overridden else (), may_see=shown.__contains__)
             where = {} if "shoe" in coup else older.of(number)
+            where["game"] = coup["settings"].get("game", STANDARD.game)
             yield coup | where | {"overrides": [each.model_dump(exclude={"coup", "answers"}) for each in found]}
 
 
@@ -159,7 +160,8 @@ def write_csv(journal: Journal, out: TextIO, period: Period = ALWAYS) -> None:
         names = {"ruled_by": as_text(last.get("by", "")), "reason": as_text(last.get("reason", ""))}
         overrides = " | ".join(f"{each['time']} {each['text']}" for each in coup["overrides"])
         more = {"opened": _opened(coup), "croupier": as_text(coup["croupier"]), "overrides": overrides}
-        writer.writerow(coup | hands | names | more)
+        no_money = {} if has_bank(coup) else dict.fromkeys(("staked", "cognette_total"))
+        writer.writerow(coup | hands | names | more | no_money)
 
 
 def as_text(cell: str) -> str:

@@ -30,6 +30,11 @@ def house_of(body: Body) -> House:
     return reduce(lambda house, setting: with_setting(house, *setting), body["settings"].items(), STANDARD)
 
 
+def has_bank(body: Body) -> bool:
+    """Whether the coup's game has a bank, and so a cognette. It is much quicker than asking `house_of`."""
+    return House(game=body["settings"].get("game", STANDARD.game)).order.bank
+
+
 def postings_of(body: Body) -> tuple[Posting, ...]:
     """The first release kept none, and moved no money for a ruling that it marked as unsettled."""
     if "postings" in body:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
+from croupier.config.wordings import TITLES, game_words
 from croupier.game.money.postings import gains, summed
 from croupier.game.notation.parsing import parse_entry, parse_line
 from croupier.game.play.entries import Deal, Face, Ruling, Say
@@ -88,6 +89,8 @@ class Review:
         summary = self._summary(coup)
         return CoupReview(
             **dict(summary),
+            title=TITLES[house.game],
+            has_bank=house.order.bank,
             croupier=next((row.data.get("croupier", "") for row in rows if "card_id" in row.data), ""),
             staked=body["staked"],
             steps=[self._step(coup, row) for row in rows] + self._inferred_end(coup, rows),
@@ -123,7 +126,7 @@ class Review:
         return [each.coup for each in self._page(numbers, True, PAGE)]
 
     def _say(self, text: Text) -> str:
-        return text.say(self._language)
+        return text.reworded(game_words(self._game.house.game)).say(self._language)
 
     def _page(self, numbers: Iterable[int], incidents: bool, most: int) -> list[CoupSummary]:
         summaries = (self._summary(coup) for coup in map(self._record.coup, numbers) if coup)

@@ -94,6 +94,10 @@ class ClipView(Part):
 
 
 class CoupReview(CoupSummary):
+    title: str
+    """The name of its game."""
+    has_bank: bool
+    """If not, the table kept no bets, and its sums mean nothing."""
     croupier: str
     staked: str
     steps: list[ReviewStep]

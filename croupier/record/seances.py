@@ -17,8 +17,9 @@ from croupier.game.play.books import Adjustment, Debt, debts, still_in_the_box
 from croupier.game.play.entries import PEDAL, REOPEN, UNDO, Entry, Relief, Staff, Sum, TableNumber, Unseal
 from croupier.game.play.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
 from croupier.game.play.state import Game, verdict
+from croupier.game.rules.cards import Winner
 from croupier.record.journal import Journal, Row
-from croupier.record.recall import Body, bank_before, house_of, is_void, postings_of
+from croupier.record.recall import Body, bank_before, has_bank, house_of, is_void, postings_of
 from croupier.record.stored import revived, verdict_body
 
 LONGEST_LULL = timedelta(minutes=20)
@@ -57,6 +58,14 @@ class Seance(NamedTuple):
     """Banker's wins whose stakes were never entered. Their cognette is not in it either."""
     adjustments: tuple[Adjustment, ...] = ()
     overrides: tuple[Row, ...] = ()
+    winners: tuple[Winner, ...] = ()
+    has_bank: bool = True
+    """False if only punto banco was played."""
+
+    @property
+    def has_cognette(self) -> bool:
+        """Whether there is a box to count, or money about one to report."""
+        return self.has_bank or bool(self.counted or self.debts or self.adjustments)
 
     @property
     def difference(self) -> Decimal | None:
@@ -200,6 +209,8 @@ def _record(stretch: _Stretch, game: Game) -> Seance:
             *(_in_box(closer) if closer else still_in_the_box(game, first_coup)),
         ),
         overrides=tuple(step.override for step in all_told if step.override),
+        winners=tuple(body["winner"] for body in own.values() if body["winner"]),
+        has_bank=any(map(has_bank, own.values())) if own else game.house.order.bank,
     )
 
 
@@ -290,5 +301,5 @@ def _in_box(closer: _Step) -> list[Adjustment]:
 
 
 def _lacks_stakes(body: Body) -> bool:
-    is_unstaked = body["winner"] == "banker" and not Decimal(body["staked"])
+    is_unstaked = body["winner"] == "banker" and has_bank(body) and not Decimal(body["staked"])
     return is_unstaked and bank_before(body).stated is None and house_of(body).commission > 0

@@ -22,7 +22,9 @@ def warnings(seance: Seance, view: PublicView, *, is_damaged: bool) -> Iterator[
     if seance.unstaked:
         coups = _numbers(seance.unstaked)
         yield Text("No stakes were entered, and so no cognette, for these Banker's wins: {coups}.", coups=coups)
-    if seance.undecided:
+    if seance.undecided and not seance.has_cognette:
+        yield Text("These coups have no result: {coups}.", coups=_numbers(seance.undecided))
+    elif seance.undecided:
         yield Text("No result, and so no cognette, for these coups: {coups}.", coups=_numbers(seance.undecided))
     for coup, owed, due_back in seance.debts:
         yield Text("Coup {coup}:", coup=coup) + money_in_words((owed._replace(state="owed"),), due_back)

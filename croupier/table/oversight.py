@@ -16,8 +16,11 @@ MOST_PENDING = 100
 
 
 def must_wait(found: Override, game: Game) -> bool:
+    """With no bank the table knows no stake, so any limit holds back whatever gives or changes a result."""
     limit = game.house.override_limit
-    return limit is not None and found.at_stake > limit
+    if limit is None or game.house.order.bank:
+        return limit is not None and found.at_stake > limit
+    return found.old != found.new and (found.new != "misdeal" or found.kind == "undo")
 
 
 def put_off(state: State, entry: Entry, found: Override, **who: Any) -> tuple[State, Pending]:

@@ -109,6 +109,8 @@ def _question(asked: Question | None, say: Callable[[Text], str]) -> view.Questi
 
 
 def _waiting(it: Pending) -> Text:
+    if not it.at_stake:
+        return Text("Coup {coup}: an override waits for the supervisor. Play on.", coup=it.coup)
     return Text(
         "Coup {coup}: an override of {size} waits for the supervisor. Play on.", coup=it.coup, size=amount(it.at_stake)
     )

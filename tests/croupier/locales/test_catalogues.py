@@ -71,3 +71,9 @@ def test_a_program_may_still_give_a_refusal_both_its_wordings():
 def test_english_does_not_wait_for_babel():
     play = "from croupier.game.wording import words; words.result('player', 9, 2).en; import croupier.cli.main, sys"
     subprocess.run([sys.executable, "-c", f"{play}; sys.exit('babel' in sys.modules)"], check=True)
+
+
+def test_a_games_own_words_are_for_messages_that_exist():
+    own, known = locales.game_messages("punto-banco", "fr"), locales.messages("fr")
+    assert own.keys() - known.keys() == set(), "rename or remove it in locales/punto-banco/fr.po too"
+    assert [en for en, fr in own.items() if set(PLACEHOLDER.findall(en)) != set(PLACEHOLDER.findall(fr))] == []

@@ -6,6 +6,7 @@ import { typeset } from "/common/words.js";
 /**
  * @typedef {object} Sheet
  * @property {string} title
+ * @property {string} game
  * @property {{name: string, heading: string, lines: {label: string, value: string}[]}[]} sections
  * @property {string[]} signatures
  * @property {string} note
@@ -15,7 +16,7 @@ import { typeset } from "/common/words.js";
 const CROWDED = 950;
 
 /** @param {Sheet} sheet */
-export function closingSheet({ title, sections, signatures, note }) {
+export function closingSheet({ title, game, sections, signatures, note }) {
   const length = sections.flatMap(({ lines }) => lines.map(({ label, value }) => label + value)).join("").length;
   const parts = sections.map(({ name, heading, lines }) => {
     const rows = lines.map(({ label, value }) => h("div", h("dt", typeset(label)), h("dd", typeset(value))));
@@ -24,7 +25,7 @@ export function closingSheet({ title, sections, signatures, note }) {
   const toSign = signatures.map((who) => h("p", typeset(who)));
   return h(
     length > CROWDED ? "div.leaf.crowded" : "div.leaf",
-    h("h2", title, h("span", "Chemin de Fer")),
+    h("h2", title, h("span", game)),
     parts,
     h("div.to-sign", toSign),
     h("small", note),

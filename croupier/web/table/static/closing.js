@@ -44,6 +44,7 @@ const buttons = {
   pause: press("", () => enter(isPaused() ? "resume" : "pause")),
   write: press(t("1. Write down the calculated cognette"), () => enter("calculated")),
   count: press("", count),
+  close: press(t("Close the séance"), close),
   reopen: press(t("Reopen"), reopen),
   print: press(t("Print the sheet"), () => print()),
   earlier: press(t("← Earlier"), () => turnTo(back + 1)),
@@ -139,9 +140,17 @@ async function count() {
   confirm(closed ? t("Correct the count") : t("Close the séance"), particulars, `counted:${counted}`, shown.revision);
 }
 
+/** With no cognette there is nothing to count. */
+async function close() {
+  await refresh();
+  const warnings = shown.warnings.map((/** @type {string} */ line) => h("p.warning", typeset(line)));
+  confirm(t("Close the séance"), warnings, "counted:0", shown.revision);
+}
+
 function reopen() {
   const note = h("p", t("The count stays on the sheet, and this is recorded as an override."));
-  confirm(t("Take back the count"), [note], "reopen", view.revision);
+  if (shown.seance.has_cognette) confirm(t("Take back the count"), [note], "reopen", view.revision);
+  else confirm(t("Reopen"), [h("p", t("This is recorded as an override."))], "reopen", view.revision);
 }
 
 /** @param {number} to */
@@ -183,7 +192,13 @@ function looseEnds() {
       ),
     Number(view.cognette.owed) > 0 && [h("p", unpaid), answers([{ entry: "paid", label: t("Paid") }])],
     view.accounts.map((/** @type {any} */ each) => each.owing && [h("p", each.text), answers(each.answers)]),
-    coups && h("p", t("No result, and so no cognette, for these coups: {coups}.", { coups })),
+    coups &&
+      h(
+        "p",
+        shown.seance.has_cognette
+          ? t("No result, and so no cognette, for these coups: {coups}.", { coups })
+          : t("These coups have no result: {coups}.", { coups }),
+      ),
     unstaked &&
       h("p", t("No stakes were entered, and so no cognette, for these Banker's wins: {coups}.", { coups: unstaked })),
     stakesAsked() && reminderPanel(stakesAsked(), enter),
@@ -203,12 +218,16 @@ function draw() {
     pause: isOpen && seance.opened,
     write: isOpen && !seance.written,
     count: isOpen ? seance.written : isCounted,
+    close: isOpen && seance.opened,
     reopen: isCounted && view.can_reopen,
     print: true,
     earlier: has_earlier,
     later: back > 0,
   };
-  const due = seance.closed ? buttons.print : seance.written ? buttons.count : buttons.write;
+  const step = seance.written ? buttons.count : buttons.write;
+  const due = seance.closed ? buttons.print : seance.has_cognette ? step : buttons.close;
+  for (const each of [calculated, buttons.write, buttons.count]) each.hidden = !seance.has_cognette;
+  buttons.close.hidden = seance.has_cognette;
   for (const [name, each] of Object.entries(buttons)) {
     each.disabled = !enabled[/** @type {keyof typeof buttons} */ (name)];
     each.classList.toggle("lit", each === due && !each.disabled);
@@ -253,11 +272,12 @@ function lost() {
 export function open(session) {
   guardTaps();
   for (const each of Object.values(buttons)) each.disabled = true;
+  buttons.close.hidden = true;
   const steps = h(
     "div.steps-to-close",
     staffBox,
     h("section.plaque", sums, h("div.row", buttons.tip, buttons.tips, buttons.pause)),
-    h("section.plaque", calculated, buttons.write, buttons.count, loose),
+    h("section.plaque", calculated, buttons.write, buttons.count, buttons.close, loose),
   );
   const turning = h("div.row.turning", buttons.earlier, buttons.later, buttons.reopen, buttons.print);
   fill(

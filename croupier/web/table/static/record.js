@@ -1,6 +1,6 @@
 // The parts of a coup's record that the review shows on the screen and the incident sheet on paper.
 
-import { locale, title } from "/common/words.js";
+import { locale } from "/common/words.js";
 import { NAMES, RESULTS, cardName, facts, h, language, miniature, money, t } from "./kit.js";
 import { picture } from "./files.js";
 import { overrideTag, overridesOnPaper } from "./overrides.js";
@@ -36,18 +36,19 @@ export function provenance({ source, how, confidence, hand, placed }) {
   return [SOURCES[source] ?? source, how && HOW[how] + sure, hand && `${NAMES[hand]} (${HOW[placed]})`].filter(Boolean).join(" · ");
 }
 
-export function reckoning({ played, restored, difference }) {
+export function reckoning({ played, restored, difference, has_bank: hasBank }) {
+  if (!hasBank) difference = null;
   const columns = [played, restored].filter(Boolean);
   const sums = { to_banker: t("To the Banker"), to_bettors: t("To the bettors"), cognette: t("To the cognette") };
   const line = (name, cells, last) => h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td", cell)), difference && h("td.difference", last));
   return h("table.reckoning",
     h("thead", h("tr", h("td"), [NAMES.played, restored && NAMES.restored, difference && t("Difference")].filter(Boolean).map((head) => h("th", { scope: "col" }, head)))),
     h("tbody", line(t("Hands"), columns.map(miniature)), line(t("By the cards"), columns.map(({ winner }) => RESULTS[winner] ?? "–")),
-      Object.entries(sums).map(([sum, name]) => line(name, columns.map((column) => money(column[sum], "exceptZero")), difference && money(difference[sum], "exceptZero")))));
+      hasBank && Object.entries(sums).map(([sum, name]) => line(name, columns.map((column) => money(column[sum], "exceptZero")), difference && money(difference[sum], "exceptZero")))));
 }
 
 export const particulars = (coup) => facts([
-  [t("Dealt"), moment(coup.time)], [t("Croupier"), coup.croupier], [t("Staked"), money(coup.staked)],
+  [t("Dealt"), moment(coup.time)], [t("Croupier"), coup.croupier], coup.has_bank && [t("Staked"), money(coup.staked)],
   [t("Result"), coup.void ? t("Voided") : RESULTS[coup.winner] ?? (coup.in_play ? t("In play") : t("None"))],
   [t("Sealed cards"), coup.sealed || null],
   [t("Video"), coup.clip && [coup.clip.start, coup.clip.end].map(({ time }) => new Date(time).toLocaleTimeString(locale)).join(" – ")],
@@ -60,7 +61,7 @@ export function sheet(coup) {
   const pictured = [...coup.steps.keys()].filter((at) => coup.steps[at].picture === "kept");
   const left = coup.steps.length - SHEET_STEPS;
   return [
-    h("h2", t("Incident sheet"), h("span", `${title} · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
+    h("h2", t("Incident sheet"), h("span", `${coup.title} · ${t("Coup {coup}", coup)} · ${standing(coup).map(([, words]) => words).join(" · ") || VERDICTS.clean}`)),
     particulars(coup), coup.camera_failed && h("p", h("b", t("A camera failed during this coup."))),
     coup.misdeal && guidance(coup.misdeal), overridesOnPaper(coup.overrides), reckoning(coup),
     h("div.contacts", pictured.slice(0, SHEET_PICTURES).map((at) => h("figure", pictureOf(coup, at), h("figcaption", `${at + 1}. ${cardName(coup.steps[at].card)}`)))),

@@ -16,6 +16,7 @@ import { ZONE } from "./zone.js";
 
 const [detail, paper, keeping] = [h("article.detail"), h("section.sheet"), h("small.dim")];
 const coups = finder((chosen) => (location.hash === `#${chosen}` ? show() : (location.hash = chosen)));
+const ledger = saver(t("Cognette ledger"), `${t("cognette")}.csv`, "review/ledger", { zone: ZONE });
 let [stepper, asked] = [null, 0];
 
 const number = () => Number(location.hash.slice(1)) || null;
@@ -23,7 +24,8 @@ const recorded = () => Promise.all([coups.refresh(), show()]);
 
 function actions(coup) {
   const [rule, unseal, square] = [t("Record a ruling"), t("Open sealed cards"), t("Settle what is owed")];
-  const effect = coup.moves_money ? t("The table applies it, and its money too unless the bank has changed since.")
+  const effect = !coup.has_bank ? t("The roads follow it. The table keeps no bets, so settle those by hand.")
+    : coup.moves_money ? t("The table applies it, and its money too unless the bank has changed since.")
     : t("The bank has moved on. Any difference in money will stand as owed.");
   const opening = t("This opens the sealed cards, pictures and video of every finished coup, and is recorded.");
   const hasSeals = coup.sealed > 0 || coup.clip?.sealed || coup.steps.some((step) => step.picture === "sealed");
@@ -33,7 +35,7 @@ function actions(coup) {
     coup.squarings.length > 0 && button(square, sign(square, coup.money, coup.squarings)),
     hasSeals && !coup.in_play && button(unseal, sign(unseal, opening, [{ entry: "unseal", label: t("Open them") }])),
     button(t("Print the incident sheet"), () => print()), sheetSaver(coup, paper), coup.may_keep_clip && keepButton(coup.coup, show),
-    saver(t("Ledger up to here"), `${t("cognette")}-${coup.coup}.csv`, "review/ledger", { last: coup.coup, zone: ZONE }));
+    coup.has_bank && saver(t("Ledger up to here"), `${t("cognette")}-${coup.coup}.csv`, "review/ledger", { last: coup.coup, zone: ZONE }));
 }
 
 async function show() {
@@ -42,6 +44,7 @@ async function show() {
   const coup = number() && (await api(`review/coups/${number()}`).catch((error) => void (refusal = error.message)));
   if (turn !== asked) return;
   coups.markChosen();
+  if (coup) ledger.hidden = !coup.has_bank;
   stepper?.close();
   stepper = coup && replay(coup);
   fill(paper, coup && sheet(coup));
@@ -61,7 +64,7 @@ async function watchPass() {
 
 export async function open(session) {
   guardTaps();
-  fill(document.body, bar(session, h("p.context", t("Review")), saver(t("Cognette ledger"), `${t("cognette")}.csv`, "review/ledger", { zone: ZONE })),
+  fill(document.body, bar(session, h("p.context", t("Review")), ledger),
     h("main", h("section.finder", { ariaLabel: t("Find a coup") }, coups.elements, keeping), detail, paper));
   onhashchange = () => show().then(() => innerWidth < 800 && detail.scrollIntoView());
   onkeydown = (event) => {
