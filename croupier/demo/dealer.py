@@ -69,7 +69,7 @@ class Dealer:
             yield from self._bet() if self._table.game.order.bank else self._film.idle(_CALL_S)
             if self._table.game.house.close_bets:
                 self._press("close")
-            yield from self._play(self._sabot.coup())
+            yield from self._play(self._sabot.coup(self._table.game.order))
             yield from self._settle()
 
     def _new_shoe(self) -> Iterator[Image]:

@@ -8,10 +8,11 @@ from itertools import count, cycle
 from random import Random
 
 from croupier.game.notation.parsing import parse_line
-from croupier.game.play.entries import Deal, Entry, Say
+from croupier.game.play.entries import PEDAL, Deal, Entry, Say
 from croupier.game.rules.cards import DECK, Card, Hand
 from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt
 from croupier.game.rules.house import House
+from croupier.game.rules.order import Order
 from croupier.game.rules.restoring import redeal
 from croupier.game.rules.shoe import Shoe, burn_due
 
@@ -54,10 +55,10 @@ class Sabot:
             burnt = burnt.burning(Dealt(len(burnt.burnt), self._cards.pop()))
         return [dealt.card for dealt in burnt.burnt]
 
-    def coup(self) -> list[Entry]:
-        return next(self._written) if self._house.order.calls else list(self._dealt_by_the_tableau())
+    def coup(self, order: Order) -> list[Entry]:
+        return next(self._written) if order.calls else list(self._dealt_by_the_tableau(order))
 
-    def _dealt_by_the_tableau(self) -> Iterator[Entry]:
+    def _dealt_by_the_tableau(self, order: Order) -> Iterator[Entry]:
         next_out = reversed(self._cards[-_MOST_CARDS:])
         coup, _, _ = redeal(Coup(tuple(Dealt(*each) for each in enumerate(next_out))), self._house.tableau)
         hands = [dealt.hand for dealt in coup.cards]
@@ -67,3 +68,5 @@ class Sabot:
             if len(self._cards) == max(self._house.stop_card, 2 * _MOST_CARDS):  # A coup may follow this one.
                 yield STOP
             yield Deal(self._cards.pop(), hand if out > len(DEAL_ORDER) else None)
+            if out == len(DEAL_ORDER) and not order.face_up:
+                yield PEDAL

@@ -8,6 +8,8 @@ import pytest
 
 from croupier.demo import dealer
 from croupier.demo.script import SHOE
+from croupier.game.house import HOUSES
+from croupier.game.rules.house import STANDARD
 from croupier.record.export import coups
 from tests.croupier.table.tables import opened, try_all
 from vision.read.reader import Reader
@@ -66,9 +68,9 @@ def no_pixels(monkeypatch):
     monkeypatch.setattr(dealer, "stop_card", lambda: "stop")
 
 
-def played(folder, watcher, count, visitor=lambda table, time: None):
+def played(folder, watcher, count, visitor=lambda table, time: None, house=STANDARD):
     """The results of the first so many coups, and every view on the way."""
-    with opened(folder) as table:
+    with opened(folder, house) as table:
         views, frames = [], dealer.Dealer()
         table.listen(views.append)
         frames.sit_at(table)
@@ -123,3 +125,13 @@ def test_it_recovers_from_a_visitors_presses(tmp_path, no_pixels, seed):
     results, views = played(tmp_path, Teller(), 3 * len(SHOE), visitor)
     assert sorted(results[-len(SHOE) :], key=str) == sorted(ROUND, key=str)
     assert (views[-1].question, views[-1].misdeal) == (None, None)
+
+
+@pytest.mark.slow
+def test_punto_banco_goes_from_shoe_to_shoe_with_no_fault_but_its_overdraws(tmp_path, no_pixels):
+    results, views = played(tmp_path, Teller(), 90, house=HOUSES["punto-banco"])
+    assert {result[3] for result in results} == {None, "banker_drew_must_stand", "draw_after_natural"}
+    assert all(result[4] and result[5:] == (None, None) for result in results)
+    longest, last = max(len(view.roads.bead_plate) for view in views), views[-1]
+    assert longest > 75 and len(last.roads.bead_plate) == 90 - longest
+    assert (last.shoe.number, last.shoe.previous.balanced, last.question, last.misdeal) == (2, True, None, None)
