@@ -32,4 +32,4 @@ def as_chemin_de_fer(house: House) -> House:
     """The same house on the base that `punto-banco` was in release 971e107: Chemin de Fer with no choices."""
     usual = HOUSES["punto-banco"]
     inherited = {key: getattr(STANDARD, key) for key in SETTINGS if getattr(house, key) == getattr(usual, key)}
-    return replace(house, **inherited | {"choices": "draw"})
+    return replace(replace(house, **inherited), choices="draw")
