@@ -68,6 +68,11 @@ def _not_a_share(value: object) -> object:
     return value
 
 
+def _without_to_one(value: object) -> object:
+    """Odds as a cloth prints them: "8 to 1" or "8:1". A cloth's "9 for 1" includes the stake, so it is left to fail."""
+    return 0 if value is False else re.sub(r"\s*(to|pour|contre|[:/-])\s*1$", "", str(value).strip().lower())
+
+
 def _amount(value: object) -> Decimal:
     typed = value.typed if isinstance(value, TypedNumber) else str(value)
     return parse_amount(" ".join(typed.replace("’", "'").strip("€$£ ").split()))
@@ -152,8 +157,8 @@ class HouseRules(Section):
     commission: Annotated[Decimal, _number(Decimal(0), 50), BeforeValidator(_not_a_share)] = STANDARD.commission
     commission_step: Annotated[Decimal, _number(CENT, 1000)] = STANDARD.commission_step
     commission_halves: Annotated[str, one_of("up", "down", "even")] = STANDARD.commission_halves
-    tie_pays: Annotated[int, _number(1, 20)] = STANDARD.tie_pays
-    pair_pays: Annotated[int, _number(0, 20)] = STANDARD.pair_pays
+    tie_pays: Annotated[int, _number(1, 20), BeforeValidator(_without_to_one)] = STANDARD.tie_pays
+    pair_pays: Annotated[int, _number(0, 20), BeforeValidator(_without_to_one)] = STANDARD.pair_pays
     garage: Switch = STANDARD.garage
     close_bets: Switch = STANDARD.close_bets
     overdraw_passes_sabot: Switch = STANDARD.overdraw_passes_sabot

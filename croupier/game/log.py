@@ -8,9 +8,9 @@ from croupier.game.house import as_chemin_de_fer
 from croupier.game.money.bets import Money
 from croupier.game.notation.sheet import entries_by_line
 from croupier.game.play import dealing
-from croupier.game.play.entries import Entry, Say, Setting
+from croupier.game.play.entries import PEDAL, Entry, Say, Setting
 from croupier.game.play.fold import play
-from croupier.game.play.state import Game, Verdict, next_coup, verdict
+from croupier.game.play.state import Game, Verdict, judgement, next_coup, verdict
 from croupier.game.rules.cards import Card, Hand
 from croupier.game.rules.coup import Coup
 from croupier.game.rules.house import STANDARD, House
@@ -79,7 +79,10 @@ def play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
     """The game after one line, and the verdict of the line's coup if it has one."""
     game, number = game._replace(next_id=1, amending=False), game.number
     for entry in _without_undone(entries):
-        game = play(game, entry)
+        if entry == PEDAL and not game.order.calls:  # In a log every card is public, so only the last press counts.
+            game = dealing.end(game) if game.coup.cards and judgement(game).turn.complete else game
+        else:
+            game = play(game, entry)
         if game.number > number and game.coup.cards:
             raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
     if not game.coup.cards:

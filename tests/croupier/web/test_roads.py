@@ -15,7 +15,8 @@ COUPS = {"P": "4H KS 3D 6C next ", "B": "3H 3S 3D 4C next ", "T": "7H 3S KD 4C n
 ROADS = ("bead-plate", "big-road", "big-eye-boy", "small-road", "cockroach-pig")
 MARKS = """(road) => [...road.querySelectorAll(".mark")].map((mark) => {
   const [own, whole] = [mark, road].map((each) => each.getBoundingClientRect());
-  const isOnShow = own.left >= whole.left - 1 && own.right <= whole.right + 1 && own.bottom <= Math.min(whole.bottom + 1, innerHeight);
+  const bottom = Math.min(whole.bottom + 1, innerHeight);
+  const isOnShow = own.left >= whole.left - 1 && own.right <= whole.right + 1 && own.bottom <= bottom;
   const { e, f } = mark.transform.baseVal[0].matrix;
   return [Math.floor(e / 20), Math.floor(f / 20), mark.querySelector(".disc, .hoop, .slash").classList[1], isOnShow];
 })"""
