@@ -6,8 +6,7 @@ from typing import NamedTuple
 from croupier.config.wordings import TITLES, house_words
 from croupier.game.log import amount_text
 from croupier.game.notation.parsing import parse_entry
-from croupier.game.play.entries import PEDAL, REOPEN, Place, Relief, Ruling
-from croupier.game.play.late import late_outcomes
+from croupier.game.play.entries import PEDAL, REOPEN, Relief
 from croupier.game.play.pedal import pedal
 from croupier.game.play.phases import phase
 from croupier.game.play.rulings import unruled, winner_as_played
@@ -15,7 +14,6 @@ from croupier.game.play.seance import SESSION, is_of_the_seance
 from croupier.game.play.state import Game, Verdict, judgement, settled, verdict
 from croupier.game.rules.cards import HIDDEN, Card, Hand, total
 from croupier.game.rules.coup import DEAL_ORDER, Dealt
-from croupier.game.rules.irregularities import ACTIONS
 from croupier.game.rules.referee import Judgement, Step
 from croupier.game.rules.restoring import Restored, restored
 from croupier.game.rules.shoe import burn_due
@@ -24,7 +22,7 @@ from croupier.game.wording.questions import Question, question, reminder
 from croupier.game.wording.words import why
 from croupier.parts import Choice
 from croupier.record.narration import narrate
-from croupier.table import money, scoreboard, view
+from croupier.table import money, offers, scoreboard, view
 from croupier.table.announcements import announcements
 from croupier.table.calls import current_call
 from croupier.table.fold import Pending, State, taken_back
@@ -55,7 +53,9 @@ def public_view(known: Public, language: Language) -> view.PublicView:
     now, closing = judgement(game), verdict(game)
     asked, last = question(game), parse_entry(known.undo) if known.undo else None
     kind, call = current_call(game, now, closing, asked)
-    misdeal = _misdeal(game, now, closing, say)
+    misdeal, put = _misdeal(game, now, closing, say), _question(asked, say)
+    bank, cognette = money.bank_view(game, closing, say), money.cognette_view(game, closing)
+    situation = offers.Situation(game, now, kind, put, bank, cognette, money.is_over(game, closing))
     return view.PublicView(
         revision=known.revision,
         open=game.open,
@@ -69,7 +69,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         announcements=list(map(say, announcements(game, now, closing))) if kind == "call" else [],
         fault=misdeal.code if misdeal else None,
         misdeal=misdeal,
-        question=_question(asked, say),
+        question=put,
         reminder=_question(left, say) if (left := reminder(game)) and left != asked else None,
         turn=view.TurnView(step=now.turn.step, hand=now.turn.hand, why=say(why(now)), tableau=_tableau_row(game, now)),
         said=coup.call,
@@ -85,13 +85,13 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         undo_text=say(narrate(last)) if last else "",
         undo_asks=last is not None and (is_of_the_seance(last) or last == SESSION or isinstance(last, Relief)),
         can_reopen=known.can_reopen,
-        abattage=_player_has_not_called(game, now),
+        offers=offers.offered(situation, say, abattage=_player_has_not_called(game, now)),
         pending=[view.PendingView(number=it.number, coup=it.coup, text=say(_waiting(it))) for it in known.pending],
         held=known.held,
         not_taken=list(map(say, known.not_taken)),
-        bank=money.bank_view(game, closing, say),
+        bank=bank,
         limits=money.limits_view(game.house),
-        cognette=money.cognette_view(game, closing),
+        cognette=cognette,
         accounts=money.accounts(game, closing, language),
         shoe=_shoe(game),
         history=scoreboard.history(game, closing),
@@ -162,11 +162,6 @@ def _misdeal(game: Game, now: Judgement, closing: Verdict, say: Callable[[Text],
     if past is None or past.pending is None:
         return None
     what, coup = game.house.irregularity(past.pending), past.final
-    actions = what.actions if now.fault else tuple(late_outcomes(past))
-    rulings = [Choice(entry=str(Ruling(a, past.number)), label=say(ACTIONS[a])) for a in actions]
-    if now.fault and now.fault.card and what.code == "extra_card" and game.house.extra_card_starts_next:
-        label = Text("Start the next coup with it")
-        rulings.insert(1, Choice(entry=str(Place(now.fault.card, "new")), label=say(label)))
     again = restored(coup, game.tableau) if now.fault else past.restored
     is_finished = not now.fault or now.turn.step is Step.OVER
     winner = winner_as_played(coup) if is_finished else None
@@ -179,7 +174,7 @@ def _misdeal(game: Game, now: Judgement, closing: Verdict, say: Callable[[Text],
         basis=say(what.basis_text),
         played=_outcome(played, past),
         restored=again and _outcome(again, past),
-        rulings=rulings,
+        rulings=offers.rulings(game, now.fault, say) if now.fault else offers.late_rulings(past, say),
     )
 
 

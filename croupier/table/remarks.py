@@ -1,12 +1,13 @@
 """What the croupier should tell a guest about his money before the deal. Nothing here refuses an entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from croupier.game.money.bank import Bank, Stake, banco_caller, stakes
 from croupier.game.money.bets import Money
 from croupier.game.play.shorthand import Betting
 from croupier.game.rules.house import House
 from croupier.game.text import Text, amount
+from croupier.table.seating import guest_in_words
 
 
 def returned(bank: Bank, house: House) -> list[Stake]:
@@ -25,38 +26,34 @@ def returned(bank: Bank, house: House) -> list[Stake]:
     return back
 
 
-def remarks(betting: Betting, house: House) -> Iterator[Text]:
-    bank = betting.bank
+def remarks(betting: Betting, names: Mapping[int, str]) -> Iterator[Text]:
+    bank, house = betting.bank, betting.house
     if bank.amount is None or not bank.known:
         return
     match betting.entries[-1:]:
         case [Money("bid", seat, size)] if size and (seat, size) != (bank.banker, bank.amount):
             yield Text(
                 "{who}: a bid of {size} is too low. The highest is {bank}.",
-                who=_guest(seat),
+                who=guest_in_words(seat, names),
                 size=amount(size),
                 bank=amount(bank.amount),
             )
     caller = banco_caller(bank, house)
     for seat in dict.fromkeys(bank.bancos + bank.halves):
         if seat != caller:
-            yield Text("{who}: the banco goes to another guest, who has priority.", who=_guest(seat))
+            yield Text("{who}: the banco goes to another guest, who has priority.", who=guest_in_words(seat, names))
     for stake in returned(bank, house):
-        yield Text("{who}: {size} goes back.", who=_guest(stake.seat), size=amount(stake.amount))
-    yield from _past_the_limits(bank, house)
+        yield Text("{who}: {size} goes back.", who=guest_in_words(stake.seat, names), size=amount(stake.amount))
+    yield from _past_the_limits(bank, house, names)
 
 
-def _past_the_limits(bank: Bank, house: House) -> Iterator[Text]:
+def _past_the_limits(bank: Bank, house: House, names: Mapping[int, str]) -> Iterator[Text]:
     if bank.amount and house.minimum_bank and bank.amount + bank.garage < house.minimum_bank:
         yield Text("The bank is under the minimum of {size}.", size=amount(house.minimum_bank))
     if bank.amount and house.maximum_bank and bank.amount > house.maximum_bank:
         yield Text("The bank is over the maximum of {size}.", size=amount(house.maximum_bank))
     for seat, size in bank.bets:
         if house.minimum_bet and size < house.minimum_bet:
-            yield Text("{who}: the minimum bet is {size}.", who=_guest(seat), size=amount(house.minimum_bet))
-
-
-def _guest(seat: int | None) -> Text:
-    if seat is None:
-        return Text("The table")
-    return Text("Seat {seat}", seat=seat) if seat else Text("Standing")
+            yield Text(
+                "{who}: the minimum bet is {size}.", who=guest_in_words(seat, names), size=amount(house.minimum_bet)
+            )

@@ -1,6 +1,8 @@
 """The public view: all that any page, voice, lamp or log line is made from. It has no room for a sealed card."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from croupier.game.rules.cards import Hand, How, Winner
 from croupier.game.rules.referee import Step
@@ -61,6 +63,11 @@ class Outcome(Part):
     """What the Banker pays the bettors."""
 
 
+class RulingView(Choice):
+    does: str
+    """The result that it gives. Empty if play must go on first."""
+
+
 class MisdealView(Part):
     coup: int
     code: str
@@ -69,7 +76,7 @@ class MisdealView(Part):
     basis: str
     played: Outcome
     restored: Outcome | None
-    rulings: list[Choice]
+    rulings: list[RulingView]
     """The proposed one first."""
 
 
@@ -89,8 +96,16 @@ class BankView(Part):
     stakes: list[StakeView]
     stakes_for: int
     """The coup that they are for: the next one, if bets were taken while this one's cards still lay."""
+    stakes_are_open: bool
+    """A bet made now would join these stakes. If not, they are those of a coup that is over."""
+    has_bets: bool
+    """The stakes still lie on the table."""
     covered: str
+    cover: str
+    """Who has the banco, or how much is covered, in words."""
     banco: int | None
+    half: bool
+    """That banco is avec la table."""
     holds_cards: int | None
     offered_to: int | None
     suite: str | None
@@ -175,6 +190,72 @@ class PastCoup(Part):
     """Each is None where the cards were not shown, or were not what decided the coup."""
 
 
+class Offer(Part):
+    """A button of the console."""
+
+    name: str
+    label: str
+    entries: list[str]
+    """What it enters, in order."""
+    does: str
+    allowed: bool
+    """The table would take it now."""
+    due: bool
+    hold: Literal["now", "if_blind"] | None = None
+    """It may turn up a hand too soon, so it must be held: now, or whenever the view may lack some cards."""
+
+
+class CardOffer(Part):
+    """What a card on the pad will do."""
+
+    names: int | None
+    """The id of the unread card that it names. With None it is dealt."""
+    to: Hand | None
+    """The hand that it is due to. With None the table places it."""
+
+
+SeatRole = Literal["banks", "bids", "offered", "stakes"]
+
+
+class SeatView(Part):
+    number: int
+    guest: str | None
+    role: SeatRole | None
+    text: str
+    returned: bool
+    """Some of his bet goes back."""
+    holds_cards: bool
+    touch: str
+    """The entry that a touch with no amount makes: "amount" if it needs one, and "dialog" if it has no one meaning."""
+
+
+class Coups(Part):
+    """The coup on show, and those that a card and a bet made now are for. A page sends them back with each entry."""
+
+    shown: Annotated[int, Field(ge=1)]
+    cards: Annotated[int, Field(ge=1)]
+    money: Annotated[int, Field(ge=1)]
+
+
+AmountKind = Literal["bet", "bid", "bank"]
+
+
+class Offers(Part):
+    """All that the console can do now. The page adds no rule of its own."""
+
+    presses: list[Offer]
+    buttons: dict[str, Offer]
+    """By their places: close, onward, suivi, same, garage, paid and void. One that this house lacks is left out."""
+    card: CardOffer
+    seats: list[SeatView]
+    """Empty in a game whose table keeps no bets."""
+    amount: AmountKind
+    """What an amount becomes when it is put on a seat."""
+    hint: str
+    """Between coups, what a touch on a seat will do."""
+    coups: Coups
+
+
 class PublicView(Part):
     revision: int
     """The number of entries stored."""
@@ -212,8 +293,7 @@ class PublicView(Part):
     undo_asks: bool
     """Whether that entry is the séance's, and so may have been made on another page. The console then asks first."""
     can_reopen: bool
-    abattage: bool
-    """Whether `show:P` now would turn up the cards of a Player who has not called."""
+    offers: Offers
     pending: list[PendingView]
     held: int
     """How many entries are stored and wait for a cordless sabot's cards. Nothing else here has them yet."""

@@ -5,14 +5,18 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StrictInt
 
-from croupier.game.notation.parsing import parse_entry
-from croupier.game.play.entries import Approval, Unseal
+from croupier.game.notation.parsing import parse_amount, parse_entry
+from croupier.game.play.entries import Approval, Flag, Unseal
 from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Language, Refused, Text
 from croupier.parts import Choice
-from croupier.table.view import PublicView
+from croupier.table.intent import caution, for_its_coup
+from croupier.table.paying import PayoutView, payouts_on
+from croupier.table.table import Table
+from croupier.table.view import Coups, PublicView
 from croupier.voice.engines import Name, voice_in_use
 from croupier.voice.script import Listener, Room, aloud, speech
 from croupier.web.common.app import Denied, Spoken, problems
@@ -20,6 +24,16 @@ from croupier.web.table.desk import At, Desk, only, require
 from croupier.web.table.touch import for_touch
 
 router = APIRouter()
+
+_BY_EYE = (
+    "early_card",
+    "card_returned",
+    "face_up_in_sabot",
+    "stuck_cards",
+    "exposed_card",
+    "dropped_card",
+    "card_switched",
+)
 
 
 class EntryRequest(BaseModel):
@@ -36,6 +50,18 @@ class EntryRequest(BaseModel):
     """That of the view which it was made from. It is refused if anything has been entered since."""
     typed: bool = True
     """False if a button made it. A refusal then names buttons, and not entries."""
+    seen: Coups | None = None
+    """`offers.coups` of the view that it was made from. The table works out from these which coup it is meant for."""
+    ask_first: bool = False
+    """If it is costly, such as a void, nothing is entered and the reply is 409 with a warning."""
+
+
+class CautionReply(BaseModel):
+    detail: str
+    accept: str
+    """The words for a button that sends the entry again, without `ask_first`."""
+    reason: str | None
+    """If the entry should be signed, the reason to propose."""
 
 
 class EntryReply(BaseModel):
@@ -54,27 +80,51 @@ class About(BaseModel):
     is_new: bool
     """Nothing has been set up or entered yet."""
     irregularities: list[Choice]
+    """Those that no camera sees, and that a croupier reports."""
 
 
-@router.post("/entries", dependencies=only("croupier"), responses=problems(507))
-def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> EntryReply:
+@router.post(
+    "/entries",
+    dependencies=only("croupier"),
+    response_model=EntryReply,
+    responses=problems(507) | {409: {"model": CautionReply}},
+)
+def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> EntryReply | Response:
     """Answers once the entry is on the disk. A misdeal is an accepted entry."""
-    if isinstance(parse_entry(given.entry), Unseal | Approval):
+    entry, coup = parse_entry(given.entry), given.coup
+    if isinstance(entry, Unseal | Approval):
         require(desk, request, "supervisor")
     inputs, source = desk.station.inputs, desk.access.role(request) if desk.access.has_pins else None
     id = None if given.id is None else f"api:{given.id}"
+    if given.seen:
+        entry, coup = for_its_coup(entry, given.seen)
+    if given.ask_first and (found := caution(inputs.table.game, entry)) and not _is_stored(inputs.table, id):
+        reason = None if found.reason is None else found.reason.say(language)
+        reply = CautionReply(detail=found.warning.say(language), accept=found.accept.say(language), reason=reason)
+        return JSONResponse(reply.model_dump(), 409)
     try:
-        more = given.model_dump(include={"by", "reason", "age", "coup", "revision"})
-        stored = inputs.submit(given.entry, source or "api", id=id, **more)
+        more = given.model_dump(include={"by", "reason", "age", "revision"})
+        stored = inputs.submit(str(entry), source or "api", id=id, coup=coup, **more)
     except Refused as refusal:
         raise (refusal if given.typed else Refused(for_touch(refusal.text))) from None
     return EntryReply(repeated=not stored, table=inputs.table.view(language))
+
+
+def _is_stored(table: Table, id: str | None) -> bool:
+    with table.lock:
+        return id is not None and table.journal.with_id(id) is not None
 
 
 @router.get("/table", dependencies=only("display"))
 async def view(desk: At, language: Spoken) -> PublicView:
     """What the table may know now."""
     return desk.station.table.view(language)
+
+
+@router.get("/payouts", dependencies=only("croupier"))
+async def payouts(desk: At, language: Spoken, stake: Annotated[str, Query(max_length=30)]) -> list[PayoutView]:
+    """What this stake is paid on each of punto banco's bets, and what the coup in hand makes of that bet."""
+    return payouts_on(parse_amount(stake), desk.station.table.game, language)
 
 
 @router.get("/health", dependencies=only("croupier"))
@@ -94,7 +144,9 @@ def about(desk: At, language: Spoken) -> About:
         picture_megabytes=settings.picture_megabytes,
         has_setup=desk.setup is not None,
         is_new=desk.setup is not None and desk.setup.is_new(desk.station),
-        irregularities=[Choice(entry=f"flag:{code}", label=i.what.say(language)) for code, i in IRREGULARITIES.items()],
+        irregularities=[
+            Choice(entry=str(Flag(code)), label=IRREGULARITIES[code].what.say(language)) for code in _BY_EYE
+        ],
     )
 
 

@@ -28,7 +28,7 @@ from croupier.game.play.state import Game, verdict
 from croupier.game.rules.cards import CARDS
 from croupier.game.rules.house import STANDARD
 from croupier.table import fold
-from croupier.table.public import public
+from croupier.table.public import public, public_view
 from croupier.table.setup import Setup
 from croupier.table.station import Options
 from croupier.voice.engines import Engine, Sound
@@ -159,7 +159,10 @@ def everything_given_out(entries, house, caplog):
             elif text in BUTTONS and at % 2:
                 station.pressed(Press(BUTTONS[text], str(at)))
             else:
-                reply = client.post("/api/entries?language=fr", json={"entry": text})
+                reply = client.post("/api/entries?language=fr", json={"entry": text, "ask_first": True})
+                if reply.status_code == 409:
+                    out.append(reply.content)
+                    reply = client.post("/api/entries?language=fr", json={"entry": text})
                 out.append((reply.status_code, reply.content))
             while revision < station.table.view().revision:
                 revision = (told := socket.receive_json())["table"]["revision"]
@@ -198,7 +201,7 @@ def test_no_output_depends_on_a_sealed_card(caplog):
 
 @pytest.mark.slow
 @given(st.integers(0, 2**32), st.integers(4, 60), st.sampled_from(HOUSES))
-def test_the_masked_game_and_its_refusals_do_not_depend_on_a_sealed_card(seed, length, house):
+def test_the_masked_game_its_refusals_and_its_offers_do_not_depend_on_a_sealed_card(seed, length, house):
     """The same property one layer down, where it is quick enough for many more evenings and many more slips."""
     random = Random(seed)
     entries = evening(random, length, house, open_play=False, slips=0.35)
@@ -206,6 +209,7 @@ def test_the_masked_game_and_its_refusals_do_not_depend_on_a_sealed_card(seed, l
     for text, other_text in zip(entries, with_other_secrets(entries, house, random), strict=True):
         one, other = stepped(one, text), stepped(other, other_text)
         assert public(one) == public(other)
+        assert public_view(public(one), "en").offers == public_view(public(other), "en").offers
 
 
 @settings(max_examples=150)

@@ -135,7 +135,7 @@ def test_in_french_on_a_phone_behind_a_pin_through_a_restart_and_a_lost_reply(tm
         tap(page, "9", "9", "9", "9", "OK")
         expect(page.locator(".refusal")).to_have_text("Ce n'est pas le code. Vérifiez-le et réessayez.")
         assert barriers(page) == []
-        tap(page, "1", "2", "3", "4", "OK", "Relève", "Fermer", "4", "Cœur", "R", "Pique")
+        tap(page, "1", "2", "3", "4", "OK", "Plus", "Relève", "Fermer", "Cartes", "4", "Cœur", "R", "Pique")
         expect(page.locator(".laid .card")).to_have_count(2)
     expect(page.locator("#call")).to_have_text("Pas de liaison avec la table. Nouvel essai…")
     with room(tmp_path, port=int(it.url.rpartition(":")[2])) as it:
@@ -150,3 +150,24 @@ def test_in_french_on_a_phone_behind_a_pin_through_a_restart_and_a_lost_reply(tm
         assert barriers(page) == []
         tap(page, "Menu", "English")
         expect(page.locator("#call")).to_have_text("Player has five. Player may choose.")
+
+
+def test_punto_banco_shows_only_its_own_buttons_and_works_out_a_payout(tmp_path, visit, barriers):
+    with room(tmp_path, 'play = "discreet"\n[house]\nbase = "punto-banco"\nopening_burn = 0') as it:
+        enter(it.inputs, "4H 9S 4D KC")
+        page = visit(it.url, has_touch=True)
+        expect(page.locator(".presses button")).to_contain_text(["Both hands are shown", "End of coup"])
+        expect(page.locator(".seat, .rack, .money").locator("visible=true")).to_have_count(0)
+        page.keyboard.type("cnswgf=m150.50")
+        paid = page.locator(".paying tbody td:last-child")
+        expect(paid).to_have_text(["150.50", "142.97", "1,204", "1,655.50", "1,655.50"])
+        assert (page.locator("tr.wins").count(), it.table.view().revision) == (0, 4)
+        page.keyboard.press("PageDown")
+        expect(page.locator("tr.wins")).to_contain_text(["Banker1 to 1 · wins7.53142.97", "Player pair"])
+        assert barriers(page) == []
+        tap(page, "Next stake", "500", "20")
+        expect(paid.nth(1)).to_have_text("494")
+        tap(page, "Close", "End of coup")
+        view = settled(page, it.table, 6)
+        assert (view.ended, view.cognette.due) == (True, False)
+        assert it.client.get("/api/payouts?stake=x").json()["detail"].startswith("'x' is not an amount")

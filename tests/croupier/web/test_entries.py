@@ -13,12 +13,12 @@ from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import room
 
 SYNTAX = re.compile(r"\w:\w|\w\(\"|\?\?|[Ee]nter end|such as P1")
-ONLY_TYPED = ("notation.py", "columns.py", "sheet.py", "log.py")
+ONLY_TYPED = ("parsing.py", "columns.py", "sheet.py", "log.py")
 
 
 def refusals():
     root = Path(croupier.__file__).parent
-    for path in [*root.glob("game/*.py"), *root.glob("table/inputs/*.py")]:
+    for path in [*root.glob("game/**/*.py"), *root.glob("table/inputs/*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes() if path.name not in ONLY_TYPED else "")):
             match node:
                 case ast.Call(ast.Name("Refused"), [ast.Call(ast.Name("Text"), [ast.Constant(message)])]):

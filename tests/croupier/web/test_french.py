@@ -14,7 +14,7 @@ def test_every_refusal_that_a_console_can_meet_has_its_french():
     root = Path(croupier.__file__).parent
     english_only = [
         ast.unparse(node.args[0])
-        for path in [*root.glob("game/*.py"), *root.glob("table/*.py")]
+        for path in [*root.glob("game/**/*.py"), *root.glob("table/*.py")]
         if path.name not in ONLY_FOR_FILES
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "Refused"

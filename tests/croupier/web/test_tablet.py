@@ -48,7 +48,7 @@ def test_a_double_tap_counts_once_wherever_it_falls(tmp_path, visit):
         page.keyboard.type("50")
         assert makes("Bet", "Close").bank.covered == "150.00"
         assert makes("Undo").bank.covered == "100.00"
-        assert makes("Banker passes").bank.offered_to == 4
+        assert makes("Banker passes", "Send the bets back").bank.offered_to == 4
         assert makes("Not known").player.cards[0].card == "??"
         enter(it.inputs, f"undo {MISDEAL}")
         view = makes("Let stand")
@@ -84,11 +84,11 @@ def test_what_is_costly_is_confirmed_and_a_void_is_of_the_coup_on_show(tmp_path,
         assert barriers(page) == []
         tap(page, "Go back", "Close", "Seat 6")
         expect(page.locator("dialog")).to_contain_text("it has its bets")
-        tap(page, "Go back", "Bank and bets", "Seat 4", "5", "00", "New bank")
-        expect(page.locator("dialog.narrow")).to_contain_text("Seat 3 has the bank, at 1,000.")
-        tap(page, "Go back", "Close")
+        tap(page, "Go back")
         assert it.table.view().revision == before
-        tap(page, "Incident", "Void coup 2", "Void it")
+        tap(page, "Incident", "Void coup 2")
+        expect(page.locator("dialog.narrow")).to_contain_text("Coup 2 will have no result")
+        tap(page, "Void it")
         expect(page.get_by_label("Your name")).to_be_focused()
         assert (barriers(page), it.table.view().revision) == ([], before)
         page.keyboard.type("Zoé")
@@ -97,6 +97,9 @@ def test_what_is_costly_is_confirmed_and_a_void_is_of_the_coup_on_show(tmp_path,
         view = settled(page, it.table, before + 1)
         assert (view.coup, view.ended, view.misdeal.coup) == (2, True, 1)
         assert it.table.journal.last_entry().data["entry"] == """rule:void@2("Zoé", "a guest's claim")"""
+        tap(page, "Bank and bets", "Seat 4", "5", "00", "New bank")
+        expect(page.locator("dialog.narrow")).to_contain_text("Seat 3 has the bank, at 1,000.")
+        assert it.table.view().revision == before + 1
 
 
 def hands(view):
@@ -108,11 +111,12 @@ def test_an_unknown_card_is_not_overwritten_and_the_banker_stands_by_name(tmp_pa
         page = visit(it.url, script=SLOW_LINK, has_touch=True)
         expect(page.locator(".pad")).to_be_visible()
         for revision, keys in enumerate(("?", "3s", "qd", "?", "9s"), 1):
+            tap(page, *["Deal a card instead"] * (revision == 5))
             page.keyboard.type(keys)
             view = settled(page, it.table, revision)
         assert (hands(view), view.unplaced[0].card) == ([["??", "QD"], ["3S", "??"]], "9S")
         for revision, card in enumerate((("2", "Hearts"), ("J", "Clubs")), 6):
-            tap(page, "Name the card", *card)
+            tap(page, *card)
             settled(page, it.table, revision)
         page.locator(".question").get_by_role("button", name="Player").tap()
         tap(page, "Banker stands")
@@ -146,7 +150,9 @@ BOXES = """selector => [...document.querySelectorAll(selector)].map((each) => {
   const fits = words.every((word) => word.width <= width && word.bottom <= y + height + 2) && y + height <= innerHeight;
   return { box: [x, y, width, height].map(Math.round), name: each.textContent, isWhole: isOnTop && fits };
 })"""
-FIXED = ".seat, .rack button, .keys:not(.where) button, .presses button, .tools button, .money button"
+FIXED = (
+    ".seat, .rack button, .keys:not(.where) button, .presses button, #undo, .others button:not([hidden]), .money button"
+)
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -164,9 +170,9 @@ def test_every_button_is_on_the_screen_and_stays_where_it_is(tmp_path, visit, la
         for story in stories:
             enter(it.inputs, story)
             settled(page, it.table)
-            for width, height in ((1024, 690), (768, 1024), (768, 950)):
+            for width, height in ((1366, 650), (1024, 690), (768, 1024), (768, 950)):
                 page.set_viewport_size({"width": width, "height": height})
-                found = page.evaluate(BOXES, f"{FIXED}, .choices button")
+                found = page.evaluate(BOXES, f"{FIXED}, .choices button, .lamps span")
                 assert [each["name"] for each in found if not each["isWhole"]] == [], (story, width, height)
                 places = [each["box"] for each in page.evaluate(BOXES, FIXED)]
                 assert places == seen.setdefault((width, height), places), (story, width, height)

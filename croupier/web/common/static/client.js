@@ -9,8 +9,8 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * Gives the reply's JSON, or else its bytes. A refusal is thrown as a sentence with its `status`. An error with no
- * `status` means that the server did not answer, and says `silence`.
+ * Gives the reply's JSON, or else its bytes. A refusal is thrown as a sentence with its `status` and `data`. An error
+ * with no `status` means that the server did not answer, and says `silence`.
  * @param {string} url
  * @param {object} options
  * @param {number} options.patience How long to wait, in milliseconds.
@@ -27,7 +27,8 @@ export async function ask(url, { patience, silence, method = "GET", body, header
   let reply;
   let data;
   try {
-    reply = await fetch(url, { method, headers, body: JSON.stringify(body), signal: giveUp.signal });
+    const sent = body instanceof Blob ? body : JSON.stringify(body);
+    reply = await fetch(url, { method, headers, body: sent, signal: giveUp.signal });
     const isJson = reply.status !== 204 && reply.headers.get("content-type")?.includes("json");
     data = await (isJson ? reply.json() : reply.blob());
   } catch {
@@ -36,5 +37,6 @@ export async function ask(url, { patience, silence, method = "GET", body, header
     clearTimeout(timer);
   }
   if (reply.ok) return data;
-  throw Object.assign(new Error(sentence(data[language] ?? data.detail ?? reply.statusText)), { status: reply.status });
+  const refusal = new Error(sentence(data[language] ?? data.detail ?? reply.statusText));
+  throw Object.assign(refusal, { status: reply.status, data });
 }

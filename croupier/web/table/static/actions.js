@@ -1,117 +1,88 @@
-// What the console adds to an entry before it goes: the coup that it is for, and a second touch if it is costly.
+// How the console makes an entry. The table says which coup it is for, and warns first if it is costly.
 
 /** @import { View } from "./view.js" */
 
 import { dialog } from "./frame.js";
-import { button, form, h, money, seat, t } from "./kit.js";
-import { cardsAreOut, isOver } from "./view.js";
-
-const MONEY = /^((bank|bid|bet|banco|avec|take|move|leave):|(suivi|same|pass|decline|garage|close)$)/;
-const DECISION = /^(rule|result|covered|owed):\w+(\.\d+)?$/;
-const ABOUT_THE_LAST = /^(end|undo|stood|continue|missed.*)$/;
-/** These name their own card or coup, or are about none. */
-const TIMELESS = /@|^(fix:|to:|tip:|paid$|relief$|shoe$|stop$)/;
+import { button, form, h, t } from "./kit.js";
+import { send } from "./link.js";
 
 /**
- * A ruling or a result with no coup would go to whichever is waiting for one.
- * @param {string} entry
- * @param {View} view
+ * Sends an entry that a button made. Resolves to null once it is stored, to the reason if it is refused, and to false
+ * if the croupier was warned and went back.
+ * @param {string | ((table: View) => string | string[] | null)} entry
+ * @param {object | ((entry: string, table: View) => object)} signature
+ * @returns {Promise<string | null | false>}
  */
-export const withCoup = (entry, view) => (DECISION.test(entry) ? `${entry}@${view.coup}` : entry);
-
-/**
- * The coup that the croupier means. The table refuses the entry if a later one has begun by the time it arrives.
- * @param {string} entry
- * @param {View} view
- */
-export function coupMeant(entry, view) {
-  if (TIMELESS.test(entry)) return null;
-  if (ABOUT_THE_LAST.test(entry)) return view.coup;
-  return view.coup + Number(MONEY.test(entry) ? isOver(view) : view.ended);
+export async function sendTouch(entry, signature) {
+  let croupier = "";
+  /** @type {(text: string, table: View) => object} */
+  const request = (text, table) => {
+    croupier = table.croupier;
+    const own = typeof signature === "function" ? signature(text, table) : signature;
+    return { ...own, typed: false, seen: table.offers.coups, ask_first: true };
+  };
+  const reply = await send(entry, request);
+  if (!reply?.caution) return reply;
+  const { detail, accept, reason } = reply.caution;
+  const word = await (reason === null ? confirmed([detail, accept]) : signed([detail, accept], croupier, reason));
+  return word && send(reply.request.entry, { ...reply.request, ...word, ask_first: false });
 }
 
 /**
- * What the entry would cost, and the words on the button that accepts that. Null for an entry that needs no asking.
- * @param {string} entry
- * @param {View} view
- * @returns {[string, string] | null}
+ * A small dialog that resolves to the answer given, or to false if it is closed without one.
+ * @template T
+ * @param {string} title
+ * @param {(answer: (value: T | false) => void) => Node[]} make Gives its contents.
+ * @returns {Promise<T | false>}
  */
-export function cost(entry, view) {
-  const { bank, coup } = view;
-  const [kind, first] = entry.split(/[:=]/);
-  if (entry === "shoe") {
-    const warning = t("A new shoe cannot be undone, and opens the old one's sealed cards to review.");
-    const cardsOut = cardsAreOut(view) ? t("The cards of coup {coup} are still out.", { coup }) : "";
-    return [`${cardsOut} ${warning}`, t("Begin a new shoe")];
-  }
-  if (kind === "bank" && entry.includes("=") && bank.stage === "held" && bank.banker && bank.banker !== Number(first)) {
-    const words = { holder: seat(bank.banker), amount: money(bank.amount) };
-    return [
-      t("{holder} has the bank, at {amount}. A new bank ends it, and its bets.", words),
-      t("Give the bank to seat {number}", { number: first }),
-    ];
-  }
-  const isInPlay = cardsAreOut(view) && !isOver(view) && !(view.player.shown && view.banker.shown);
-  if (["banco", "suivi", "same"].includes(kind) && isInPlay && bank.stakes.length > 0) {
-    return [t("The cards of coup {coup} are out, and it has its bets.", { coup }), t("Change its bets")];
-  }
-  return null;
-}
-
-/**
- * @param {[string, string]} words As `cost` gives them.
- * @returns {Promise<boolean>}
- */
-export function confirmed([warning, label]) {
-  const { body, box } = dialog(t("Are you sure?"));
-  const close = () => /** @type {HTMLDialogElement} */ (box).close();
+export function asked(title, make) {
+  const { body, box } = dialog(title);
+  box.classList.add("narrow");
+  // The key that opened it may still be down, and must not answer it too.
+  box.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   return new Promise((resolve) => {
-    function accept() {
-      resolve(true);
-      close();
-    }
-    box.classList.add("narrow");
     box.addEventListener("close", () => resolve(false));
     body.append(
-      h("p", warning),
-      h("div.tiles", button(t("Go back"), close), button(label, accept, { className: "costly" })),
+      ...make((value) => {
+        resolve(value);
+        /** @type {HTMLDialogElement} */ (box).close();
+      }),
     );
+    [...body.querySelectorAll("input")].find((field, at, all) => !field.value || at === all.length - 1)?.focus();
   });
 }
 
-/** @param {string} entry */
-export const isVoid = (entry) => /^rule:void(@|$)/.test(entry);
+/** @param {[string, string]} words The warning, and the label of the button that accepts it. */
+export const confirmed = ([warning, label]) =>
+  asked(t("Are you sure?"), (answer) => [
+    h("p", warning),
+    h(
+      "div.tiles",
+      button(t("Go back"), () => answer(false)),
+      button(label, () => answer({}), { className: "costly" }),
+    ),
+  ]);
 
 /**
- * Asks who voids a coup, and why. Gives null if he goes back.
- * @param {string} entry
- * @param {View} view
- * @returns {Promise<{ by: string, reason: string } | null>}
+ * As `confirmed`, but it also asks who does it, and why.
+ * @param {[string, string]} words
+ * @param {string} by
+ * @param {string} reason
  */
-export function voidSigned(entry, { coup: inHand, croupier, misdeal }) {
-  const coup = Number(entry.split("@")[1] ?? inHand);
-  const { body, box } = dialog(t("Void coup {coup}", { coup }));
-  const close = () => /** @type {HTMLDialogElement} */ (box).close();
+function signed([warning, label], by, reason) {
   const field = (name = "", value = "", maxLength = 0) =>
     h("input", { name, value, maxLength, required: true, pattern: ".*\\S.*", autocomplete: "off" });
-  const [by, reason] = [field("by", croupier, 100), field("reason", misdeal?.coup === coup ? misdeal.what : "", 500)];
-  return new Promise((resolve) => {
-    /** @param {{ by: string, reason: string }} signature */
-    function accept(signature) {
-      resolve(signature);
-      close();
-    }
-    box.classList.add("narrow");
-    box.addEventListener("close", () => resolve(null));
-    body.append(
-      h("p", t("Coup {coup} will have no result, and move no money.", { coup })),
-      form(
-        accept,
-        h("label", t("Your name"), by),
-        h("label", t("Reason"), reason),
-        h("div.tiles", button(t("Go back"), close), h("button.costly", t("Void it"))),
+  return asked(t("Are you sure?"), (answer) => [
+    h("p", warning),
+    form(
+      answer,
+      h("label", t("Your name"), field("by", by, 100)),
+      h("label", t("Reason"), field("reason", reason, 500)),
+      h(
+        "div.tiles",
+        button(t("Go back"), () => answer(false)),
+        h("button.costly", label),
       ),
-    );
-    (croupier ? reason : by).focus();
-  });
+    ),
+  ]);
 }

@@ -2,11 +2,12 @@
 
 /** @import { Enter, View } from "./view.js" */
 
-import { kindOfSum } from "./betting.js";
+import { asked } from "./actions.js";
+import { keyName } from "./digits.js";
 import { keypad } from "./keypad.js";
-import { button, fill, h, money, redraw, seat, t } from "./kit.js";
-import { standingOf } from "./seats.js";
-import { stakesAreOpen } from "./view.js";
+import { button, fill, form, h, money, redraw, seat, t } from "./kit.js";
+import { offered } from "./offered.js";
+import { seatWords } from "./seats.js";
 
 /**
  * Gives how to draw it.
@@ -29,11 +30,26 @@ export function bets({ body, enter, seat: first }) {
   }
 
   /** @param {number} number */
-  function choose(number) {
-    if (isMoving && number !== chosen) enter(`move:${chosen}=${number}`);
-    [chosen, isMoving] = [chosen === number && !isMoving ? null : number, false];
+  async function choose(number) {
+    const [from, wasMoving] = [chosen, isMoving];
+    if (!wasMoving) chosen = chosen === number ? null : number;
+    isMoving = false;
     draw(view);
     keys.focus();
+    // The choice follows the guest, and so only once the table has taken his move.
+    if (wasMoving && number !== from && (await enter(`move:${from}=${number}`)) && chosen === from) {
+      chosen = number;
+      draw(view);
+    }
+  }
+
+  async function name() {
+    const number = Number(chosen);
+    const field = { name: "by", value: view.offers.seats[number].guest ?? "", maxLength: 100, autocomplete: "off" };
+    const given = await asked(seat(number), (answer) => [
+      form(answer, h("label", t("The guest's name"), h("input", field)), h("button.lit", t("OK"))),
+    ]);
+    if (given) enter(`guest:${number}`, given);
   }
 
   function move() {
@@ -43,13 +59,14 @@ export function bets({ body, enter, seat: first }) {
 
   const keys = keypad(
     () => draw(view),
-    () => enterSum(kindOfSum(view)),
+    () => enterSum(view.offers.amount),
   );
   const [seats, summary] = [h("div.seats"), h("p.summary", { role: "status" })];
   const withSum = Object.entries({ bet: t("Bet"), bid: t("Bid"), tip: t("Tip"), bank: t("New bank") }).map(
     ([kind, label]) => button(label, () => enterSum(kind), { value: kind }),
   );
-  const moves = button(t("Moves to…"), move);
+  const [moves, names] = [button(t("Moves to…"), move), button(t("Name…"), name)];
+  const garage = offered("garage", enter);
   const withSeat = [
     [t("Banco"), "banco:_"],
     [t("Avec la table"), "avec:_"],
@@ -60,34 +77,37 @@ export function bets({ body, enter, seat: first }) {
   /** @param {View} now */
   function draw(now) {
     view = now;
-    const numbers = Array.from({ length: view.seats + 1 }, (_, at) => (at + 1) % (view.seats + 1));
-    redraw(seats, view.seats, () => numbers.map((each) => button("", () => choose(each), { ariaLabel: seat(each) })));
-    for (const [at, number] of numbers.entries()) {
-      seats.children[at].ariaPressed = String(number === chosen);
-      fill(seats.children[at], h("b", number || t("Standing")), h("small", standingOf(view, number).text));
+    const guests = [...view.offers.seats.slice(1), ...view.offers.seats.slice(0, 1)];
+    redraw(seats, guests.length, () =>
+      guests.map(({ number }) => button("", () => choose(number), { ariaLabel: seat(number) })),
+    );
+    for (const [at, guest] of guests.entries()) {
+      seats.children[at].ariaPressed = String(guest.number === chosen);
+      redraw(seats.children[at], guest, () => seatWords(guest));
     }
     for (const each of withSum) {
       each.toggleAttribute("disabled", !keys.amount());
-      each.classList.toggle("lit", each.getAttribute("value") === kindOfSum(view));
+      each.classList.toggle("lit", each.getAttribute("value") === view.offers.amount);
     }
     for (const each of withSeat) each.toggleAttribute("disabled", chosen === null);
     Object.assign(moves, { disabled: !chosen, ariaPressed: isMoving });
-    const { amount, suite, covered, remarks } = view.bank;
-    const sums = { bank: money(amount ?? suite), covered: money(stakesAreOpen(view) ? covered : "0.00") };
+    names.toggleAttribute("disabled", !chosen);
+    garage.show(view);
+    const { amount, suite, covered, remarks, stakes_are_open: areOpen } = view.bank;
+    const sums = { bank: money(amount ?? suite), covered: money(areOpen ? covered : "0.00") };
     summary.textContent = isMoving
       ? t("Touch his new seat. He keeps the sabot, his bet and his right to suivi.")
       : [t("Bank {bank}, covered {covered}.", sums), ...remarks].join(" ");
   }
 
-  const garage = button(t("Garage"), () => enter("garage"));
   const [bet, bid, tip, bank] = withSum;
   fill(
     body,
     summary,
     seats,
-    h("div.beside", keys.element, h("div.tiles", bet, bid, withSeat, moves, garage, tip, bank)),
+    h("div.beside", keys.element, h("div.tiles", bet, bid, withSeat, moves, names, garage.element, tip, bank)),
   );
-  body.addEventListener("keydown", ({ key }) => /^[\d.,]$/.test(key) && keys.focus());
+  body.addEventListener("keydown", (event) => /^[\d.,]$/.test(keyName(event)) && keys.focus());
   keys.focus();
   return draw;
 }

@@ -1,21 +1,15 @@
-// Money at the table's pace. Plaques make up a sum, and a touch on a seat puts it there. With no sum, a seat is banco.
+// Money at the table's pace. Plaques make up an amount, and a touch on a seat puts it there.
 
 /** @import { Enter, View } from "./view.js" */
 
-import { cost } from "./actions.js";
+import { asked } from "./actions.js";
 import { askAmount } from "./keypad.js";
-import { button, h, money, redraw, seat, t } from "./kit.js";
+import { button, form, h, key, money, redraw, seat, t } from "./kit.js";
+import { offered } from "./offered.js";
 import { slide } from "./slide.js";
-import { isOver, stakesAreOpen } from "./view.js";
 
-/**
- * What a sum means while the bank is at this stage.
- * @param {View} view
- */
-export function kindOfSum({ bank }) {
-  if (bank.stage === "held") return "bet";
-  return bank.stage === "auction" || bank.suite ? "bid" : "bank";
-}
+/** A croupier puts an amount on its seat within a few seconds. One that has lain for longer may have been forgotten. */
+const FORGOTTEN_MS = 10_000;
 
 /**
  * @param {Enter} enter
@@ -23,51 +17,79 @@ export function kindOfSum({ bank }) {
  * @param {(seat: number) => void} openSeat Shows all that can be done for a seat.
  */
 export function betting(enter, onChange, openSeat) {
-  /** @type {string | null} */
+  /** @type {View} */
+  let view;
+  /** @type {{ amount: string, at: number, coup: number, isOvertaken: boolean } | null} The amount in hand. */
   let sum = null;
   /** @type {string | null} The size at which the last bank was opened here. It is proposed for the next. */
   let lastBank = null;
 
   /** @param {string | null} amount */
   function setSum(amount) {
-    sum = amount;
+    sum = amount ? { amount, at: performance.now(), coup: view.offers.coups.money, isOvertaken: false } : null;
     onChange();
   }
 
-  /** @param {View} view */
-  const proposedBank = (view) => (kindOfSum(view) === "bank" ? (lastBank ?? view.limits.minimum_bank) : null);
+  const isStale = () => sum !== null && (sum.isOvertaken || performance.now() - sum.at > FORGOTTEN_MS);
 
-  /** @type {(view: View, number: number, amount: string) => string} */
-  function withSum(view, number, amount) {
-    const kind = kindOfSum(view);
-    if (kind === "bank" || (kind === "bid" && Number(amount) > Number(view.bank.amount))) lastBank = amount;
-    return `${kind}:${number}=${amount}`;
+  /** @param {View} table */
+  const proposedBank = (table) => (table.offers.amount === "bank" ? (lastBank ?? table.limits.minimum_bank) : null);
+
+  /** @type {(table: View, number: number, amount: string) => string} */
+  function withSum({ offers, bank }, number, amount) {
+    if (offers.amount !== "bet" && Number(amount) > Number(bank.amount)) lastBank = amount;
+    return `${offers.amount}:${number}=${amount}`;
   }
 
-  /** @type {(view: View, number: number) => string | null} */
-  function withNoSum(view, number) {
-    const { bank } = view;
-    const [banco, proposed] = [`banco:${number}`, proposedBank(view)];
-    if (bank.suite) return `take:${number}`;
-    if (proposed) return withSum(view, number, proposed);
-    if (bank.stage !== "held" && bank.amount === null) {
-      askAmount(seat(number)).then((amount) => amount !== null && enter((now) => withSum(now, number, amount)));
-    } else if (number === bank.banker || (number === bank.banco && stakesAreOpen(view))) openSeat(number);
-    else if (cost(banco, view)) enter(banco);
-    else return banco;
+  /** @type {(table: View, number: number) => string | null} */
+  function withNoSum(table, number) {
+    const [{ touch }, proposed] = [table.offers.seats[number], proposedBank(table)];
+    if (touch === "dialog") openSeat(number);
+    else if (touch !== "amount") return touch;
+    else if (proposed) return withSum(table, number, proposed);
+    else askAmount(seat(number)).then((amount) => amount !== null && enter((now) => withSum(now, number, amount)));
     return null;
   }
 
+  /**
+   * Resolves to whether an amount that has been lying about is meant for this seat, or to false if he goes back.
+   * @param {number} number
+   * @param {string} amount
+   */
+  function askWhetherMeant(number, amount) {
+    const words = { amount: money(amount) };
+    const without = view.offers.seats[number].touch.startsWith("banco") ? t("Banco") : t("Without it");
+    return asked(seat(number), (answer) => [
+      h("p", t("{amount} was picked up a while ago. Is it for this seat?", words)),
+      h(
+        "div.tiles",
+        button(t("Put {amount} there", words), () => answer({ isMeant: true })),
+        button(without, () => answer({ isMeant: false })),
+      ),
+    ]);
+  }
+
   /** @param {number} number */
-  function touch(number) {
-    const amount = sum;
+  async function touch(number) {
+    const [amount, wasStale] = [sum?.amount, isStale()];
     setSum(null);
-    enter((view) => (amount ? withSum(view, number, amount) : withNoSum(view, number)));
+    const answer = amount && wasStale ? await askWhetherMeant(number, amount) : { isMeant: true };
+    if (answer) enter((now) => (amount && answer.isMeant ? withSum(now, number, amount) : withNoSum(now, number)));
+  }
+
+  /** A touch on a seat, for a croupier who has only keys. */
+  async function typeSeat() {
+    if (!view.offers.seats.length) return;
+    const field = { name: "seat", type: "number", min: 0, max: view.offers.seats.length - 1, required: true };
+    const given = await asked(t("Which seat?"), (answer) => [
+      form(answer, h("label", t("Its number, or 0 for a standing guest"), h("input", field)), h("button.lit", t("OK"))),
+    ]);
+    if (given) touch(Number(given.seat));
   }
 
   /** @param {string} size */
   function plaque(size) {
-    const add = () => setSum((Number(sum) + Number(size)).toFixed(2));
+    const add = () => setSum((Number(isStale() ? 0 : (sum?.amount ?? 0)) + Number(size)).toFixed(2));
     /** @param {PointerEvent} event */
     const onpointerdown = (event) =>
       slide(event, (number) => {
@@ -77,62 +99,49 @@ export function betting(enter, onChange, openSeat) {
     return button(money(size), add, { className: "repeats", value: size, onpointerdown });
   }
 
-  const plaques = h("div.plaques");
-  const total = button("", async () => setSum((await askAmount(t("Amount"))) ?? sum), { id: "sum" });
-  const clear = button("×", () => setSum(null), { ariaLabel: t("Clear the amount") });
-  const [suivi, same] = [button(t("Suivi"), () => enter("suivi")), button(t("Same bets"), () => enter("same"))];
-  const rack = h("section.rack", { ariaLabel: t("Money") }, total, clear, plaques, suivi, same);
-  const close = button(t("Rien ne va plus"), () => enter("close"));
-  /**
-   * The last bid may still be on its way when Sold is touched, so the buyer is worked out in its turn.
-   * @param {View} view
-   */
-  const sale = ({ bank }) => (bank.stage === "auction" ? `bank:${bank.banker}=${bank.amount}` : null);
-  const onward = button("", () => enter(onward.getAttribute("value") || sale));
-
-  /** @param {View} view */
-  function show(view) {
-    const { bank } = view;
-    redraw(plaques, view.limits.plaques, () => view.limits.plaques.map(plaque));
-    Object.assign(total, { textContent: sum ? money(sum) : t("Keypad"), className: sum ? "lit" : "" });
-    total.ariaLabel = sum && `${money(sum)} · ${t("Keypad")}`;
-    clear.toggleAttribute("disabled", !sum);
-    suivi.toggleAttribute("disabled", bank.suivi === null || (bank.banco === bank.suivi && stakesAreOpen(view)));
-    same.toggleAttribute("disabled", !bank.same_bets);
-    const isBetween = isOver(view) || view.phase === "betting";
-    close.toggleAttribute("disabled", !isBetween);
-    const [label, value] = {
-      auction: [t("auction|Sold"), ""],
-      offered: [t("Bank declined"), "decline"],
-      held: [t("Banker passes"), "pass"],
-    }[bank.stage];
-    const isAuction = bank.stage === "auction";
-    const disabled = !isBetween || (isAuction && bank.amount === null);
-    Object.assign(onward, { textContent: label, value, disabled, className: isAuction && !disabled ? "lit" : "" });
+  async function typeSum() {
+    const amount = view.offers.seats.length > 0 && (await askAmount(t("Amount")));
+    if (amount) setSum(amount);
   }
 
-  /**
-   * What a touch on a seat would do now. It is empty during a coup, until a sum is made up.
-   * @param {View} view
-   */
-  function hint(view) {
-    const { bank } = view;
+  const [plaques, total] = [h("div.plaques"), button("", typeSum, { id: "sum" })];
+  const clear = button("×", () => setSum(null), { ariaLabel: t("Clear the amount") });
+  const again = [offered("suivi", enter, "f"), offered("same", enter, "y")];
+  const ofTheBank = [offered("close", enter, "z"), offered("onward", enter, "w"), offered("paid", enter, "g")];
+  const elements = (/** @type {typeof again} */ parts) => parts.map(({ element }) => element);
+  const rack = h("section.rack", { ariaLabel: t("Money") }, total, clear, plaques, elements(again));
+
+  /** @param {View} now */
+  function show(now) {
+    const wasDealt = view?.coup === now.coup && view.player.cards.length > 0;
+    if (sum && now.player.cards.length > 0 && !wasDealt) sum.isOvertaken = true;
+    // An amount that has lain through a whole coup is certainly forgotten.
+    if (sum?.isOvertaken && now.offers.coups.money > sum.coup) sum = null;
+    view = now;
+    rack.hidden = !view.offers.seats.length;
+    redraw(plaques, view.limits.plaques, () => view.limits.plaques.map(plaque));
+    redraw(total, sum?.amount ?? "", () => [sum ? money(sum.amount) : t("Keypad"), key("=")]);
+    total.className = sum && !isStale() ? "lit" : "";
+    total.ariaLabel = sum && `${money(sum.amount)} · ${t("Keypad")}`;
+    clear.toggleAttribute("disabled", !sum);
+    for (const each of [...again, ...ofTheBank]) each.show(view);
+  }
+
+  /** What a touch on a seat would do now. It is empty during a coup, until an amount is made up. */
+  function hint() {
     const proposed = proposedBank(view);
     if (sum) {
-      const words = { amount: money(sum) };
+      const words = { amount: money(sum.amount) };
       return {
         bet: t("Touch the seat that bets {amount}.", words),
         bid: t("Touch the seat that bids {amount}.", words),
         bank: t("Touch the seat that opens a bank of {amount}.", words),
-      }[kindOfSum(view)];
+      }[view.offers.amount];
     }
-    if (!isOver(view) && view.phase !== "betting") return "";
-    if (bank.stage === "held") return t("For banco, touch the seat. For a bet, touch or slide a plaque first.");
-    if (bank.suite) return t("Touch the seat that takes la suite. For a bid, touch an amount first.");
-    if (bank.amount) return t("For a higher bid, touch an amount and then the seat. Sold opens the betting.");
-    if (!proposed) return t("For a bank, touch an amount and then the seat. Or just deal.");
+    if (!proposed || !view.offers.hint) return view.offers.hint;
     return t("Touch the seat that opens a bank of {amount}, or another amount first.", { amount: money(proposed) });
   }
 
-  return { rack, bankButtons: h("div.tiles", close, onward), show, hint, touch, clear: () => setSum(null) };
+  const keys = [["s", typeSeat], ["=", typeSum], ...[...again, ...ofTheBank].flatMap((each) => each.keys)];
+  return { rack, bankButtons: elements(ofTheBank), keys, show, hint, touch, clear: () => setSum(null) };
 }

@@ -1,5 +1,6 @@
 // The PIN pad.
 
+import { typeDigits } from "./digits.js";
 import { crest, languageButton, signOut } from "./frame.js";
 import { button, fill, form, h, t } from "./kit.js";
 import { api } from "./link.js";
@@ -25,5 +26,6 @@ export function open({ needs, role }) {
     button("⌫", () => (pin.value = pin.value.slice(0, -1)), { ariaLabel: t("Erase") }), digit(0), h("button.lit", t("OK")))),
   refusal, h("div.row", languageButton(), role === "croupier" && h("a.button", { href: "/" }, t("Console")),
     role === "display" && button(t("Sign out the display"), () => signOut("display")))));
+  typeDigits();
   pin.focus();
 }

@@ -1,6 +1,6 @@
 // The console's side: bank, cognette, shoe, the virtual board's lamps and the sabot's picture.
 
-import { NAMES, button, cardName, facts, fill, h, key, money, redraw, t } from "./kit.js";
+import { NAMES, cardName, facts, fill, h, money, redraw, t } from "./kit.js";
 import { bead } from "./layout.js";
 import { api, repeat } from "./link.js";
 
@@ -10,28 +10,26 @@ const MEANINGS = {
   question: t("question"), sabot_passes: t("passes"), last_coup: t("last coup"), commission_due: t("due"), misdeal: t("misdeal"),
 };
 
-export function figures(enter, bankButtons) {
-  const [bankBox, cognetteBox, shoeBox] = [h("div"), h("div.figure"), h("section.plaque")];
-  const paid = button("", () => enter("paid"), { id: "paid" });
+export function figures(bankButtons) {
+  const [bankBox, cognetteBox, shoeBox] = [h("div.bank"), h("div.cognette"), h("section.plaque")];
+  const sums = h("section.plaque.money", bankBox, cognetteBox, h("div.tiles", bankButtons));
   function show(view) {
     const { bank, cognette, shoe, history, burnt } = view;
-    const hasBets = bank.stakes.length > 0 && (!view.ended || bank.stakes_for > view.coup);
-    redraw(bankBox, [bank, hasBets], () => [
-      h("div.figure", h("h2", bank.suite ? t("La suite") : t("Bank")), h("p", { id: "bank" }, bank.unknown ? "?" : money(bank.amount ?? bank.suite))),
-      facts([
-        [t("Covered"), hasBets && money(bank.covered)],
-        [t("Garage"), bank.garage !== "0.00" && money(bank.garage)], [t("Banker keeps"), bank.banker_takes && money(bank.banker_takes)],
-      ])]);
+    [bankBox.hidden, cognetteBox.hidden] = Array(2).fill(!view.offers.seats.length);
+    sums.hidden = bankButtons.every((each) => each.hidden);
+    const garage = bank.garage !== "0.00" && `${t("Garage")} ${money(bank.garage)}`;
+    const keeps = bank.banker_takes && `${t("Banker keeps")} ${money(bank.banker_takes)}`;
+    redraw(bankBox, bank, () => [h("h2", bank.suite ? t("La suite") : view.offers.amount === "bid" && bank.amount ? t("Highest bid") : t("Bank")),
+      h("p", { id: "bank" }, bank.unknown ? "?" : money(bank.amount ?? bank.suite)),
+      h("small", [keeps || (bank.has_bets && `${t("Covered")} ${money(bank.covered)}`), garage].filter(Boolean).join(" · "))]);
     fill(cognetteBox, h("h2", NAMES.cognette), h("p", money(cognette.total)));
-    fill(paid, t("Paid"), cognette.owed !== "0.00" && ` · ${money(cognette.owed)}`, key("G"));
-    Object.assign(paid, { disabled: !cognette.due, className: cognette.due ? "lit" : "" });
     redraw(shoeBox, [shoe, history, burnt], () => [
       h("div.figure", h("h2", t("Shoe"), shoe.number && ` ${shoe.number}`),
         h("small", shoe.last_coup ? t("Last coup") : shoe.left === null ? t("not counted") : t("{left} cards left", { left: shoe.left }))),
       burnt.length > 0 && facts([[t("Burnt in this coup"), [burnt.length, burnt.at(-1).card && cardName(burnt.at(-1).card)].filter(Boolean).join(" · ")]]),
       history.length > 0 && h("div.beads", history.slice(-30).map(bead))]);
   }
-  return { sums: h("div.money", h("section.plaque.bank", bankBox, bankButtons), h("section.plaque.cognette", cognetteBox, paid)), shoe: shoeBox, show };
+  return { sums, shoe: shoeBox, show };
 }
 
 export function lamps() {

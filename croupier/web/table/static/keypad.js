@@ -51,7 +51,7 @@ export function keypad(onChange, onEnter, least = 0.01) {
     "⌫",
   );
   const element = h("div.keypad", h("label", t("Amount"), field), erase, advice, keys);
-  return { element, amount, clear: () => set(""), focus: () => field.focus() };
+  return { element, amount, set, clear: () => set(""), focus: () => field.focus() };
 }
 
 /**

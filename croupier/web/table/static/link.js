@@ -26,16 +26,19 @@ export const isBehind = () => revision.seen < revision.awaited;
 /**
  * Resolves to null once the entry is stored, or to the reason why it was not. The entry, and the rest of the request,
  * may each be a function of the table as the croupier knew it: as he saw it, or as his own earlier entries leave it.
+ * That function may give several entries. A request that says `ask_first` may resolve to `{ caution, request }`.
  */
 export function send(entry, signature = {}) {
-  const [id, pressed, seen, wasBehind] = [randomId(), performance.now(), tables.seen, isBehind()];
+  const [pressed, seen, wasBehind] = [performance.now(), tables.seen, isBehind()];
   revision.awaited = Math.max(revision.awaited, revision.seen) + 1;
-  const sent = queue.then(() => {
+  const sent = queue.then(async () => {
     const table = wasBehind && tables.answered?.revision > seen?.revision ? tables.answered : seen;
-    const text = typeof entry === "function" ? entry(table) : entry;
-    if (text === null) return null;
-    const rest = typeof signature === "function" ? signature(text, table) : signature;
-    return post({ entry: text, id, ...rest }, () => (performance.now() - pressed) / 1000);
+    for (const text of [(typeof entry === "function" ? entry(table) : entry) ?? []].flat()) {
+      const rest = typeof signature === "function" ? signature(text, table) : signature;
+      const refused = await post({ ...rest, entry: text, id: randomId() }, () => (performance.now() - pressed) / 1000);
+      if (refused) return refused;
+    }
+    return null;
   });
   sent.then(() => queue === sent && (revision.awaited = revision.answered));
   busyUntil(sent);
@@ -49,6 +52,7 @@ async function post(body, age) {
       revision.answered = tables.answered.revision;
       return null;
     } catch (error) {
+      if (error.status === 409 && body.ask_first) return { caution: error.data, request: body };
       if (error.status) return error.message;
       await pause(500);
     }

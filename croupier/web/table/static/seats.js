@@ -1,10 +1,9 @@
 // The guests' seats round the cloth, as the croupier sees them from his own place at the bottom.
 
-/** @import { Stake, View } from "./view.js" */
+/** @import { Seat, View } from "./view.js" */
 
-import { fill, h } from "/common/elements.js";
-import { button, money, redraw, seat, t } from "./kit.js";
-import { cardsAreOut, isOver, stakesAreOpen } from "./view.js";
+import { h } from "/common/elements.js";
+import { button, redraw, seat, t } from "./kit.js";
 
 /** The share of the table's length that each rounded end takes. */
 const END = 0.13;
@@ -31,27 +30,13 @@ function places(count) {
 }
 
 /**
- * What a seat shows: a word or a sum, and the classes that colour it.
- * @param {View} view
- * @param {number} number
+ * A seat's two lines: who sits there, and a word or a sum.
+ * @param {Seat} guest
  */
-export function standingOf(view, number) {
-  const { bank } = view;
-  const hasBets = !view.ended || stakesAreOpen(view);
-  /** @param {Stake[]} stakes */
-  const own = (stakes) =>
-    stakes.reduce((sum, stake) => sum + (hasBets && stake.seat === number ? Number(stake.amount) : 0), 0);
-  const [staked, back] = [own(bank.stakes), own(bank.returned)];
-  const holdsCards = hasBets && bank.holds_cards === number;
-  if (number === bank.banker)
-    return { kind: "banks", text: bank.stage === "auction" ? money(bank.amount) : t("Sabot") };
-  if (number === bank.offered_to) return { kind: "offered", text: t("bank|Offered") };
-  if (hasBets && number === bank.banco && bank.covered === bank.amount)
-    return { kind: "stakes", text: t("Banco"), holdsCards };
-  if (staked) return { kind: back ? "stakes refunded" : "stakes", text: money(staked.toFixed(2)), holdsCards };
-  if (back) return { kind: "refunded", text: t("bet|Goes back") };
-  return { kind: "", text: number === bank.suivi && (isOver(view) || !cardsAreOut(view)) ? t("Suivi?") : "" };
-}
+export const seatWords = ({ number, guest, text }) => [
+  h("b", number || t("Standing"), guest && h("span", ` ${guest}`)),
+  h("small", text),
+];
 
 /**
  * @param {HTMLElement} cloth It lies in the middle.
@@ -71,13 +56,14 @@ export function oval(cloth, onTouch) {
   }
 
   /** @param {View} view */
-  function show(view) {
-    redraw(ring, view.seats, () => chairs(view.seats));
-    for (const [number, chair] of [...ring.children].entries()) {
-      const { kind, text, holdsCards } = standingOf(view, number);
-      chair.className = `seat ${kind} ${text.length > 8 ? "long" : ""}`;
-      chair.setAttribute("title", [text, holdsCards && t("Player's hand")].filter(Boolean).join(" · "));
-      fill(chair, h("b", number || t("Standing")), h("small", text), holdsCards && h("i.holds"));
+  function show({ offers: { seats } }) {
+    redraw(ring, seats.length, () => seats.length > 0 && chairs(seats.length - 1));
+    for (const guest of seats) {
+      const { role, text, returned, holds_cards: holdsCards } = guest;
+      const chair = ring.children[guest.number];
+      chair.className = ["seat", role, returned && "refunded", text.length > 8 && "long"].filter(Boolean).join(" ");
+      chair.setAttribute("title", [guest.guest, text, holdsCards && t("Player's hand")].filter(Boolean).join(" · "));
+      redraw(chair, guest, () => [seatWords(guest), holdsCards && h("i.holds")]);
     }
   }
 

@@ -2,6 +2,7 @@
 
 import { NAMES, button, facts, fill, form, h, key, money, redraw, seat, t } from "./kit.js";
 import { api } from "./link.js";
+import { offered } from "./offered.js";
 import { SUIT_KEYS } from "./pad.js";
 
 const press = (label, entry, enter, properties) => button(label, () => enter(entry), properties);
@@ -19,19 +20,17 @@ export function shoe({ body, finish }) {
   ]));
 }
 
-const SEEN_BY_EYE = ["exposed_card", "dropped_card", "stuck_cards", "face_up_in_sabot", "card_returned", "card_switched", "early_card"];
-
 export function incident({ body, finish }) {
   const which = h("select");
   const flag = ({ entry, label }) => button(label, () => finish(which.value ? `${entry}=${which.value}` : entry));
   const flags = h("div.tiles");
-  api("about").then(({ irregularities }) => fill(flags, irregularities.filter(({ entry }) => SEEN_BY_EYE.includes(entry.slice(5))).map(flag)), () => {});
-  const voiding = press("", "rule:void", finish);
+  api("about").then(({ irregularities }) => fill(flags, irregularities.map(flag)), () => {});
+  const voiding = offered("void", finish);
   fill(body, h("label", t("The card concerned"), which), flags,
-    h("div.row", press(t("A card went unseen"), "missed", finish), voiding));
+    h("div.row", press(t("A card went unseen"), "missed", finish), voiding.element));
   return (view) => {
     const cards = ["player", "banker"].flatMap((hand) => view[hand].cards.map(({ id }, at) => [id, `${NAMES[hand]} ${at + 1}`]));
-    Object.assign(voiding, { textContent: t("Void coup {coup}", { coup: view.coup }), disabled: !cards.length });
+    voiding.show(view);
     redraw(which, cards, () => [["", t("None in particular")], ...cards].map(([value, label]) => h("option", { value }, label)));
   };
 }
@@ -43,9 +42,11 @@ export function relief({ body, finish }) {
     h("label", t("Incoming croupier"), name), h("label", t("Note"), h("input", { name: "reason", maxLength: 500 })),
     h("button.lit", t("Take over the table"))));
   name.focus();
-  return ({ croupier, coup, bank, cognette, shoe: { left }, history }) => fill(state, facts([
-    [t("Outgoing"), croupier], [t("Coup"), coup], [t("Bank"), money(bank.amount)], [t("Sabot"), bank.banker && seat(bank.banker)],
-    [NAMES.cognette, money(cognette.total)], [t("Still to drop"), money(cognette.owed)], [t("Cards left"), left],
+  return ({ croupier, coup, bank, cognette, shoe: { left }, history, offers }) => fill(state, facts([
+    [t("Outgoing"), croupier], [t("Coup"), coup],
+    ...(offers.seats.length ? [[t("Bank"), money(bank.amount)], [t("Sabot"), bank.banker && seat(bank.banker)],
+      [NAMES.cognette, money(cognette.total)], [t("Still to drop"), money(cognette.owed)]] : []),
+    [t("Cards left"), left],
     [t("Unruled misdeals"), history.filter((past) => past.unruled).map((past) => past.coup).join(", ") || t("none")],
   ]));
 }
@@ -53,10 +54,12 @@ export function relief({ body, finish }) {
 export function typing({ body, finish }) {
   const typed = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, required: true, placeholder: "P:4H   bank:3=1000   fix:P1=4H" });
   const line = (keys, meaning) => [h("span", keys.split(" ").map(key)), meaning];
+  const hasBank = !document.body.hasAttribute("data-bankless");
   fill(body, form(() => finish(typed.value, { typed: true }), h("label", t("Entry"), typed), h("button.lit", t("OK"))), facts([
-    line(t("Space PgDn"), t("The pedal: show, show, end")),
+    line(t("Space PgDn"), hasBank ? t("The pedal: show, show, end") : t("The pedal")),
     line(`${t("A…K")} ${[...SUIT_KEYS].join(" ")}`, t("A card: rank (0 for ten), then ♠ ♥ ♦ ♣")),
     line("↑ ↓", t("Where that card goes")), line("← → ⏎", t("A ruling or an answer")),
+    hasBank && line("= S", t("An amount, then its seat")),
   ]));
   typed.focus();
   return () => {};
