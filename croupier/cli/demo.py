@@ -44,6 +44,7 @@ def demo(
         try:
             with live_table(options, port) as (station, url):
                 out.say(f"The demo is at {url} until Ctrl-C stops it.")
+                out.say("The guests' display is in its menu.")
                 station.table.listen(caller(out))
                 dealer.sit_at(station.inputs)
                 if browser and sys.stdout.isatty() and _has_a_screen():

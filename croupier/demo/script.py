@@ -4,7 +4,7 @@ A card and `stop` are drawn past the camera. A card's hand is told only if the t
 """
 
 from collections.abc import Iterator
-from itertools import count, cycle
+from itertools import cycle
 from random import Random
 
 from croupier.game.notation.parsing import parse_line
@@ -32,8 +32,8 @@ SHOE = tuple(map(parse_line, _LINES))
 """Chemin de Fer's, which is played again and again."""
 
 _MOST_CARDS = 6
-_OVERDRAWN = range(3, 100, 11)
-"""In these coups of a punto banco shoe, a Banker who must stand is given a card."""
+_FIRST_OVERDRAW, _BETWEEN_OVERDRAWS = 2, 12
+"""In punto banco, after so many clean coups, the next Banker who must stand is given a card."""
 
 
 class Sabot:
@@ -41,7 +41,7 @@ class Sabot:
 
     def __init__(self, house: House, rng: Random) -> None:
         self._house, self._rng, self._cards = house, rng, list[Card]()
-        self._written, self._numbers = cycle(SHOE), count(1)
+        self._written, self._clean_coups_due = cycle(SHOE), _FIRST_OVERDRAW
 
     @property
     def is_empty(self) -> bool:
@@ -50,7 +50,7 @@ class Sabot:
     def shuffled(self) -> list[Card]:
         """Begins a new shoe, and gives the cards that the house burns."""
         self._cards = self._rng.sample(DECK * self._house.decks, len(DECK) * self._house.decks)
-        self._numbers, burnt = count(1), Coup()
+        burnt = Coup()
         while burn_due(Shoe(opening=True), burnt, self._house):
             burnt = burnt.burning(Dealt(len(burnt.burnt), self._cards.pop()))
         return [dealt.card for dealt in burnt.burnt]
@@ -62,8 +62,9 @@ class Sabot:
         next_out = reversed(self._cards[-_MOST_CARDS:])
         coup, _, _ = redeal(Coup(tuple(Dealt(*each) for each in enumerate(next_out))), self._house.tableau)
         hands = [dealt.hand for dealt in coup.cards]
-        if next(self._numbers) in _OVERDRAWN and len(coup.held(Hand.BANKER)) == 2:
-            hands.append(Hand.BANKER)
+        self._clean_coups_due -= 1
+        if self._clean_coups_due < 0 and len(coup.held(Hand.BANKER)) == 2:
+            hands, self._clean_coups_due = [*hands, Hand.BANKER], _BETWEEN_OVERDRAWS
         for out, hand in enumerate(hands, 1):
             if len(self._cards) == max(self._house.stop_card, 2 * _MOST_CARDS):  # A coup may follow this one.
                 yield STOP

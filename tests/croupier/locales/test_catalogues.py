@@ -73,7 +73,8 @@ def test_english_does_not_wait_for_babel():
     subprocess.run([sys.executable, "-c", f"{play}; sys.exit('babel' in sys.modules)"], check=True)
 
 
-def test_a_games_own_words_are_for_messages_that_exist():
-    own, known = locales.game_messages("punto-banco", "fr"), locales.messages("fr")
-    assert own.keys() - known.keys() == set(), "rename or remove it in locales/punto-banco/fr.po too"
+@pytest.mark.parametrize("language", locales.languages())
+def test_a_games_own_words_are_for_messages_that_exist(language):
+    own, known = locales.game_messages("punto-banco", language), locales.messages("fr")
+    assert own.keys() - known.keys() == set(), f"rename or remove it in locales/punto-banco/{language}.po too"
     assert [en for en, fr in own.items() if set(PLACEHOLDER.findall(en)) != set(PLACEHOLDER.findall(fr))] == []

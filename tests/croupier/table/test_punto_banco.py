@@ -36,7 +36,7 @@ def test_dealt_face_up_each_card_is_called_and_lit_with_one_press_a_coup(tmp_pat
         ("Banker wins, nine to two.", "off", "wins"),
         ("Banker wins, nine to two.", "off", "off"),
     ]
-    assert {(view.question, lamps(view).third) for view in views} == {(None, "off")}
+    assert {(view.question, lamps(view).third, lamps(view).cognette) for view in views} == {(None, "off", "off")}
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def test_dealt_face_up_each_card_is_called_and_lit_with_one_press_a_coup(tmp_pat
             "Punto a maintenant quatre. Banco reste à six. Banco gagne, six contre quatre. Paire à banco.",
         ),
         (
-            "6H 3S KD 2C",
-            "Player stands on six. Banker has five. Card for the Banker.",
-            "Punto reste à six. Banco a cinq. Carte pour banco.",
+            "6H 8S KD 2C",
+            "Player stands on six. Banker has zero. Card for the Banker.",
+            "Punto reste à six. Banco a zéro. Carte pour banco.",
         ),
     ],
 )

@@ -58,6 +58,7 @@ def test_a_rendered_shoe_goes_from_film_to_roads(tmp_path, visit, monkeypatch, d
     truth = [check_coup(line, house) for line in lines]
     assert [mark[2] for mark in expected[0]] == [coup.winner or coup.restored.winner for coup in truth]
     assert [past.verdict for past in views[-1].history] == [coup.status for coup in truth]
+    assert {coup.status for coup in truth} == {"clean", "misdeal"}
     assert len(truth) > 6 and sum(entry in ("next", "end") for entry in pressed) == presses * len(truth)
     at_four = [view for view in views if len(view.banker.cards) == 2 and not view.player.shown]
     assert any(view.player.cards[0].card is None for view in at_four) == (dealing == "squeezed")
