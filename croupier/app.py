@@ -4,6 +4,7 @@
     open_station   the same with a journal on the disk, cameras and lamps
     live_table     a station with its events, voice and pages: `table` and `demo`
     open_school    a class with its pages, and a station if it has a camera: `school`
+    open_pit       many tables' events, and their page: `pit`
 
 Each imports its own parts, so that `watch` does not wait for pages, settings and lamps that it never uses.
 """
@@ -30,9 +31,12 @@ from vision.overhead.events import Scene
 from vision.sources.address import cordless_view
 
 if TYPE_CHECKING:
+    from croupier.config.outside import Broker
     from croupier.config.settings import Settings
     from croupier.table.setup import Setup
     from croupier.table.station import Camera, CameraFactory, Options, OverheadFactory, Station
+    from croupier.web.common.server import Tls
+    from croupier.web.pit.access import Podium
     from croupier.web.school.access import Classroom
     from croupier.web.table.event_routes import Feed
 
@@ -167,6 +171,54 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
         url = stack.enter_context(serving(app, listener, tls))
         stack.callback(feed.stream.hang_up)
         yield LiveTable(station, url)
+
+
+class PitOptions(NamedTuple):
+    data: Path
+    tables: tuple[str, ...] = ()
+    broker: Broker | None = None
+    authority: Path | None = None
+    """A certificate to trust, for the tables and the broker."""
+    host: str = "127.0.0.1"
+    tls: Tls | None = None
+    language: Language = "en"
+    warn: Callable[[str], object] = lambda line: None
+
+
+class OpenPit(NamedTuple):
+    podium: Podium
+    url: str
+    addresses: tuple[str, ...]
+    """Where another device finds it."""
+
+
+@contextmanager
+def open_pit(options: PitOptions, port: int) -> Iterator[OpenPit]:
+    """Raises PitError or CannotListen. A table or a broker that is away is tried again and again."""
+    from croupier.events.broker import trusting
+    from croupier.pit.floor import Floor
+    from croupier.pit.following import Following
+    from croupier.pit.listening import Listening
+    from croupier.pit.remote import Remote
+    from croupier.pit.staff import Staff
+    from croupier.pit.store import Store
+    from croupier.web.common.server import listen, reachable_at, serving
+    from croupier.web.pit.access import Podium
+    from croupier.web.pit.app import pit_app
+
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(port, options.host))
+        store, trust = stack.enter_context(closing(Store(options.data))), trusting(options.authority)
+        floor = Floor(store, options.tables, options.warn)
+        stack.enter_context(closing(Following(floor, trust)))
+        listening = Listening(floor, options.broker, options.authority, options.warn) if options.broker else None
+        if listening:
+            listening.start()
+            stack.callback(listening.close)
+        podium = Podium(floor, Staff(store), stack.enter_context(closing(Remote(floor, trust))), listening)
+        url = stack.enter_context(serving(pit_app(podium, options.host, options.language), listener, options.tls))
+        scheme, port = url.partition(":")[0], listener.getsockname()[1]
+        yield OpenPit(podium, url, tuple(f"{scheme}://{host}:{port}" for host in reachable_at(options.host)))
 
 
 class OpenSchool(NamedTuple):

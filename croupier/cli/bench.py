@@ -26,6 +26,7 @@ class Part(StrEnum):
     coups = "coups"
     check = "check"
     journal = "journal"
+    pit = "pit"
     school = "school"
     slips = "slips"
 
@@ -116,6 +117,14 @@ def _figures(part: Part, count: int | None, sabot: str | None, table: str | None
             from croupier.bench.journal import measure_journal
 
             yield measure_journal(count or 1_000_000)
+        case Part.pit:
+            from croupier.bench.pit import measure_entries, measure_pit
+            from croupier.pit.floor import MOST_TABLES
+
+            if (count or 0) > MOST_TABLES:
+                fail(f"--count: a pit follows at most {MOST_TABLES:,} tables")
+            yield measure_entries(10)
+            yield from (measure_pit(tables, 60) for tables in ([count] if count else [20, 200]))
         case Part.school:
             from croupier.bench.school import measure_school
 
@@ -143,7 +152,9 @@ def bench(
     part: Annotated[Part, typer.Argument(help="cameras is a live table with both, and then speed.")] = Part.cameras,
     count: Annotated[
         int | None,
-        typer.Option(min=1, max=10**7, metavar="N", help="Seconds for cameras, trainees for school, else coups."),
+        typer.Option(
+            min=1, max=10**7, metavar="N", help="Seconds for cameras, trainees for school, tables for pit, else coups."
+        ),
     ] = None,
     sabot: Annotated[str | None, typer.Option(metavar="VIDEO", help="For speed, instead of a rendered one.")] = None,
     table: Annotated[str | None, typer.Option(metavar="VIDEO", help="Likewise, from the overhead camera.")] = None,

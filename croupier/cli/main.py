@@ -18,6 +18,7 @@ from croupier.cli import (
     learn,
     lights,
     odds,
+    pit,
     read,
     report,
     rules,
@@ -36,6 +37,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 # One line a command, in the order that --help lists them.
 app.command()(demo.demo)
 app.command()(table.table)
+app.command()(pit.pit)
 app.command()(school.school)
 app.command()(sabot.sabot)
 app.command()(read.read)

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import BeforeValidator
 
 from croupier.config.schema import short_text
-from croupier.game.text import Refused
+from croupier.game.text import Refused, Text
 
 _MQTT_PORTS = {"mqtt": 1883, "mqtts": 8883}
 _WEB_PORTS = {"http": 80, "https": 443}
@@ -56,7 +56,7 @@ def origin_of(value: object) -> str:
         if it.scheme in _WEB_PORTS and _HOST.fullmatch(it.hostname or "") and "@" not in it.netloc:
             port = "" if it.port in (None, _WEB_PORTS[it.scheme]) else f":{it.port}"
             return f"{it.scheme}://{_bracketed(it.hostname or '')}{port}"
-    raise Refused("give an address such as http://192.168.1.20:8400, with no * and no password in it")
+    raise Refused(Text("give an address such as http://192.168.1.20:8400, with no * and no password in it"))
 
 
 def _origins(value: object) -> tuple[str, ...]:

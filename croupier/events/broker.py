@@ -15,6 +15,10 @@ from croupier.game.text import Refused
 
 HEARTBEAT_S = 1.5
 """A table shows that it is alive this often, over HTTP and through a broker."""
+SILENT_S = 5.0
+"""Three missed heartbeats, after which the other end is taken to be lost."""
+PITS = "croupier/pits"
+"""The topic on which a pit shows the tables that it is listening."""
 _KEEPALIVE_S = 10
 _RETRY_S = 1.0
 
@@ -49,6 +53,11 @@ class Link:
         self._problem: str | None = None
         self._stirred, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="broker", daemon=True)
+
+    @property
+    def is_down(self) -> bool:
+        """Unlike `not is_up`, this is false while the first try is under way."""
+        return self._problem is not None
 
     def start(self) -> None:
         self._thread.start()

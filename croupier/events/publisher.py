@@ -1,6 +1,7 @@
 """Publishes a table's events to a broker, from the store, so that a broker that is slow or away holds nothing up."""
 
 import json
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any
 from paho.mqtt.client import Client, MQTTMessage
 
 from croupier.config.outside import Broker
-from croupier.events.broker import HEARTBEAT_S, Link, topic
+from croupier.events.broker import HEARTBEAT_S, PITS, SILENT_S, Link, topic
 from croupier.events.store import Store, StreamError
 from croupier.events.stream import Stream
 
@@ -28,6 +29,11 @@ class Publisher(Link):
         self._stream, self._mark = stream, f"published to {broker}"
         self._asked: deque[int] = deque(maxlen=_MOST_ASKING)
         self._store: Store
+        self._pit_heard = -math.inf
+
+    @property
+    def has_a_pit(self) -> bool:
+        return self.is_up and time.monotonic() - self._pit_heard < SILENT_S
 
     def _prepare(self, client: Client) -> None:
         try:
@@ -45,7 +51,7 @@ class Publisher(Link):
 
     def _converse(self, client: Client) -> None:
         store = self._store
-        client.subscribe(topic(store.id, "resend"))
+        client.subscribe([(topic(store.id, "resend"), 0), (PITS, 0)])
         with self._stream.reader(self._stirred.set), suppress(StreamError):
             self._publish(client, store)
         if self.is_up:  # A broker sends no will for one who takes his leave.
@@ -53,7 +59,7 @@ class Publisher(Link):
                 client.publish(topic(store.id, "status"), _status("offline"), qos=1, retain=True).wait_for_publish(1)
 
     def _publish(self, client: Client, store: Store) -> None:
-        sent, beat = store.resumed(store.marks.get(self._mark, 0)), -HEARTBEAT_S
+        sent, beat = store.resumed(store.marks.get(self._mark, 0)), -math.inf
         while self.is_up and self._stream.store is store:
             self._stirred.clear()
             if time.monotonic() - beat >= HEARTBEAT_S:
@@ -75,7 +81,9 @@ class Publisher(Link):
                 self._stirred.wait(beat + HEARTBEAT_S - time.monotonic())
 
     def _heard(self, client: Client, data: Any, message: MQTTMessage) -> None:
-        if message.payload.isdigit() and len(message.payload) < 16:
+        if message.topic == PITS:
+            self._pit_heard = time.monotonic()
+        elif message.payload.isdigit() and len(message.payload) < 16:
             self._asked.append(int(message.payload))
             self._stirred.set()
 

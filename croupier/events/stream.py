@@ -39,7 +39,7 @@ class Stream:
         self._table, self._data, self._health, self._warn = table, data, health, warn
         self._store: Store | None = None
         self._problem: str | None = None
-        self._retry_at = 0.0
+        self._retry_at, self._reads_back = 0.0, True
         self._waiting: deque[Moment] = deque()
         self._bulletins = Bulletins(table.language)
         self._told: Bulletin | None = None
@@ -89,10 +89,13 @@ class Stream:
                 self._write(self._store or self._open(), summons)
             except StreamError as error:
                 self._fail(error)
+            except UNREADABLE:  # Its own text may quote a sealed card.
+                self._reads_back = False
+                self._fail(StreamError("Some events cannot be made. Run croupier journal verify"))
             else:
                 if self._problem:
                     self._warn("The events are being kept again.")
-                self._problem = None
+                self._problem, self._reads_back = None, True
 
     def hang_up(self) -> None:
         """Has the readers over HTTP leave, which a web server waits for before it stops."""
@@ -127,7 +130,7 @@ class Stream:
             raise StreamError(error) from None
         self._store = store
         missed: list[Moment] = []
-        if row := store.marks.get("row"):
+        if self._reads_back and (row := store.marks.get("row")):
             with suppress(JournalError, *UNREADABLE), Journal(self._data, write=False) as journal:
                 missed = list(moments_between(journal, row, now.row))
         self._told = self._bulletins.of(missed[0]) if missed else unannounced(self._bulletins.of(now))

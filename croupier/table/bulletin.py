@@ -49,6 +49,7 @@ class Bulletins:
             view=public_view(moment.known, self._language).model_dump(mode="json"),
             table={
                 "number": game.table,
+                "game": game.house.game,
                 "croupier": game.croupier,
                 "state": game.halt or "open",
             },

@@ -6,7 +6,8 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from croupier.game.text import Text
 from croupier.web.common.app import Denied
@@ -31,25 +32,51 @@ class TooManyGuesses(WrongPin):
         self.wait = wait
 
 
+class Guesses:
+    """Counts wrong PINs, and refuses to look at any more for a while. Safe to call from any thread."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._lock = clock, threading.Lock()
+        self._misses: deque[tuple[float, str]] = deque()
+
+    @contextmanager
+    def one_from(self, address: str) -> Iterator[None]:
+        """The guess is checked inside, and is a miss if that raises WrongPin."""
+        with self._lock:
+            self._allow_a_guess(address)
+            try:
+                yield
+            except WrongPin:
+                self._misses.append((self._clock(), address))
+                raise
+
+    def _allow_a_guess(self, address: str) -> None:
+        now = self._clock()
+        while self._misses and self._misses[0][0] <= now - WINDOW_S:
+            self._misses.popleft()
+        limits = [([when for when, who in self._misses if who == address], MISSES_EACH)]
+        # Guesses from the network must not lock out the person at the machine itself.
+        if not is_loopback(address):
+            limits.append(([when for when, _ in self._misses], MISSES_IN_ALL))
+        if free_at := [times[-most] + WINDOW_S for times, most in limits if len(times) >= most]:
+            raise TooManyGuesses(math.ceil(max(free_at) - now))
+
+
 class Pins:
     """Safe to call from any thread. Its own passes end when the program stops, since their key is not kept."""
 
     def __init__(self, pins: Mapping[str, str], clock: Callable[[], float] = time.monotonic) -> None:
         """`pins` gives each role's PIN."""
-        self._pins, self._clock = dict(pins), clock
-        self._misses: deque[tuple[float, str]] = deque()
+        self._pins, self._guesses = dict(pins), Guesses(clock)
         self._passes = Passes(secrets.token_bytes(KEY_BYTES), clock)
         self._signed_out: set[str] = set()
-        self._lock = threading.Lock()
 
     def check(self, pin: str, address: str) -> str:
         """The role that has this PIN. During a lock-out even the right PIN is refused."""
         typed = "".join(pin.split()).encode(errors="replace")
-        with self._lock:
-            self._allow_a_guess(address)
+        with self._guesses.one_from(address):
             roles = [role for role, right in self._pins.items() if hmac.compare_digest(typed, right.encode())]
             if not roles:
-                self._misses.append((self._clock(), address))
                 raise WrongPin(401, Text("that is not the PIN. Check it and try again"))
             return roles[0]
 
@@ -64,14 +91,3 @@ class Pins:
 
     def sign_out(self, token: str) -> None:
         self._signed_out.add(stamp_of(token))
-
-    def _allow_a_guess(self, address: str) -> None:
-        now = self._clock()
-        while self._misses and self._misses[0][0] <= now - WINDOW_S:
-            self._misses.popleft()
-        limits = [([when for when, who in self._misses if who == address], MISSES_EACH)]
-        # Guesses from the network must not lock out the person at the machine itself.
-        if not is_loopback(address):
-            limits.append(([when for when, _ in self._misses], MISSES_IN_ALL))
-        if free_at := [times[-most] + WINDOW_S for times, most in limits if len(times) >= most]:
-            raise TooManyGuesses(math.ceil(max(free_at) - now))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Request
+from fastapi import APIRouter, BackgroundTasks, Depends, Header, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
@@ -15,7 +15,8 @@ from croupier.events.broker import HEARTBEAT_S
 from croupier.events.publisher import Publisher
 from croupier.events.store import Store, StreamError
 from croupier.events.stream import Stream, Summons
-from croupier.game.text import Text
+from croupier.game.text import Refused, Text
+from croupier.table.station import Station
 from croupier.web.common.app import Denied, problems
 from croupier.web.table.desk import At, only, require
 
@@ -107,7 +108,7 @@ class Call(BaseModel):
 
 class CallStanding(Call):
     heard: bool
-    """Whether a pit or a broker is listening now."""
+    """Whether a pit is listening now."""
 
 
 @router.get("/supervisor", dependencies=only("croupier"))
@@ -116,7 +117,7 @@ async def summons(feed: Fed) -> CallStanding:
 
 
 @router.put("/supervisor", dependencies=only("croupier"))
-def summon(desk: At, feed: Fed, given: Call, request: Request) -> CallStanding:
+def summon(desk: At, feed: Fed, given: Call, request: Request, later: BackgroundTasks) -> CallStanding:
     """Calls the supervisor, or takes the call back. Only he can say that he is coming."""
     is_coming, table = given.state == "coming", desk.station.table
     if is_coming:
@@ -125,8 +126,17 @@ def summon(desk: At, feed: Fed, given: Call, request: Request) -> CallStanding:
     feed.stream.summon(given.state, given.by if is_coming else "")
     if is_news and given.state != "none":
         table.note(Text("{name} is coming", name=given.by) if is_coming else Text("Supervisor called"), "table")
+    if is_news and given.state == "called":
+        later.add_task(_keep_the_video, desk.station)
     return _standing(feed)
 
 
+def _keep_the_video(station: Station) -> None:
+    with suppress(Refused):  # There is no camera, or no coup.
+        station.clips.ask()
+
+
 def _standing(feed: Feed) -> CallStanding:
-    return CallStanding(**feed.stream.summons, heard=any(feed.readers) or bool(feed.publisher and feed.publisher.is_up))
+    return CallStanding(
+        **feed.stream.summons, heard=any(feed.readers) or bool(feed.publisher and feed.publisher.has_a_pit)
+    )

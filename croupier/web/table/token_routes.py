@@ -35,6 +35,7 @@ class Secret(BaseModel):
 
 class Paired(Secret):
     stream: str
+    last: int
 
 
 class Offer(Secret):
@@ -85,8 +86,8 @@ def offer_a_code(desk: At, request: Request) -> Offer:
 @router.post("/pairing", responses=problems(507))
 def pair(desk: At, feed: Fed, given: Pairing) -> Paired:
     """Exchanges the secret of a code for a pit's token."""
-    stream = feed.stream.store.id
-    return Paired(id=desk.access.tokens.pair(given.secret, given.name), stream=stream)
+    store = feed.stream.store
+    return Paired(id=desk.access.tokens.pair(given.secret, given.name), stream=store.id, last=store.last)
 
 
 @router.post("/visits", dependencies=only("supervisor"))

@@ -78,7 +78,8 @@ class Mosquitto:
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stderr.close()
 
     @contextmanager
     def subscriber(self, topic="croupier/#", prepare=lambda client: None):

@@ -1,0 +1,1 @@
+"""The pit's routes and its page."""
