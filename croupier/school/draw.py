@@ -1,5 +1,6 @@
 """Call the draw: totals, and every cell of the tableau."""
 
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from croupier.game.play.entries import Deal, Entry, Say
@@ -12,6 +13,7 @@ from croupier.game.rules.tableau import Duty, Tableau
 from croupier.game.text import Text, verbatim
 from croupier.game.wording import words
 from croupier.school.exercise import Option, Prompt, Question
+from croupier.school.games import worded
 from croupier.school.pack import Pack
 
 LIMIT_MS = 10_000
@@ -57,18 +59,24 @@ def make(skill: str, house: House, rng: Random) -> Question:
         case ["total", _, count]:
             return _total(skill, [pack.take() for _ in range(int(count))])
         case ["player", points]:
-            return _player(skill, house, pack.hand(int(points)), pack.hand(7))
+            return _player(skill, house, pack.hand(int(points)), pack.hand(_beside(house, rng, 7, range(8))))
         case ["banker", points, _, third] if third != "stood":
             card = pack.worth(int(third))
-            return _banker(skill, house, pack.hand(int(points)), pack.hand(0), card)
+            return _banker(skill, house, pack.hand(int(points)), pack.hand(_beside(house, rng, 0, range(6))), card)
         case ["banker", points, _, _]:
-            return _banker(skill, house, pack.hand(int(points)), pack.hand(7), None)
-    return _banker(skill, house, pack.hand(rng.choice((8, 9))), pack.hand(7), None)
+            return _banker(skill, house, pack.hand(int(points)), pack.hand(_beside(house, rng, 7, (6, 7))), None)
+    banker, player = pack.hand(rng.choice((8, 9))), pack.hand(_beside(house, rng, 7, range(8)))
+    return _banker(skill, house, banker, player, None) if house.order.calls else _player(skill, house, player, banker)
 
 
-def another(house: House, rng: Random, instead_of: str) -> Question:
+def _beside(house: House, rng: Random, unseen: int, on_show: Sequence[int]) -> int:
+    """The total of the hand that is not asked about. It must vary only in a game where it can be seen."""
+    return unseen if house.order.calls else rng.choice(on_show)
+
+
+def another(house: House, rng: Random, instead_of: str, among: Mapping[str, float] | None = None) -> Question:
     """On another skill, so that knowing the first question is no help."""
-    weights = {skill: weight for skill, weight in skills(house).items() if skill != instead_of}
+    weights = {skill: weight for skill, weight in (among or skills(house)).items() if skill != instead_of}
     return make(rng.choices(list(weights), list(weights.values()))[0], house, rng)
 
 
@@ -95,26 +103,28 @@ def _total(skill: str, cards: list[Card]) -> Question:
 
 def _player(skill: str, house: House, player: tuple[Card, Card], banker: tuple[Card, Card]) -> Question:
     now, points = _judged(house, first_four(player, banker)), total(player)
-    prompt = Prompt(
-        ask=Text("What does the Player do?"),
-        hands={"player": tuple(map(str, player))},
-        options=CALLS,
-        limit_ms=LIMIT_MS,
-    )
+    hands = {"player": tuple(map(str, player))} | ({} if house.order.calls else {"banker": tuple(map(str, banker))})
     why = words.player_rule(points or 0, now.player_duty) if now.player_duty else words.why(now)
-    return Question(drill="draw", skill=skill, prompt=prompt, key=now.player_duty or "natural", why=why)
+    return _asked(skill, house, Text("What does the Player do?"), hands, now.player_duty, why)
 
 
 def _banker(
     skill: str, house: House, banker: tuple[Card, Card], player: tuple[Card, Card], third: Card | None
 ) -> Question:
-    played: list[Entry] = [Say("carte"), Deal(third, Hand.PLAYER)] if third else [Say("non")]
-    now = _judged(house, first_four(player, banker) + played)
-    prompt = Prompt(
-        ask=Text("What does the Banker do?"),
-        facts=() if third else (Text("The Player said “non”."),),
-        hands={"player": ("XX", "XX", *([str(third)] if third else [])), "banker": tuple(map(str, banker))},
-        options=CALLS,
-        limit_ms=LIMIT_MS,
-    )
-    return Question(drill="draw", skill=skill, prompt=prompt, key=now.banker_duty or "natural", why=words.why(now))
+    calls, drawn = house.order.calls, [third] if third else []
+    said: list[Entry] = [Say("carte" if third else "non")] if calls else []
+    now = _judged(house, [*first_four(player, banker), *said, *(Deal(card, Hand.PLAYER) for card in drawn)])
+    first_two = ("XX", "XX") if calls else player
+    hands = {"player": tuple(map(str, (*first_two, *drawn))), "banker": tuple(map(str, banker))}
+    facts = [Text("The Player said “non”.")] if calls and not third else []
+    return _asked(skill, house, Text("What does the Banker do?"), hands, now.banker_duty, words.why(now), *facts)
+
+
+def _asked(
+    skill: str, house: House, ask: Text, hands: dict[str, tuple[str, ...]], duty: Duty | None, why: Text, *facts: Text
+) -> Question:
+    possible = (call for call in CALLS if house.order.calls or call.value != "choose")
+    options = tuple(Option(value=call.value, label=worded(call.label, house)) for call in possible)
+    ask, why = worded(ask, house), worded(why, house)
+    prompt = Prompt(ask=ask, facts=facts, hands=hands, options=options, limit_ms=LIMIT_MS)
+    return Question(drill="draw", skill=skill, prompt=prompt, key=duty or "natural", why=why)

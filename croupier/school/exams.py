@@ -1,51 +1,73 @@
-"""Exams: one paper for the whole class, made from a seed and stored whole."""
+"""Exams: one paper for the whole class, made from a seed and stored whole. `grading.py` marks them."""
 
+import sqlite3
+from collections.abc import Mapping
 from random import Random
 from typing import Annotated
 
 from pydantic import Field
 
 from croupier.game.rules.house import House
+from croupier.game.rules.order import GameName
 from croupier.game.text import Text
-from croupier.school import draw, items, money, roster, spot
-from croupier.school.audition import results as auditions
-from croupier.school.audition import sittings
-from croupier.school.audition.results import AuditionResult
+from croupier.school import drills, items, roster, spot
 from croupier.school.audition.script import MAX_COUPS, AuditionTerms, Script
 from croupier.school.audition.writing import write
 from croupier.school.errors import SchoolError, Unknown
-from croupier.school.exercise import Frozen, Indices, Pace, PassMark, Question, Scene, Seed
-from croupier.school.items import Review
-from croupier.school.marking import SCENE_MARKS, Attempt, Part
+from croupier.school.exercise import Drill, Frozen, Indices, Pace, PassMark, Question, Scene, Seed
+from croupier.school.marking import OF_VIGILANCE, SCENE_MARKS
 from croupier.school.store import Db
 
 MAX_EXAMS = 1000
+MAX_TABLE_COUPS = 40
 _WORK = """(
     SELECT trainee, exam, done FROM items WHERE exam > 0
     UNION ALL SELECT trainee, exam, done FROM auditions WHERE exam > 0
 )"""
 """Every question and audition that has been begun in an exam."""
+_BEGUN = f"(SELECT trainee, exam FROM {_WORK} UNION ALL SELECT trainee, exam FROM practicals WHERE exam > 0)"
 Count = Annotated[int, Field(ge=0, le=100)]
 
 
-class Terms(Frozen):
-    title: Annotated[str, Field(max_length=80)] = ""
-    seed: Seed
+class Parts(Frozen):
+    """What an exam is made of, and what passes it."""
+
     draw: Count = 12
     spot: Count = 10
     bank: Count = 4
     audition: Annotated[int, Field(ge=0, le=MAX_COUPS)] = Field(
-        0,
+        default=0,
         description="Coups of an audition, the same for everybody: see `POST /api/drills/audition`. "
         "For an audition alone, give 0 for `draw`, `spot` and `bank`.",
     )
+    table: Annotated[int, Field(ge=0, le=MAX_TABLE_COUPS)] = Field(default=0, description="Coups at a real table.")
     pass_mark: PassMark = 80
     pace_ms: Pace = 1400
-    indices: Indices = "en"
 
     @property
     def length(self) -> int:
         return self.draw + self.spot + self.bank
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.length or self.audition or self.table)
+
+    @property
+    def shares(self) -> dict[str, int]:
+        """What each part but the audition is marked out of."""
+        return {
+            "draw": self.draw,
+            "spot": self.spot * SCENE_MARKS,
+            "bank": self.bank,
+            "table": self.table * SCENE_MARKS,
+        }
+
+
+class Terms(Parts):
+    title: Annotated[str, Field(max_length=80)] = ""
+    seed: Seed
+    indices: Indices = "en"
+    game: GameName | None = Field(default=None, description="By default, the game that the request names.")
 
 
 class Exam(Frozen):
@@ -53,39 +75,24 @@ class Exam(Frozen):
 
     id: int
     title: str
+    game: GameName
     house: str
+    gate: str | None
+    """The id of the course's week whose gate it is."""
     length: int
     """Questions on the paper."""
     audition: int
     """Coups to run after it."""
+    table: int
+    """Coups to deal at a real table."""
     out_of: int
     pass_mark: int
+    each_part: bool
+    """Whether each part needs the pass mark. In an exam from a class of format 2 or less, their sum does."""
     pace_ms: int
     indices: Indices
     time: int
     closed: bool
-
-
-class Result(Frozen):
-    """The marks are None until the paper is finished or closed, since a running total would be a hint."""
-
-    exam: Exam
-    trainee: int
-    name: str
-    answered: int
-    finished: bool
-    time: int | None = None
-    points: int | None = None
-    percent: int | None = None
-    passed: bool | None = None
-    parts: dict[str, Part] = Field(default_factory=dict)
-    outcomes: dict[str, int] = Field(default_factory=dict)
-    """Of the coups that were watched."""
-    reaction_ms: int | None = None
-    interrupted: int = 0
-    """Questions that an outage had changed, or left to the phone alone to time."""
-    audition: AuditionResult | None = None
-    review: list[Review] = Field(default_factory=list)
 
 
 def paper(terms: Terms, house: House) -> list[Question | Scene]:
@@ -95,11 +102,11 @@ def paper(terms: Terms, house: House) -> list[Question | Scene]:
     scenes = [spot.make(skill, house, rng, True) for skill in _spread(spot.skills(house), misdeals, rng)]
     scenes += [spot.make(s, house, rng, False) for s in _spread(spot.skills(house), terms.spot - misdeals, rng)]
     rng.shuffle(scenes)
-    return [
-        *(draw.make(skill, house, rng) for skill in _spread(draw.skills(house), terms.draw, rng)),
-        *scenes,
-        *(money.make(skill, house, rng) for skill in _spread(money.skills(house), terms.bank, rng)),
-    ]
+
+    def questions(drill: Drill, count: int) -> list[Question | Scene]:
+        return [drills.make(drill, asked, house, rng) for asked in _spread(drills.weights(drill, house), count, rng)]
+
+    return [*questions("draw", terms.draw), *scenes, *questions("bank", terms.bank)]
 
 
 def audition_script(terms: Terms, house: House) -> Script | None:
@@ -108,7 +115,7 @@ def audition_script(terms: Terms, house: House) -> Script | None:
     return write(AuditionTerms.model_validate({**dict(terms), "coups": terms.audition}), house, exam=True)
 
 
-def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
+def _spread(weights: Mapping[str, float], count: int, rng: Random) -> list[str]:
     """By weight, and none twice until all have come."""
     chosen: list[str] = []
     while len(chosen) < count:
@@ -117,15 +124,21 @@ def _spread(weights: dict[str, float], count: int, rng: Random) -> list[str]:
 
 
 def create(
-    db: Db, terms: Terms, exercises: list[Question | Scene], script: Script | None, house: House, now: int
+    db: Db,
+    terms: Terms,
+    exercises: list[Question | Scene],
+    script: Script | None,
+    house: House,
+    now: int,
+    gate: str | None = None,
 ) -> Exam:
     if db.execute("SELECT count(*) FROM exams").fetchone()[0] >= MAX_EXAMS:
         raise SchoolError(Text("This class has had {most} exams. Start a new one with another --data.", most=MAX_EXAMS))
-    stored = terms.model_copy(update={"title": roster.tidy(terms.title)}).model_dump_json()
-    out_of = terms.draw + terms.bank + terms.spot * SCENE_MARKS + (script.out_of if script else 0)
-    row = stored, house.name, out_of, now, script and script.model_dump_json()
-    added = db.execute("INSERT INTO exams (terms, house, out_of, time, audition) VALUES (?, ?, ?, ?, ?)", row)
-    exam = added.lastrowid or 0
+    stored = terms.model_copy(update={"title": roster.tidy(terms.title), "game": house.game}).model_dump_json()
+    out_of = sum(terms.shares.values()) + (script.out_of if script else 0)
+    row = stored, house.name, house.game, gate, out_of, now, script and script.model_dump_json()
+    columns = "terms, house, game, gate, out_of, time, audition, each_part"
+    exam = db.execute(f"INSERT INTO exams ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 1)", row).lastrowid or 0
     rows = [(exam, number, exercise.model_dump_json()) for number, exercise in enumerate(exercises, 1)]
     db.executemany("INSERT INTO papers VALUES (?, ?, ?)", rows)
     return find(db, exam)
@@ -136,11 +149,12 @@ def terms_of(db: Db, exam: int) -> Terms:
 
 
 def find(db: Db, exam: int) -> Exam:
-    row = db.execute("SELECT id, terms, house, out_of, time, closed FROM exams WHERE id = ?", (exam,)).fetchone()
+    columns = "id, terms, house, game, gate, each_part, out_of, time, closed"
+    row = db.execute(f"SELECT {columns} FROM exams WHERE id = ?", (exam,)).fetchone()
     if row is None:
         raise Unknown
     terms = Terms.model_validate_json(row["terms"])
-    return Exam.model_validate({**dict(row), **dict(terms), "length": terms.length})
+    return Exam.model_validate({**dict(terms), **dict(row), "length": terms.length})
 
 
 def every(db: Db) -> list[Exam]:
@@ -173,58 +187,25 @@ def is_sitting(db: Db, trainee: int) -> bool:
     return any(done < paper.length + bool(paper.audition) for paper, done in papers)
 
 
-def result(db: Db, exam: Exam, trainee: roster.Trainee, *, with_review: bool = False) -> Result:
-    every_mark = db.execute("SELECT * FROM marks WHERE trainee = ? AND exam = ?", (trainee.id, exam.id)).fetchall()
-    marks = [mark for mark in every_mark if mark["drill"] != "audition"]
-    sitting = sittings.latest(db, trainee.id, exam.id)
-    audition = sitting and auditions.result(db, sitting, with_review=with_review)
-    complete = len(marks) == exam.length and (not exam.audition or bool(audition and audition.finished))
-    finished = complete or (exam.closed and bool(every_mark))
-    so_far = Result(exam=exam, trainee=trainee.id, name=trainee.name, answered=len(marks), finished=finished)
-    if not finished:
-        return so_far
-    points, outcomes = sum(mark["points"] for mark in every_mark), [mark["outcome"] for mark in marks]
-    reactions = [mark["ms"] for mark in marks if mark["outcome"] == "caught"]
-    done = "FROM items WHERE trainee = ? AND exam = ? AND done ORDER BY number"
-    attempts = [
-        Attempt.model_validate_json(it) for (it,) in db.execute(f"SELECT attempt {done}", (trainee.id, exam.id))
-    ]
-    rows = db.execute(f"SELECT * {done}", (trainee.id, exam.id)) if with_review else ()
-    figures = {
-        "time": max(mark["time"] for mark in every_mark),
-        "points": points,
-        # Rounded down, so that the figure shown never reaches a pass mark that the marks did not.
-        "percent": 100 * points // exam.out_of,
-        "passed": 100 * points >= exam.pass_mark * exam.out_of
-        and (not exam.audition or bool(audition and audition.passed)),
-        "parts": {
-            drill: Part(points=sum(mark["points"] for mark in every_mark if mark["drill"] == drill), out_of=out_of)
-            for drill, out_of in _shares(db, exam).items()
-            if out_of
-        },
-        "outcomes": {name: outcomes.count(name) for name in ("caught", "missed", "false_alarm", "passed")},
-        "reaction_ms": sum(reactions) // len(reactions) if reactions else None,
-        "interrupted": sum(attempt.delayed or attempt.asking > 1 for attempt in attempts),
-        "audition": audition,
-        "review": [items.review(items.of_row(row)) for row in rows],
-    }
-    return so_far.model_copy(update=figures)
+def table_marks(db: Db, trainee: int, exam: Exam) -> list[sqlite3.Row]:
+    """For stopping or letting be each of his first coups at a real table in this exam, as many as it asks for."""
+    his = f"SELECT * FROM marks WHERE trainee = ? AND exam = ? AND drill = 'table' AND {OF_VIGILANCE}"
+    return db.execute(f"{his} ORDER BY turn, coup LIMIT ?", (trainee, exam.id, exam.table)).fetchall()
 
 
-def _shares(db: Db, exam: Exam) -> dict[str, int]:
-    """What each part is marked out of."""
-    terms = terms_of(db, exam.id)
-    paper = {"draw": terms.draw, "spot": terms.spot * SCENE_MARKS, "bank": terms.bank}
-    return paper | {"audition": exam.out_of - sum(paper.values())}
+def awaiting_table(db: Db, trainee: int) -> list[Exam]:
+    """The open exams in which he still has coups to deal at a real table."""
+    found = [find(db, exam) for (exam,) in db.execute("SELECT id FROM exams WHERE NOT closed").fetchall()]
+    return [exam for exam in found if len(table_marks(db, trainee, exam)) < exam.table]
 
 
-def results(db: Db, exam: Exam) -> list[Result]:
-    """Of everybody who has begun it."""
-    sat = f"SELECT id, name FROM trainees WHERE id IN (SELECT trainee FROM {_WORK} WHERE exam = ?) ORDER BY folded"
-    return [result(db, exam, roster.Trainee(*row)) for row in db.execute(sat, (exam.id,)).fetchall()]
+def sat_by(db: Db, trainee: int) -> list[Exam]:
+    """Those that he has begun, the newest first."""
+    begun = db.execute(f"SELECT DISTINCT exam FROM {_BEGUN} WHERE trainee = ? ORDER BY exam DESC", (trainee,))
+    return [find(db, exam) for (exam,) in begun.fetchall()]
 
 
-def begun_by(db: Db, trainee: roster.Trainee) -> list[Result]:
-    """The newest first."""
-    begun = db.execute(f"SELECT DISTINCT exam FROM {_WORK} WHERE trainee = ? ORDER BY exam DESC", (trainee.id,))
-    return [result(db, find(db, exam), trainee) for (exam,) in begun.fetchall()]
+def candidates(db: Db, exam: int) -> list[roster.Trainee]:
+    """Everybody who has begun it."""
+    sat = f"SELECT id, name FROM trainees WHERE id IN (SELECT trainee FROM {_BEGUN} WHERE exam = ?) ORDER BY folded"
+    return [roster.Trainee(*row) for row in db.execute(sat, (exam,))]

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from croupier.game.money.payouts import Bet
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.order import GameName
 from croupier.game.text import Text
 
-GameName = Literal["chemin-de-fer", "punto-banco"]
-CHEMIN_DE_FER: GameName = "chemin-de-fer"
 Drill = Literal["draw", "spot", "bank"]
 Indices = Literal["en", "fr", "none"]
 Speaker = Literal["croupier", "player", "banker"]
@@ -111,6 +111,7 @@ class Scene(Frozen):
     """A coup to watch."""
 
     drill: Literal["spot"] = "spot"
+    game: GameName = STANDARD.game
     skill: str
     note: Text | None
     """What a croupier would remember of the shoe."""

@@ -6,24 +6,24 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
+from croupier.game.rules.house import STANDARD
+from croupier.game.rules.order import GameName
 from croupier.game.text import Text, amount
 from croupier.school import marking, roster
 from croupier.school.errors import Unknown
 from croupier.school.exercise import (
-    CHEMIN_DE_FER,
     Beat,
     Drill,
     Exercise,
     Finding,
     Frozen,
-    GameName,
     Option,
     Prompt,
     Question,
     Scene,
 )
 from croupier.school.marking import Attempt, Mark, Stage
-from croupier.school.spot import FAULTS
+from croupier.school.spot import faults
 from croupier.school.store import Db
 
 EXERCISE: TypeAdapter[Question | Scene] = TypeAdapter(Exercise)
@@ -33,6 +33,7 @@ EXERCISE: TypeAdapter[Question | Scene] = TypeAdapter(Exercise)
 class Item:
     id: int
     trainee: int
+    game: GameName
     exam: int | None
     number: int
     """Its place, from 1, in the exam or among this trainee's exercises of its drill."""
@@ -60,6 +61,14 @@ class Review(Frozen):
     remedy_label: Text | None = None
 
 
+class SetWork(Frozen):
+    """Where an exercise stands in practice that the instructor or the course has set."""
+
+    label: Text
+    number: int
+    length: int
+
+
 class ItemView(Frozen):
     """All that a trainee's browser is sent. It holds no beat that has not happened, and no key before the end."""
 
@@ -77,11 +86,13 @@ class ItemView(Frozen):
     options: tuple[Option, ...]
     review: Review | None
     """Never in an exam."""
+    set_work: SetWork | None = None
+    """Only in the reply that sets the exercise."""
 
 
 def of_row(row: sqlite3.Row) -> Item:
     attempt, exercise = Attempt.model_validate_json(row["attempt"]), EXERCISE.validate_json(row["exercise"])
-    return Item(row["id"], row["trainee"], row["exam"], row["number"], row["run"], attempt, exercise)
+    return Item(row["id"], row["trainee"], row["game"], row["exam"], row["number"], row["run"], attempt, exercise)
 
 
 def load(db: Db, trainee: int, item: int) -> Item:
@@ -91,14 +102,17 @@ def load(db: Db, trainee: int, item: int) -> Item:
     return of_row(row)
 
 
-def create(db: Db, trainee: int, exam: int | None, number: int, exercise: Question | Scene, run: str, now: int) -> Item:
+def create(
+    db: Db, trainee: int, game: GameName, exam: int | None, number: int, exercise: Question | Scene, run: str, now: int
+) -> Item:
     attempt = marking.begin(exercise, now)
     added = db.execute(
-        "INSERT INTO items (trainee, drill, exam, number, run, attempt, exercise) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (trainee, exercise.drill, exam, number, run, attempt.model_dump_json(), exercise.model_dump_json()),
+        "INSERT INTO items (trainee, game, drill, exam, number, run, attempt, exercise) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (trainee, game, exercise.drill, exam, number, run, attempt.model_dump_json(), exercise.model_dump_json()),
     )
     roster.note_activity(db, trainee, "exam" if exam else exercise.drill, now)
-    return Item(added.lastrowid or 0, trainee, exam, number, run, attempt, exercise)
+    return Item(added.lastrowid or 0, trainee, game, exam, number, run, attempt, exercise)
 
 
 def save(db: Db, item: Item, attempt: Attempt, run: str) -> Item:
@@ -126,15 +140,14 @@ def record(
     mark: Mark,
     now: int,
     *,
-    game: GameName = CHEMIN_DE_FER,
+    game: GameName = STANDARD.game,
     turn: int | None = None,
     coup: int | None = None,
     audition: int | None = None,
-    task: str | None = None,
 ) -> None:
-    """Stores one mark. `turn` and `coup` place it at the real table, and `task` is the course's that it counts for."""
+    """Stores one mark. `turn` and `coup` place it at the real table."""
     row = dict(mark) | {"trainee": trainee, "drill": drill, "exam": exam, "skill": skill, "time": now, "game": game}
-    row |= {"turn": turn, "coup": coup, "audition": audition, "task": task}
+    row |= {"turn": turn, "coup": coup, "audition": audition}
     db.execute(f"INSERT INTO marks ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
     roster.note_activity(db, trainee, "exam" if exam else drill, now)
 
@@ -176,7 +189,7 @@ def review(item: Item) -> Review:
     return Review(
         drill="spot",
         mark=mark,
-        given_label=_label(attempt.given, FAULTS),
+        given_label=_label(attempt.given, faults(exercise.game)),
         rule=exercise.rule,
         note=exercise.note,
         replay=exercise.beats,

@@ -10,13 +10,16 @@ from croupier.game.notation.parsing import parse_amount
 from croupier.game.text import Language, Refused, Text
 from croupier.school.errors import BadInput
 from croupier.school.exercise import Frozen, Option, Question, Scene
-from croupier.school.spot import FAULTS
+from croupier.school.spot import faults
 
 Stage = Literal["question", "watch", "fault", "remedy", "done"]
 Outcome = Literal["right", "wrong", "late", "caught", "missed", "false_alarm", "passed"]
 
 SCENE_MARKS = 3
 """For the stop, the fault and the remedy. A clean coup that is let be earns as many, so crying wolf costs them."""
+VIGILANCE = ("caught", "missed", "false_alarm", "passed")
+"""The outcomes of a coup that was watched for misdeals."""
+OF_VIGILANCE = f"outcome IN {VIGILANCE}"
 SLACK_MS = 2000
 """An answer that takes longer than this to arrive has met an outage."""
 
@@ -61,6 +64,12 @@ class Part(Frozen):
     def of(marks: Iterable[Mark]) -> "Part":
         every = list(marks)
         return Part(points=sum(mark.points for mark in every), out_of=sum(mark.out_of for mark in every))
+
+    def reaches(self, percent: int) -> bool:
+        return 100 * self.points >= percent * self.out_of
+
+    def told(self, label: Text) -> Text:
+        return Text("{part}: {points} of {out_of}", part=label, points=self.points, out_of=self.out_of)
 
 
 def begin(exercise: Question | Scene, now: int) -> Attempt:
@@ -115,7 +124,7 @@ def options(exercise: Question | Scene, attempt: Attempt) -> tuple[Option, ...]:
     if isinstance(exercise, Question):
         return exercise.prompt.options
     if attempt.stage != "remedy":
-        return FAULTS if attempt.stage == "fault" else ()
+        return faults(exercise.game) if attempt.stage == "fault" else ()
     return tuple(Option(value=str(n), label=exercise.remedies[c]) for n, c in enumerate(offer(exercise, attempt)))
 
 

@@ -29,6 +29,14 @@ SUIVI = Text("Whoever has just lost a banco may follow it first.")
 TO_THE_RIGHT = Text("The sabot goes to the Banker's right: the next seat.")
 LA_SUITE = Text("La suite is offered in seat order, from his right.")
 AFTER_LA_SUITE = Text("When the buyer of la suite loses, the sabot goes to the seat after the guest who passed.")
+LABELS = {
+    "cognette": Text("Cognette"),
+    "new bank": Text("New bank"),
+    "fading": Text("Fading the bank"),
+    "who holds the cards": Text("Who holds the cards"),
+    "banco priority": Text("Banco priority"),
+    "next sabot": Text("Passing the sabot"),
+}
 
 
 def commission_rule(house: House) -> Text:

@@ -63,11 +63,7 @@ class _Layout:
         self.wagers: list[Wager] = []
 
     def bet(self, seat: int, on: Bet | None = None, asked: bool = False) -> Wager:
-        """Side bets are smaller than those on a hand, as guests make them."""
-        on = on or self.rng.choice(("player", "banker", *bets(self.house)))
-        kinds = self.rng.sample(CHIPS if on in ("player", "banker") else CHIPS[1:], 2)
-        chips = sorted((kind for kind in kinds for _ in range(self.rng.randint(1, 3))), reverse=True)
-        self.wagers.append(Wager(seat=seat, on=on, label=self.said(BET_NAMES[on]), chips=tuple(chips), asked=asked))
+        self.wagers.append(lay(seat, on, self.house, self.rng).model_copy(update={"asked": asked}))
         return self.wagers[-1]
 
     def among_others(self, *asked: Bet) -> list[Wager]:
@@ -83,16 +79,7 @@ class _Layout:
         return text.reworded(house_words(self.house))
 
     def working(self, wager: Wager) -> Text:
-        stake, (won, commission, paid) = amount(wager.stake), payout(wager.on, wager.stake, self.house)
-        if self.fate(wager) != "wins":
-            left = self.fate(wager) == "stands"
-            return TIE if left else Text("{bet}: the bet of {stake} loses.", bet=wager.label, stake=stake)
-        odds = bets(self.house)[wager.on]
-        wins = Text(
-            "{bet}: {stake} at {odds} to 1 wins {won}.", bet=wager.label, stake=stake, odds=odds, won=amount(won)
-        )
-        less = Text("The commission is {commission}, so pay {paid}.", commission=amount(commission), paid=amount(paid))
-        return wins + less if commission else wins
+        return working(wager, self.coup.score, self.house)
 
     def ask(self, ask: Text, key: str | Decimal, why: Text, options: Sequence[Option] = ()) -> Question:
         """A sum is asked with the house's odds beside it, as they are printed on a cloth."""
@@ -108,6 +95,25 @@ class _Layout:
         return Question(
             drill="bank", skill=self.skill, prompt=prompt, key=key, why=self.said(self.coup.called + why + rules)
         )
+
+
+def lay(seat: int, on: Bet | None, house: House, rng: Random) -> Wager:
+    """A guest's bet, on anything if `on` is None. Side bets are smaller than those on a hand, as guests make them."""
+    on = on or rng.choice(("player", "banker", *bets(house)))
+    kinds = rng.sample(CHIPS if on in ("player", "banker") else CHIPS[1:], 2)
+    chips = sorted((kind for kind in kinds for _ in range(rng.randint(1, 3))), reverse=True)
+    return Wager(seat=seat, on=on, label=BET_NAMES[on].reworded(house_words(house)), chips=tuple(chips))
+
+
+def working(wager: Wager, result: Score, house: House) -> Text:
+    """What becomes of the bet, with the sum worked out."""
+    stake, (won, commission, paid) = amount(wager.stake), payout(wager.on, wager.stake, house)
+    if (its_fate := fate(wager.on, result)) != "wins":
+        return Text("{bet}: the bet of {stake} loses.", bet=wager.label, stake=stake) if its_fate == "loses" else TIE
+    odds = bets(house)[wager.on]
+    wins = Text("{bet}: {stake} at {odds} to 1 wins {won}.", bet=wager.label, stake=stake, odds=odds, won=amount(won))
+    less = Text("The commission is {commission}, so pay {paid}.", commission=amount(commission), paid=amount(paid))
+    return wins + less if commission else wins
 
 
 def house_odds(house: House) -> Text:

@@ -10,7 +10,8 @@ from random import Random
 
 from croupier.game.rules.cards import DECK, HIDDEN, Card, Hand, is_natural, total
 from croupier.game.rules.coup import DEAL_ORDER, Call
-from croupier.game.rules.house import House
+from croupier.game.rules.house import STANDARD, House
+from croupier.game.rules.order import Order
 from croupier.game.rules.shoe import Shoe
 from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text
@@ -34,7 +35,7 @@ class Plan:
     player: tuple[Card, Card]
     banker: tuple[Card, Card]
     call: Call | None
-    """None if the Player shows a natural."""
+    """None if the Player shows a natural. In a game with no calls, it stands for what his hand does."""
     third: Card | None
     drawn: Card | None = None
     """The Banker's third card."""
@@ -50,6 +51,8 @@ class Plan:
     stop_card: bool = False
     shoe: Shoe = Shoe()  # noqa: RUF009 (a tuple)
     note: Text | None = None
+    play: Order = STANDARD.order
+    """The game's order of play."""
 
 
 Twins = tuple[Plan, Plan]
@@ -73,7 +76,14 @@ class Planner:
         if call is None and not is_natural(player):
             call = "carte" if self.draws(self.tableau.player(player)) else "non"
         given = card if call == "carte" and not is_natural(banker) else None
-        plan = Plan(self.pack.hand(player), self.pack.hand(banker), call, given, bets=self.rng.randint(1, 2))
+        plan = Plan(
+            self.pack.hand(player),
+            self.pack.hand(banker),
+            call,
+            given,
+            bets=self.rng.randint(1, 2),
+            play=self.house.order,
+        )
         return plan if is_natural(player) or is_natural(banker) else self.banker_obeys(plan)
 
     def banker_obeys(self, plan: Plan) -> Plan:
@@ -105,6 +115,14 @@ def _with_false_call(it: Planner, clean: Plan) -> Twins:
     duty, fault = (Duty.STAND, "player_drew_must_stand") if asked else (Duty.DRAW, "player_stood_must_draw")
     points = it.rng.choice([points for points in range(8) if it.tableau.player(points) is duty])
     return clean, replace(clean, player=it.pack.hand(points), fault=fault)
+
+
+def _player_errs(it: Planner, call: Call, fault: str) -> Twins:
+    """His hand does what `call` says, and must not. Where it is on show by then, the twins hold the same cards."""
+    if it.house.order.calls:
+        return _with_false_call(it, it.with_call(call))
+    clean = it.with_call("non" if call == "carte" else "carte")
+    return clean, it.banker_obeys(replace(clean, call=call, third=None if clean.third else it.pack.take(), fault=fault))
 
 
 def _with_extra_card(it: Planner, clean: Plan, hand: Hand) -> Twins:
@@ -207,8 +225,8 @@ _PLANNERS: dict[str, Callable[[Planner], Twins]] = {
     CHOICE: _choice,
     "wrong_order": _wrong_order,
     "draw_after_natural": _after_natural,
-    "player_drew_must_stand": lambda it: _with_false_call(it, it.with_call("carte")),
-    "player_stood_must_draw": lambda it: _with_false_call(it, it.with_call("non")),
+    "player_drew_must_stand": lambda it: _player_errs(it, "carte", "player_drew_must_stand"),
+    "player_stood_must_draw": lambda it: _player_errs(it, "non", "player_stood_must_draw"),
     "banker_drew_must_stand": _banker_drew,
     "banker_stood_must_draw": _banker_stood,
     "card_against_call": _against_call,

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from croupier.game.rules.order import GameName
 from croupier.school import assignments, skills
 from croupier.school.exercise import Frozen
 from croupier.school.skills import Grasp, Skill
@@ -48,6 +49,8 @@ class Figures(Frozen):
 class Standing(Figures):
     id: int
     name: str
+    joined: bool
+    """False for a name from the roster that nobody has taken yet."""
     doing: str | None
     active: bool
     released_until: int | None
@@ -95,34 +98,34 @@ class SkillsTable(Frozen):
     trainees: list[TraineeSkills]
 
 
-def standings(db: Db, now: int) -> list[Standing]:
+def standings(db: Db, game: GameName, now: int) -> list[Standing]:
     rows = db.execute(
-        "SELECT id, name, doing, seen > :now - :active AS active, "
+        "SELECT trainees.id, name, joined, doing, seen > :now - :active AS active, "
         f"CASE WHEN released_until > :now THEN released_until END AS released_until, {_FIGURES} "
-        "FROM trainees LEFT JOIN marks ON trainee = id GROUP BY id ORDER BY folded",
-        {"now": now, "active": ACTIVE_MS},
+        "FROM trainees LEFT JOIN marks ON trainee = trainees.id AND game = :game GROUP BY trainees.id ORDER BY folded",
+        {"game": game, "now": now, "active": ACTIVE_MS},
     )
     return [Standing.model_validate(dict(row)) for row in rows]
 
 
 def _scope(trainee: int | None, with_open_exams: bool) -> str:
     """A trainee's own report leaves out open exams, or it would mark each answer for him as he went."""
-    scope = "FROM marks WHERE " + ("1" if trainee is None else "trainee = :trainee")
+    scope = "FROM marks WHERE game = :game" + ("" if trainee is None else " AND trainee = :trainee")
     return scope if with_open_exams else f"{scope} AND (exam IS NULL OR exam IN (SELECT id FROM exams WHERE closed))"
 
 
-def skills_table(db: Db, trainee: int | None = None, *, with_open_exams: bool = True) -> SkillsTable:
-    grasps, rows = skills.grasps(db, _scope(trainee, with_open_exams), {"trainee": trainee}), []
+def skills_table(db: Db, game: GameName, trainee: int | None = None, *, with_open_exams: bool = True) -> SkillsTable:
+    grasps, rows = skills.grasps(db, game, _scope(trainee, with_open_exams), {"game": game, "trainee": trainee}), []
     for id, name in db.execute("SELECT id, name FROM trainees WHERE id = coalesce(?, id) ORDER BY folded", (trainee,)):
         met = grasps.get(id, {})
         weak = [skill for skill, grasp in met.items() if grasp.level == "weak"]
-        assigned = {it.skill.id: it.to_go for it in assignments.of(db, id)}
+        assigned = {it.skill.id: it.to_go for it in assignments.of(db, id, game)}
         rows.append(TraineeSkills(id=id, name=name, skills=met, weak=weak, assigned=assigned))
-    return SkillsTable(skills=list(skills.SKILLS.values()), trainees=rows)
+    return SkillsTable(skills=list(skills.of(game).values()), trainees=rows)
 
 
-def report(db: Db, trainee: int | None, *, with_open_exams: bool = True) -> Report:
-    scope, values = _scope(trainee, with_open_exams), {"trainee": trainee}
+def report(db: Db, game: GameName, trainee: int | None, *, with_open_exams: bool = True) -> Report:
+    scope, values = _scope(trainee, with_open_exams), {"game": game, "trainee": trainee}
 
     def cells(right: str, among: str) -> dict[str, dict[str, object]]:
         columns = f"skill, count(*) AS tries, sum(outcome = '{right}') AS \"right\", round(avg(ms)) AS ms"

@@ -1,7 +1,9 @@
-"""Who is in the class. A trainee is a name, and a token that his phone keeps."""
+"""Who is in the class. A trainee is a name, a token that his phone keeps, and a key that gets him another phone."""
 
 import hashlib
+import re
 import secrets
+import sqlite3
 import unicodedata
 from typing import NamedTuple
 
@@ -36,24 +38,57 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(signs)).strip()
 
 
-def join(db: Db, typed: str, now: int) -> tuple[Trainee, str]:
-    """The trainee and his token. A name that is open to rejoining brings its record to the new phone."""
+def join(db: Db, typed: str, now: int, key: str = "") -> tuple[Trainee, str]:
+    """The trainee and his token. A name that is in use needs its key, unless the instructor has opened it."""
     name, token = _name(typed), secrets.token_urlsafe(24)
-    known = db.execute("SELECT * FROM trainees WHERE folded = ?", (name.casefold(),)).fetchone()
-    if known and known["released_until"] <= now:
-        raise SchoolError(
-            Text("That name is taken. Add an initial or, if it is yours, ask the instructor to let you rejoin.")
+    known = db.execute("SELECT * FROM trainees WHERE folded = ?", (name.casefold(),)).fetchone() or _meant(
+        db, name, key
+    )
+    if known and known["joined"] and known["released_until"] <= now and not is_code(key, known["rejoining_key"]):
+        taken = Text(
+            "That name is taken. If it is yours, give your key: the instructor has it. If not, add an initial."
         )
-    if known:
-        db.execute("UPDATE trainees SET token = ?, released_until = 0 WHERE id = ?", (_digest(token), known["id"]))
-        return Trainee(known["id"], known["name"]), token
-    if db.execute("SELECT count(*) FROM trainees").fetchone()[0] >= MAX_TRAINEES:
-        raise SchoolError(
-            Text("The class is full at {most} trainees. Ask the instructor to delete some.", most=MAX_TRAINEES)
-        )
-    row = name, name.casefold(), _digest(token), now
-    added = db.execute("INSERT INTO trainees (name, folded, token, seen) VALUES (?, ?, ?, ?)", row)
-    return Trainee(added.lastrowid or 0, name), token
+        raise SchoolError(Text("That is not the key of this name. Ask the instructor for it.") if key else taken)
+    if key and not known:
+        raise SchoolError(Text("Nobody has that name and key. Check both, or leave the key out if you are new."))
+    trainee = Trainee(known["id"], known["name"]) if known else _add(db, name)
+    row = _digest(token), now, trainee.id
+    db.execute("UPDATE trainees SET token = ?, seen = ?, joined = 1, released_until = 0 WHERE id = ?", row)
+    return trainee, token
+
+
+def enrol(db: Db, name: str) -> None:
+    """Puts a name on the roster. It waits there for the first phone that takes it."""
+    _add(db, _name(name))
+
+
+def waiting(db: Db) -> list[str]:
+    """The names on the roster that nobody has taken."""
+    return [name for (name,) in db.execute("SELECT name FROM trainees WHERE NOT joined ORDER BY folded")]
+
+
+def loosely(name: str) -> tuple[str, ...]:
+    """The same for a name with or without its accents and hyphens, and whichever way round."""
+    return tuple(sorted(re.findall(r"\w+", unaccented(name))))
+
+
+def unaccented(text: str) -> str:
+    """In lower case."""
+    return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
+
+
+def key_of(db: Db, trainee: int) -> str:
+    return str(db.execute("SELECT rejoining_key FROM trainees WHERE id = ?", (trainee,)).fetchone()[0])
+
+
+def change_key(db: Db, trainee: int) -> None:
+    """Whoever had the old key may be using it, so his phone is signed out too."""
+    db.execute("UPDATE trainees SET rejoining_key = ? WHERE id = ?", (new_code(), find(db, trainee).id))
+    sign_out(db, trainee)
+
+
+def everybody(db: Db) -> list[Trainee]:
+    return [Trainee(*row) for row in db.execute("SELECT id, name FROM trainees ORDER BY folded")]
 
 
 def recognise(db: Db, token: str) -> Trainee:
@@ -73,10 +108,8 @@ def rename(db: Db, trainee: int, typed: str) -> None:
     db.execute("UPDATE trainees SET name = ?, folded = ? WHERE id = ?", (name, name.casefold(), trainee))
 
 
-def sign_out(db: Db, trainee: int, now: int) -> None:
-    """His token stops working, and his name is open for a while so that he can move to another phone."""
-    db.execute("UPDATE trainees SET token = ? WHERE id = ?", (_digest(secrets.token_urlsafe(24)), trainee))
-    release(db, trainee, now + REJOIN_MS)
+def sign_out(db: Db, trainee: int) -> None:
+    db.execute("UPDATE trainees SET token = ? WHERE id = ?", (_unused_token(), trainee))
 
 
 def find(db: Db, trainee: int) -> Trainee:
@@ -105,9 +138,35 @@ def delete(db: Db, trainee: int) -> None:
     db.execute("DELETE FROM trainees WHERE id = ?", (find(db, trainee).id,))
 
 
+def is_name(name: str) -> bool:
+    return any(sign.isalpha() for sign in name) and len(name) <= MAX_NAME
+
+
+def _meant(db: Db, name: str, key: str) -> sqlite3.Row | None:
+    """The one name that he has typed another way: one that is waiting on the roster, or the one whose key he gives."""
+    alike = (row for row in db.execute("SELECT * FROM trainees") if loosely(row["name"]) == loosely(name))
+    his = [row for row in alike if not row["joined"] or is_code(key, row["rejoining_key"])]
+    return his[0] if len(his) == 1 else None
+
+
+def _add(db: Db, name: str) -> Trainee:
+    if db.execute("SELECT count(*) FROM trainees").fetchone()[0] >= MAX_TRAINEES:
+        raise SchoolError(
+            Text("The class is full at {most} trainees. Ask the instructor to delete some.", most=MAX_TRAINEES)
+        )
+    row, columns = (
+        (name, name.casefold(), _unused_token(), new_code()),
+        "name, folded, token, rejoining_key, seen, joined",
+    )
+    return Trainee(db.execute(f"INSERT INTO trainees ({columns}) VALUES (?, ?, ?, ?, 0, 0)", row).lastrowid or 0, name)
+
+
+def _unused_token() -> str:
+    return _digest(secrets.token_urlsafe(24))
+
+
 def _name(typed: str) -> str:
-    name = tidy(typed)
-    if not any(sign.isalpha() for sign in name) or len(name) > MAX_NAME:
+    if not is_name(name := tidy(typed)):
         raise BadInput(Text("Give a name of 1 to {most} characters, with a letter in it.", most=MAX_NAME))
     return name
 

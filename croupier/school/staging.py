@@ -17,13 +17,15 @@ _BETS = (Text("Two hundred."), Text("And fifty."))
 _CLOSED = Text("No more bets.")
 CALLS = {"carte": Text("Carte."), "non": Text("Non.")}
 STANDS = Text("I stand.")
+_SETTLED = Text("The bets are settled.")
+_NO_MORE_CARDS = Text("No more cards.")
 
 
 class Moment(NamedTuple):
     beat: Beat
     entries: tuple[Entry, ...]
     final: bool
-    """The Banker has said that he stands, so everybody knows that no further card is coming."""
+    """It has been said that no further card is coming."""
 
 
 class _Stage:
@@ -44,6 +46,7 @@ class _Stage:
 
     def give(self, hand: Hand, card: Card, face_up: bool = False) -> tuple[Move, Deal]:
         self.count += 1
+        face_up |= self.plan.play.face_up
         move = Move(card=self.count, to=SPOTS[hand], slot=len(self.held[hand]), face=str(card) if face_up else None)
         self.held[hand].append((move, card))
         return move, Deal(card, hand)
@@ -64,13 +67,17 @@ def act(plan: Plan) -> list[Moment]:
     stage = _Stage(plan)
     _open(stage)
     if not _first_four(stage):
-        stage.beat(Say("end"), who="banker", says=Text("No, I would rather pass."))
-        stage.beat(who="croupier", says=Text("The sabot passes."))
+        if plan.play.bank:
+            stage.beat(Say("end"), who="banker", says=Text("No, I would rather pass."))
+            stage.beat(who="croupier", says=Text("The sabot passes."))
+        else:
+            stage.beat(Say("end"), who="croupier", says=_NO_MORE_CARDS)
+            stage.beat(who="croupier", says=_SETTLED)
         stage.clear()
         return stage.moments
     _draws(stage)
     ended = () if plan.fault == "shoe_exhausted" else (Say("end"),)
-    stage.beat(*ended, who="croupier", says=Text("The bets are settled."))
+    stage.beat(*ended, who="croupier", says=_SETTLED)
     stage.clear()
     if plan.fault == "dealt_after_stop_card":
         stage.close_bets(*stage.give(Hand.PLAYER, plan.spare[0]))
@@ -119,7 +126,7 @@ def _first_four(stage: _Stage) -> bool:
         move, deal = stage.give(hand, card, face_up=mishap == "face_up_in_sabot")
         if mishap == "stuck_cards":
             under, second = stage.give(*waiting.pop(0))
-            stage.beat(move, _but(move, card=under.card, askew=True), deal, second, Flag(mishap))
+            stage.beat(move, _but(move, card=under.card, face=under.face, askew=True), deal, second, Flag(mishap))
             stage.beat(under)
         elif mishap == "dropped_card":
             stage.beat(_but(move, to="floor"), deal, Flag(mishap, move.card))
@@ -139,21 +146,22 @@ def _first_four(stage: _Stage) -> bool:
 
 def _draws(stage: _Stage) -> None:
     plan = stage.plan
-    if plan.call:
+    shows_last = plan.play.calls and plan.call is not None
+    if plan.play.calls and plan.call:
         stage.beat(Say(plan.call), who="player", says=CALLS[plan.call])
-    else:
-        stage.beat(*stage.turned_up(Hand.PLAYER))
-    stage.beat(*stage.turned_up(Hand.BANKER))
+    for hand in () if plan.play.face_up else (Hand.BANKER,) if shows_last else Hand:
+        stage.beat(*stage.turned_up(hand))
     for hand, card in ((Hand.PLAYER, plan.third), (Hand.BANKER, plan.drawn)):
         for given in [card, *(plan.spare if plan.extra_to is hand else ())] if card else []:
             stage.beat(*stage.give(hand, given, face_up=True))
     if plan.fault == "shoe_exhausted":
         stage.beat()
     elif plan.call and not plan.drawn and not is_natural(total(plan.banker)):
-        stage.beat(who="banker", says=STANDS, final=True)
-    if plan.call:
-        shown = stage.turned_up(Hand.PLAYER)
-        if plan.fault == "card_switched":
-            third, other = stage.held[Hand.PLAYER][2][0], plan.spare[0]
-            shown += [_but(third, face=str(other)), Face("saw", third.card, other)]
+        speaks = plan.play.calls
+        stage.beat(who="banker" if speaks else "croupier", says=STANDS if speaks else _NO_MORE_CARDS, final=True)
+    shown = stage.turned_up(Hand.PLAYER) if shows_last else []
+    if plan.fault == "card_switched":
+        third, other = stage.held[Hand.PLAYER][2][0], plan.spare[0]
+        shown += [_but(third, face=str(other)), Face("saw", third.card, other)]
+    if shown:
         stage.beat(*shown)

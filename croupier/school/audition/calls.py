@@ -1,17 +1,20 @@
 """A croupier's calls: reading the value that goes with each, and saying it."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from croupier.game.rules.cards import Hand, winner_of
 from croupier.game.text import Language, Text, amount
 from croupier.game.wording import words
-from croupier.school.audition.script import Call
+from croupier.school.audition.script import Call, Duty, Said
 from croupier.school.errors import BadInput
 from croupier.school.marking import typed_amount
 from croupier.school.money import seat_name
 
+PLAYER_STANDS = "player_stands"
 DRAWS = {
     "player": words.card_for(Hand.PLAYER),
+    PLAYER_STANDS: Text("Player stands."),
     "draw": words.card_for(Hand.BANKER),
     "stand": Text("Banker stands."),
     "choose": words.may_choose(Hand.BANKER),
@@ -26,12 +29,25 @@ def understood(call: Call, value: str, seats: int, language: Language) -> str:
         return ""
     if call in ("bank", "cognette"):
         return typed_amount(value, language)
-    if call == "limit":
+    if call in ("limit", "pay"):
         seat, _, size = value.partition("=")
         return f"{understood('hand', seat, seats, language)}={typed_amount(size, language)}"
     if value not in (DRAWS if call == "draw" else _POINTS if call == "points" else map(str, range(seats + 1))):
         raise BadInput(Text("That is not one of the choices. Pick one."))
     return value
+
+
+def meant(said: Said, due: Sequence[Duty]) -> Duty | None:
+    """The duty that a wrong call was meant for: one of its kind, and about the same seat or hand if there is one."""
+    call, value = said
+    alike = [duty for duty in due if duty.call == call]
+    return max(alike, key=lambda duty: _subject(duty.key) == _subject(value), default=None)
+
+
+def _subject(value: str) -> str:
+    if value in DRAWS:
+        return Hand.PLAYER if value in ("player", PLAYER_STANDS) else Hand.BANKER
+    return value.partition("=")[0]
 
 
 def spoken(call: Call, value: str) -> Text:
@@ -43,6 +59,11 @@ def spoken(call: Call, value: str) -> Text:
         case "limit":
             seat, size = value.split("=")
             return Text("{seat} plays {size}.", seat=seat_name(int(seat)), size=amount(Decimal(size)))
+        case "take":
+            return Text("{seat}: the bet is taken.", seat=seat_name(int(value)))
+        case "pay":
+            seat, size = value.split("=")
+            return Text("{seat} is paid {size}.", seat=seat_name(int(seat)), size=amount(Decimal(size)))
         case "close":
             return Text("No more bets.")
         case "draw":

@@ -13,10 +13,9 @@ from croupier.game.rules.cards import Hand, is_natural, total
 from croupier.game.rules.referee import Judgement
 from croupier.game.rules.referee import Step as Turn
 from croupier.game.text import Text
-from croupier.game.wording import words
 from croupier.school import spot
-from croupier.school.audition.script import ORDER, Duty, ScriptedCoup, Stakes, Step
-from croupier.school.draw import banker_cell
+from croupier.school.audition import draws
+from croupier.school.audition.script import POINTS, Duty, ScriptedCoup, Stakes, Step, also_fair
 from croupier.school.exercise import Beat, Move
 from croupier.school.plans import Planner
 from croupier.school.staging import CALLS, SPOTS, STANDS, Moment, cards_of
@@ -43,7 +42,7 @@ def play_cards(game: Game, stakes: Stakes, skill: str, faulty: bool, rng: Random
         return coup.game, ScriptedCoup(steps=tuple(coup.steps))
     # The frame at which it shows depends on what the trainee says, so the run fills that in.
     finding = spot.finding(game.house, fault, visible_at=0)
-    remedies = tuple(game.house.irregularity(code).remedy for code in spot.offer(game.house, fault, rng))
+    remedies = tuple(spot.irregularity(game.house, code).remedy for code in spot.offer(game.house, fault, rng))
     return coup.game, ScriptedCoup(steps=tuple(coup.steps), fault=finding, remedies=remedies)
 
 
@@ -51,7 +50,8 @@ class _Cards:
     def __init__(self, game: Game, stakes: Stakes, planner: Planner) -> None:
         self.game, self._stakes, self._planner = game, stakes, planner
         self.steps: list[Step] = []
-        self._called: set[Duty] = set()
+        self._called: set[tuple[str, str]] = set()
+        self._banker_stood = False
 
     @property
     def now(self) -> Judgement:
@@ -59,7 +59,8 @@ class _Cards:
 
     def follow(self, moment: Moment) -> str | None:
         """Gives the code of the fault that the table can now see."""
-        if len(self.game.coup.cards) == 4 and not self.game.coup.call and not self.game.coup.shown:
+        coup = self.game.coup
+        if len(coup.cards) == 4 and not (coup.call or coup.shown or self.game.house.order.face_up):
             for _ in range(self._planner.rng.randint(0, _LONGEST_SQUEEZE)):
                 self._step(Beat(who="player", says=_SQUEEZE))
         self.game = play_all(self.game, moment.entries)
@@ -73,13 +74,15 @@ class _Cards:
         for _ in range(BEATS_TO_STOP - sum(step.faulty for step in self.steps)):
             self._step(Beat(), faulty=True)
         self._enter(Ruling(self.game.house.irregularity(fault).actions[0]))
+        # To say what should have happened, such as "Card for the Player", is no way of letting the fault pass.
+        remedial = [said for said in self.steps[-1].fair if said[0] == "draw"]
+        self.steps = [also_fair(step, *remedial) if step.faulty else step for step in self.steps]
         while self.now.turn.step is not Turn.OVER:
             self._play_rightly()
 
     def call_the_points(self) -> None:
-        now = self.now
-        points = Duty(call="points", skill="points", key=f"{total(now.player)}-{total(now.banker)}")
-        self.steps.append(Step(beat=Beat(), stakes=self._stakes, duties=(points,)))
+        points = Duty(call="points", skill=POINTS, key=draws.points(self.now))
+        self.steps.append(Step(beat=Beat(), stakes=self._stakes, duties=(points,), fair=self.steps[-1].fair))
         if not self.steps[-2].duties:
             # It is due as soon as the last card shows.
             self.steps[-2:] = [self.steps[-2].model_copy(update={"duties": (points,)})]
@@ -115,23 +118,14 @@ class _Cards:
         self._step((beat or Beat()).model_copy(update={"moves": tuple(moves)}))
 
     def _step(self, beat: Beat, *, faulty: bool = False) -> None:
-        duty = None if faulty else self._draw_to_call()
-        duties = (duty,) if duty and duty not in self._called else ()
-        self._called.update(duties)
+        self._banker_stood |= beat.says == STANDS
+        duties: tuple[Duty, ...] = ()
+        if faulty:
+            # A fault undoes nothing that was true before it.
+            fair = self.steps[-1].fair if self.steps else ()
+        else:
+            fair = tuple(draws.fair(self.game, self._banker_stood))
+            duties = tuple(duty for duty in draws.due(self.game) if (duty.skill, duty.key) not in self._called)
+            self._called.update((duty.skill, duty.key) for duty in duties)
         beat = spot.in_the_houses_words(beat, self.game.house)
-        self.steps.append(Step(beat=beat, stakes=self._stakes, duties=duties, faulty=faulty))
-
-    def _draw_to_call(self) -> Duty | None:
-        """From what the table can see, which is nothing until the Banker has turned up his cards."""
-        now = self.now
-        points = total(now.banker[:2])
-        if points is None or len(now.banker) != 2:
-            return None
-        if is_natural(points) or is_natural(total(now.player[:2])):
-            return Duty(call="draw", skill="banker natural", key="natural", why=words.why(now))
-        if now.turn[:2] == (Turn.DRAW, Hand.PLAYER):
-            return Duty(call="draw", skill=ORDER, key="player")
-        if now.banker_duty and now.turn.step is not Turn.OVER:
-            skill = banker_cell(points, total(now.player[2:]) if now.player[2:] else None)
-            return Duty(call="draw", skill=skill, key=now.banker_duty, why=words.why(now))
-        return None
+        self.steps.append(Step(beat=beat, stakes=self._stakes, duties=duties, fair=fair, faulty=faulty))

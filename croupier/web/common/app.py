@@ -111,9 +111,9 @@ class App(FastAPI):
         usual: Language = self.state.language
         return known.get((negotiate_locale([wanted], known, sep="-") or "").lower(), usual)
 
-    def _words(self, language: str = "") -> dict[str, object]:
+    def _words(self, language: str = "", game: GameName | None = None) -> dict[str, object]:
         """All that a page needs to speak: its language, the others by their own names, and the catalogue."""
         language = self._nearest(language)
         names = {each: locales.own_name(each) for each in locales.languages()}
-        messages = locales.messages(language) | locales.game_messages(game := self.game(), language)
+        messages = locales.messages(language) | locales.game_messages(game := game or self.game(), language)
         return {"language": language, "title": TITLES[game], "names": names, "messages": messages}

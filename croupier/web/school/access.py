@@ -5,8 +5,10 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import Field
+from pydantic import BaseModel, Field
 
+from croupier.game.rules.house import House
+from croupier.game.rules.order import GameName
 from croupier.game.text import Text
 from croupier.school import roster
 from croupier.school.errors import NotLetIn
@@ -24,6 +26,10 @@ class Classroom:
     pins: Pins
     invitations: tuple[str, ...]
     """Addresses that bring a phone in, class code included. None while only this machine is served."""
+
+
+class Admitted(BaseModel):
+    token: str
 
 
 async def _classroom(request: Request) -> Classroom:
@@ -52,5 +58,13 @@ async def _instructor(room: Room, token: Token) -> None:
         raise NotLetIn(Text("Give the instructor's PIN first."))
 
 
+async def _played(
+    room: Room, game: Annotated[GameName | None, Query(description="By default, the class's first game.")] = None
+) -> House:
+    return room.school.houses[game or room.school.games[0]]
+
+
+Played = Annotated[House, Depends(_played)]
+"""The rules of the game that the request is about."""
 Me = Annotated[roster.Trainee, Depends(_trainee)]
 INSTRUCTOR_ONLY = [Depends(_instructor)]

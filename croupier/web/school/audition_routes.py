@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from croupier.game.rules.order import GameName
 from croupier.school import exams
 from croupier.school.audition import results, sittings
 from croupier.school.audition.results import AuditionResult
@@ -12,9 +13,10 @@ from croupier.school.audition.running import Kind
 from croupier.school.audition.script import AuditionTerms
 from croupier.school.audition.sittings import AuditionView, Checklist
 from croupier.school.audition.writing import write
+from croupier.school.course import progress
 from croupier.school.school import refuse_unless_open
 from croupier.web.common.app import Spoken
-from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Milliseconds, Room
+from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Milliseconds, Played, Room
 
 router = APIRouter(prefix="/api", tags=["audition"])
 
@@ -23,6 +25,7 @@ class Beginning(AuditionTerms):
     exam: Annotated[int, Field(ge=1, lt=2**53)] | None = Field(
         None, description="Begins or goes on with this exam's audition, on the exam's own terms."
     )
+    game: GameName | None = Field(None, description="By default, the game that the request names.")
 
 
 class Acting(BaseModel):
@@ -33,28 +36,32 @@ class Acting(BaseModel):
 
 
 @router.post("/drills/audition")
-def begin_an_audition(room: Room, me: Me, body: Beginning | None = None) -> AuditionView:
+def begin_an_audition(room: Room, me: Me, house: Played, body: Beginning | None = None) -> AuditionView:
     """The trainee becomes the croupier for a run of coups. One seed gives the same coups to everybody.
 
     Play it with `POST /api/drills/audition/{audition}/act` until `stage` is `done`, then get its `/result`.
     To set one as an exam, give `audition` to `POST /api/exams`.
     """
     school, terms = room.school, body or Beginning.model_validate({})
-    script = None if terms.exam else write(AuditionTerms.model_validate(dict(terms)), school.house)
+    script = (
+        None
+        if terms.exam
+        else write(AuditionTerms.model_validate(dict(terms)), school.houses[terms.game or house.game])
+    )
     with school.store.work(durable=True) as db:
         refuse_unless_open(db, me.id, terms.exam)
         if terms.exam and (begun := sittings.latest(db, me.id, terms.exam)):
-            return sittings.view(begun)
+            return sittings.view(sittings.load(db, begun))
         script = script or exams.script_of(db, terms.exam or 0)
         return sittings.view(sittings.begin(db, me.id, terms.exam, script, school.clock()))
 
 
 @router.get("/drills/audition")
-def my_latest_audition(room: Room, me: Me) -> AuditionView | None:
+def my_latest_audition(room: Room, me: Me, house: Played) -> AuditionView | None:
     """His latest practice audition, finished or not."""
     with room.school.store.work() as db:
-        sitting = sittings.latest(db, me.id, None)
-    return sitting and sittings.view(sitting)
+        latest = sittings.latest(db, me.id, None, house.game)
+        return sittings.view(sittings.load(db, latest)) if latest else None
 
 
 @router.get("/drills/audition/{audition}")
@@ -83,14 +90,24 @@ def act(room: Room, me: Me, audition: Id, body: Acting, language: Spoken) -> Aud
     | `fault`, `remedy` | one of `options` | at the `stage` of that name |
 
     The inspector puts right a wrong call, and himself makes one that has not come after 10 seconds of beats (a draw) or
-    45 (any other). A call that is not due costs the coup's mark for the order of play.
+    45 (any other). A call that the table bears out costs nothing, early or repeated, and counts when it falls due.
+    Any other that is not due costs the coup's mark for the order of play.
+
+    Punto banco has `wait`, `close`, `draw`, `points`, `stop`, `fault` and `remedy`, and these:
+
+    | `kind` | `value` | Due |
+    |---|---|---|
+    | `draw` | `player` or `player_stands` | once both hands are shown, with no natural |
+    | `take` | a seat | after the points, for each of `stakes.wagers` that has lost |
+    | `pay` | `SEAT=AMOUNT`, without the stake | after those, for each that has won |
     """
     now = room.school.clock()
     with room.school.store.work(durable=body.kind != "wait") as db:
         sitting = sittings.load(db, audition, me.id)
         if body.turn == sitting.run.turn and sitting.run.stage != "done":
             refuse_unless_open(db, me.id, sitting.exam)
-            sittings.act(db, sitting, body.kind, body.value, body.ms, language, now)
+            if sittings.act(db, sitting, body.kind, body.value, body.ms, language, now) and not sitting.exam:
+                progress.credit(db, me, room.school.houses[sitting.run.script.game], "audition", None, now)
     return sittings.view(sitting)
 
 
@@ -98,16 +115,15 @@ def act(room: Room, me: Me, audition: Id, body: Acting, language: Spoken) -> Aud
 def my_audition_result(room: Room, me: Me, audition: Id) -> AuditionResult:
     """Marks by skill, coups an hour, pass or fail, and the replay. An exam's keys wait until it is closed."""
     with room.school.store.survey() as db:
-        sitting = sittings.load(db, audition, me.id)
-        keys_are_open = sitting.exam is None or exams.find(db, sitting.exam).closed
-        return results.result(db, sitting, with_review=keys_are_open)
+        exam = sittings.row_of(db, audition, me.id)["exam"]
+        return results.result(db, audition, with_review=exam is None or exams.find(db, exam).closed)
 
 
 @router.get("/class/auditions/{audition}", dependencies=INSTRUCTOR_ONLY)
 def one_audition(room: Room, audition: Id) -> AuditionResult:
     """`GET /api/class/trainees/{trainee}` lists them."""
     with room.school.store.survey() as db:
-        return results.result(db, sittings.load(db, audition), with_review=True)
+        return results.result(db, audition, with_review=True)
 
 
 @router.post("/class/auditions/{audition}/checklist", dependencies=INSTRUCTOR_ONLY)

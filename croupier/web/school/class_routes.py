@@ -1,46 +1,33 @@
-"""/api/class: joining, and the instructor's view."""
+"""/api/class: a trainee's own figures, and the instructor's view."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from croupier.game.text import Text
-from croupier.school import assignments, exams, export, lesson, reports, roster
+from croupier.school import assignments, exams, export, grading, lesson, reports, roster
 from croupier.school.audition import results as auditions
-from croupier.school.errors import NotLetIn, Unknown
+from croupier.school.errors import Unknown
 from croupier.school.stack import Order, Stack, stack
 from croupier.school.turns import Status, Turn, finished_turns
 from croupier.web.common.app import Spoken
-from croupier.web.common.guard import address_of, is_loopback
+from croupier.web.common.guard import address_of
 from croupier.web.common.qr import qr_svg
-from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Room, Token
+from croupier.web.school.access import INSTRUCTOR_ONLY, Admitted, Id, Me, Played, Room, Token
 
 router = APIRouter(prefix="/api/class", tags=["class"])
 instructor = APIRouter(prefix="/api/class", tags=["class"], dependencies=INSTRUCTOR_ONLY)
 _AUDITIONS_LISTED = 30
 
 
-class Naming(BaseModel):
-    name: Annotated[str, Field(max_length=500)]
-
-
-class Joining(Naming):
-    code: Annotated[str, Field(max_length=40)] = ""
-    """Not needed on the school's own machine."""
-
-
 class SignIn(BaseModel):
     pin: Annotated[str, Field(max_length=40)]
-
-
-class Admitted(BaseModel):
-    token: str
 
 
 class Personal(BaseModel):
     id: int
     name: str
+    key: str = Field(description="With his name, it gets him his record on another phone.")
     report: reports.Report
     assignments: list[assignments.Assignment]
 
@@ -49,7 +36,7 @@ class History(Personal):
     """Each list has the newest first."""
 
     released_until: int | None
-    exams: list[exams.Result]
+    exams: list[grading.Result]
     auditions: list[auditions.AuditionResult]
     turns: list[Turn]
 
@@ -69,32 +56,17 @@ class Summons(BaseModel):
     stack: Order | None = None
 
 
-@router.post("/join")
-def join(room: Room, body: Joining, request: Request) -> Admitted:
-    if not is_loopback(address_of(request)) and not roster.is_code(body.code, room.school.code):
-        raise NotLetIn(Text("That is not the class code. Scan the instructor's QR code."))
-    with room.school.store.work(durable=True) as db:
-        return Admitted(token=roster.join(db, body.name, room.school.clock())[1])
-
-
 @router.get("/me")
-def myself(room: Room, me: Me) -> Personal:
+def myself(room: Room, me: Me, house: Played) -> Personal:
     with room.school.store.work() as db:
-        report = reports.report(db, me.id, with_open_exams=False)
-        return Personal(id=me.id, name=me.name, report=report, assignments=assignments.of(db, me.id))
-
-
-@router.post("/me/name")
-def mend_my_name(room: Room, me: Me, body: Naming) -> None:
-    with room.school.store.work(durable=True) as db:
-        roster.rename(db, me.id, body.name)
-
-
-@router.post("/me/sign-out")
-def sign_myself_out(room: Room, me: Me) -> None:
-    """His record stays, and his name is open to rejoining for ten minutes."""
-    with room.school.store.work(durable=True) as db:
-        roster.sign_out(db, me.id, room.school.clock())
+        report = reports.report(db, house.game, me.id, with_open_exams=False)
+        return Personal(
+            id=me.id,
+            name=me.name,
+            key=roster.key_of(db, me.id),
+            report=report,
+            assignments=assignments.of(db, me.id, house.game),
+        )
 
 
 @router.post("/sign-in")
@@ -108,17 +80,17 @@ def sign_out(room: Room, token: Token) -> None:
 
 
 @instructor.get("")
-def overview(room: Room) -> Overview:
+def overview(room: Room, house: Played) -> Overview:
     school = room.school
     with school.store.survey() as db:
         return Overview(
             code=school.code,
             invitations=room.invitations,
             camera=room.practical.possible,
-            rules=lesson.rules(school.house),
-            trainees=reports.standings(db, school.clock()),
-            report=reports.report(db, None),
-            exams=exams.every(db),
+            rules=lesson.rules(house),
+            trainees=reports.standings(db, house.game, school.clock()),
+            report=reports.report(db, house.game, None),
+            exams=[exam for exam in exams.every(db) if exam.game == house.game],
         )
 
 
@@ -130,51 +102,26 @@ def invitation(room: Room, number: Annotated[int, Query(ge=0)] = 0) -> Response:
 
 
 @instructor.get("/export.csv", response_class=Response)
-def spreadsheet(room: Room, language: Spoken, sheet: export.Sheet = "trainees") -> Response:
+def spreadsheet(room: Room, house: Played, language: Spoken, sheet: export.Sheet = "trainees") -> Response:
     with room.school.store.survey() as db:
-        return Response(export.sheet(db, sheet, language), media_type="text/csv")
+        return Response(export.sheet(db, sheet, house.game, language), media_type="text/csv")
 
 
 @instructor.get("/trainees/{trainee}")
-def one_trainee(room: Room, trainee: Id) -> History:
+def one_trainee(room: Room, house: Played, trainee: Id) -> History:
     with room.school.store.survey() as db:
         who = roster.find(db, trainee)
         return History(
             id=who.id,
             name=who.name,
-            report=reports.report(db, trainee),
-            assignments=assignments.of(db, trainee),
+            key=roster.key_of(db, trainee),
+            report=reports.report(db, house.game, trainee),
+            assignments=assignments.of(db, trainee, house.game),
             released_until=roster.released_until(db, trainee, room.school.clock()),
-            exams=exams.begun_by(db, who),
-            auditions=auditions.every(db, trainee, _AUDITIONS_LISTED),
+            exams=grading.begun_by(db, who, house.game),
+            auditions=auditions.every(db, trainee, house.game, _AUDITIONS_LISTED),
             turns=finished_turns(db, trainee),
         )
-
-
-@instructor.post("/trainees/{trainee}/release")
-def let_rejoin(room: Room, trainee: Id) -> None:
-    """For ten minutes, the next phone to join under this name takes over its record, unless his own is heard first."""
-    with room.school.store.work(durable=True) as db:
-        roster.release(db, trainee, room.school.clock() + roster.REJOIN_MS)
-
-
-@instructor.post("/release")
-def let_everyone_rejoin(room: Room) -> None:
-    with room.school.store.work(durable=True) as db:
-        roster.release(db, None, room.school.clock() + roster.REJOIN_MS)
-
-
-@instructor.delete("/release")
-def close_every_name(room: Room) -> None:
-    with room.school.store.work(durable=True) as db:
-        roster.release(db, None, until=0)
-
-
-@instructor.delete("/trainees/{trainee}")
-def delete_trainee(room: Room, trainee: Id) -> None:
-    with room.school.store.work(durable=True) as db:
-        roster.delete(db, trainee)
-    room.school.store.scrub()
 
 
 @instructor.post("/stack")

@@ -2,20 +2,23 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from croupier.school import lesson
+from croupier.school import drills, lesson
 from croupier.school.exercise import Drill
 from croupier.school.items import ItemView
 from croupier.school.marking import Stage
 from croupier.school.practical import Kind
-from croupier.school.school import SKILLS, refuse_help_in_an_exam
+from croupier.school.school import refuse_help_in_an_exam
 from croupier.school.turns import Status
 from croupier.web.common.app import Spoken
-from croupier.web.school.access import Id, Me, Milliseconds, Resent, Room
+from croupier.web.school.access import Id, Me, Milliseconds, Played, Resent, Room
 
 router = APIRouter(prefix="/api/drills", tags=["drills"])
+SetTopic = Annotated[
+    str | None, Query(max_length=60, description="A skill that he has been set, or the topic of one of today's tasks.")
+]
 
 
 class Seen(BaseModel):
@@ -43,22 +46,24 @@ class Press(BaseModel):
 
 
 @router.get("")
-def drills(room: Room) -> dict[Drill, list[str]]:
+def drills_and_skills(house: Played) -> dict[Drill, list[str]]:
     """Each drill's skills under this house's rules. The audition, which tries them all, is at `/audition`."""
-    return {drill: list(skills(room.school.house)) for drill, skills in SKILLS.items()}
+    return {drill: list(drills.weights(drill, house)) for drill in drills.titles(house)}
 
 
 @router.get("/lesson")
-def the_lesson(room: Room, me: Me) -> lesson.Lesson:
+def the_lesson(room: Room, me: Me, house: Played) -> lesson.Lesson:
     with room.school.store.work() as db:
         refuse_help_in_an_exam(db, me.id)
-    return lesson.lesson(room.school.house)
+    return lesson.lesson(house)
 
 
 @router.post("/{drill}/next")
-def next_exercise(room: Room, me: Me, drill: Drill, resent: Resent = False) -> ItemView:
+def next_exercise(
+    room: Room, me: Me, house: Played, drill: Drill, resent: Resent = False, topic: SetTopic = None
+) -> ItemView:
     """The exercise that was left open, else a new one."""
-    return room.school.practise(me.id, drill, resent)
+    return room.school.practise(me.id, drill, resent, house.game, topic)
 
 
 @router.post("/items/{item}/beat")

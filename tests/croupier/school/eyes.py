@@ -10,17 +10,21 @@ def points(codes):
     return sum("A23456789".find(code[:-1]) + 1 for code in codes) % 10
 
 
+def has_choices(house):
+    return house.choices == "free" and house.game == "chemin-de-fer"
+
+
 def player_duty(total, house):
     if total >= 8:
         return "natural"
-    return "choose" if total == 5 and house.choices == "free" else "draw" if total <= 5 else "stand"
+    return "choose" if total == 5 and has_choices(house) else "draw" if total <= 5 else "stand"
 
 
 def banker_duty(total, third, house):
     if total >= 8:
         return "natural"
     if (total, third) in ((3, 9), (5, 4)) or ((total, third) == (5, None) and house.banker_5_after_stand == "chooses"):
-        return "choose" if house.choices == "free" else "draw"
+        return "choose" if has_choices(house) else "draw"
     return "draw" if (total <= 5 if third is None else third in DRAWS_AGAINST.get(total, range(10))) else "stand"
 
 
@@ -72,7 +76,9 @@ class Table:
             self.call = said
         if "rather pass" in said:
             return "short_deal"
-        if said == "I stand.":
+        if said == "No more cards." and len(self.faces) < 4:
+            return "short_deal"
+        if said in ("I stand.", "No more cards."):
             return self.skipped() or ("banker_stood_must_draw" if self.duty() == "draw" else None)
         if beat["left"] == 0 and self.duty() == "draw":
             return "shoe_exhausted"
@@ -81,7 +87,13 @@ class Table:
             return wrong.get((self.call, player_duty(self.total("player"), self.house)))
         return None
 
+    def is_forced_to(self, duty):
+        """In punto banco, where the Player's hand is on show and nobody calls."""
+        return self.house.game == "punto-banco" and player_duty(self.total("player"), self.house) == duty
+
     def skipped(self):
+        if len(self.hands["player"]) == 2 and self.is_forced_to("draw"):
+            return "player_stood_must_draw"
         return "card_against_call" if self.call == "Carte." and len(self.hands["player"]) == 2 else None
 
     def moved(self, move, beat):
@@ -96,8 +108,8 @@ class Table:
             code = self.dealt(to, beat)
             self.hands[to].append(card)
         else:
-            code = "card_switched" if self.faces[card] not in (None, face) else None
-            code = "exposed_card" if len(beat["moves"]) == 1 else code
+            code = "exposed_card" if len(beat["moves"]) == 1 else None
+            code = "card_switched" if self.faces[card] not in (None, face) else code
         self.faces[card] = face
         return code
 
@@ -112,6 +124,8 @@ class Table:
             return "extra_card"
         if max(self.total("player") or 0, self.total("banker")) >= 8:
             return "draw_after_natural"
+        if to == "player" and self.is_forced_to("stand"):
+            return "player_drew_must_stand"
         if to == "player":
             return "card_against_call" if self.call == "Non." else None
         return self.skipped() or ("banker_drew_must_stand" if self.duty() == "stand" else None)
@@ -121,6 +135,8 @@ def draw_answer(prompt, house):
     hands = prompt["hands"]
     if "hand" in hands:
         return str(points(hands["hand"]))
-    if "banker" not in hands:
+    if "banker" in hands and points(hands["banker"]) >= 8:
+        return "natural"
+    if "Player" in prompt["ask"]["en"]:
         return player_duty(points(hands["player"]), house)
     return banker_duty(points(hands["banker"]), points(hands["player"][2:]) if hands["player"][2:] else None, house)

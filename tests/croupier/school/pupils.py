@@ -1,7 +1,9 @@
 """A school on a fake clock, and simulated trainees who know only what their browsers are sent."""
 
+from dataclasses import replace
 from random import Random
 
+from croupier.game.house import HOUSES
 from croupier.game.rules.house import STANDARD
 from croupier.school import items, reports, roster
 from croupier.school.school import School
@@ -9,6 +11,9 @@ from croupier.school.store import Store
 from tests.croupier.school import eyes
 
 PACE = 1000
+CDF, PUNTO = "chemin-de-fer", "punto-banco"
+SQUEEZED = HOUSES[PUNTO]
+FACE_UP = replace(SQUEEZED, dealing="face-up")
 
 
 class Room:
@@ -30,7 +35,7 @@ class Room:
 
     def report(self, trainee, **options):
         with self.school.store.work() as db:
-            return reports.report(db, trainee, **options)
+            return reports.report(db, self.house.game, trainee, **options)
 
     def exercise(self, trainee, item):
         """With its key: for a test's own checks, and for sums that a simulated trainee is not asked to do."""
@@ -92,8 +97,8 @@ def bearer(reply):
     return {"authorization": f"Bearer {reply.json()['token']}"}
 
 
-def join(phone, room, name="Zoé Ünique"):
-    return phone.post("/api/class/join", json={"name": name, "code": room.school.code.lower()})
+def join(phone, room, name="Zoé Ünique", key=""):
+    return phone.post("/api/class/join", json={"name": name, "code": room.school.code.lower(), "key": key})
 
 
 def unlock(phone, pin="2468"):

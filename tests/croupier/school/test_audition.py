@@ -1,24 +1,29 @@
 from decimal import Decimal
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.game.rules.house import STANDARD
-from croupier.school.audition.running import Act, Run
+from croupier.school.audition.guide import guidance
+from croupier.school.audition.running import LAG_MS, Act, Run
 from croupier.school.audition.script import AuditionTerms, pile
 from croupier.school.audition.writing import write
-from tests.croupier.school.candidates import Candidate, Croupier, worth
-from tests.croupier.school.pupils import bearer, join, unlock
-from tests.croupier.school.test_exercises import houses, seeds
+from tests.croupier.school.candidates import Candidate, Croupier, Lifelike, worth
+from tests.croupier.school.pupils import FACE_UP, SQUEEZED, bearer, join, unlock
+from tests.croupier.school.test_exercises import houses, punto_houses, seeds
 
 
-def seen(run):
+def seen(run, known=None):
+    """`known` keeps the frames that have been sent already, to save the time of writing them out again."""
+    frames = [] if known is None else known.setdefault(run.now, [])
+    frames += [frame.model_dump(mode="json") for frame in run.frames[len(frames) :]]
     return {
-        "coup": len(run.coups),
+        "coup": -1 if run.is_guided else len(run.coups),
         "stage": run.stage,
         "seats": run.script.seats,
-        "frames": [frame.model_dump(mode="json") for frame in run.frames],
+        "frames": frames,
         "options": [option.model_dump() for option in run.options],
     }
 
@@ -27,7 +32,7 @@ def played(script, choose):
     run = Run(script)
     while run.stage != "done":
         kind, value = choose(run)
-        run.take(Act(kind, run.understood(kind, value, "en")))
+        run.take(Act(kind, run.understood(kind, value, "en"), LAG_MS))
     return run
 
 
@@ -37,13 +42,93 @@ def lost(run):
 
 @pytest.mark.slow
 @settings(max_examples=20)
-@given(houses, seeds)
+@given(houses | punto_houses, seeds)
 def test_a_croupier_who_reads_only_the_table_earns_every_mark(house, seed):
     script, croupier = write(AuditionTerms(seed=seed, coups=5), house), Croupier(house)
     run = played(script, lambda run: croupier.next(seen(run)))
     assert lost(run) == []
     assert sum(mark.points for coup in run.coups for _, mark in coup.marks) == script.out_of
     assert not any(frame.inspector for coup in run.coups for frame in coup.replay)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("house", "seeds"), [(STANDARD, 500), (SQUEEZED, 60), (FACE_UP, 60)], ids=["cdf", "squeezed", "up"]
+)
+def test_right_calls_earn_every_mark_whenever_they_are_made(house, seeds):
+    for seed in range(seeds):
+        script, croupier, known = write(AuditionTerms(seed=seed, coups=5), house), Lifelike(house, Random(seed)), {}
+        run = played(script, lambda run: croupier.next(seen(run, known)))  # noqa: B023 (it is used at once)
+        assert (seed, lost(run)) == (seed, [])
+        assert not any(frame.inspector for coup in run.coups for frame in coup.replay), seed
+
+
+def interrupted(seed, when, *acts, coups=5):
+    """A right croupier, but for these acts, which he makes the first time that `when(run)` holds."""
+    run, croupier, waiting = Run(write(AuditionTerms(seed=seed, coups=coups), STANDARD)), Croupier(STANDARD), list(acts)
+    while run.stage != "done":
+        while waiting and (len(waiting) < len(acts) or when(run)):
+            run.take(waiting.pop(0))
+        kind, value = croupier.next(seen(run))
+        run.take(Act(kind, run.understood(kind, value, "en"), LAG_MS))
+    assert not waiting
+    return run
+
+
+def is_due(call):
+    return lambda run: any(duty.call == call for duty in run.now.due)
+
+
+def test_a_false_stop_costs_one_point_and_the_misdeal_after_it_is_still_caught():
+    run = interrupted(1, is_due("bank"), Act("stop"), coups=1)
+    (coup,) = run.coups
+    assert (lost(run), coup.mark.outcome, coup.mark.points) == ([("clean", "false_alarm")], "caught", 2)
+    assert (coup.false_stop_at, coup.named, coup.remedy) == (0, coup.fault.what, coup.fault.remedy)
+    assert coup.stopped_at == coup.fault.visible_at
+
+
+def test_a_stop_that_comes_just_after_the_inspectors_is_a_miss_and_no_false_alarm():
+    run = interrupted(1, lambda run: run.now.step.faulty, *[Act("wait")] * 4, Act("stop"), coups=1)
+    assert [outcome for _, outcome in lost(run)] == ["missed"]
+
+
+@pytest.mark.parametrize("size", ["1.00", None])
+def test_a_call_that_the_inspector_has_just_made_costs_no_second_mark(size):
+    size = size or Run(write(AuditionTerms(seed=1, coups=1), STANDARD)).now.due[0].key
+    run = interrupted(1, is_due("bank"), *[Act("wait")] * 33, Act("bank", size, 900), coups=1)
+    assert lost(run) == [("new bank", "late")]
+
+
+@pytest.mark.parametrize(("ms", "losses"), [(200, []), (900, [("banker natural", "wrong")])])
+def test_a_tap_that_was_on_its_way_is_judged_by_the_table_as_it_was(ms, losses):
+    def carte_before_a_natural(run):
+        now = run.now
+        later = [said for step in now.coup.steps[now.at + 1 : now.at + 2] for said in step.fair]
+        return ("draw", "player") in now.step.fair and ("draw", "natural") in later
+
+    assert lost(interrupted(0, carte_before_a_natural, Act("wait"), Act("draw", "player", ms), coups=30))[:1] == losses
+
+
+def test_the_replay_says_when_each_call_was_due_and_why_avec_la_table_has_the_cards():
+    run = interrupted(219, is_due("hand"), Act("cognette", "1.00", 900))
+    order = run.coups[0].calls[-1]
+    assert (lost(run), order.given.en, order.made_at) == ([("order of play", "wrong")], "1 for the cognette.", 1)
+    assert [(it.due_at, it.made_at) for it in run.coups[0].calls[:2]] == [(0, 0), (1, 2)]
+    (hand,) = [it for it in run.coups[4].calls if it.skill == "who holds the cards"]
+    assert hand.why.en.startswith("Avec la table is a banco for half the bank.")
+
+
+@pytest.mark.parametrize("house", [STANDARD, SQUEEZED], ids=["cdf", "punto"])
+def test_the_guided_coup_says_what_to_do_and_changes_no_mark(house):
+    plain, guided = (write(AuditionTerms(seed=4, coups=2, guided=it), house) for it in (False, True))
+    assert (plain.coups, plain.out_of) == (guided.coups, guided.out_of)
+    run, kinds = Run(guided), set()
+    while told := guidance(run):
+        assert not run.frames[-1].inspector
+        kinds.add(told.kind)
+        run.take(Act(told.kind, told.value))
+    assert kinds >= {"close", "draw", "stop", "fault", "remedy", "points"}
+    assert (run.coups, seen(run)["frames"][0]["stakes"]) == ([], seen(Run(plain))["frames"][0]["stakes"])
 
 
 def test_a_seed_gives_one_audition_and_an_exam_cannot_be_rehearsed():
@@ -64,7 +149,7 @@ def test_a_croupier_who_says_nothing_is_never_prompted_and_the_table_still_goes_
 def test_stopping_at_every_beat_or_trying_every_call_earns_nothing():
     script = write(AuditionTerms(seed=3, coups=4, pace_ms=5000), STANDARD)
     run = played(script, lambda run: ("stop", "") if run.stage == "play" else (run.stage, run.options[0].value))
-    assert [coup.mark.outcome for coup in run.coups] == ["false_alarm"] * 4
+    assert [(coup.false_alarm or coup.mark).outcome for coup in run.coups] == ["false_alarm"] * 4
     run = played(script, lambda run: ("close", ""))
     assert [coup.calls[-1].mark.outcome for coup in run.coups] == ["wrong"] * 4
 
@@ -91,7 +176,7 @@ def test_one_who_never_stops_play_fails_however_good_his_calls(room):
 def test_one_who_always_gets_the_cognette_wrong_fails_whatever_his_other_marks(room):
     result = Candidate(room, room.join(), "cognette", seed=0, coups=12, pass_mark=60).run()
     assert all(part.points > 0.6 * part.out_of for part in result.parts.values()) and not result.passed
-    assert [what.en for what in result.failed_on] == ["Cognette"]
+    assert [what.en for what in result.failed_on] == ["Cognette: 0 of 5"]
 
 
 def acted(phone, me, view, croupier):

@@ -177,6 +177,7 @@ def test_a_turn_at_the_real_table_ends_in_a_debrief_for_both(site):
 DRAWS = {
     "natural": "Natural",
     "player": "Card for the Player",
+    "player_stands": "Player stands",
     "draw": "Banker draws",
     "stand": "Banker stands",
     "choose": "Banker chooses",
@@ -189,6 +190,8 @@ OPENS = {
     "points": "Call the points",
     "cognette": "Cognette",
     "sabot": "Pass the sabot",
+    "take": "Take a bet",
+    "pay": "Pay a bet",
     "stop": "Stop play",
 }
 
@@ -198,10 +201,10 @@ def tap_out(phone, kind, value):
         phone.locator(f".options button[value='{value}']").tap()
         return
     phone.get_by_role("button", name=DRAWS[value] if kind == "draw" else OPENS[kind], exact=True).tap()
-    keys = value.split("-") if kind in ("hand", "sabot", "points") else value.split("=")[:-1]
+    keys = value.split("-") if kind in ("hand", "sabot", "points", "take") else value.split("=")[:-1]
     for key in keys:
         phone.locator(f".pad .options button[value='{key}']").tap()
-    if kind in ("bank", "limit"):
+    if kind in ("bank", "limit", "pay"):
         phone.locator("[name=amount]").fill(f"{Decimal(value.split('=')[-1]):,}")
         phone.keyboard.press("Enter")
     if kind == "cognette":
@@ -220,7 +223,8 @@ def run_the_table(phone, croupier, begin):
     while view["stage"] != "done":
         kind, value = croupier.next(view)
         assert fits(phone)
-        if (kind, value) == ("draw", "player") and not any(frame["inspector"] for frame in view["frames"][1:]):
+        heard = (kind, value, view["game"]) == ("draw", "player", STANDARD.game)
+        if heard and not any(frame["inspector"] for frame in view["frames"][1:]):
             expect(phone.locator(".spoken")).to_contain_text("Player: Carte.")
         with phone.expect_response("**/act?*") as reply:
             phone.clock.run_for(view["pace_ms"] if kind == "wait" else 350)

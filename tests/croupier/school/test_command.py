@@ -14,7 +14,7 @@ from croupier.school import exams, export, reports
 from tests.croupier.cordless.test_phone import jpeg
 from tests.croupier.record.test_backup import journal
 from tests.croupier.school.candidates import Candidate
-from tests.croupier.school.pupils import Room, bearer, sit, unlock
+from tests.croupier.school.pupils import CDF, Room, bearer, sit, unlock
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.web.rooms import eventually
 
@@ -70,7 +70,12 @@ def test_a_phone_is_the_overhead_camera_with_the_tables_zones(tmp_path, monkeypa
 def test_a_class_that_is_backed_up_in_a_lesson_goes_on_from_there_on_another_machine(room, tmp_path_factory):
     def everything(room):
         with room.school.store.work() as db:
-            return room.school.code, reports.skills_table(db), exams.every(db), export.sheet(db, "answers", "en")
+            return (
+                room.school.code,
+                reports.skills_table(db, CDF),
+                exams.every(db),
+                export.sheet(db, "answers", CDF, "en"),
+            )
 
     me, exam = room.join(), room.school.set_exam(exams.Terms(seed=1, draw=2, spot=0, bank=1)).id
     Candidate(room, me, "totals", seed=1, coups=1).run()

@@ -4,25 +4,25 @@ import sqlite3
 import stat
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from croupier.game.house import HOUSES
 from croupier.game.rules.house import STANDARD
-from croupier.school import exams, export, reports, roster
+from croupier.school import exams, export, grading, reports, roster
 from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
 from croupier.school.practical import Practical
 from croupier.school.store import FILE_NAME, Store
 from croupier.school.turns import finished_turns
 from tests.croupier.school.candidates import Candidate
-from tests.croupier.school.pupils import Room, always_flag, never_flag, perfect, sit, work
+from tests.croupier.school.pupils import CDF, Room, always_flag, never_flag, perfect, sit, work
 
 
 def result(room, exam, trainee):
     with room.school.store.work() as db:
-        return exams.result(db, exams.find(db, exam), roster.find(db, trainee))
+        return grading.result(db, exams.find(db, exam), roster.find(db, trainee))
 
 
 def test_a_seed_gives_one_paper_with_misdeals_and_clean_coups():
@@ -84,7 +84,7 @@ def test_a_restart_under_other_rules_mid_coup_keeps_the_paper_and_the_stop(room)
         work(room, me, view)
     for seen in range(1, scene.fault.visible_at + 1):
         room.school.advance(me, view.id, seen)
-    room.house = HOUSES["punto-banco"]
+    room.house = replace(STANDARD, choices="draw")
     room.restart()
     room.school.stop(me, view.id, scene.fault.visible_at + 1, 450)
     room.restart()
@@ -117,7 +117,7 @@ def test_a_spreadsheet_gets_names_as_text(room, language, separator):
     exam = room.school.set_exam(Terms(title="@noon", draw=1, spot=0, bank=0)).id
     sit(room, room.join('=Zoé;"a",\nb'), exam)
     with room.school.store.work() as db:
-        sheets = [export.sheet(db, which, language) for which in ("trainees", "answers", "exams")]
+        sheets = [export.sheet(db, which, CDF, language) for which in ("trainees", "answers", "exams")]
     assert all(text.startswith("\ufeff") for text in sheets)
     rows = [next(csv.DictReader(io.StringIO(text[1:]), delimiter=separator)) for text in sheets]
     assert {row["name"] for row in rows} == {'\'=Zoé;"a", b'}
@@ -144,7 +144,7 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
     room = Room(tmp_path)
     with closing(room.school.store):
         with room.school.store.work() as db:
-            assert reports.skills_table(db).trainees[0].weak == [
+            assert reports.skills_table(db, CDF).trainees[0].weak == [
                 "banker row 3",
                 "banker row 6",
                 "banker_drew_must_stand noticing",
@@ -155,18 +155,21 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
         assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]
         assert Candidate(room, 1, coups=1).run().passed
     with closing(Store(tmp_path)) as again, again.work() as db:
-        assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, 0)[0].name) == (3, "Trainee")
+        assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, CDF, 0)[0].name) == (
+            3,
+            "Trainee",
+        )
 
 
 def test_answers_are_taken_while_the_class_is_being_added_up(room):
     me = room.join()
     with room.school.store.survey() as db:
-        assert reports.report(db, None).figures.answers == 0
+        assert reports.report(db, CDF, None).figures.answers == 0
         work(room, me, room.school.practise(me, "draw"))
-        assert reports.report(db, None).figures.answers == 0
+        assert reports.report(db, CDF, None).figures.answers == 0
     with room.school.store.survey() as db:
-        assert [(it.answers, it.doing, it.active) for it in reports.standings(db, room.now)] == [(1, "draw", True)]
-        assert not reports.standings(db, room.now + reports.ACTIVE_MS)[0].active
+        assert [(it.answers, it.doing, it.active) for it in reports.standings(db, CDF, room.now)] == [(1, "draw", True)]
+        assert not reports.standings(db, CDF, room.now + reports.ACTIVE_MS)[0].active
 
 
 def test_an_answer_that_the_disk_refuses_is_not_acknowledged_and_can_be_sent_again(room):

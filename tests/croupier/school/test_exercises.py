@@ -30,6 +30,13 @@ houses = st.builds(
     commission=st.sampled_from((Decimal(5), Decimal("2.5"), Decimal(0))),
     close_bets=st.booleans(),
 )
+punto_houses = st.builds(
+    replace,
+    houses,
+    game=st.just("punto-banco"),
+    dealing=st.sampled_from(("squeezed", "face-up")),
+    pair_pays=st.sampled_from((0, 11)),
+)
 seeds = st.integers(0, 2**32)
 
 
@@ -58,6 +65,23 @@ def test_a_coup_has_exactly_the_fault_that_its_key_names_or_none(code, house, se
     # Until then it cannot be told from its clean twin, and afterwards there is time to stop it.
     assert (faulty["note"], faulty["beats"][:at]) == (clean["note"], clean["beats"][:at])
     assert len(faulty["beats"]) - at >= 3
+
+
+@pytest.mark.slow
+@settings(max_examples=8)
+@given(punto_houses, seeds)
+def test_a_punto_banco_coup_has_exactly_its_fault_and_nobody_calls(house, seed):
+    rng = Random(seed)
+    assert not {CHOICE, "card_against_call"} & spot.skills(house).keys()
+    for code in spot.skills(house):
+        plans = Planner(house, rng).twins(code)
+        clean, faulty = (spot.scene(code, plan, house, rng).model_dump() for plan in plans)
+        assert [every_fault(plan, house) for plan in plans] == [set(), {code}]
+        assert (clean["fault"], eyes.first_fault(clean["beats"], clean["note"], house)) == (None, None)
+        at = faulty["fault"]["visible_at"]
+        assert eyes.first_fault(faulty["beats"], faulty["note"], house) == (at, code)
+        assert faulty["beats"][:at] == clean["beats"][:at] and len(faulty["beats"]) - at >= 3
+        assert "banker" not in {beat["who"] for beat in faulty["beats"]}
 
 
 @given(houses, seeds, st.sampled_from(list(IRREGULARITIES)), st.booleans())
@@ -116,7 +140,7 @@ def test_the_remedy_and_its_basis_are_the_houses_own():
 
 
 @settings(max_examples=12)
-@given(houses, seeds)
+@given(houses | punto_houses, seeds)
 def test_every_draw_question_has_the_tableaus_answer(house, seed):
     rng = Random(seed)
     for skill in draw.skills(house):

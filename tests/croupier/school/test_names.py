@@ -25,7 +25,25 @@ def test_a_trainee_mends_his_name_signs_out_and_comes_back_to_his_record(phone, 
         phone.post("/api/class/me/name", json={"name": name}, headers=me) for name in ("other", "7", "zoé", "Zoé")
     ]
     assert [reply.status_code for reply in replies] == [409, 422, 200, 200]
+    key = phone.get("/api/class/me", headers=me).json()["key"]
     phone.post("/api/class/me/sign-out", headers=me)
     assert phone.get("/api/class/me", headers=me).status_code == 401
-    back = phone.get("/api/class/me", headers=bearer(join(phone, room, "zoé"))).json()
+    back = phone.get("/api/class/me", headers=bearer(join(phone, room, "zoe", f" {key[:4].lower()} {key[4:]}"))).json()
     assert (back["id"], back["name"]) == (1, "Zoé")
+
+
+def test_a_classmate_does_not_get_the_record_of_one_who_has_signed_out(phone, room):
+    me, other, instructor = bearer(join(phone, room, "Zoé")), bearer(join(phone, room, "Max")), bearer(unlock(phone))
+    mine, his = (phone.get("/api/class/me", headers=who).json()["key"] for who in (me, other))
+    phone.post("/api/class/me/sign-out", headers=me)
+    tries = [("Zoé", ""), ("Zoé", his), ("Zoé", "-"), ("Zoé", room.school.code), ("Zora", mine)]
+    assert [join(phone, room, *each).status_code for each in tries] == [409] * 5
+    assert [it["key"] for it in phone.get("/api/class/keys", headers=instructor).json()] == [his, mine]
+    back = bearer(join(phone, room, "Zoé", mine))
+    phone.post("/api/class/trainees/1/key", headers=instructor)
+    assert (phone.get("/api/class/me", headers=back).status_code, join(phone, room, "Zoé", mine).status_code) == (
+        401,
+        409,
+    )
+    renewed = phone.get("/api/class/trainees/1", headers=instructor).json()["key"]
+    assert join(phone, room, "Zoé", renewed).status_code == 200

@@ -13,7 +13,7 @@ from croupier.web.common import server
 from croupier.web.common.pins import MISSES_EACH
 from tests.croupier.school.pupils import bearer, join, unlock
 
-PUBLIC = {"/api/drills", "/api/class/join", "/api/class/sign-in"}
+PUBLIC = {"/api/drills", "/api/class/join", "/api/class/sign-in", "/api/class/names"}
 TRAINEES_OWN = ("/api/drills", "/api/class/me", "/api/exams/{exam}/next", "/api/exams/{exam}/result")
 
 
@@ -22,8 +22,8 @@ def test_every_route_but_joining_needs_the_right_kind_of_token(phone, room):
     trainee, paths = bearer(join(phone, room)), phone.get("/openapi.json").json()["paths"]
     assert {path.split("/")[2] for path in paths} == {"drills", "exams", "class"}
     for path in paths.keys() - PUBLIC:
-        url = path.format(exam=1, trainee=1, item=1, audition=1, drill="draw")
-        for method in paths[path]:
+        url = path.format(exam=1, trainee=1, item=1, audition=1, drill="draw", week=1)
+        for method in paths[path].keys() - ({"get"} if path == "/api/class/school" else set()):
             assert phone.request(method, url, json={}).status_code == 401, path
             his = (
                 path in TRAINEES_OWN
@@ -53,7 +53,7 @@ def test_other_sites_and_bad_requests_get_one_line(phone, room):
     replies = [
         phone.get("/", headers={"host": "elsewhere.example"}),
         phone.post("/api/drills/draw/next", headers=me | {"origin": "http://elsewhere.example"}),
-        phone.post("/api/class/join", json={"name": "x" * 20_000}),
+        phone.post("/api/class/join", json={"name": "x" * 2_000_000}),
         phone.post("/api/class/join", content=b'{"name": "\\ud800"}'),
         phone.post(f"/api/drills/items/{2**70}/beat", json={"seen": 1}, headers=me),
         phone.post("/api/exams", json={"draw": 0, "spot": 0, "bank": 0}, headers=instructor),

@@ -2,18 +2,17 @@ import csv
 
 import pytest
 
-from croupier.school import assignments, items, reports, skills
+from croupier.school import assignments, drills, items, reports, skills
 from croupier.school.marking import Mark
-from croupier.school.school import SKILLS
 from tests.croupier.school.candidates import Candidate
-from tests.croupier.school.pupils import always_flag, bearer, fault_seen, join, never_flag, perfect, unlock, work
+from tests.croupier.school.pupils import CDF, always_flag, bearer, fault_seen, join, never_flag, perfect, unlock, work
 
-DRILLED = [skill for skill in skills.SKILLS.values() if skill.drill != "audition"]
+DRILLED = [skill for skill in skills.of(CDF).values() if skill.drill != "audition"]
 
 
 def row(room, trainee):
     with room.school.store.work() as db:
-        return reports.skills_table(db, trainee).trainees[0]
+        return reports.skills_table(db, CDF, trainee).trainees[0]
 
 
 def is_about(skill, exercise):
@@ -57,7 +56,7 @@ def test_a_trainee_who_is_weak_in_one_skill_is_shown_weak_in_just_that_one(room)
         for drill in ("draw", "draw", "bank", "bank", "spot"):
             practise(room, me, drill, skill.id)
         with room.school.store.work() as db:
-            assignments.assign(db, me, skill.id)
+            assignments.assign(db, me, CDF, skill.id)
         for _ in range(assignments.EXERCISES):
             if skill.id not in row(room, me).skills:
                 practise(room, me, skill.drill, skill.id)
@@ -90,7 +89,7 @@ def test_an_audition_finds_the_one_weakness(room, weakness):
 
 
 def test_every_question_of_a_drill_counts_towards_a_skill(room):
-    asked = {name for drill in ("draw", "bank") for name in SKILLS[drill](room.house)}
+    asked = {name for drill in ("draw", "bank") for name in drills.weights(drill, room.house)}
     assert asked == {name for skill in DRILLED if skill.drill != "spot" for name in skill.asks}
 
 

@@ -17,10 +17,11 @@ let messages = {};
 /**
  * Modules take their words as they load, so a page awaits this before it imports them.
  * @param {string} [usual] The language to try when nobody has chosen one. Without it the server decides.
+ * @param {string} [game] For a server that has more than one.
  */
-export async function loadWords(usual = "") {
+export async function loadWords(usual = "", game = "") {
   const wanted = new URLSearchParams(location.search).get("language") ?? recall(CHOICE) ?? usual;
-  const reply = await fetch(`/words?${new URLSearchParams({ language: wanted })}`);
+  const reply = await fetch(`/words?${new URLSearchParams({ language: wanted, ...(game && { game }) })}`);
   ({ language, title, names, messages } = await reply.json());
   locale = language === "en" ? "en-GB" : language;
   document.documentElement.lang = language;

@@ -1,6 +1,7 @@
 // Requests to the school. One that fails on the way is sent again until it is answered, so no answer is dropped.
 
 import { ask } from "/common/client.js";
+import { game } from "./game.js";
 import { language, notice, pause, t } from "./page.js";
 
 const instructor = document.body.classList.contains("instructor");
@@ -23,6 +24,7 @@ export async function request(method, path, body, { repeatable = true } = {}) {
     try {
       const address = new URL(`/api/${path}`, location.href);
       address.searchParams.set("language", language);
+      address.searchParams.set("game", game);
       if (failed) address.searchParams.set("resent", "true");
       const data = await ask(address.href, { method, body, headers, patience: 15000, silence: t("The school does not answer. Try again.") });
       if (failed) outage(false);
@@ -52,9 +54,10 @@ export async function postBeat(path, body) {
 /** For what must not happen twice. */
 export const postOnce = (path, body) => request("POST", path, body, { repeatable: false });
 
-/** Draws again whenever the reply changes, until the screen is left. Resolves never. */
-export async function follow(screen, path, ms, draw) {
-  for (let last; ; await screen.wait(ms)) {
+/** Draws again whenever the reply changes, until the screen is left. Resolves never. `drawn` is a reply already shown. */
+export async function follow(screen, path, ms, draw, drawn) {
+  if (drawn) await screen.wait(ms);
+  for (let last = JSON.stringify(drawn); ; await screen.wait(ms)) {
     const now = await get(path);
     screen.signal.throwIfAborted();
     if (JSON.stringify(now) !== last) draw(now);

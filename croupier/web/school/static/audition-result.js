@@ -2,11 +2,16 @@
 
 import { besideTheCards } from "./audition.js";
 import { tiles } from "./charts.js";
-import { choice, date, field, form, grid, h, NAMES, panel, percent, say, t } from "./page.js";
-import { passOrFail, replay, ruling, tick, verdict } from "./review.js";
+import { isPunto } from "./game.js";
+import { button, choice, date, field, form, grid, h, NAMES, panel, percent, say, t } from "./page.js";
+import { fallsShort, passOrFail, replay, ruling, tick, verdict } from "./review.js";
 
 /** @type {Record<string, string>} */
-const PARTS = { calls: t("The calls"), bank: t("The bank"), misdeals: t("Misdeals") };
+const PARTS = {
+  calls: t("The calls"),
+  bank: isPunto ? t("Taking and paying") : t("The bank"),
+  misdeals: t("Misdeals"),
+};
 const CHECKS = Object.entries({
   handling: t("Handling"),
   palette: t("Palette"),
@@ -21,10 +26,43 @@ const JUDGEMENTS = [
 /** @param {{points: number, out_of: number}} part */
 const marks = ({ points, out_of: outOf }) => h(points === outOf ? "b.good" : "b.bad", `${points}/${outOf}`);
 
-/** @param {any} call */
-function markedCall({ given, key, why, mark }) {
+/**
+ * A moment of the replay, to go to.
+ * @param {string} label
+ * @param {number} at
+ * @param {(at: number) => void} go
+ */
+const moment = (label, at, go) => button(label, () => go(at), "quiet.moment");
+
+/**
+ * @param {any} call
+ * @param {(at: number) => void} go
+ */
+function markedCall({ given, key, why, mark, due_at: due, made_at: made }, go) {
   const correction = !mark.points && ` → ${say(key)} ${say(why)}`;
-  return tick(mark.points, given ? say(given) : t("none given"), correction);
+  return tick(
+    mark.points,
+    given ? say(given) : t("none given"),
+    correction,
+    due !== null && moment(t("Due at moment {moment}", { moment: due + 1 }), due, go),
+    made !== null && due === null && moment(t("Called out of turn at moment {moment}", { moment: made + 1 }), made, go),
+  );
+}
+
+/**
+ * What he did about a misdeal, or did where there was none.
+ * @param {any} coup
+ * @param {(at: number) => void} go
+ */
+function stops({ mark, fault, named, remedy, false_stop_at: falseStop }, go) {
+  const shown = fault && moment(t("Due at moment {moment}", { moment: fault.visible_at + 1 }), fault.visible_at, go);
+  const early = moment(t("Moment {moment}", { moment: falseStop + 1 }), falseStop, go);
+  return [
+    falseStop !== null && tick(false, t("You stopped play when nothing was wrong."), early),
+    fault && tick(named, named ? t("You stopped play.") : t("You did not stop play."), shown),
+    named && tick(mark.named, t("You named: {words}", { words: say(named) })),
+    remedy && tick(mark.remedied, t("You picked: {words}", { words: say(remedy) })),
+  ];
 }
 
 /**
@@ -34,20 +72,31 @@ function markedCall({ given, key, why, mark }) {
  * @param {any} result
  */
 function reviewed(coup, number, { indices, pace_ms: pace }) {
-  const all = [coup, ...coup.calls].map((it) => it.mark);
+  const all = [coup.mark, coup.false_alarm, ...coup.calls.map((/** @type {any} */ it) => it.mark)].filter(Boolean);
   const [points, outOf] = ["points", "out_of"].map((key) => all.reduce((sum, mark) => sum + mark[key], 0));
   const made = h("details", h("summary", t("Coup {coup}", { coup: number }), " · ", marks({ points, out_of: outOf })));
+  /** @param {number} at */
+  const dueAt = (at) => [
+    `${t("Moment {moment}", { moment: at + 1 })}.`,
+    ...coup.calls
+      .filter((/** @type {any} */ it) => it.due_at === at)
+      .map((/** @type {any} */ it) => t("Due now: {words}", { words: say(it.key) })),
+  ];
   made.ontoggle = () => {
     if (made.children.length > 1) return;
-    const beside = besideTheCards();
-    const { mark, fault } = coup;
-    const answers = mark.outcome === "caught" && [
-      tick(mark.named, t("Naming the fault")),
-      tick(mark.remedied, t("Remedy")),
-    ];
-    const table = [replay(coup, indices, pace, beside.show), beside.words, beside.money];
-    const ticks = h("ul.ticks", answers, coup.calls.map(markedCall));
-    made.append(h("div.controls", table, verdict(mark), fault && ruling(fault), ticks));
+    const beside = besideTheCards(indices);
+    const table = replay(coup, indices, pace, beside.show, dueAt);
+    /** @param {number} at */
+    function go(at) {
+      const slider = /** @type {HTMLInputElement} */ (table.querySelector("input"));
+      slider.value = String(at);
+      slider.dispatchEvent(new Event("input"));
+      table.scrollIntoView();
+    }
+    const calls = coup.calls.map((/** @type {any} */ it) => markedCall(it, go));
+    const ticks = h("ul.ticks", stops(coup, go), calls);
+    const ruled = coup.fault && ruling(coup.fault);
+    made.append(h("div.controls", table, beside.words, beside.money, verdict(coup.mark), ruled, ticks));
   };
   return made;
 }
@@ -91,8 +140,7 @@ export function auditionResult(result, save) {
       h("h1", result.name),
       h("p.score", percent(result.percent), " · ", result.finished ? passOrFail(result) : t("Unfinished")),
       tiles([...parts, [t("Coups an hour"), result.coups_an_hour ?? "–"]]),
-      result.failed_on.length > 0 &&
-        h("p.bad", t("Falls short in: {what}", { what: result.failed_on.map(say).join(" · ") })),
+      fallsShort(result),
       ticks.length > 0 && h("ul.ticks", ticks),
       checklist.note && h("p", checklist.note),
       h("p.dim", rule, h("br"), date(result.time)),

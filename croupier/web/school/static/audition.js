@@ -10,16 +10,19 @@ import { stakesOnTheCloth } from "./stakes.js";
 /** A second tap this soon after an act is a finger that bounced, or one meant for what was there before. */
 const BOUNCE_MS = 300;
 
-/** What goes with the cards at one frame: the money, and what the croupier and the inspector said. */
-export function besideTheCards() {
+/**
+ * What goes with the cards at one frame: the money, and what the croupier and the inspector said.
+ * @param {string} indices
+ */
+export function besideTheCards(indices) {
   const [money, words] = [h("ul.stakes"), h("div.spoken", { ariaLive: "polite" })];
   /** @param {any[]} frames */
   function show(frames) {
     const { stakes, who, says, bets_open: open } = frames.at(-1);
     // A phone has room for the money or the cards, and the croupier never needs both at once.
-    const dealing = !open && stakes.bets.length > 0;
+    const dealing = !open && stakes.bets.length + stakes.wagers.length > 0 && !stakes.hands.player;
     money.classList.toggle("aside", dealing);
-    fill(money, stakesOnTheCloth(stakes), !dealing && who && h("li", h("q", say(says))));
+    fill(money, stakesOnTheCloth(stakes, indices), !dealing && who && h("li", h("q", say(says))));
     const at = frames.findLastIndex((frame) => frame.called || frame.inspector);
     const { called, inspector } = frames[at] ?? {};
     // The page is silent, so a word that lasted one beat would be lost on a croupier who had glanced at his buttons.
@@ -70,24 +73,41 @@ class Taps {
 }
 
 /**
+ * Lights the button that the guided coup asks for.
+ * @param {HTMLElement} controls
+ * @param {{kind: string, value: string} | null} guidance
+ */
+function pointOut(controls, guidance) {
+  const { kind, value } = guidance ?? {};
+  const wanted = kind === "fault" || kind === "remedy" ? [value] : [kind, `${kind} ${value}`];
+  for (const it of controls.querySelectorAll("button")) it.classList.toggle("pointed", wanted.includes(it.value));
+}
+
+/**
  * Resolves when the last coup is over.
  * @param {any} screen
  * @param {any} view
  */
 export async function runTheTable(screen, view) {
   const taps = new Taps();
-  const [cloth, beside, pad] = [new Cloth(view.indices, view.pace_ms), besideTheCards(), callPad(view, taps.act)];
+  const [cloth, beside, pad] = [
+    new Cloth(view.indices, view.pace_ms),
+    besideTheCards(view.indices),
+    callPad(view, taps.act),
+  ];
   const [place, controls] = [h("span.dim"), h("div.controls")];
-  const stop = h("button.alarm", { onclick: () => taps.act("stop") }, t("Stop play"));
+  const stop = h("button.alarm", { value: "stop", onclick: () => taps.act("stop") }, t("Stop play"));
+  const guide = h("p.guide", { role: "status" });
   const back = Object.assign(link("←", "", "quiet"), { ariaLabel: t("Back") });
-  const table = h("div", h("div.drawn", cloth.node, beside.money), beside.words);
+  const table = h("div", h("div.drawn", cloth.node, beside.money), beside.words, guide);
   const whole = h("div.exercise.audition", table, controls);
   screen.show(h("div.heading", back, h("h1", NAMES.audition), place), whole);
   scrollTo(0, 0);
 
   let stage = "";
   function draw() {
-    place.textContent = `${view.coup}/${view.coups}`;
+    place.textContent = view.guidance ? t("Guided coup") : `${view.coup}/${view.coups}`;
+    guide.textContent = say(view.guidance?.words ?? null);
     whole.dataset.turn = view.turn;
     cloth.show(view.frames);
     beside.show(view.frames);
@@ -100,11 +120,16 @@ export async function runTheTable(screen, view) {
   }
   while (view.stage !== "done") {
     draw();
-    const act = await taps.next(stage === "play" ? view.pace_ms : null);
+    pointOut(controls, view.guidance);
+    const waitsForHim = stage !== "play" || (view.guidance && view.guidance.kind !== "wait");
+    const act = await taps.next(waitsForHim ? null : view.pace_ms);
     screen.signal.throwIfAborted();
     try {
+      const before = view;
       view = await postBeat(`drills/audition/${view.id}/act`, { ...act, turn: view.turn });
-      if (act.kind !== "wait") pad.reset();
+      const isNew = view.coup !== before.coup || view.frames.length > before.frames.length;
+      // Whatever he was filling in is answered once the inspector has spoken.
+      if (act.kind !== "wait" || (isNew && view.frames.at(-1).inspector)) pad.reset();
     } catch (/** @type {any} */ error) {
       if (![422, 507].includes(error.status)) throw error;
       notice(error.message);

@@ -1,5 +1,6 @@
 // The croupier's calls in an audition. They are the same at every moment, so that they prompt nothing.
 
+import { isPunto } from "./game.js";
 import { button, field, fill, form, h, NAMES, say, t } from "./page.js";
 import { amount, plaque } from "./stakes.js";
 
@@ -29,6 +30,7 @@ const keys = (labels, give) =>
  */
 function seatKeys(seats, give) {
   const made = keys([t("Standing"), ...Array.from({ length: seats }, (_, at) => String(at + 1))], give);
+  if (isPunto) made.firstChild?.remove();
   made.classList.add("seats");
   return made;
 }
@@ -88,35 +90,52 @@ export function callPad(view, act) {
   /** @type {(label: string, give: Give) => void} */
   const askTotal = (label, give) => open(asking(label), keys([..."0123456789"], give));
 
-  const cutABet = () =>
-    askSeat(t("Whose bet is cut?"), (seat) =>
-      open(typedAmount(t("How much of it plays"), (size) => act("limit", `${seat}=${size}`))),
+  /** @type {(whose: string, howMuch: string, kind: string) => void} */
+  const askSeatAndSum = (whose, howMuch, kind) =>
+    askSeat(whose, (seat) =>
+      open(
+        typedAmount(howMuch, (size) => act(kind, `${seat}=${size}`)),
+        kind === "pay" && h("p.dim", say(view.commission)),
+      ),
     );
   const callThePoints = () =>
     askTotal(NAMES.player, (player) => askTotal(NAMES.banker, (banker) => act("points", `${player}-${banker}`)));
-  /** @type {[string, () => void][]} */
-  const calls = [
-    [t("Announce the bank"), () => open(typedAmount(t("The bank"), giving("bank")))],
-    [t("Who has the hand"), () => askSeat(t("Who plays the Player's hand?"), giving("hand"))],
-    [t("Cut a bet"), cutABet],
-    [t("No more bets"), () => act("close")],
-    [t("Natural"), () => act("draw", "natural")],
-    [t("Card for the Player"), () => act("draw", "player")],
-    [t("Banker draws"), () => act("draw", "draw")],
-    [t("Banker stands"), () => act("draw", "stand")],
-    [t("Banker chooses"), () => act("draw", "choose")],
-    [t("Call the points"), callThePoints],
-    [t("Cognette"), () => open(h("p.dim", say(view.commission)), plaquePicker(view.plaques, giving("cognette")))],
-    [t("Pass the sabot"), () => askSeat(t("Who is offered the sabot next?"), giving("sabot"))],
+  /**
+   * @param {string} label
+   * @param {string} value The act, then its value if it needs no form.
+   * @param {() => void} [job]
+   */
+  function call(label, value, job) {
+    const [kind, given] = value.split(" ");
+    return Object.assign(button(label, job ?? (() => act(kind, given))), { value });
+  }
+  const [close, natural, player, draws, stands, points] = [
+    call(t("No more bets"), "close"),
+    call(t("Natural"), "draw natural"),
+    call(t("Card for the Player"), "draw player"),
+    call(t("Banker draws"), "draw draw"),
+    call(t("Banker stands"), "draw stand"),
+    call(t("Call the points"), "points", callThePoints),
   ];
+  const inPuntoBanco = () => [
+    [close, player, call(t("Player stands"), "draw player_stands")],
+    [natural, draws, stands, points],
+    call(t("Take a bet"), "take", () => askSeat(t("Whose bet do you take?"), giving("take"))),
+    call(t("Pay a bet"), "pay", () => askSeatAndSum(t("Whom do you pay?"), t("Winnings, without the stake"), "pay")),
+  ];
+  const inCheminDeFer = () => [
+    call(t("Announce the bank"), "bank", () => open(typedAmount(t("The bank"), giving("bank")))),
+    call(t("Who has the hand"), "hand", () => askSeat(t("Who plays the Player's hand?"), giving("hand"))),
+    call(t("Cut a bet"), "limit", () => askSeatAndSum(t("Whose bet is cut?"), t("How much of it plays"), "limit")),
+    [close, natural, player, draws, stands, call(t("Banker chooses"), "draw choose"), points],
+    call(t("Cognette"), "cognette", () =>
+      open(h("p.dim", say(view.commission)), plaquePicker(view.plaques, giving("cognette"))),
+    ),
+    call(t("Pass the sabot"), "sabot", () => askSeat(t("Who is offered the sabot next?"), giving("sabot"))),
+  ];
+  const calls = h("div.calls", isPunto ? inPuntoBanco() : inCheminDeFer());
   function reset() {
-    fill(
-      node,
-      h(
-        "div.calls",
-        calls.map(([label, job]) => button(label, job)),
-      ),
-    );
+    fill(node, calls);
   }
   reset();
   return { node, reset };

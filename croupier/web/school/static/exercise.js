@@ -2,14 +2,18 @@
 
 import { post, postBeat } from "./api.js";
 import { Cloth } from "./cloth.js";
-import { button, field, form, h, link, notice, options, pause, say, t } from "./page.js";
+import { afterTheTap, button, field, form, h, link, notice, options, pause, say, t } from "./page.js";
 import { answerReview, picture, replay, sceneReview, verdict } from "./review.js";
 
 /** Resolves when the trainee is ready for the next. */
 export async function playItem(screen, item, { title, pace, indices }) {
   const head = h("div.heading", link("←", "", "quiet"), h("h1", title), h("span.dim", item.place));
   head.firstChild.ariaLabel = t("Back");
-  const show = (shown, ...controls) => screen.show(head, h("div.exercise", h("div", shown), h("div.controls", ...controls)));
+  function show(shown, ...parts) {
+    const controls = h("div.controls", ...parts);
+    screen.show(head, h("div.exercise", h("div", shown), controls));
+    afterTheTap(controls).then(() => controls.querySelector(".onward, .alarm")?.focus({ preventScroll: true }));
+  }
   const send = (what, body) => (what === "beat" ? postBeat : post)(`drills/items/${item.id}/${what}`, { ...body, asking: item.asking });
   scrollTo(0, 0);
   for (;;) {
@@ -24,7 +28,6 @@ export async function playItem(screen, item, { title, pace, indices }) {
     const [shown, said] = review.prompt ? [picture(review.prompt, indices), answerReview(review)] : [replay(review, indices, pace), sceneReview(review)];
     show([verdict(review.mark), shown], h("section.panel", { role: "status" }, said), onward);
     scrollTo(0, 0);
-    onward.focus({ preventScroll: true });
   });
 }
 
@@ -79,7 +82,6 @@ async function watch(screen, item, { show, send, pace, indices }) {
         resolve();
       };
       show(shown, stop, h("p.dim", t("Stop only when you have seen a fault.")));
-      stop.focus({ preventScroll: true });
     });
     while (item.stage === "watch") {
       await Promise.race([pause(pace), stopping]);
@@ -94,12 +96,8 @@ async function watch(screen, item, { show, send, pace, indices }) {
   const questions = { fault: t("What went wrong?"), remedy: t("What is the remedy?") };
   while (item.stage !== "done") {
     item = await answered(send, item.stage, (give) => {
-      const list = options(item.options, give, "long");
-      show(shown, h("h2.ask", questions[item.stage]), list);
+      show(shown, h("h2.ask", questions[item.stage]), options(item.options, give, "long"));
       scrollTo(0, 0);
-      // The finger that stopped play is still on the glass, over what is now an answer.
-      list.inert = true;
-      pause(400).then(() => (list.inert = false));
     });
   }
   return item;

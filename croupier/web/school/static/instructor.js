@@ -5,7 +5,14 @@ import { auditionResult } from "./audition-result.js";
 import { camerasPanel } from "./cameras.js";
 import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
-import { INDICES, NAMES, PACES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
+import { theCourse } from "./course.js";
+import { USUAL_PARTS, partFields, wholeNumber as whole } from "./exam-parts.js";
+import { game, games, inItsGame } from "./game.js";
+import { graduatesPage } from "./graduate.js";
+import { spaced } from "./joining.js";
+import { thePlan } from "./plan.js";
+import { hisKey, keySlips, rosterPanel } from "./roster.js";
+import { INDICES, NAMES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
 import { cameraLine, debrief, mayFinish } from "./practical.js";
 import { openNames } from "./rejoining.js";
 import { certificate, examTitle, printButton } from "./result.js";
@@ -13,13 +20,12 @@ import { passOrFail, ruling } from "./review.js";
 import { followSkills } from "./skills.js";
 
 const LIVE_MS = 2500;
-const TABS = { "": t("Class"), skills: t("Skills"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
+const TABS = { "": t("Class"), course: t("Course"), skills: t("Skills"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
 const TRAINEE = t("Trainee");
 
 const tabs = (current) => h("nav.tabs.screen",
   Object.entries(TABS).map(([hash, label]) => Object.assign(link(label, hash, "quiet"), { ariaCurrent: hash === current ? "page" : null })),
   button(t("Lock"), () => post("class/sign-out").finally(enter), "quiet"));
-const whole = (label, name, value, min, max) => field(label, name, { type: "number", value, min, max, required: true });
 const seedField = (value = "") => field(t("Seed (optional)"), "seed", { type: "number", min: 0, max: 999999999999, value });
 const filled = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""));
 
@@ -34,15 +40,15 @@ function signingIn(screen, again) {
 
 async function download(sheet) {
   const href = URL.createObjectURL(await get(`class/export.csv?sheet=${sheet}`));
-  h("a", { href, download: `${sheet}.csv` }).click();
+  h("a", { href, download: games.length > 1 && ["trainees", "skills"].includes(sheet) ? `${sheet}-${game}.csv` : `${sheet}.csv` }).click();
 }
 
 function roll(trainees) {
-  if (!trainees.length) return h("p", t("Nobody has joined yet. "), h("a", { href: "#invite" }, t("Show the QR code.")));
-  const heads = [TRAINEE, t("Now"), t("Answers"), t("kind of question|Draws"), t("Caught"), t("False alarms"), t("Reaction"), t("Bank")];
+  if (!trainees.length) return h("p", t("Nobody has joined yet. "), h("a", { href: "#invite" }, t("Show the QR code, or import a roster.")));
+  const heads = [TRAINEE, t("Now"), t("Answers"), t("kind of question|Draws"), t("Caught"), t("False alarms"), t("Reaction"), NAMES.bank];
   return grid(heads, trainees.map((it) => [
     h("a", { href: `#trainee/${it.id}` }, it.name),
-    it.active ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined")) : h("span.dim", t("Idle")),
+    it.active ? h("span.good", "● ", NAMES[it.doing] ?? t("Just joined")) : h("span.dim", it.joined ? t("Idle") : t("Not joined yet")),
     it.answers, percent(it.draw), percent(it.catch_rate), percent(it.false_alarm_rate), seconds(it.reaction_ms), percent(it.bank),
   ]));
 }
@@ -70,10 +76,10 @@ async function invite(screen, number = 0) {
   const { code, invitations, trainees } = await get("class");
   const picture = invitations.length > 0 && h("img.qr", { src: URL.createObjectURL(await get(`class/qr.svg?number=${number}`)), alt: t("QR code") });
   const open = h("div");
-  screen.show(tabs("invite"), open, h("section.panel.centred", picture
-    ? [h("h1", t("Scan to join")), picture, h("p", invitations[number].split("?")[0]), h("p.score", code.replace(/.{4}/, "$& ")),
+  screen.show(tabs("invite"), open, h("div.columns", h("section.panel.centred", picture
+    ? [h("h1", t("Scan to join")), picture, h("p", invitations[number].split("?")[0]), h("p.score", spaced(code)),
       invitations.length > 1 && link(t("Try this machine's other address"), `invite/${(Number(number) + 1) % invitations.length}`, "screen")]
-    : h("p", t("Only this machine can join. For phones, start the school with --host 0.0.0.0."))),
+    : h("p", t("Only this machine can join. For phones, start the school with --host 0.0.0.0."))), h("div.screen", rosterPanel(enter))),
   trainees.length > 0 && button(t("The address has changed: let everyone rejoin"), () => post("class/release").then(enter), "screen"));
   await follow(screen, "class", LIVE_MS, (now) => fill(open, openNames(now.trainees, enter)));
 }
@@ -89,7 +95,8 @@ async function trainee(screen, id) {
   screen.show(tabs(), h("h1", name), openNames([who], enter), figures(report.figures),
     h("div.columns", live, h("div.stack", history(who), heatPanel(rules, report), progress(report), faultsPanel(rules, report))),
     who.turns.map((turn) => h("details.panel", h("summary", NAMES.table, turn.time && ` · ${date(turn.time)}`), h("div.stack", debrief(turn.debrief)))),
-    h("div.row.screen", printButton(), button(t("Let rejoin from another phone"), () => post(`class/trainees/${id}/release`).then(enter)),
+    hisKey(who, enter),
+    h("div.row.screen", printButton(), link(t("Graduate's page"), `record/${id}`), button(t("Let rejoin from another phone"), () => post(`class/trainees/${id}/release`).then(enter)),
       button(t("Delete this trainee's data"), erase, "bad")));
   await followSkills(screen, live, id);
 }
@@ -108,10 +115,8 @@ async function exams(screen) {
   const set = async (terms) => (location.hash = `exam/${(await postOnce("exams", filled(terms))).id}`);
   screen.show(tabs("exams"), h("div.columns",
     panel(t("Set an exam"), form(set, field(t("Title"), "title", { maxLength: 80 }),
-      h("div.row", whole(t("kind of question|Draws"), "draw", 12, 0, 100), whole(t("Coups to watch"), "spot", 10, 0, 100), whole(t("Bank"), "bank", 4, 0, 100)),
-      whole(t("Audition: coups to run after the questions"), "audition", 0, 0, 30),
-      h("div.row", choice(t("Pace"), "pace_ms", PACES, 1400), choice(t("Cards"), "indices", INDICES, language)),
-      h("div.row", whole(t("Pass mark, %"), "pass_mark", 80, 1, 100), seedField()),
+      partFields(USUAL_PARTS),
+      h("div.row", choice(t("Cards"), "indices", INDICES, language), seedField()),
       h("button.primary", t("Open it to the class")))),
     all.length > 0 && panel(TABS.exams, grid([NAMES.exam, t("Date"), t("State")], all.map((it) =>
       [h("a", { href: `#exam/${it.id}` }, examTitle(it)), date(it.time), it.closed ? t("Closed") : h("b.good", t("Open"))])))));
@@ -123,7 +128,8 @@ async function exam(screen, id) {
   await follow(screen, `exams/${id}/results`, LIVE_MS, ({ exam: paper, terms, results }) => screen.show(tabs("exams"), h("h1", examTitle(paper)),
     h("p.dim", t("{date} · pass mark {pass_mark}% · seed {seed}", { date: date(paper.time), pass_mark: paper.pass_mark, seed: terms.seed })),
     panel(null, grid([TRAINEE, t("Answered"), t("Mark"), t("Result")], results.map((it) =>
-      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent), it.finished ? passOrFail(it) : paper.closed ? t("No answer") : "…"]))),
+      [h("a", { href: `#result/${id}/${it.trainee}` }, it.name), `${it.answered}/${paper.length}`, percent(it.percent),
+        it.finished ? [passOrFail(it), it.failed_on.map((why) => h("p.dim", say(why)))] : paper.closed ? t("No answer") : it.awaits_table ? t("Waits for a real table") : "…"]))),
     h("div.row", printButton(), !paper.closed && button(t("Close the exam"), close, "screen"))));
 }
 
@@ -164,8 +170,13 @@ const savingChecklist = (id) => (checklist) => post(`class/auditions/${id}/check
 
 async function result(screen, id, who) {
   const marked = await get(`exams/${id}/results/${who}`);
+  await inItsGame(marked.exam);
   screen.show(tabs("exams"), h("div.narrow.stack", certificate(marked, savingChecklist(marked.audition?.id))));
 }
 
-const audition = async (screen, id) => screen.show(tabs(), h("div.narrow.stack", auditionResult(await get(`class/auditions/${id}`), savingChecklist(id)), printButton()));
-const enter = route({ "": theClass, skills, invite, trainee, audition, exams, exam, result, table, stack }, signingIn);
+const audition = async (screen, id) => screen.show(tabs(), h("div.narrow.stack", auditionResult(await inItsGame(await get(`class/auditions/${id}`)), savingChecklist(id)), printButton()));
+const course = (screen) => theCourse(screen, tabs("course"));
+const plan = (screen) => thePlan(screen, tabs("course"));
+const keys = async (screen) => screen.show(tabs("invite"), await keySlips());
+const record = async (screen, id) => screen.show(tabs(), h("div.narrow.stack", graduatesPage(await get(`class/trainees/${id}/record`))));
+const enter = route({ "": theClass, course, plan, keys, record, skills, invite, trainee, audition, exams, exam, result, table, stack }, signingIn);

@@ -3,6 +3,7 @@
 import { pause } from "/common/client.js";
 import { $, fill, h, svg } from "/common/elements.js";
 import { language, languageSwitch, locale, say, t } from "/common/words.js";
+import { TITLES, game, games, isPunto, switchTo } from "./game.js";
 
 export { fill, h, language, pause, say, svg, t };
 
@@ -34,6 +35,13 @@ export const form = (job, ...children) => h("form", { onsubmit: guarded((event) 
 export const options = (list, pick, kind) => h(`div.options.${kind}`, list.map(({ value, label, heading }) =>
   [heading && h("h3", say(heading)), Object.assign(button(say(label), () => pick(value)), { value })]));
 
+/** The finger that brought these controls is still on the glass, and may tap again. So for a moment they take no tap. */
+export async function afterTheTap(controls) {
+  controls.inert = true;
+  await pause(400);
+  controls.inert = false;
+}
+
 export function choice(label, name, options, chosen, onchange = null) {
   const items = options.map(([value, text]) => h("option", { value, selected: String(value) === String(chosen) }, text));
   return h("label", label, h("select", { name, onchange }, items));
@@ -45,12 +53,13 @@ export const grid = (heads, rows) =>
 const number = (value, digits) => value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 export const percent = (value, digits = 0) => (value === null ? "–" : t("{number}%", { number: number(value, digits) }));
 export const seconds = (ms) => (ms === null ? "–" : `${number(ms / 1000, 1)}\u00a0s`);
+export const day = (time) => new Date(time).toLocaleDateString(locale, { dateStyle: "medium" });
 export const date = (time) => new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 export const NAMES = {
   player: t("Player"), banker: t("Banker"), tie: t("Tie"),
   draw: t("Call the draw"), spot: t("Spot the misdeal"),
-  bank: t("Run the bank"), table: t("At the real table"), exam: t("Exam"), audition: t("Audition"),
+  bank: isPunto ? t("Take and pay") : t("Run the bank"), table: t("At the real table"), exam: t("Exam"), audition: t("Audition"),
 };
 export const DUTIES = { draw: t("Draws"), stand: t("Stands"), choose: t("May choose"), natural: t("Natural") };
 export const PACES = [[2200, t("Slow")], [1400, t("Table pace")], [800, t("Brisk")]];
@@ -82,7 +91,9 @@ export function route(screens, onError) {
     }
   }
   document.title = t("Dealer school");
-  $("#crest").append(h("span", "Chemin de Fer"), h("small", document.title));
+  $("#crest").append(h("span", TITLES[game]), h("small", document.title));
+  const other = games.find((it) => it !== game);
+  if (other) $("#language").before(h("button.quiet", { id: "game", onclick: () => switchTo(other, "") }, `⇄ ${TITLES[other]}`));
   Object.assign($("#language"), languageSwitch());
   addEventListener("hashchange", enter);
   enter();

@@ -20,13 +20,13 @@ const row = ({ seat, on, label, chips, asked, done }) =>
   );
 
 /**
+ * Before the deal there are no hands.
  * @param {{ hands: Record<"player" | "banker", string[]>, wagers: Wager[] }} prompt
  * @param {string} indices
  */
 export const takeAndPay = ({ hands, wagers }, indices) =>
   h(
     "div.baize.small.paying",
-    hand(HANDS.player, hands.player, indices),
-    hand(HANDS.banker, hands.banker, indices),
+    hands.player && [hand(HANDS.player, hands.player, indices), hand(HANDS.banker, hands.banker, indices)],
     h("ul.wagers", wagers.map(row)),
   );

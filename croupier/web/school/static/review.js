@@ -15,6 +15,8 @@ export const tick = (right, ...text) => h(right ? "li.good" : "li.bad", h("b", {
 
 export const passOrFail = (result) => (result.passed ? h("b.good", t("Pass")) : h("b.bad", t("Fail")));
 
+export const fallsShort = ({ failed_on: reasons }) => reasons.length > 0 && h("div.short", h("p", t("Falls short in:")), h("ul", reasons.map((why) => h("li.bad", say(why)))));
+
 export const ruling = ({ what, remedy, basis }, rule = "") => h("dl",
   h("dt", t("Fault")), h("dd", say(what)),
   rule && [h("dt", t("Rule")), h("dd", rule)],
@@ -44,7 +46,7 @@ export function sceneReview({ mark, fault, rule, given_label: named, remedy_labe
 }
 
 /** It opens on the moment that matters. */
-export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace, alsoShow = (_beats) => {}) {
+export function replay({ replay: beats, fault, stopped_at: stopped, note }, indices, pace, alsoShow = (_beats) => {}, alsoSay = (_at) => [""]) {
   const cloth = new Cloth(indices, pace);
   const caption = h("p.dim");
   const slider = h("input", { type: "range", min: 0, max: beats.length - 1, ariaLabel: t("Replay") });
@@ -54,7 +56,7 @@ export function replay({ replay: beats, fault, stopped_at: stopped, note }, indi
     cloth.show(beats.slice(0, at + 1));
     alsoShow(beats.slice(0, at + 1));
     cloth.node.classList.toggle("faulty", at === fault?.visible_at);
-    const remarks = [at === fault?.visible_at && t("The fault shows here."), at === stopped && t("You stopped here.")];
+    const remarks = [at === fault?.visible_at && t("The fault shows here."), at === stopped && t("You stopped here."), ...alsoSay(at)];
     caption.textContent = remarks.filter(Boolean).join(" ") || "\u00a0";
   }
   async function play(run) {

@@ -1,6 +1,8 @@
 // The money on an audition's table, as plaques. No pile is added up: that is the croupier's work.
 
+import { isPunto } from "./game.js";
 import { h, language, say, t } from "./page.js";
+import { takeAndPay } from "./paying.js";
 
 /** @typedef {[string, number][]} Pile Each kind of plaque, and how many of it. */
 
@@ -29,9 +31,11 @@ const pile = (plaques) =>
   );
 
 /**
- * @param {{banker: number, passed_by: number | null, bank: Pile, won: Pile, bets: any[]}} stakes
+ * @param {{banker: number, passed_by: number | null, bank: Pile, won: Pile, bets: any[], wagers: any[], hands: any}} stakes
+ * @param {string} indices
  */
-export function stakesOnTheCloth({ banker, passed_by: passer, bank, won, bets }) {
+export function stakesOnTheCloth({ banker, passed_by: passer, bank, won, bets, wagers, hands }, indices) {
+  if (isPunto) return h("li.punto", takeAndPay({ hands, wagers }, indices));
   const suite = passer && h("small", t("la suite of seat {seat}", { seat: passer }));
   return [
     h("li.banker", h("b", seatName(banker), h("small", t("Banker")), suite), pile(bank)),

@@ -1,124 +1,65 @@
 // The trainee's screens.
 
-import { follow, get, keepToken, post, postOnce } from "./api.js";
+import { get, post } from "./api.js";
 import { auditionResult } from "./audition-result.js";
+import { briefing, startingForm } from "./audition-start.js";
 import { runTheTable } from "./audition.js";
-import { card } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress } from "./charts.js";
 import { playItem } from "./exercise.js";
+import { inItsGame, isPunto } from "./game.js";
+import { graduatesPage } from "./graduate.js";
+import { home, setting } from "./home.js";
+import { joining } from "./joining.js";
 import { lesson } from "./lesson.js";
-import { INDICES, NAMES, PACES, button, choice, field, form, h, language, link, panel, percent, route, say, t } from "./page.js";
+import { NAMES, button, h, link, panel, route, say, t } from "./page.js";
 import { atTheTable } from "./practical.js";
+import { puntoLesson } from "./punto-lesson.js";
 import { certificate, examTitle, printButton } from "./result.js";
-import { passOrFail } from "./review.js";
 import { skillPanels } from "./skills.js";
 
-const DEFAULTS = { pace: 1400, indices: language };
-const setting = (name) => localStorage.getItem(name) ?? DEFAULTS[name];
-const keep = (event) => localStorage.setItem(event.target.name, event.target.value);
 const back = () => link(t("Back"), "", "screen");
 
-function joining(screen, enter) {
-  const given = new URLSearchParams(location.search).get("class");
-  const needsCode = !given && !["127.0.0.1", "localhost"].includes(location.hostname);
-  async function join({ name, code }) {
-    keepToken((await postOnce("class/join", { name, code: code ?? given ?? "" })).token);
-    enter();
-  }
-  screen.show(
-    h("div.fan", ["QD", "9S"].map((code) => card(code, language))),
-    panel(null, h("h1", t("Take your place")), form(join,
-      field(t("Your name"), "name", { required: true, maxLength: 60, autocomplete: "name" }),
-      needsCode && field(t("Class code"), "code", { required: true, maxLength: 40, autocapitalize: "characters" }),
-      h("button.primary", t("Join the class")))),
-    h("p.dim", t("Your name and marks stay on the instructor's computer.")));
-}
-
-const door = (hash, sign, title, about) => h("a.door", { href: `#${hash}` }, h("i", { ariaHidden: "true" }, `${sign}\ufe0e`), h("span", h("b", title), h("small", about)));
-
-function examDoor(result) {
-  const { exam } = result;
-  if (result.finished) return door(`result/${exam.id}`, "§", examTitle(exam), [percent(result.percent), " · ", passOrFail(result)]);
-  const made = door(`exam/${exam.id}`, "★", examTitle(exam), exam.length
-    ? t("Open now · {answered} of {count} answered", { answered: result.answered, count: exam.length })
-    : t("Open now · coups to run: {count}", { count: exam.audition }));
-  return lit(made);
-}
-
-function lit(made) {
-  made.classList.add("lit");
-  return made;
-}
-
-const practiceDoor = ({ skill, to_go: count }) => lit(door(skill.drill === "audition" ? "audition" : `drill/${skill.drill}`, "✎", say(skill.label),
-  t("Set by your instructor · {count} to go", { count })));
-
-function ownName(name) {
-  const question = t("Sign out? Your record is kept. You can rejoin under this name for ten minutes; later, ask the instructor.");
-  return h("details.panel", h("summary", t("My name, and signing out")), h("div.stack",
-    form((typed) => post("class/me/name", typed).then(enter),
-      h("div.row", field(t("Your name"), "name", { value: name, required: true, maxLength: 60 }), h("button", t("Change my name")))),
-    button(t("Sign out"), () => confirm(question) && post("class/me/sign-out").finally(enter))));
-}
-
-async function home(screen) {
-  const me = await get("class/me");
-  const [open, set, past] = [h("nav.doors"), h("nav.doors"), h("nav.doors")];
-  screen.show(
-    h("h1", me.name), figures(me.report.figures), open, set,
-    h("nav.doors",
-      door("audition", "♛", NAMES.audition, t("Run a whole table, with nobody to prompt you.")),
-      door("drill/spot", "♠", NAMES.spot, t("Watch a coup, and stop play if it goes wrong.")),
-      door("drill/draw", "♥", NAMES.draw, t("Totals and third cards, against the clock.")),
-      door("drill/bank", "♦", NAMES.bank, t("The cognette, the bets and the sabot.")),
-      door("table", "♣", NAMES.table, t("Deal real cards, then get your debrief.")),
-      door("lesson", "¶", t("The lesson"), t("The game, the calls and the tableau.")),
-      door("progress", "↗", t("My progress"), t("Where you are sure, and where not yet."))),
-    past,
-    panel(null, h("div.row", choice(t("Pace"), "pace", PACES, setting("pace"), keep), choice(t("Cards"), "indices", INDICES, setting("indices"), keep))),
-    ownName(me.name));
-  await Promise.all([
-    follow(screen, "class/me", 10000, ({ assignments }) => set.replaceChildren(...assignments.map(practiceDoor))),
-    follow(screen, "exams", 4000, (results) => {
-      open.replaceChildren(...results.filter((result) => !result.finished).map(examDoor));
-      past.replaceChildren(...results.filter((result) => result.finished).map(examDoor));
-    }),
-  ]);
-}
-
-const briefing = () => [
-  h("p", t("You are the croupier. Announce the bank, say who has the hand, cut a bet that exceeds the bank, and close the bets. The Banker then deals. Call each third card or a natural, then the points; take the cognette, and pass the sabot when it must move.")),
-  h("p", t("Nobody prompts you: the table just waits. Guests sometimes err, so stop play when you see it. The Banker's right is the next seat number.")),
-];
-
 async function audition(screen, id, part) {
-  if (part) return screen.show(auditionResult(await get(`drills/audition/${id}/result`)), printButton(), back());
-  if (id) {
-    await runTheTable(screen, await get(`drills/audition/${id}`));
-    return location.replace(`#audition/${id}/result`);
-  }
-  const last = await get("drills/audition");
-  const begin = async (terms) => (location.hash = `audition/${(await post("drills/audition", { ...terms, indices: setting("indices") })).id}`);
-  const lengths = [3, 8, 15, 30].map((count) => [count, count]);
-  screen.show(panel(null, h("h1", NAMES.audition), briefing(),
-    form(begin, h("div.row", choice(t("Coups"), "coups", lengths, 8), choice(t("Pace"), "pace_ms", PACES, setting("pace"))), h("button.primary", t("Begin")))),
-  last && link(last.stage === "done" ? t("See my last result") : t("Go on with the last one"), `audition/${last.id}`), back());
+  if (!id || id === "of") return screen.show(await startingForm(Number(part)), back());
+  if (part) return screen.show(auditionResult(await inItsGame(await get(`drills/audition/${id}/result`))), printButton(), back());
+  await runTheTable(screen, await inItsGame(await get(`drills/audition/${id}`)));
+  location.replace(`#audition/${id}/result`);
 }
 
-async function drill(screen, name) {
+async function drill(screen, name, topic) {
   for (;;) {
-    const item = await post(`drills/${name}/next`);
-    await playItem(screen, { ...item, place: `№ ${item.number}` }, { title: NAMES[name], pace: Number(setting("pace")), indices: setting("indices") });
+    const item = await post(`drills/${name}/next${topic ? `?topic=${topic}` : ""}`);
+    const work = item.set_work;
+    const [title, place] = work ? [say(work.label), `${work.number}/${work.length}`] : [NAMES[name], `№ ${item.number}`];
+    await playItem(screen, { ...item, place }, { title, pace: Number(setting("pace")), indices: setting("indices") });
+    if (work && work.number === work.length) {
+      return screen.show(panel(null, h("h1", title), h("p.good", `✓ ${t("Done")} · ${place}`), link(t("Back"), "", "primary")));
+    }
   }
+}
+
+async function theLesson(screen) {
+  const facts = await get("drills/lesson");
+  screen.show(h("h1", t("The lesson")), (isPunto ? puntoLesson : lesson)(facts, setting("indices")), back());
+  await post("class/me/course/lesson");
+}
+
+async function result(screen, id) {
+  const marked = await get(`exams/${id}/result`);
+  await inItsGame(marked.exam);
+  screen.show(certificate(marked), back());
 }
 
 async function exam(screen, id, begun) {
   const { exam: paper, finished } = await get(`exams/${id}/result`);
+  await inItsGame(paper);
   if (!begun && !finished) {
     return screen.show(panel(null, h("h1", examTitle(paper)),
       paper.length > 0 && [h("p", t("{count} questions. Pass mark {pass_mark}%.", { count: paper.length, pass_mark: paper.pass_mark })),
       h("p", t("Totals and draws are timed. Your first answer stands. Stopping a clean coup costs as much as missing a misdeal."))],
       paper.audition > 0 && [h("h2", t("Audition · coups to run: {count}", { count: paper.audition })), briefing()],
+      paper.table > 0 && h("p", t("Coups at a real table, when your instructor calls you: {count}", { count: paper.table })),
+      paper.each_part && h("p", t("Each part needs {pass_mark}%.", { pass_mark: paper.pass_mark })),
       button(t("Begin"), () => location.replace(`#exam/${id}/sitting`), "primary")), back());
   }
   for (let item; (item = await post(`exams/${id}/next`)); ) {
@@ -138,7 +79,7 @@ async function myProgress(screen) {
 }
 
 const enter = route({
-  "": home, audition, drill, exam, table: atTheTable, progress: myProgress,
-  lesson: async (screen) => screen.show(h("h1", t("The lesson")), lesson(await get("drills/lesson"), setting("indices")), back()),
-  result: async (screen, id) => screen.show(certificate(await get(`exams/${id}/result`)), back()),
+  "": (screen) => home(screen, () => enter()), audition, drill, exam, table: atTheTable, progress: myProgress,
+  lesson: theLesson, result,
+  record: async (screen) => screen.show(graduatesPage(await get("class/me/record")), back()),
 }, joining);
