@@ -85,7 +85,7 @@ class _Layout:
         """A sum is asked with the house's odds beside it, as they are printed on a cloth."""
         prompt = Prompt(
             ask=self.said(ask),
-            facts=() if options else (self.said(house_odds(self.house)), commission_rule(self.house)),
+            facts=() if options else (house_odds(self.house), self.said(commission_rule(self.house))),
             hands=self.coup.hands,
             wagers=tuple(sorted(self.wagers, key=lambda wager: wager.seat)),
             options=tuple(options),

@@ -25,7 +25,6 @@ _PAIRS = {3: Both[bool | None](True, False), 15: Both[bool | None](False, True)}
 class BetFacts(Frozen):
     label: Text
     odds: int
-    chance: float
     edge: float
     paid: Decimal
     """On the stake of the example."""
@@ -49,8 +48,7 @@ def punto_facts(house: House, ways: Odds) -> PuntoFacts:
     def said(text: Text) -> Text:
         return text.reworded(house_words(house))
 
-    wins = chances(ways, house.decks)
-    kept = edges(wins, house)
+    kept = edges(chances(ways, house.decks), house)
     calls = {
         "open": Text("Place your bets."),
         "close": Text("No more bets."),
@@ -65,7 +63,6 @@ def punto_facts(house: House, ways: Odds) -> PuntoFacts:
             BetFacts(
                 label=said(BET_NAMES[bet]),
                 odds=odds,
-                chance=float(wins[bet]),
                 edge=float(kept[bet]),
                 paid=payout(bet, _STAKE, house).paid,
             )
@@ -73,7 +70,9 @@ def punto_facts(house: House, ways: Odds) -> PuntoFacts:
         ],
         stake=_STAKE,
         chips=paying.CHIPS,
-        paying=[said(paying.ORDER), said(paying.TIE), *[paying.PAIR] * bool(house.pair_pays), commission_rule(house)],
+        paying=list(
+            map(said, [paying.ORDER, paying.TIE, *[paying.PAIR] * bool(house.pair_pays), commission_rule(house)])
+        ),
         calls={step: said(call) for step, call in calls.items()},
         opening_burn=house.opening_burn,
         stop_card=house.stop_card,

@@ -124,6 +124,7 @@ def test_a_trainee_passes_a_punto_banco_exam_in_a_class_that_learns_both_games(s
         elif exercise.fault:
             catch(phone, exercise.fault)
     expect(phone.locator(".heading")).to_have_text("←Take and pay6/6")
+    expect(phone.locator(".chip").first).to_have_css("color", "rgb(255, 255, 255)")
     expect(phone.locator(".controls")).not_to_have_attribute("inert", "")
     phone.clock.install(time=0)
     phone.clock.pause_at(600)

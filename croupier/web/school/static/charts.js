@@ -1,5 +1,6 @@
 // The tableau, plain or as a heat map, and the charts.
 
+import { isPunto } from "./game.js";
 import { DUTIES, NAMES, date, h, panel, percent, say, seconds, svg, t } from "./page.js";
 
 const THIRDS = ["stood", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
@@ -12,7 +13,7 @@ function tableau(rules, cell) {
     h("table.tableau", h("caption", t("The Player, by his total")),
       head("", [...rules.player.keys()]), row("", rules.player.map((duty, points) => cell(`player ${points}`, duty)))),
     h("table.tableau", h("caption", t("The Banker: his total down, the Player's third card across")),
-      head("", THIRDS.map((third) => (third === "stood" ? "non" : third))),
+      head("", THIRDS.map((third) => (third === "stood" ? (isPunto ? "–" : "non") : third))),
       rules.banker.map((duties, points) => row(points, duties.map((duty, n) => cell(`banker ${points} v ${THIRDS[n]}`, duty))))),
   ];
 }
@@ -21,7 +22,7 @@ const legend = (items) => h("ul.legend", items.map(([kind, sign, label]) => h("l
 
 export const plainTableau = (rules) => [
   tableau(rules, (_, duty) => h(`td.${duty}`, { title: DUTIES[duty] }, LETTERS[duty])),
-  legend(Object.keys(LETTERS).map((duty) => [duty, LETTERS[duty], DUTIES[duty]])),
+  legend(Object.keys(LETTERS).filter((duty) => [rules.player, ...rules.banker].flat().includes(duty)).map((duty) => [duty, LETTERS[duty], DUTIES[duty]])),
 ];
 
 export const levels = () => legend([["sure", "", t("90% right or more")], ["shaky", "", "60–89"], ["weak", "", t("under 60")], ["unmet", "·", t("not met")]]);

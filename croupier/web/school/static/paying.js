@@ -16,7 +16,7 @@ const row = ({ seat, on, label, chips, asked, done }) =>
   h(
     `li.on-${on}${asked ? ".asked" : ""}${done ? ".done" : ""}`,
     h("b", t("Seat {seat}", { seat }), h("small", say(label))),
-    done ? h("i", say(done)) : h("span.chips", chips.map(chip)),
+    done ? h("i", say(done)) : h("span.in-chips", chips.map(chip)),
   );
 
 /**

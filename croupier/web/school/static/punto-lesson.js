@@ -63,31 +63,24 @@ function theCalls(calls, indices) {
  * @param {string} indices
  */
 function takingAndPaying({ bets, stake, chips, paying }, indices) {
-  const heads = [
-    "",
-    t("a bet|Pays"),
-    t("On {stake}", { stake: amount(stake) }),
-    t("how often a bet|Wins"),
-    t("House edge"),
-  ];
-  const row = (/** @type {any} */ { label, odds, paid, chance, edge }) => [
+  const heads = ["", t("a bet|Pays"), t("On {stake}", { stake: amount(stake) }), t("House edge")];
+  const row = (/** @type {any} */ { label, odds, paid, edge }) => [
     say(label),
     t("{odds} to 1", { odds }),
     amount(paid),
-    percent(100 * chance, 1),
     percent(100 * edge, 2),
   ];
   return panel(
     t("4. Taking and paying"),
     paying.map(say).map(p),
-    grid(heads, bets.map(row)),
+    h("div.odds", grid(heads, bets.map(row))),
     p(t("Only a winning bet on the Banker bears commission. To find 5%, take a tenth and halve it.")),
     h(
       "div.baize.small",
       hand(t("A pair"), ["QS", "QD"], indices),
       hand(t("No pair"), ["KS", "QD"], indices),
       hand(t("No pair"), ["3C", "AH", "3D"], indices),
-      h("span.chips", chips.map(chip)),
+      h("span.in-chips", chips.map(chip)),
     ),
   );
 }
@@ -149,6 +142,7 @@ export function puntoLesson(facts, indices) {
       t("3. The tableau"),
       p(t("Third cards follow this table (house rules: {house}). Any departure is a misdeal.", { house: rules.house })),
       plainTableau(rules),
+      h("p.dim", t("The column with a dash is for a Player who took no third card.")),
     ),
     takingAndPaying(punto, indices),
     theShoe(facts),
