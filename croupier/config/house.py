@@ -167,6 +167,7 @@ class HouseRules(Section):
     minimum_bank: Annotated[object, PlainValidator(_limit)] = None
     maximum_bank: Annotated[object, PlainValidator(_limit)] = None
     minimum_bet: Annotated[object, PlainValidator(_limit)] = None
+    closing_sheet: Annotated[str, one_of("club", "france")] = STANDARD.closing_sheet
     override_limit: Annotated[object, PlainValidator(_amount_or_none)] = None
     plaques: Annotated[object, PlainValidator(_plaques)] = STANDARD.plaques
     remedies: Annotated[object, PlainValidator(_remedies)] = ()

@@ -6,7 +6,7 @@ from croupier.game.rules.house import CENT, STANDARD, House
 
 HOUSES = {
     "standard": STANDARD,
-    "france": House("france", first_bank="seat"),
+    "france": House("france", first_bank="seat", closing_sheet="france"),
     "punto-banco": House(
         "punto-banco",
         game="punto-banco",

@@ -17,16 +17,19 @@ from croupier.game.wording.accounts import money_in_words
 from croupier.parts import Part
 from croupier.record.overrides import OverrideView, in_words, overrides_in
 from croupier.record.seances import Interruption, Seance
+from croupier.record.winnings import Winnings
 
 _BLANK = verbatim("")
 _NONE = Text("in a list|None")
-_NOTE = Text("Printed from the table's journal. This is not the official form.")
+_NOTE = Text("Printed from the table's journal.")
+_NOT_OFFICIAL = Text("This is not the official form.")
 _DAMAGED = Text("THE JOURNAL IS DAMAGED, so these figures may lack coups.")
-_SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write “certifié exact” and sign"))
+_CLUBS_SIGNATURES = (Text("Croupier"), Text("Host"))
+_FRENCH_SIGNATURES = (Text("Croupier"), Text("Chef de table"), Text("Director: write “certifié exact” and sign"))
 _ON_A_CROWDED_PAGE = 3
 """Debts, overrides and adjustments: so many of each fit one page together."""
 _Lines = list[tuple[Text, Text]]
-SectionName = Literal["table", "cognette", "results", "owed", "overrides", "tips"]
+SectionName = Literal["table", "cognette", "results", "guests", "owed", "overrides", "tips"]
 
 
 class InterruptionView(Part):
@@ -52,6 +55,13 @@ class AdjustmentView(Part):
     """What the cognette gains by it, or would have gained had it not been waived."""
     in_box: str
     """What the box holds because of it, over the calculated cognette."""
+
+
+class GuestView(Part):
+    name: str | None
+    seat: int | None
+    """His last. It is 0 for all the standing guests, and None for all the money that was entered with no seat."""
+    gain: str
 
 
 class Closing(Part):
@@ -80,6 +90,7 @@ class Closing(Part):
     adjustments: list[AdjustmentView]
     unexplained: str | None
     overrides: list[OverrideView]
+    guests: list[GuestView]
 
 
 class Line(Part):
@@ -149,6 +160,7 @@ def closing(seance: Seance, zone: tzinfo | None = None) -> Closing:
             each.model_copy(update={"time": local(datetime.fromisoformat(each.time)), "answers": []})
             for each in overrides_in(seance.overrides)
         ],
+        guests=[GuestView(name=name, seat=seat, gain=f"{gain:.2f}") for name, seat, _, gain in seance.guests],
     )
 
 
@@ -174,6 +186,9 @@ def sheet(
         ]
     else:
         money = [section("results", Text("Results"), words.results())]
+    if seance.guests and not seance.is_french:
+        money.insert(0, section("guests", Text("Won and lost"), words.guests()))
+    note = _NOTE + _NOT_OFFICIAL if seance.is_french else _NOTE
     tips = Text("Tips, which are no part of the cognette") if seance.has_cognette else Text("Tips in all")
     return Sheet(
         title=title.say(language),
@@ -184,8 +199,8 @@ def sheet(
             *([section("overrides", Text("Overrides"), words.overrides())] if seance.overrides else []),
             section("tips", Text("Tips"), [(tips, _sum(seance.tips))]),
         ],
-        signatures=[each.say(language) for each in _SIGNATURES],
-        note=(_DAMAGED + _NOTE if is_damaged else _NOTE).say(language),
+        signatures=[each.say(language) for each in (_FRENCH_SIGNATURES if seance.is_french else _CLUBS_SIGNATURES)],
+        note=(_DAMAGED + note if is_damaged else note).say(language),
     )
 
 
@@ -199,15 +214,21 @@ class _Words:
         if numbers:
             coups = Text("{count} (numbers {first} to {last})", count=len(numbers), first=numbers[0], last=numbers[-1])
         roles = {"croupier": Text("Croupiers"), "changeur": Text("Changeurs"), "chef": Text("Chef de table")}
+        staff = {label: ", ".join(seance.names(role)) for role, label in roles.items()}
+        # A casino fills in by hand what was not entered. A club may have no such thing.
         return [
-            (Text("Table number"), verbatim(str(seance.table or ""))),
+            *([(Text("Table number"), verbatim(str(seance.table or "")))] if seance.table or seance.is_french else []),
             (Text("Date"), verbatim(self._date(seance.opened, "full")) if seance.opened else _BLANK),
             (Text("séance|Opened at"), self._clock(seance.opened)),
             (Text("séance|Closed at"), self._clock(seance.closed, dated=True)),
             (Text("Interruptions"), self._list([*map(self._interruption, seance.interruptions)])),
             (Text("Coups"), coups),
-            *((label, verbatim(", ".join(seance.names(role)))) for role, label in roles.items()),
+            *((label, verbatim(names)) for label, names in staff.items() if names or seance.is_french),
         ]
+
+    def guests(self) -> _Lines:
+        """All of them, though the sheet should run to a second page: each is paid by his line."""
+        return [(_guest(each), _sum(each.gain, signed=True)) for each in self._seance.guests]
 
     def cognette(self) -> _Lines:
         seance = self._seance
@@ -218,11 +239,12 @@ class _Words:
             Text("{size} at {time}", size=_sum(count.amount), time=self._clock(count.time))
             for count in seance.earlier_counts
         ]
+        carried = Text("Carried to the register: the higher of the two"), _sum(seance.carried)
         return [
             (calculated, _sum(seance.calculated)),
             (Text("cognette|Counted"), _sum(seance.counted)),
             (Text("Difference, counted less calculated"), _sum(seance.difference, signed=True)),
-            (Text("Carried to the register: the higher of the two"), _sum(seance.carried)),
+            *([carried] if seance.is_french else []),
             *([(Text("Earlier counts"), self._list(earlier))] if earlier else []),
             *self._adjustments(),
         ]
@@ -295,6 +317,14 @@ class _Words:
         clock, date = f"{time.astimezone(self._zone):%H:%M}", self._date(time, "long")
         is_later = dated and date != self._date(self._seance.opened or time, "long")
         return verbatim(f"{clock}, {date}" if is_later else clock)
+
+
+def _guest(it: Winnings) -> Text:
+    if it.name:
+        return verbatim(it.name)
+    if not it.seat:
+        return Text("Entered with no seat") if it.seat is None else Text("Standing guests")
+    return Text("Seat {seat}, who left", seat=it.seat) if it.has_left else Text("Seat {seat}", seat=it.seat)
 
 
 def _adjustment(it: Adjustment) -> Text:

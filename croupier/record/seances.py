@@ -8,6 +8,7 @@ is a recount of the same séance.
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from croupier.game.money.bank import NOTHING
@@ -21,6 +22,7 @@ from croupier.game.rules.cards import Winner
 from croupier.record.journal import Journal, Row
 from croupier.record.recall import Body, bank_before, has_bank, house_of, is_void, postings_of
 from croupier.record.stored import revived, verdict_body
+from croupier.record.winnings import Winnings, winnings
 
 LONGEST_LULL = timedelta(minutes=20)
 """A longer time with no card and no bet is listed as an interruption. It leaves room to shuffle a new shoe."""
@@ -61,6 +63,9 @@ class Seance(NamedTuple):
     winners: tuple[Winner, ...] = ()
     has_bank: bool = True
     """False if only punto banco was played."""
+    guests: tuple[Winnings, ...] = ()
+    is_french: bool = False
+    """The house keeps the sheet that French law asks for, and not a club's."""
 
     @property
     def has_cognette(self) -> bool:
@@ -210,6 +215,8 @@ def _record(stretch: _Stretch, game: Game) -> Seance:
         ),
         overrides=tuple(step.override for step in all_told if step.override),
         winners=tuple(body["winner"] for body in own.values() if body["winner"]),
+        guests=winnings(before.body.get("guests", ()) if before else (), _by_coup(standing, closer), own),
+        is_french=(game.next_house or game.house).closing_sheet == "france",
         has_bank=any(map(has_bank, own.values())) if own else game.house.order.bank,
     )
 
@@ -227,6 +234,12 @@ def _verdicts(steps: list[_Step], closer: _Step | None) -> tuple[dict[int, Body]
         if step is closer:
             break
     return {number: body for number, body in verdicts.items() if body}, written
+
+
+def _by_coup(steps: list[_Step], closer: _Step | None) -> Iterator[tuple[int, Entry | None]]:
+    """Each entry up to the closing, with the coup that it was for."""
+    for step in takewhile(lambda step: step is not closer, steps):
+        yield step.body.get("about", step.coup), step.entry
 
 
 def _table(steps: list[_Step]) -> int | None:

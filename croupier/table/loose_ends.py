@@ -31,6 +31,8 @@ def warnings(seance: Seance, view: PublicView, *, is_damaged: bool) -> Iterator[
     if view.pending:
         coups = _numbers(each.coup for each in view.pending)
         yield Text("An override waits for the supervisor in these coups: {coups}.", coups=coups)
+    if not seance.is_french:
+        return
     if not seance.table:
         yield Text("The table has no number yet.")
     if not seance.names("croupier"):

@@ -68,6 +68,8 @@ def test_an_evening_of_slips_comes_back_as_it_was_shown_wherever_it_stopped(tmp_
         write_journal(folder, seen["row"], evening["sql"])
         with opened(folder, open_play=False) as table:
             added_since = {"history": {"__all__": {"totals", "pairs", "naturals"}}}
+            added_since["bank"] = {"stakes_are_open", "has_bets", "cover", "half"}
+            added_since["misdeal"] = {"rulings": {"__all__": {"does"}}}
             shown = table.view().model_dump_json(include=set(seen["view"]), exclude=added_since)
         # That release said "Moved" of a sum that was corrected later.
         assert json.loads(shown.replace("Moved at first:", "Moved:")) == seen["view"]

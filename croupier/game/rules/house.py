@@ -61,6 +61,8 @@ class House:
     """These and the limits are for the console and the display. They refuse no entry and move no money."""
     override_limit: Decimal | None = None
     """An override of more than this waits for the supervisor."""
+    closing_sheet: Literal["club", "france"] = "club"
+    """A club's has what each guest won. France's has what its law asks of a table's record."""
     remedies: tuple[tuple[str, Text], ...] = ()
     calls: tuple[tuple[str, Text], ...] = ()
     """The house's own words for a call, by its English message."""

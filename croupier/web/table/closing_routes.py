@@ -9,6 +9,7 @@ from croupier.game.text import Text
 from croupier.parts import Part
 from croupier.record.closing import Closing, Sheet, closing, sheet
 from croupier.record.seances import seances
+from croupier.table.closing_steps import ClosingSteps, closing_steps
 from croupier.table.loose_ends import warnings
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import At, only
@@ -24,6 +25,7 @@ _LISTED_ON_A_PAGE = 8
 class ClosingReply(Part):
     seance: Closing
     sheet: Sheet
+    steps: ClosingSteps
     has_earlier: bool
     warnings: list[str]
     """What is best put right before it is closed. Empty for one that is."""
@@ -43,6 +45,7 @@ def seance(desk: At, language: Spoken, zone: Zone, back: Annotated[int, Query(ge
     return ClosingReply(
         seance=closing(found[0], zone),
         sheet=sheet(found[0], language, zone, _LISTED_ON_A_PAGE, is_damaged=is_damaged),
+        steps=closing_steps(found[0], view, is_latest=back == 0),
         has_earlier=len(found) > 1 and back < MOST_BACK,
         warnings=[]
         if found[0].closed

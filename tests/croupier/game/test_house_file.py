@@ -12,7 +12,7 @@ CLUB = House("club", decks=8, first_bank="seat", commission=Decimal("2.5"), gara
 @pytest.mark.parametrize(
     "text",
     [
-        'format = 1\nbase = "france"\ndecks = 8\ncommission = 2.5\ngarage = true',
+        'format = 1\nbase = "france"\nclosing_sheet = "club"\ndecks = 8\ncommission = 2.5\ngarage = true',
         "Decks = 8.0\r\nFirst-Bank = Seat\r\ncommission = 2,5 % # ours\r\ngarage = True",
         'decks\xa0=\xa0"8"\nfirst_bank = “seat”\ncommission = "2.5%"\ngarage = yes',
         "```toml\nfirst bank = « seat »\ndecks = 8\ncommission = 2,5\ngarage = oui\n```",

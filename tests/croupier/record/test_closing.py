@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.app import open_station
+from croupier.game.house import HOUSES
 from croupier.game.notation.parsing import parse_line
 from croupier.game.play.state import verdict
 from croupier.game.rules.house import STANDARD
@@ -100,7 +101,7 @@ def test_the_calculated_cognette_stands_written_only_until_play_goes_on():
 
 def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
     now = [datetime(2030, 3, 30, 20, 0, tzinfo=UTC)]
-    with opened(None, open_play=False, clock=lambda: now[0]) as table:
+    with opened(None, HOUSES["france"], open_play=False, clock=lambda: now[0]) as table:
         for minutes, entries in [
             (0, 'table:3 staff:changeur("Typo") staff:changeur("Léa") session relief("Zoé") staff:none("Typo")'),
             (10, f"bank:3=1000 banco:4 {four(6, 9)} show:P show:B end paid rule:void pause"),
@@ -176,7 +177,7 @@ def test_a_journal_of_the_first_release_has_its_seance(tmp_path):
 
 @pytest.mark.slow
 def test_the_command_gives_each_seance_and_a_closing_makes_a_backup(tmp_path):
-    with open_station(Options(tmp_path, open_play=True)) as station:
+    with open_station(Options(tmp_path, open_play=True, house=HOUSES["france"])) as station:
         enter(station.inputs, TWO_WINS + 'staff:chef("\\u001b[2J") tip:20 counted:147 session')
     (backup,) = (tmp_path / "backups").iterdir()
     in_tokyo = os.environ | {"TZ": "JST-9"}

@@ -26,7 +26,7 @@ def pages(page):
     ],
 )
 def test_staff_a_tip_the_count_and_the_sheet(tmp_path, visit, barriers, language, size, point, figures):
-    with room(tmp_path, f'language = "{language}"') as it:
+    with room(tmp_path, f'language = "{language}"\nhouse = "france"') as it:
         enter(it.inputs, 'relief("Zoé") bank:3=1000 banco:4' + WIN + "banco:4" + WIN)
         page = visit(it.url + "/closing", *size, script=SLOW_LINK, has_touch=True, timezone_id="Asia/Kolkata")
         tablet = Tablet(page, language)
@@ -58,7 +58,7 @@ def test_staff_a_tip_the_count_and_the_sheet(tmp_path, visit, barriers, language
 
 
 def test_an_empty_box_a_count_taken_back_and_a_crowded_sheet(tmp_path, visit):
-    with room(tmp_path, 'language = "fr"') as it:
+    with room(tmp_path, 'language = "fr"\nhouse = "france"') as it:
         enter(it.inputs, ("bank:3=100000 banco:4" + WIN + "paid pass pause resume ") * 12 + "bank:5=10")
         enter(it.inputs, " ".join(f"rule:void@{coup}" for coup in range(1, 13)) + " calculated")
         for number in range(15):
@@ -80,3 +80,14 @@ def test_an_empty_box_a_count_taken_back_and_a_crowded_sheet(tmp_path, visit):
         tablet.double_tap("Take back the count")
         expect(page.locator(".leaf h2")).to_contain_text("Séance non clôturée")
         assert it.table.view().bank.amount == "10.00"
+
+
+def test_a_club_sees_what_each_guest_has_won_and_is_asked_for_no_changeur(tmp_path, visit):
+    with room(tmp_path) as it:
+        bets = " ".join(f"bet:{seat}={seat}" for seat in range(2, 13))
+        enter(it.inputs, f'guest:1("<b>Léa") bank:1=1000 {bets}' + WIN + "paid calculated")
+        page = visit(it.url + "/closing")
+        expect(page.locator(".guests-lines dl > div").first).to_have_text("<b>Léa+73.10")
+        expect(page.get_by_role("button", name="Add as")).to_have_text(["+ Croupier"])
+        assert pages(page) == [1, 1]
+        assert it.client.get("/api/closing").json()["warnings"] == []

@@ -29,7 +29,7 @@ export function staffPanel(enter) {
   const adders = Object.entries(roles).map(([role, label]) =>
     h(
       "button",
-      { type: "button", onclick: () => add(role), ariaLabel: t("Add as {role}", { role: label }) },
+      { type: "button", value: role, onclick: () => add(role), ariaLabel: t("Add as {role}", { role: label }) },
       "+ ",
       label,
     ),
@@ -41,8 +41,12 @@ export function staffPanel(enter) {
     return h("button", { type: "button", ariaLabel, onclick: () => enter("staff:none", { by }) }, h("span", by), "✕");
   }
 
-  /** @param {Named} seance */
-  function show({ table, croupiers, changeurs, chefs }) {
+  /**
+   * @param {Named} seance
+   * @param {string[]} absent The roles that this house has not.
+   */
+  function show({ table, croupiers, changeurs, chefs }, absent) {
+    for (const each of adders) each.hidden = absent.includes(String(each.getAttribute("value")));
     if (document.activeElement !== number) number.value = String(table ?? "");
     const all = [...new Set([...croupiers, ...changeurs, ...chefs])];
     if (drawn !== JSON.stringify(all)) fill(names, all.map(chip));

@@ -5,6 +5,7 @@ import { busyUntil, guardTaps } from "/common/taps.js";
 import { t, typeset } from "/common/words.js";
 import { closingSheet } from "./closing-sheet.js";
 import { staffPanel } from "./closing-staff.js";
+import { typeDigits } from "./digits.js";
 import { bar, dialog } from "./frame.js";
 import { askAmount } from "./keypad.js";
 import { facts, money, redraw } from "./kit.js";
@@ -41,7 +42,7 @@ const buttons = {
   open: press(t("Open a séance"), () => enter("session")),
   tip: press(t("Add a tip"), () => enterAmount("tip", t("Add a tip"), 0.01)),
   tips: press(t("Correct the total"), () => enterAmount("tips", t("Tips in all"), 0)),
-  pause: press("", () => enter(isPaused() ? "resume" : "pause")),
+  pause: press("", () => enter(shown.steps.is_paused ? "resume" : "pause")),
   write: press(t("1. Write down the calculated cognette"), () => enter("calculated")),
   count: press("", count),
   close: press(t("Close the séance"), close),
@@ -53,8 +54,6 @@ const buttons = {
 const staffBox = /** @type {HTMLFieldSetElement} */ (
   h("fieldset.plaque", h("h2", t("Table and staff")), staff.elements)
 );
-
-const isPaused = () => shown.seance.interruptions.at(-1)?.end === null;
 
 /**
  * Gives whether it was taken. Entries here are few, so one that is on its way holds off a second key press.
@@ -207,35 +206,18 @@ function looseEnds() {
 }
 
 function draw() {
-  const { seance, sheet, has_earlier } = shown;
-  const isLatest = back === 0 && view !== null;
-  const [isOpen, isCounted] = [isLatest && !seance.closed, isLatest && seance.counted !== null];
-  /** @type {Record<keyof typeof buttons, unknown>} */
-  const enabled = {
-    open: isLatest && (seance.closed || !seance.opened),
-    tip: isOpen,
-    tips: isOpen,
-    pause: isOpen && seance.opened,
-    write: isOpen && !seance.written,
-    count: isOpen ? seance.written : isCounted,
-    close: isOpen && seance.opened,
-    reopen: isCounted && view.can_reopen,
-    print: true,
-    earlier: has_earlier,
-    later: back > 0,
-  };
-  const step = seance.written ? buttons.count : buttons.write;
-  const due = seance.closed ? buttons.print : seance.has_cognette ? step : buttons.close;
-  for (const each of [calculated, buttons.write, buttons.count]) each.hidden = !seance.has_cognette;
-  buttons.close.hidden = seance.has_cognette;
+  const { seance, sheet, steps, has_earlier } = shown;
+  const allowed = [...(view ? steps.allowed : ["print"]), has_earlier && "earlier", back > 0 && "later"];
+  const isOpen = allowed.includes("staff");
   for (const [name, each] of Object.entries(buttons)) {
-    each.disabled = !enabled[/** @type {keyof typeof buttons} */ (name)];
-    each.classList.toggle("lit", each === due && !each.disabled);
+    Object.assign(each, { disabled: !allowed.includes(name), hidden: steps.absent.includes(name) });
+    each.classList.toggle("lit", name === steps.due && !each.disabled);
   }
-  buttons.pause.textContent = isPaused() ? t("Resume play") : t("Interrupt play");
+  calculated.hidden = buttons.write.hidden;
+  buttons.pause.textContent = steps.is_paused ? t("Resume play") : t("Interrupt play");
   buttons.count.textContent = seance.closed ? t("2. Count again") : t("2. Open the box and enter the count");
   staffBox.disabled = !isOpen;
-  staff.show(seance);
+  staff.show(seance, steps.absent);
   fill(calculated, facts([[t("Calculated cognette"), money(seance.calculated)]]));
   fill(sums, facts([[t("Tips"), money(seance.tips)]]));
   const ends = isOpen && [view.cognette.owed, view.accounts, view.pending, stakesAsked(), shown.warnings];
@@ -271,6 +253,7 @@ function lost() {
 /** @param {object} session */
 export function open(session) {
   guardTaps();
+  typeDigits();
   for (const each of Object.values(buttons)) each.disabled = true;
   buttons.close.hidden = true;
   const steps = h(

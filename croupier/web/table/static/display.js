@@ -14,12 +14,12 @@ const WAIT = t("One moment, please.");
 
 const figure = (name, value, note) => h("section.plaque", h("h2", name), h("p.sum", value), h("p.dim", note));
 
-function bankAndSabot({ bank }) {
-  const bets = bank.banco !== null ? `${t("Banco")} · ${seat(bank.banco)}` : bank.stakes.length ? t("{amount} covered", { amount: money(bank.covered) }) : "";
-  const holder = bank.banker ?? bank.offered_to;
+function bankAndSabot({ bank, offers }) {
+  const holder = offers.seats.find(({ role }) => ["banks", "bids", "offered"].includes(role));
+  const isBid = holder?.role === "bids";
   return [
-    figure(bank.suite ? t("La suite") : t("The bank"), money(bank.amount ?? bank.suite), bets),
-    figure(t("The sabot"), holder ? seat(holder) : "–", !bank.banker && holder ? t("is offered the bank") : ""),
+    figure(bank.suite ? t("La suite") : isBid ? t("Highest bid") : t("The bank"), money(bank.amount ?? bank.suite), bank.cover),
+    figure(isBid ? t("Bidder") : t("The sabot"), holder ? seat(holder.number) : "–", [holder?.guest, holder?.role === "offered" && t("is offered the bank")].filter(Boolean).join(" ")),
   ];
 }
 
@@ -58,7 +58,7 @@ export function open() {
     if (view.roads) (board ??= scoreboard(main, limits))(view);
     else {
       if (!foot.isConnected) main.append(foot);
-      redraw(sums, view.bank, () => bankAndSabot(view));
+      redraw(sums, [view.bank, view.offers.seats], () => bankAndSabot(view));
       redraw(past, view.history, () => road(view.history));
     }
     voice.hear(message);
