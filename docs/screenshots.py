@@ -36,6 +36,9 @@ _FIRST_COUP = f"shoe {_GUESTS} bank:3=1000 banco:5 P:4H B:KS P:AD B:6C carte P:7
 SHOTS = {
     "console": Shot(f"{_FIRST_COUP} bet:5=1000 bet:8=500 P:2H B:3S P:KD B:QC P:9D"),
     "console-misdeal": Shot(f"{_FIRST_COUP} suivi P:6H B:3S P:KD B:QC P:5S"),
+    "closing": Shot(
+        f"{_FIRST_COUP} bet:5=1000 bet:8=500 P:9H B:3S P:KD B:QC end tip:20 calculated counted:50", page="/closing"
+    ),
 }
 
 

@@ -171,3 +171,6 @@ def test_a_phone_shows_all_without_scrolling_and_a_misdeal_with_the_lamps(tmp_pa
         expect(page.locator(".misdeal")).to_be_visible()
         assert cut_off(".misdeal button, .lamps span") == []
         assert (page.evaluate("document.documentElement.scrollHeight"), barriers(page)) == (664, [])
+        enter(it.inputs, "rule:restore")
+        expect(page.locator(".trays .lit")).to_have_attribute("value", "money")
+        expect(page.locator(".pad")).to_be_visible()

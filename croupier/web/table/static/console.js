@@ -84,13 +84,13 @@ function draw() {
   cardPad.show(view, tray.wantsPad() || (padChoice ?? byHand));
   document.body.toggleAttribute("data-bankless", !hasBank);
   document.body.toggleAttribute("data-pad", !cardPad.element.hidden);
-  tray.show(view, cameras && byHand, cardPad.target());
   padSwitch.ariaPressed = !cardPad.element.hidden;
   redraw(asking, [question, kind, cardPad.target()], () => question && questionPanel(view, enter, cardPad.target() ? null : cardPad.tap));
   [reason.hidden, asking.hidden] = [asking.children.length > 0, asking.children.length === 0];
   redraw(panels, [misdeal, misdeal && kind, accounts, view.pending, view.not_taken, view.reminder], () => [misdeal && misdealPanel(view, enter),
     [...view.not_taken, ...view.pending.map((each) => each.text)].map((text) => accountPanel({ text, owing: true, answers: [] }, enter)), accounts.map((each) => accountPanel(each, enter)),
     view.reminder && reminderPanel(view.reminder, enter)]);
+  tray.show(view, byHand, cardPad.target(), panels.children.length > 0);
   cloth.show(view, cardPad.target());
   pressed.show(view, view.held > 0 || Boolean(cameras?.some((camera) => camera.id === "cordless" && camera.state === "absent")));
   for (const part of [seats, side, undo]) part.show(view);

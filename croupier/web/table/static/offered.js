@@ -34,7 +34,7 @@ export function offered(place, enter, letter) {
     if (!meant) return;
     return enter(({ offers }) => {
       const now = offers.buttons[place];
-      return now?.name === meant.name ? now.entries : null;
+      return now?.allowed && now.name === meant.name ? now.entries : null;
     });
   }
 

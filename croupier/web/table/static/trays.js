@@ -27,17 +27,20 @@ export function trays(onChange) {
    * @param {View} view
    * @param {boolean} isByHand No camera is dealing.
    * @param {number | null} target The card that the pad is asking about.
+   * @param {boolean} hasPanels Something stands in the side column, which a phone would otherwise hide.
    */
-  function show(view, isByHand, target) {
+  function show(view, isByHand, target, hasPanels) {
     if (element.offsetParent && view.fault && !hadMisdeal) chosen = "table";
     else if (element.offsetParent && target && !hadTarget) chosen = "cards";
     else if (hadMisdeal && !view.fault && chosen === "table") chosen = null;
     [hadMisdeal, hadTarget] = [Boolean(view.fault), Boolean(target)];
-    const hasMoney = view.offers.seats.length > 0;
-    const open = chosen ?? (isByHand ? "cards" : hasMoney ? "money" : "table");
+    const hasMoney = "close" in view.offers.buttons;
+    const open = chosen ?? (isByHand ? "cards" : view.offers.seats.length > 0 ? "money" : "table");
     document.body.dataset.tray = open;
+    const waiting = [hasPanels && "table", Object.values(view.offers.buttons).some(({ due }) => due) && "money"];
     for (const { name, tab } of tabs) {
       Object.assign(tab, { ariaPressed: name === open, hidden: name === "money" && !hasMoney });
+      tab.classList.toggle("lit", name !== open && waiting.includes(name));
     }
   }
 
