@@ -20,6 +20,7 @@ from croupier.game.rules.irregularities import ACTIONS
 from croupier.game.rules.order import SHOWINGS, Moment, Order
 from croupier.game.rules.referee import Judgement, Step
 from croupier.game.text import SILENCE, Refused, Text, amount
+from croupier.game.wording.questions import Question
 from croupier.game.wording.words import result
 from croupier.record.narration import narrate
 from croupier.table import view
@@ -62,6 +63,11 @@ def tried(game: Game, entries: Iterable[Entry]) -> Game | None:
         return play_all(game, entries)
     except Refused:
         return None
+
+
+def answerable(game: Game, asked: Question) -> Question:
+    """The question with only those answers that the game would take. A misdeal, for one, must be ruled on first."""
+    return asked._replace(answers=tuple(answer for answer in asked.answers if tried(game, [answer.entry])))
 
 
 def offered(it: Situation, say: Callable[[Text], str], *, abattage: bool) -> view.Offers:

@@ -53,7 +53,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
     now, closing = judgement(game), verdict(game)
     asked, last = question(game), parse_entry(known.undo) if known.undo else None
     kind, call = current_call(game, now, closing, asked)
-    misdeal, put = _misdeal(game, now, closing, say), _question(asked, say)
+    misdeal, put = _misdeal(game, now, closing, say), _question(asked and offers.answerable(game, asked), say)
     bank, cognette = money.bank_view(game, closing, say), money.cognette_view(game, closing)
     situation = offers.Situation(game, now, kind, put, bank, cognette, money.is_over(game, closing))
     return view.PublicView(

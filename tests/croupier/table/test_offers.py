@@ -77,6 +77,8 @@ def check_offers(state, seen):
     for ruling in view.misdeal.rulings if view.misdeal else ():
         after(state, [ruling.entry])
         seen["ruling"] += 1
+    for answer in view.question.answers if view.question else ():
+        after(state, [answer.entry])
     for seat in offers.seats[:4]:
         if seat.touch not in ("amount", "dialog"):
             after(state, [seat.touch])
@@ -154,6 +156,11 @@ def test_each_ruling_says_what_it_gives():
         ("Void", "No result."),
         ("Let stand", ""),
     ]
+
+
+def test_an_answer_that_would_be_refused_is_not_offered():
+    answers = view_of(table("4H KS AD 6C flag:dropped_card missed")).question.answers
+    assert [each.entry for each in answers] == ["missed:1", "missed:2", "missed:3", "missed:4", "nocard"]
 
 
 RETURNED = "The bets, 300 in all, go back."

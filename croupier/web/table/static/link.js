@@ -21,7 +21,7 @@ const revision = { seen: 0, answered: 0, awaited: 0 };
 const tables = { seen: null, answered: null };
 
 /** Whether an entry from this page is not yet in the view. */
-export const isBehind = () => revision.seen < revision.awaited;
+const isBehind = () => revision.seen < revision.awaited;
 
 /**
  * Resolves to null once the entry is stored, or to the reason why it was not. The entry, and the rest of the request,

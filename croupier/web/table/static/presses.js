@@ -16,13 +16,20 @@ const LETTERS = { carte: "c", non: "n", "show:B": "b", "show:P": "p", show: "p",
  */
 function press(name, enter) {
   let [mustHold, wasHeld, label] = [false, false, ""];
-  const make = () => enter(({ offers }) => offers.presses.find((offer) => offer.name === name)?.entries ?? null);
   const element = button("", tapped);
   const hold = holding(element, make);
   element.addEventListener("pointerdown", () => {
     wasHeld = mustHold;
     if (mustHold) hold.begin();
   });
+
+  /** If his earlier entries have given the button another meaning, he has not seen it, and the press goes as it is. */
+  function make() {
+    const seen = label;
+    return enter(
+      ({ offers }) => offers.presses.find((now) => now.name === name && now.label === seen)?.entries ?? name,
+    );
+  }
 
   /** @param {MouseEvent} event */
   async function tapped(event) {
