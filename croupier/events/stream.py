@@ -77,6 +77,7 @@ class Stream:
         """Answers once the event is stored. Raises StreamError."""
         with self._writing:
             self._summoned_at = time.monotonic()
+            self.flush()  # What came before the call is told before it.
             self.flush({"state": state, "by": by})
             _ = self.store
 
@@ -143,9 +144,9 @@ class Stream:
         standing = {"health": _summary(self._health()), "supervisor": summons or self._standing_summons(store)}
 
         def tell(found: list[Json], time: str, whole: bool) -> None:
-            found += [{"kind": kind} | keys for kind, keys in standing.items() if whole or keys != marks.get(kind)]
+            found += [{"kind": kind} | keys for kind, keys in standing.items() if whole]
             events.extend((marks["seance"], event | {"time": time}) for event in found)
-            marks.update(standing)
+            marks.update(standing if whole else {})
 
         for _ in range(len(self._waiting)):
             moment, count = self._waiting.popleft(), store.last + len(events)
@@ -155,9 +156,10 @@ class Stream:
             marks.update(row=moment.row, seance=seance, whole=count if whole else marks["whole"])
             tell(events_between(before or after, after, whole=whole), after.time, whole)
             self._is_new_run = False
-        tell([], self._table.clock().isoformat(timespec="milliseconds"), False)
+        news = [{"kind": kind} | keys for kind, keys in standing.items() if keys != marks.get(kind)]
+        tell(news, self._table.clock().isoformat(timespec="milliseconds"), False)
         if events:
-            store.add(events, {name: marks[name] for name in ("row", "seance", "whole", *standing)})
+            store.add(events, {name: marks[name] for name in ("row", "seance", "whole")} | standing)
             self._wake_readers()
 
     def _standing_summons(self, store: Store) -> Json:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from croupier.record import database
 
 FILE_NAME = "pit.sqlite"
@@ -84,4 +86,7 @@ class Store:
             return PitError(f"{self._path}: the file is damaged. Move it away and add the tables again")
 
         with database.reported(self._path, what, PitError, damaged):
-            yield
+            try:
+                yield
+            except ValidationError:
+                raise database.Damaged from None

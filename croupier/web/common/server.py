@@ -1,6 +1,7 @@
 """Runs an application on a thread of its own."""
 
 import ipaddress
+import logging
 import mimetypes
 import socket
 import ssl
@@ -95,5 +96,9 @@ def serving(app: ASGIApp, listener: socket.socket, tls: Tls | None = None) -> It
     try:
         yield f"http{'s' * bool(tls)}://{LOOPBACK if host == EVERYWHERE else host}:{port}"
     finally:
+        # A reader that is slow to leave is cut off after a second. That is meant, and uvicorn would call it an error.
+        log, hush = logging.getLogger("uvicorn.error"), lambda record: record.thread != thread.ident
+        log.addFilter(hush)
         server.should_exit = True
         thread.join(10)
+        log.removeFilter(hush)

@@ -80,6 +80,15 @@ def test_overrides_questions_shoes_and_health_are_told(tmp_path):
     assert events[-1]["cameras"] == {"sabot": "absent"} and "secret" not in str(events)
 
 
+def test_a_call_for_the_supervisor_is_told_after_what_led_to_it_and_outlives_a_restart(tmp_path):
+    with streaming(tmp_path) as (table, it):
+        enter(table, MISDEAL)
+        it.summon("called")
+        assert [event["kind"] for event in told(it)[-2:]] == ["view", "supervisor"]
+    with streaming(tmp_path) as (table, it):
+        assert it.summons["state"] == told(it)[-1]["state"] == "called"
+
+
 def test_zero_starts_from_the_seance_in_hand_with_the_whole_table(tmp_path):
     with streaming(tmp_path) as (table, it):
         enter(table, f"{CLEAN} counted:0")

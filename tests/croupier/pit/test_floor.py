@@ -142,6 +142,15 @@ def test_a_full_disk_takes_nothing_and_so_loses_nothing(tmp_path):
         assert alerts(floor) == [("misdeal", 3, None, False)]
 
 
+def test_a_damaged_file_and_a_second_pit_each_get_one_line(tmp_path):
+    with floor_in(tmp_path) as floor:
+        with pytest.raises(PitError, match="in use by another pit"):
+            Store(tmp_path / "pit")
+        floor.store._db.execute("UPDATE streams SET standing = '{'")
+    with pytest.raises(PitError, match="Move it away"), floor_in(tmp_path):
+        pass
+
+
 def test_reports_count_each_coup_once_as_it_now_stands_and_leave_breaks_out_of_the_pace(tmp_path):
     now = [datetime(2030, 1, 1, 23, 58).astimezone(UTC)]
     won = f"bank:1000 banco:3 {CLEAN}"

@@ -62,6 +62,14 @@ def test_a_manager_sets_the_pit_up_and_a_supervisor_rules_from_an_alert(tmp_path
             expect(desk.locator("dialog .override")).to_contain_text("Approved by Anne")
             expect(phone.locator(".alert")).to_have_count(0)
             desk.keyboard.press("Escape")
+
+            console = visit(at.url)
+            console.get_by_label("Croupier's PIN").fill("1234")
+            console.keyboard.press("Enter")
+            console.get_by_role("button", name="Call the supervisor").click()
+            expect(console.locator("#summon")).to_have_text("Supervisor called. Cancel")
+            desk.get_by_role("button", name="Take", exact=True).click()
+            expect(console.locator("#summon")).to_have_text("Anne is coming")
             desk.get_by_role("link", name="Reports").click()
             expect(desk.locator(".chart.misdeals tr")).to_have_text("No name given1")
             with desk.expect_download() as saved:

@@ -104,7 +104,7 @@ def test_a_table_whose_folder_is_put_back_or_replaced_is_still_heard(tmp_path):
         assert all(each["settled"] for each in overview(it)["alerts"] if each["kind"] == "misdeal")
 
 
-def test_once_there_is_a_supervisor_everything_needs_a_name_and_set_up_needs_a_manager(tmp_path):
+def test_only_its_own_machine_is_let_in_without_a_name_and_set_up_needs_a_manager(tmp_path, monkeypatch):
     def open_to(client):
         paths = client.get(f"{it.url}/openapi.json").json()["paths"]
         asked = [(method, path) for path in paths for method in paths[path] if path != "/api/session"]
@@ -115,6 +115,9 @@ def test_once_there_is_a_supervisor_everything_needs_a_name_and_set_up_needs_a_m
 
     with pit(tmp_path) as it:
         assert it.client.post("/pit/alerts/1/take").status_code == 401
+        with monkeypatch.context() as from_the_network:
+            from_the_network.setattr("croupier.web.pit.access.address_of", lambda request: "192.0.2.7")
+            assert open_to(it.client)[0] == set()
         sign_in_first(it)
         managers, every = open_to(it.client)
         it.client.post("/supervisors", json={"name": "Luc", "pin": "1234"})

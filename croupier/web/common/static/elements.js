@@ -38,3 +38,18 @@ export function svg(tag, attributes, ...children) {
  * @param {any[]} children
  */
 export const fill = (parent, ...children) => parent.replaceChildren(...shown(children));
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Redraws only when the data has changed, so that a button is never replaced under a finger.
+ * @param {Element} parent
+ * @param {unknown} data
+ * @param {() => any} make
+ */
+export function redraw(parent, data, make) {
+  if (drawnFrom.get(parent) === JSON.stringify(data)) return;
+  drawnFrom.set(parent, JSON.stringify(data));
+  fill(parent, make());
+}

@@ -1,8 +1,8 @@
 // The alerts. Each stays until a supervisor takes it, and then under his name until it is settled.
 
-import { h } from "/common/elements.js";
+import { h, redraw } from "/common/elements.js";
 import { t, typeset } from "/common/words.js";
-import { api, attempt, button, clock, keepInStep, redraw, refusalLine } from "./kit.js";
+import { api, attempt, button, clock, keepInStep, refusalLine } from "./kit.js";
 import { openReview } from "./review.js";
 import { needsName } from "./staff.js";
 
@@ -42,17 +42,13 @@ export function alertList(session) {
   async function answer(alert) {
     if (!alert.taken_by) await take(alert);
     const game = now.tables.find(({ id }) => id === alert.table.id)?.game ?? null;
-    if (hasReview(alert) && alert.coup && !alert.settled) openReview({ ...alert.table, game }, alert.coup);
+    if (hasReview(alert) && alert.coup) openReview({ ...alert.table, game }, alert.coup);
   }
 
   /** @param {Alert} alert */
   function parts(alert) {
     const { table, coup, taken_by: name } = alert;
-    const label = name
-      ? t("alert|Review")
-      : hasReview(alert) && !alert.settled
-        ? t("Take and review")
-        : t("alert|Take");
+    const label = name ? t("alert|Review") : hasReview(alert) ? t("Take and review") : t("alert|Take");
     const state = name ? t("Taken by {name}", { name }) : alert.settled && t("It is over now.");
     const act = signed(() => answer(alert));
     return [
@@ -73,5 +69,5 @@ export function alertList(session) {
   }
 
   const about = { ariaLabel: t("Alerts"), ariaLive: "polite" };
-  return { element: h("section.alerts", about, h("h2", t("Alerts")), refusal, calm, list, clear), show };
+  return { element: h("section.alerts", about, h("h2", t("Alerts")), refusal, calm, clear, list), show };
 }

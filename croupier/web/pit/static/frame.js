@@ -2,11 +2,11 @@
 
 import { keepAwake } from "/common/awake.js";
 import { pause } from "/common/client.js";
-import { fill, h } from "/common/elements.js";
+import { fill, h, redraw } from "/common/elements.js";
 import { languageSwitch, t } from "/common/words.js";
 import { alertList } from "./alerts.js";
 import { chime } from "./chime.js";
-import { api, button, redraw } from "./kit.js";
+import { api, button } from "./kit.js";
 import { reportScreen } from "./reports.js";
 import { staffScreen } from "./staff.js";
 import { tablesScreen } from "./tables.js";

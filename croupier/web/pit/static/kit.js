@@ -116,21 +116,6 @@ export function confirmed(title, warning, job) {
   fill(body, h("p", warning), button(title, go, "costly"), line);
 }
 
-/** @type {WeakMap<Element, string>} */
-const drawnFrom = new WeakMap();
-
-/**
- * Redraws only when the data has changed, so that a button is never replaced under a finger.
- * @param {Element} parent
- * @param {unknown} data
- * @param {() => any} make
- */
-export function redraw(parent, data, make) {
-  if (drawnFrom.get(parent) === JSON.stringify(data)) return;
-  drawnFrom.set(parent, JSON.stringify(data));
-  fill(parent, make());
-}
-
 /**
  * Gives the parent one lasting child for each item, and moves a child only when its place has changed.
  * @template {{id: string | number}} Item

@@ -2,7 +2,7 @@
 
 import { hand } from "/common/cards.js";
 import { pause, randomId } from "/common/client.js";
-import { fill, h } from "/common/elements.js";
+import { fill, h, redraw } from "/common/elements.js";
 import { language, t, typeset } from "/common/words.js";
 import {
   api,
@@ -11,7 +11,6 @@ import {
   clock,
   dialog,
   money,
-  redraw,
   refusalLine,
   resultWords,
   SIDES,

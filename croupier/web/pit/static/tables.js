@@ -1,8 +1,8 @@
 // Adding a table by its code, naming it and removing it.
 
-import { fill, h } from "/common/elements.js";
+import { fill, h, redraw } from "/common/elements.js";
 import { t } from "/common/words.js";
-import { api, button, confirmed, dialog, field, form, keepInStep, redraw, tablePath } from "./kit.js";
+import { api, button, confirmed, dialog, field, form, keepInStep, tablePath } from "./kit.js";
 
 /** @typedef {import("./tiles.js").Tile} Tile */
 

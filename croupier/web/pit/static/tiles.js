@@ -1,7 +1,7 @@
 // A tile for each table, of either game.
 
 import { cardName } from "/common/cards.js";
-import { fill, h } from "/common/elements.js";
+import { fill, h, redraw } from "/common/elements.js";
 import { language, t, typeset } from "/common/words.js";
 import {
   api,
@@ -11,7 +11,6 @@ import {
   dialog,
   keepInStep,
   money,
-  redraw,
   refusalLine,
   resultWords,
   SIDES,
@@ -48,6 +47,8 @@ import { needsName } from "./staff.js";
  */
 
 const RECENT_COUPS = 10;
+/** Puts Table 9 before Table 10. */
+const NAMES = new Intl.Collator(language, { numeric: true });
 /** @type {Record<string, string>} */
 const GAMES = { "chemin-de-fer": "Chemin de Fer", "punto-banco": "Punto banco" };
 /** @type {Record<string, string>} */
@@ -160,7 +161,8 @@ export function tileScreen(session) {
   /** @param {import("./frame.js").Overview} now */
   function show({ tables }) {
     empty.hidden = tables.length > 0;
-    keepInStep(grid, tables, "article", draw);
+    const others = tables.filter((tile) => !tile.is_given).sort((one, other) => NAMES.compare(one.name, other.name));
+    keepInStep(grid, [...tables.filter((tile) => tile.is_given), ...others], "article", draw);
   }
 
   return { element: h("section.stack", h("h2", t("Tables")), empty, grid), show };

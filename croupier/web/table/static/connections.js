@@ -1,10 +1,9 @@
 // What follows this table from outside: a pit, programs with tokens, and a broker.
 
-import { fill, h } from "/common/elements.js";
+import { fill, h, redraw } from "/common/elements.js";
 import { busyUntil, guardTaps } from "/common/taps.js";
 import { detailed, locale, t } from "/common/words.js";
 import { bar, dialog } from "./frame.js";
-import { redraw } from "./kit.js";
 import { api, keepWatch, repeat } from "./link.js";
 
 const LOOK_MS = 1500;

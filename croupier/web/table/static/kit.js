@@ -5,6 +5,7 @@ import { $, fill, h } from "/common/elements.js";
 import { language, t } from "/common/words.js";
 
 export { SUITS } from "/common/cards.js";
+export { redraw } from "/common/elements.js";
 export { $, fill, h, language, t };
 
 export const HANDS = ["player", "banker"];
@@ -37,13 +38,4 @@ export function form(job, ...children) {
     job(Object.fromEntries(new FormData(event.target, event.submitter)), event.target);
   };
   return h("form", { onsubmit }, ...children);
-}
-
-const drawnFrom = new WeakMap();
-
-/** Redraws only when the data has changed, so that a button is never replaced under a finger. */
-export function redraw(parent, data, make) {
-  if (drawnFrom.get(parent) === JSON.stringify(data)) return;
-  drawnFrom.set(parent, JSON.stringify(data));
-  fill(parent, make());
 }
