@@ -70,7 +70,7 @@ def _skills(house: House) -> Iterator[Skill]:
     yield skill("totals", Text("Totals"), calls, "draw", "total of 2", "total of 3")
     yield skill("naturals", Text("Naturals"), calls, "draw", "player 8", "player 9", "banker natural")
     yield skill(ORDER, Text("Order of play"), calls, "audition")
-    yield skill("player row", Text("Player"), tableau, "draw", *(f"player {points}" for points in range(8)))
+    yield skill("player row", Text("The Player's draw"), tableau, "draw", *(f"player {points}" for points in range(8)))
     for points in range(8):
         label = Text("Banker on {points}", points=points)
         cells = (draw.banker_cell(points, third) for third in draw.THIRDS)

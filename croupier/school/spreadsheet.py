@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
 from croupier.config.decoding import decode
 from croupier.game.text import Text, quoted
 from croupier.school import roster
 from croupier.school.errors import BadInput
+from croupier.school.workbook import sheets_in
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 10 * roster.MAX_TRAINEES
@@ -28,9 +27,9 @@ _HEADINGS: dict[Role, str] = {
     "name": "names?|noms?|full ?name|nom complet|noms? (et )?prenoms?|prenoms? (et )?noms?|name (and )?surname",
 }
 _PERSON = r"(trainee|student|pupil|participant|candidate?|learner|dealer|croupier|stagiaire|eleve|etudiant|apprenant)s?"
-_SUM = re.compile(r"(grand |sub ?)?(total|count|effectif)\b|#(n/a|ref!|value!|name\?)$", re.I)
+_SUM = re.compile(r"(grand |sub ?)?(total|count|effectif)\b(\W*$|.*\d)|#(n/a|ref!|value!|name\?)$", re.I)
 """A line under the list that adds it up, or a formula that failed."""
-_UNREADABLE = Text("This file cannot be read. Save it as .xlsx, .ods or CSV, with no password.")
+_UNREADABLE = Text("This file cannot be read. Save it as CSV, or copy the names and paste them.")
 
 Rows = list[list[str]]
 
@@ -44,10 +43,7 @@ class Found(NamedTuple):
 
 def names_in(data: bytes) -> list[Found]:
     """Under the first heading that says where they are. With no heading, there must be nothing else like a name."""
-    tables = _sheets(data) if data.startswith(_WORKBOOKS) else _readings(decode(data))
-    headed = [table for rows in tables if (table := _header(rows))]
-    # A CSV file is read with each separator in turn, and the one that tells its heading's cells apart is right.
-    rows, start, columns = max(headed, key=lambda it: len(it.columns)) if headed else _bare(tables)
+    rows, start, columns = _in_a_workbook(data) if data.startswith(_WORKBOOKS) else _in_a_text(decode(data))
     heading = [rows[start - 1][at] for at in columns] if start else None
     found = []
     for number, row in enumerate(rows[start:], start + 1):
@@ -64,23 +60,27 @@ class _Table(NamedTuple):
     """Those that make up a name, in the order in which it is said."""
 
 
-def _sheets(data: bytes) -> list[Rows]:
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [
-            book.get_sheet_by_name(it.name) for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible
-        ]
-        return [_bounded(sheet.to_python(skip_empty_area=False, nrows=MAX_ROWS + 1)) for sheet in shown]
-    except CalamineError:
-        raise BadInput(_UNREADABLE) from None
+def _in_a_workbook(data: bytes) -> _Table:
+    if (sheets := sheets_in(data, MAX_ROWS + 1)) is None:
+        raise BadInput(_UNREADABLE)
+    tables = list(map(_bounded, sheets))
+    return next(filter(None, map(_header, tables)), None) or _bare(next(filter(None, tables), []))
+
+
+def _in_a_text(text: str) -> _Table:
+    """The right separator is the one that divides the heading, or else most rows. "Dupont, Zoé" may be one cell."""
+    readings = _readings(text)
+    if headed := list(filter(None, map(_header, readings))):
+        return max(headed, key=lambda it: (len(it.columns), len(it.rows[it.start - 1])))
+    return _bare(max(readings, key=lambda rows: 2 * sum(len(row) > 1 for row in rows) > sum(map(any, rows))))
 
 
 def _readings(text: str) -> list[Rows]:
-    """The text under each separator that it has."""
+    """The text under each separator that it has. Under the first, a line with no tab is one cell."""
     if "\0" in text or "\ufffd" in text or text.startswith("%PDF"):
         raise BadInput(_UNREADABLE)
     readings, line = [], 0
-    for separator in [it for it in _SEPARATORS if it in text] or ",":
+    for separator in (it for it in _SEPARATORS if it in text or it == "\t"):
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             readings.append(_bounded(rows))
@@ -120,9 +120,8 @@ def _header(rows: Rows) -> _Table | None:
     return found
 
 
-def _bare(tables: list[Rows]) -> _Table:
+def _bare(rows: Rows) -> _Table:
     """One column of names, or a column of surnames beside one of first names."""
-    rows = max(tables, key=lambda table: sum(len(row) > 1 for row in table), default=[])
     filled = [row for row in rows if any(row)]
     columns = {
         at: cells

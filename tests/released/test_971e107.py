@@ -20,10 +20,13 @@ import pytest
 
 from croupier.cordless.outbox import Outbox
 from croupier.cordless.sender import Sender
+from croupier.game.rules.house import STANDARD
+from croupier.school import roster
+from croupier.school.audition import results as auditions
 from tests.commands import croupier
 from tests.croupier.cordless.test_sabot import entries
 from tests.croupier.record.test_released_slips import write_journal
-from tests.croupier.school.pupils import Room, sit
+from tests.croupier.school.pupils import CDF, PUNTO, SQUEEZED, Room, sit, work
 from tests.croupier.school.test_exams import result
 from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import eventually, room
@@ -102,6 +105,23 @@ def test_a_class_goes_on_in_the_middle_of_its_exam(tmp_path):
         assert (school.school.code, figures.answers, figures.draw, figures.caught) == ("9PWTAVK7", 15, 100, 1)
         assert [view.number for view in sit(school, 1, 1)] == list(range(4, 27))
         assert result(school, 1, 1).points == 46
+
+
+def test_a_class_keeps_its_audition_and_the_rule_that_its_exam_was_set_under(tmp_path):
+    school = Room(copied("class", tmp_path), SQUEEZED)
+    with closing(school.school.store):
+        assert school.school.games == [PUNTO, CDF]
+        with school.school.store.work() as db:
+            audition = auditions.result(db, 1, with_review=True)
+            assert (audition.game, audition.points, audition.out_of, audition.passed) == (CDF, 12, 12, True)
+            assert sum(mark.points for coup in audition.review for _, mark in coup.marks) == audition.points
+            (trainee,) = roster.everybody(db)
+            assert roster.join(db, trainee.name, school.now, roster.key_of(db, 1))[0] == trainee
+        school.house = STANDARD
+        while view := school.school.sit(1, 1):
+            work(school, 1, view, answer=(view.drill == "bank" and not view.options and "0.01") or None)
+        marked = result(school, 1, 1)
+        assert marked.passed and not marked.parts["bank"].reaches(marked.exam.pass_mark)
 
 
 @pytest.mark.slow

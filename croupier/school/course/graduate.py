@@ -13,8 +13,9 @@ from croupier.school.audition.script import POINTS
 from croupier.school.course import courses, progress
 from croupier.school.course.progress import Place
 from croupier.school.exercise import Frozen
-from croupier.school.marking import OF_VIGILANCE
+from croupier.school.marking import OF_VIGILANCE, Part
 from croupier.school.roster import Trainee
+from croupier.school.skills import RECENT
 from croupier.school.store import Db
 
 BREAK_MS = 5 * 60_000
@@ -28,6 +29,7 @@ class Watch(Frozen):
     coups: int
     misdeals: int
     caught: int
+    lately: Part = Field(description="How many of his latest 20 misdeals he caught.")
     handled: int = Field(description="Caught in time, named and remedied.")
     clean: int = Field(description="The chances that he had to raise a false alarm.")
     false_alarms: int
@@ -80,7 +82,10 @@ def _watch(db: Db, scope: str, his: Mapping[str, object], pace: int | None) -> W
         total(outcome IN ('false_alarm', 'passed')) AS clean, total(outcome = 'false_alarm') AS false_alarms,
         round(avg(ms) FILTER (WHERE outcome = 'caught')) AS reaction_ms
     """
-    return Watch(**db.execute(f"SELECT {figures} {scope} AND {OF_VIGILANCE}", his).fetchone(), coups_an_hour=pace)
+    latest = f"SELECT outcome = 'caught' {scope} AND outcome IN ('caught', 'missed') ORDER BY time DESC LIMIT {RECENT}"
+    caught = [it for (it,) in db.execute(latest, his)]
+    totals = db.execute(f"SELECT {figures} {scope} AND {OF_VIGILANCE}", his).fetchone()
+    return Watch(**totals, lately=Part(points=sum(caught), out_of=len(caught)), coups_an_hour=pace)
 
 
 def _pace_at_the_table(db: Db, his: Mapping[str, object]) -> int | None:

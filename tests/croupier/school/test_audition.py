@@ -36,6 +36,20 @@ def played(script, choose):
     return run
 
 
+def played_lifelike(script, house):
+    croupier, known = Lifelike(house, Random(script.terms.seed)), {}
+
+    def choose(run):
+        act = croupier.next(seen(run, known))
+        if not run.now.step.faulty:
+            # No call about the cards goes unpunished unless he, too, sees that it is true.
+            fair = {said for said in run.now.step.fair if said[0] in ("draw", "points")}
+            assert fair <= {call[:2] for call in croupier.cloth.calls()}, script.terms.seed
+        return act
+
+    return played(script, choose)
+
+
 def lost(run):
     return [(skill, mark.outcome) for coup in run.coups for skill, mark in coup.marks if mark.points < mark.out_of]
 
@@ -57,8 +71,7 @@ def test_a_croupier_who_reads_only_the_table_earns_every_mark(house, seed):
 )
 def test_right_calls_earn_every_mark_whenever_they_are_made(house, seeds):
     for seed in range(seeds):
-        script, croupier, known = write(AuditionTerms(seed=seed, coups=5), house), Lifelike(house, Random(seed)), {}
-        run = played(script, lambda run: croupier.next(seen(run, known)))  # noqa: B023 (it is used at once)
+        run = played_lifelike(write(AuditionTerms(seed=seed, coups=5), house), house)
         assert (seed, lost(run)) == (seed, [])
         assert not any(frame.inspector for coup in run.coups for frame in coup.replay), seed
 
@@ -77,6 +90,30 @@ def interrupted(seed, when, *acts, coups=5):
 
 def is_due(call):
     return lambda run: any(duty.call == call for duty in run.now.due)
+
+
+def test_banker_stands_costs_nothing_after_a_remedy():
+    def mended_to_a_stand(run):
+        return run.now.remedy and ("draw", "stand") in run.now.step.fair and not is_due("draw")(run)
+
+    assert lost(interrupted(130, mended_to_a_stand, Act("draw", "stand", 900))) == []
+
+
+def test_a_natural_that_is_called_on_the_players_showing_need_not_be_called_again():
+    run = Run(write(AuditionTerms(seed=219, coups=5), STANDARD))
+    croupier = Croupier(STANDARD)
+    while ("draw", "natural") not in run.now.step.fair or run.now.due:
+        kind, value = croupier.next(seen(run))
+        run.take(Act(kind, value, LAG_MS))
+    shown_at = run.now.frame_at
+    run.take(Act("draw", "natural", 900))
+    call = run.now.calls[-1]
+    assert (call.skill, call.mark.outcome, call.made_at, call.due_at) == (
+        "banker natural",
+        "right",
+        shown_at,
+        shown_at + 1,
+    )
 
 
 def test_a_false_stop_costs_one_point_and_the_misdeal_after_it_is_still_caught():

@@ -115,7 +115,7 @@ def test_a_trainee_works_through_the_days_and_the_gates_to_his_page(phone, room,
     assert (page["school"], page["place"]["graduated"], page["minutes"]) == ("École du Lac", room.now - 60_000, 5)
     assert page["table"] == {
         **{"coups": 5, "misdeals": 4, "caught": 2, "handled": 2, "clean": 1, "false_alarms": 0},
-        **{"reaction_ms": 1500, "coups_an_hour": 60},
+        **{"reaction_ms": 1500, "coups_an_hour": 60, "lately": {"points": 2, "out_of": 4}},
     }
     assert (page["screen"]["coups"], sorted(it["passed"] for it in page["exams"])) == (3, [False, True, True])
 

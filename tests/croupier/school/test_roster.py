@@ -53,6 +53,12 @@ def test_the_names_are_found_however_the_list_was_saved(file):
     assert [it.name for it in names_in(file.encode() if isinstance(file, str) else file)] == NAMES
 
 
+@pytest.mark.parametrize("heading", ["", "Nom\n"])
+def test_a_comma_in_a_list_of_one_column_cuts_no_name_short(heading):
+    names = ["Dupont, Zoé", "Max Roy", "Count Basie"]
+    assert [it.name for it in names_in((heading + "\n".join(names)).encode())] == names
+
+
 @pytest.mark.parametrize(
     ("file", "cause"),
     [

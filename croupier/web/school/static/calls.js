@@ -30,6 +30,7 @@ const keys = (labels, give) =>
  */
 function seatKeys(seats, give) {
   const made = keys([t("Standing"), ...Array.from({ length: seats }, (_, at) => String(at + 1))], give);
+  made.firstElementChild?.classList.add("standing");
   if (isPunto) made.firstChild?.remove();
   made.classList.add("seats");
   return made;

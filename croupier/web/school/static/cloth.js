@@ -1,7 +1,6 @@
 // The animated table, and the ring of seats. Lengths are hundredths of the table's width.
 
 import { card } from "/common/cards.js";
-import { isPunto } from "./game.js";
 import { NAMES, h, say, t } from "./page.js";
 
 const inRow = (y) => (slot) => [5 + slot * 17.2 + (slot > 1 ? 2 : 0), y, 0];
@@ -16,7 +15,7 @@ export class Cloth {
     this.indices = indices;
     this.cards = new Map();
     this.voices = { croupier: h("p.voice.croupier"), player: h("p.voice.player"), banker: h("p.voice.banker") };
-    this.sabot = h("div.sabot", h("span", isPunto ? t("the box|Shoe") : t("Sabot")), (this.left = h("b")));
+    this.sabot = h("div.sabot", h("span", t("Sabot")), (this.left = h("b")));
     this.bets = h("p.bets");
     const names = ["player", "banker"].map((hand) => h(`p.name.${hand}`, NAMES[hand]));
     this.node = h("div.stage", h("div.cloth", { ariaLive: "polite" }, h("div.felt"), names, this.sabot, this.bets, Object.values(this.voices)));

@@ -33,7 +33,8 @@ function watch({ table, screen }) {
   const rows = [
     [t("Coups"), (it) => it.coups],
     [t("Misdeals caught"), (it) => share(it.caught, it.misdeals)],
-    [t("Also named and remedied"), (it) => share(it.handled, it.misdeals)],
+    [t("Caught, of the latest"), (it) => share(it.lately.points, it.lately.out_of)],
+    [t("Caught, named and remedied"), (it) => share(it.handled, it.misdeals)],
     [t("False alarms"), (it) => share(it.false_alarms, it.clean)],
     [t("Reaction"), (it) => seconds(it.reaction_ms)],
     [t("Coups an hour"), (it) => it.coups_an_hour ?? "–"],
@@ -69,7 +70,7 @@ export function graduatesPage(record) {
       h("p.seal", "♠ ♥ ♦ ♣"),
       h("h2", record.school || t("Dealer school")),
       h("h1", record.name),
-      h("p", TITLES[record.game], record.began && ` · ${day(record.began)} – ${day(record.ended)}`),
+      h("p", TITLES[record.game], record.began && [h("br"), `${day(record.began)} – ${day(record.ended)}`]),
       standing(record.place),
       tiles([
         [t("Hours at work"), hours],

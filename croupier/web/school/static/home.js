@@ -89,7 +89,14 @@ function today(place) {
           h("p", whatIsLeft(place)),
           onlyTheLesson && h("p", t("Read the lesson to finish the day.")),
           h("div.doors", doors),
-          count > 0 && h("p.dim", t("Coups at a real table: {dealt} of {count} by the week's end", { dealt, count })),
+          count > 0 &&
+            h(
+              "p.dim",
+              t("Coups at a real table: {dealt} of {count} by the week's end", {
+                dealt: Math.min(dealt, count),
+                count,
+              }),
+            ),
         )
       : lit(door("record", "§", t("Your graduate's page"), passed)),
   ];

@@ -2,7 +2,7 @@
 
 import { get, request } from "./api.js";
 import { partFields, USUAL_PARTS, wholeNumber } from "./exam-parts.js";
-import { button, choice, field, fill, form, h, NAMES, say, t } from "./page.js";
+import { button, field, fill, form, h, say, t } from "./page.js";
 
 const [MOST_WEEKS, MOST_DAYS, MOST_TASKS, MOST_COUNT] = [26, 7, 8, 200];
 
@@ -22,6 +22,22 @@ function editing(target, node) {
   return node;
 }
 
+/**
+ * Each drill, and under it its skills.
+ * @param {any[]} topics
+ * @param {string} chosen
+ */
+function topicList(topics, chosen) {
+  const option = (/** @type {any} */ it) => h("option", { value: it.id, selected: it.id === chosen }, say(it.label));
+  const groups = topics
+    .filter((it) => it.id === it.drill)
+    .map((whole) => {
+      const parts = topics.filter((it) => it.drill === whole.drill);
+      return parts.length > 1 ? h("optgroup", { label: say(whole.label) }, parts.map(option)) : option(whole);
+    });
+  return h("select", { name: "topic" }, groups);
+}
+
 class Editor {
   node = h("div.stack");
   /** @type {Set<object>} The weeks that are unfolded. */
@@ -33,11 +49,7 @@ class Editor {
    */
   constructor(weeks, topics) {
     this.weeks = weeks;
-    /** @type {[string, string][]} */
-    this.topics = topics.map(({ id, label, drill }) => {
-      const within = id === drill ? "" : `${/** @type {any} */ (NAMES)[drill]} · `;
-      return [id, within + say(label)];
-    });
+    this.topics = topics;
     this.node.addEventListener("input", () => this.touch());
     // The browser cannot point at a field that is folded away.
     this.node.addEventListener(
@@ -128,14 +140,14 @@ class Editor {
   day(days, at) {
     /** @type {{topic: string, count: number}[]} */
     const tasks = days[at].tasks;
-    const isFree = (/** @type {[string, string]} */ [id]) => id !== "lesson" && !tasks.some((it) => it.topic === id);
-    const add = () => tasks.push({ topic: this.topics.filter(isFree)[0][0], count: 10 });
+    const isFree = (/** @type {any} */ { id }) => id !== "lesson" && !tasks.some((it) => it.topic === id);
+    const add = () => tasks.push({ topic: this.topics.find(isFree).id, count: 10 });
     const rows = tasks.map((task, place) =>
       editing(
         task,
         h(
           "div.task",
-          choice(h("span", t("Topic")), "topic", this.topics, task.topic),
+          h("label", h("span", t("Topic")), topicList(this.topics, task.topic)),
           wholeNumber(/** @type {any} */ (h("span", t("How many"))), "count", task.count, 1, MOST_COUNT),
           this.changer(t("Remove this task"), () => tasks.splice(place, 1), "✕"),
         ),
