@@ -143,10 +143,10 @@ def is_name(name: str) -> bool:
 
 
 def _meant(db: Db, name: str, key: str) -> sqlite3.Row | None:
-    """The one name that he has typed another way: one that is waiting on the roster, or the one whose key he gives."""
-    alike = (row for row in db.execute("SELECT * FROM trainees") if loosely(row["name"]) == loosely(name))
-    his = [row for row in alike if not row["joined"] or is_code(key, row["rejoining_key"])]
-    return his[0] if len(his) == 1 else None
+    """The name in the class that he has typed another way. Of several, the one whose key he gives, or a free one."""
+    his = loosely(name)
+    alike = [row for row in db.execute("SELECT * FROM trainees") if loosely(row["name"]) == his]
+    return max(alike, key=lambda row: (is_code(key, row["rejoining_key"]), not row["joined"]), default=None)
 
 
 def _add(db: Db, name: str) -> Trainee:

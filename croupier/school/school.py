@@ -81,9 +81,8 @@ class School:
             refuse_help_in_an_exam(db, trainee)
             now, every = self.clock(), drills.weights(drill, house)
             set_on, set_work = _set_work(db, trainee, house, drill, topic, now)
-            weights = {
-                asked: it for asked, it in every.items() if set_on and set_on.is_served_by(drill, asked)
-            } or every
+            narrowed = {asked: it for asked, it in every.items() if set_on and set_on.is_served_by(drill, asked)}
+            weights = narrowed or every
             his = "trainee = ? AND game = ? AND exam IS NULL AND drill = ?"
             row = db.execute(f"SELECT * FROM items WHERE {his} ORDER BY id DESC LIMIT 1", (trainee, house.game, drill))
             last = items.of_row(found) if (found := row.fetchone()) else None
@@ -115,6 +114,8 @@ class School:
                 return None
             if last and not last["done"]:
                 return items.view(self._taken_up(db, items.of_row(last), now, resent), now)
+            if not last:
+                progress.refuse_a_later_gate(db, trainee, paper, self.houses[paper.game])
             number = last["number"] + 1 if last else 1
             exercise = exams.question(db, exam, number)
             return items.view(items.create(db, trainee, paper.game, exam, number, exercise, self.store.run, now), now)

@@ -8,11 +8,7 @@ from croupier.game.rules.house import House
 from croupier.school import money, paying, spot
 from croupier.school.audition.bank_table import BankTable
 from croupier.school.audition.punto_table import PuntoTable
-from croupier.school.audition.script import (
-    PLAQUES,
-    AuditionTerms,
-    Script,
-)
+from croupier.school.audition.script import PLAQUES, AuditionTerms, Script
 from croupier.school.games import worded
 from croupier.school.plans import CHOICE
 

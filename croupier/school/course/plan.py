@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from croupier.game.rules.house import House
 from croupier.game.text import Text
@@ -21,6 +21,10 @@ MAX_WEEKS, MAX_DAYS, MAX_TASKS, MAX_COUNT, MAX_TITLE = 26, 7, 8, 200, 60
 def _worded(title: object) -> object:
     """What was typed serves in every language."""
     return {"en": title} if isinstance(title, str) else title or {"en": ""}
+
+
+def _tidy(title: Text) -> Text:
+    return Text({language: roster.tidy(words) for language, words in title.wordings().items()})
 
 
 Id = Annotated[
@@ -49,7 +53,9 @@ class Day(Frozen):
 
 class Week(Frozen):
     id: Id
-    title: Annotated[Text, BeforeValidator(_worded), Field(description="A string, or one for each language.")]
+    title: Annotated[
+        Text, BeforeValidator(_worded), AfterValidator(_tidy), Field(description="A string, or one for each language.")
+    ]
     days: Annotated[tuple[Day, ...], Field(max_length=MAX_DAYS)]
     table: Annotated[int, Field(ge=0, le=1000, description="Coups to deal at a real table.")] = 0
     gate: Parts
@@ -73,7 +79,7 @@ def check(plan: Plan, house: House) -> None:
     if _repeats([*(week.id for week in plan.weeks), *(day.id for week in plan.weeks for day in week.days)]):
         raise BadInput(Text("Two weeks or days have the same id. Leave the id out of a new one."))
     for number, week in enumerate(plan.weeks, 1):
-        if not all(0 < len(roster.tidy(title)) <= MAX_TITLE for title in week.title.wordings().values()):
+        if not all(0 < len(title) <= MAX_TITLE for title in week.title.wordings().values()):
             raise BadInput(Text("Week {week} needs a title of 1 to {most} characters.", week=number, most=MAX_TITLE))
         if week.gate.is_empty:
             raise BadInput(Text("The gate of week {week} needs at least one question or coup.", week=number))

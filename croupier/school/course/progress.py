@@ -8,11 +8,11 @@ from pydantic import Field
 from croupier.game.rules.house import House
 from croupier.game.rules.order import GameName
 from croupier.game.text import Text
-from croupier.school import assignments, exams, grading
+from croupier.school import assignments, exams, grading, roster
 from croupier.school.course import courses
 from croupier.school.course.plan import Day, Plan, Week
 from croupier.school.course.topics import LESSON, topics
-from croupier.school.errors import Unknown
+from croupier.school.errors import SchoolError, Unknown
 from croupier.school.exercise import Frozen
 from croupier.school.marking import OF_VIGILANCE
 from croupier.school.roster import Trainee
@@ -142,6 +142,13 @@ def exams_for(db: Db, trainee: Trainee, houses: dict[GameName, House]) -> list[e
             his.append(exam)
             gates.discard((exam.game, exam.gate or ""))
     return his
+
+
+def refuse_a_later_gate(db: Db, trainee: int, exam: exams.Exam, house: House) -> None:
+    """Its paper is not for the eyes of one who has yet to reach its week."""
+    left = _weeks_left(db, roster.find(db, trainee), exam.game, courses.plan_of(db, house)) if exam.gate else ()
+    if any(week.id == exam.gate for week in left[1:]):
+        raise SchoolError(Text("This exam is for a later week. Pass the one for your own week first."))
 
 
 def _weeks_left(db: Db, trainee: Trainee, game: GameName, plan: Plan) -> tuple[Week, ...]:

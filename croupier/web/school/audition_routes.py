@@ -52,7 +52,10 @@ def begin_an_audition(room: Room, me: Me, house: Played, body: Beginning | None 
         refuse_unless_open(db, me.id, terms.exam)
         if terms.exam and (begun := sittings.latest(db, me.id, terms.exam)):
             return sittings.view(sittings.load(db, begun))
-        script = script or exams.script_of(db, terms.exam or 0)
+        if script is None:
+            paper = exams.find(db, terms.exam or 0)
+            progress.refuse_a_later_gate(db, me.id, paper, school.houses[paper.game])
+            script = exams.script_of(db, paper.id)
         return sittings.view(sittings.begin(db, me.id, terms.exam, script, school.clock()))
 
 

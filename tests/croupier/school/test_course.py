@@ -16,7 +16,7 @@ SHORT = {
     "weeks": [
         {
             "id": "a",
-            "title": "Sums",
+            "title": "Sums" + " " * 80,
             "days": [
                 {
                     "id": "a1",
@@ -97,6 +97,7 @@ def test_a_trainee_works_through_the_days_and_the_gates_to_his_page(phone, room,
 
     later, stale, first = (desk("POST", f"class/course/gates/{week}")["id"] for week in "baa")
     assert [(it["exam"]["id"], it["exam"]["title"]) for it in me.get("exams")] == [(first, "Week 1: Sums")]
+    assert "later week" in me("POST", f"exams/{later}/next", status=409)["detail"]
     while view := room.school.sit(1, first):
         work(room, 1, view, answer="")
     assert (today(me)[0], len(me.get("exams"))) == (1, 1)

@@ -101,6 +101,6 @@ def test_a_roster_is_previewed_added_once_and_taken_up_by_the_class(phone, room)
     assert (waiting().json(), waiting("").status_code) == (["Anne-Lise Roy", "Max O'Neil"], 401)
     me = phone.get("/api/class/me", headers=bearer(join(phone, room, "roy anne lise"))).json()
     assert (me["name"], waiting().json()) == ("Anne-Lise Roy", ["Max O'Neil"])
-    assert join(phone, room, "Anne-Lise Roy").status_code == 409
+    assert [join(phone, room, name).status_code for name in ("Anne-Lise Roy", "Roy, Anne Lise")] == [409, 409]
     listed = phone.get("/api/class", headers=instructor).json()["trainees"]
     assert [(it["joined"], it["active"]) for it in listed] == [(True, True), (True, True), (False, False)]
