@@ -44,7 +44,7 @@ def test_a_coup_and_a_misdeal_carry_the_keys_that_check_prints(tmp_path):
         (f"{MISDEAL} rule:void end", [("misdeal", 1), ("ruling", 1), ("coup", 1)]),
         (f"{MISDEAL} undo", [("misdeal", 1), ("correction", 1)]),
         (f"{CLEAN} undo end", [("coup", 1), ("undone", 1), ("coup", 1)]),
-        (f"{CLEAN} fix:B1=AS", [("coup", 1), ("misdeal", 1)]),
+        ("P:4H B:KS P:AD B:6C carte P:7S B:3D show:P end fix:P1=5H", [("coup", 1), ("misdeal", 1)]),
         (f"{CLEAN} fix:B1=8S", [("coup", 1), ("correction", 1)]),
         (f"{CLEAN} {CLEAN} rule:void@1", [("coup", 1), ("coup", 2), ("ruling", 1)]),
         (f"{CLEAN} 4H undo bank:100 4H", [("coup", 1)]),
