@@ -3,7 +3,7 @@
     Replay         inputs and table, with the record in memory and a recording's clock: `watch` and `bench`
     open_station   the same with a journal on the disk, cameras and lamps
     live_table     a station with its events, voice and pages: `table` and `demo`
-    open_school    a class with its pages, and a station if it has a camera: `school`
+    open_school    a class with its pages, and a station for each real table with a camera: `school`
     open_pit       many tables' events, and their page: `pit`
 
 Each imports its own parts, so that `watch` does not wait for pages, settings and lamps that it never uses.
@@ -227,6 +227,7 @@ class OpenSchool(NamedTuple):
     """For this machine's own browser."""
     pin: str
     station: Station | None
+    """Table 1's, as it was at the start."""
 
 
 @contextmanager
@@ -239,15 +240,20 @@ def open_school(
     pin: str | None = None,
     sabot: CameraFactory | None = None,
     overhead: OverheadFactory | None = None,
-    zones: Zones | None = None,
+    settings: Settings | None = None,
+    setup: Callable[..., Setup] | None = None,
     warn: Callable[[str], object] = lambda line: None,
 ) -> Iterator[OpenSchool]:
-    """Raises StoreError, JournalError or CannotListen, each with one clear line."""
-    from croupier.config.settings import new_pin
-    from croupier.school.practical import Practical, table_rules
+    """Raises StoreError, JournalError or CannotListen, each with one clear line.
+
+    `sabot`, `overhead` and `settings` are table 1's. `setup` makes the cameras that the instructor chooses.
+    """
+    from croupier.config.files import FILE_NAME
+    from croupier.config.settings import Settings, new_pin
     from croupier.school.school import School
     from croupier.school.store import Store
-    from croupier.table.station import Options
+    from croupier.school.tables.equipment import Equipment, usual_setup
+    from croupier.school.tables.floor import Floor
     from croupier.web.common.pins import Pins
     from croupier.web.common.server import listen, reachable_at, serving
     from croupier.web.school.access import INSTRUCTOR, Classroom
@@ -255,19 +261,12 @@ def open_school(
 
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port, host))
-        bound, port = listener.getsockname()[:2]
+        bound, chosen = listener.getsockname()[:2]
         store = stack.enter_context(closing(Store(data)))
         school, pin = School(store, house), pin or store.setting("pin", new_pin())
-        options = Options(
-            data / "table",
-            open_play=True,
-            house=table_rules(house),
-            sabot=sabot,
-            overhead=overhead,
-            zones=zones or Zones(),
-            warn=warn,
-        )
-        station = stack.enter_context(open_station(options)) if sabot or overhead else None
-        invitations = tuple(f"http://{address}:{port}/?class={school.code}" for address in reachable_at(bound))
-        room = Classroom(school, Practical(school, station), Pins({INSTRUCTOR: pin}), invitations)
-        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin, station)
+        settings, setup = settings or Settings(data / FILE_NAME), setup or usual_setup
+        equipment = Equipment(data, settings, setup, cordless_camera, bound, port, warn, sabot, overhead)
+        floor = stack.enter_context(Floor(school, equipment, open_station).running())
+        invitations = tuple(f"http://{address}:{chosen}/?class={school.code}" for address in reachable_at(bound))
+        room = Classroom(school, floor, Pins({INSTRUCTOR: pin}), invitations)
+        yield OpenSchool(room, stack.enter_context(serving(school_app(room, host), listener)), pin, floor.station(1))

@@ -1,6 +1,7 @@
 """`croupier school`: serves a class of trainees."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,18 +35,15 @@ def school(
     pin: Annotated[
         str | None, typer.Option(metavar="DIGITS", help="The instructor's PIN. [default: made once, and printed]")
     ] = None,
-    sabot: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="The sabot's camera, for practice at a real table.")
-    ] = None,
-    overhead: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="The camera above that table, or phone.")
-    ] = None,
+    sabot: Annotated[str | None, typer.Option(metavar="SOURCE", help="The sabot's camera at real table 1.")] = None,
+    overhead: Annotated[str | None, typer.Option(metavar="SOURCE", help="The camera above table 1, or phone.")] = None,
     model: Model = None,
     settings: SettingsOption = None,
 ) -> None:
     """Run the dealer school: drills, exams and the instructor's view.
 
-    The cameras' controls and zones are the table's, unless the school's folder has a settings.toml of its own.
+    Real tables, up to eight, get their cameras on the instructor's page. Table 1's controls and zones are the live
+    table's, unless the school's folder has a settings.toml of its own.
 
     Example: croupier school --host 0.0.0.0
     """
@@ -54,6 +52,7 @@ def school(
     from croupier.config.settings import is_pin
     from croupier.record.journal import JournalError
     from croupier.school.errors import StoreError
+    from croupier.school.tables.equipment import usual_setup
     from croupier.table.setup import Setup
     from croupier.web.common.server import CannotListen, host_problem
 
@@ -63,12 +62,14 @@ def school(
     if problem := host_problem(host):
         fail(f"--host: {problem}")
     folder, rules = school_data(data), load_house(house)
-    setup = Setup(
-        camera_settings(folder if (folder / FILE_NAME).exists() else None, settings),
-        cache(partial(load_reader, model)),
-        cordless=partial(cordless_camera, folder),
-    )
-    below, above = setup.camera("sabot", sabot), setup.camera("overhead", overhead)
+    first = camera_settings(folder if (folder / FILE_NAME).exists() else None, settings)
+    if not (settings or (first.path and first.path.exists())):
+        first = replace(first, path=folder / FILE_NAME)  # Zones that follow a knock must not make the table's file.
+    setup = partial(Setup, reader=cache(partial(load_reader, model))) if model or sabot or overhead else usual_setup
+    given = setup(first, cordless=partial(cordless_camera, folder))
+    below, above = given.camera("sabot", sabot), given.camera("overhead", overhead)
+    if model:
+        given.detector  # noqa: B018 (A model that cannot be loaded ends the command now, and not in a lesson.)
     stop_like_ctrl_c()
     opening = open_school(
         folder,
@@ -78,7 +79,8 @@ def school(
         pin=pin,
         sabot=below,
         overhead=above,
-        zones=setup.settings.zones,
+        settings=first,
+        setup=setup,
         warn=warn,
     )
     try:

@@ -18,8 +18,8 @@ from croupier.record.restoring import restore_journal
 FOLDER = "backups"
 _SETTINGS = ("*.toml", "*.json", "*.npz")
 """Settings, house rules, a calibration and a learnt deck, where they stand beside the record."""
-_CLASS_TABLE = "table"
-"""Within a class's folder, that of its camera table."""
+CLASS_TABLES = ("table", *(f"table-{number}" for number in range(2, 9)))
+"""Within a class's folder, those of its real tables."""
 _DUE = "backup.due"
 """An empty file that stands from just before a closing until its backup is made, so that a kill cannot cancel it."""
 _OF_A_CLOSING = "closing-"
@@ -52,8 +52,9 @@ def back_up(data: Path, within: Path, others: Others = (), prefix: str = "") -> 
         # Under a hidden name until it is whole, so that half a backup is never taken for one.
         draft = stack.enter_context(database.scratch(within)) / "backup"
         problem = _copy_record(data, draft, others)
-        if _has_a_record(data / _CLASS_TABLE, others):
-            problem = _copy_record(data / _CLASS_TABLE, draft / _CLASS_TABLE, others) or problem
+        for table in CLASS_TABLES:
+            if _has_a_record(data / table, others):
+                problem = _copy_record(data / table, draft / table, others) or problem
         draft.replace(folder := salvage.dated(within, prefix))
         files = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
         return Backup(folder, files, problem)
@@ -61,7 +62,7 @@ def back_up(data: Path, within: Path, others: Others = (), prefix: str = "") -> 
 
 def restore(backup: Path, data: Path, others: Others = ()) -> Restored:
     """What is in place is set aside, and settings that are there stay. Raises JournalError, and if a table runs."""
-    parts = [part for part in (Path(), Path(_CLASS_TABLE)) if _files_in(backup / part, others)]
+    parts = [part for part in (Path(), *map(Path, CLASS_TABLES)) if _files_in(backup / part, others)]
     if Path() not in parts:
         raise JournalError(f"{backup}: there is no backup here. Give one dated folder, as croupier journal backup made")
     if backup.resolve() == data.resolve():

@@ -8,7 +8,7 @@ from croupier import locales
 from croupier.game.rules.house import House
 from croupier.game.rules.order import GameName
 from croupier.game.text import Language, Text
-from croupier.school import assignments, draw, drills, exams, items, marking, repetition, roster
+from croupier.school import assignments, draw, drills, exams, incidents, items, marking, repetition, roster
 from croupier.school.course import courses, progress
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.exercise import Drill, Question, Scene
@@ -91,8 +91,11 @@ class School:
             else:
                 step = last.number if last else 0
                 asked = repetition.pick(weights, _memories(db, trainee, house.game, drill), step, now, self._rng)
-                exercise = drills.make(drill, asked, house, self._rng)
+                lived = incidents.next_for(db, trainee, last, house, weights) if drill == "spot" else None
+                exercise = lived.scene if lived else drills.make(drill, asked, house, self._rng)
                 item = items.create(db, trainee, house.game, None, step + 1, exercise, self.store.run, now)
+                if lived:
+                    incidents.note_item(db, lived.id, item.id)
             return items.view(item, now).model_copy(update={"set_work": set_work})
 
     def set_exam(self, terms: exams.Terms, gate: str | None = None) -> exams.Exam:

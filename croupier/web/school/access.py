@@ -12,8 +12,8 @@ from croupier.game.rules.order import GameName
 from croupier.game.text import Text
 from croupier.school import roster
 from croupier.school.errors import NotLetIn
-from croupier.school.practical import Practical
 from croupier.school.school import School
+from croupier.school.tables.floor import Floor
 from croupier.web.common.pins import Pins
 
 INSTRUCTOR = "instructor"
@@ -22,7 +22,7 @@ INSTRUCTOR = "instructor"
 @dataclass(frozen=True)
 class Classroom:
     school: School
-    practical: Practical
+    floor: Floor
     pins: Pins
     invitations: tuple[str, ...]
     """Addresses that bring a phone in, class code included. None while only this machine is served."""

@@ -15,8 +15,10 @@ from croupier.web.school import (
     course_routes,
     drill_routes,
     exam_routes,
+    incident_routes,
     roster_routes,
     skill_routes,
+    table_routes,
 )
 from croupier.web.school.access import Classroom
 
@@ -36,8 +38,11 @@ def school_app(room: Classroom, host: str = LOOPBACK) -> FastAPI:
         course_routes,
         skill_routes,
         camera_routes,
+        table_routes,
+        incident_routes,
     ):
         app.include_router(routes.router)
     app.include_router(class_routes.instructor)
+    app.include_router(table_routes.instructor)
     app.add_pages(Path(__file__).parent / "static", "/school", ["/", "/instructor"])
     return app

@@ -1,8 +1,9 @@
-"""/api/class/cameras: how the real table's cameras are, and what brings in one that has no cable."""
+"""/api/class/cameras: how a real table's cameras are, and what brings in one that has no cable."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from croupier.table.station import Station
 from croupier.web.common.qr import qr_data_url
 from croupier.web.school.access import INSTRUCTOR_ONLY, Room
 
@@ -23,7 +24,12 @@ class CameraNow(BaseModel):
 
 @router.get("/cameras")
 def cameras(room: Room) -> list[CameraNow]:
-    if (station := room.practical.station) is None:
+    """Table 1's. `/api/class/tables` has every table's."""
+    return cameras_of(room.floor.station(1))
+
+
+def cameras_of(station: Station | None) -> list[CameraNow]:
+    if station is None:
         return []
     found = [CameraNow.model_validate(camera) for camera in station.health()["cameras"]]
     for camera in found:

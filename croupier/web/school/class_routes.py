@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field
 from croupier.school import assignments, exams, export, grading, lesson, reports, roster
 from croupier.school.audition import results as auditions
 from croupier.school.errors import Unknown
-from croupier.school.stack import Order, Stack, stack
-from croupier.school.turns import Status, Turn, finished_turns
+from croupier.school.tables.turns import PastTurn, finished_turns
 from croupier.web.common.app import Spoken
 from croupier.web.common.guard import address_of
 from croupier.web.common.qr import qr_svg
@@ -38,7 +37,7 @@ class History(Personal):
     released_until: int | None
     exams: list[grading.Result]
     auditions: list[auditions.AuditionResult]
-    turns: list[Turn]
+    turns: list[PastTurn]
 
 
 class Overview(BaseModel):
@@ -49,11 +48,6 @@ class Overview(BaseModel):
     trainees: list[reports.Standing]
     report: reports.Report
     exams: list[exams.Exam]
-
-
-class Summons(BaseModel):
-    trainee: Annotated[int, Field(ge=1, lt=2**53)]
-    stack: Order | None = None
 
 
 @router.get("/me")
@@ -86,7 +80,7 @@ def overview(room: Room, house: Played) -> Overview:
         return Overview(
             code=school.code,
             invitations=room.invitations,
-            camera=room.practical.possible,
+            camera=room.floor.station(1) is not None,
             rules=lesson.rules(house),
             trainees=reports.standings(db, house.game, school.clock()),
             report=reports.report(db, house.game, None),
@@ -122,26 +116,3 @@ def one_trainee(room: Room, house: Played, trainee: Id) -> History:
             auditions=auditions.every(db, trainee, house.game, _AUDITIONS_LISTED),
             turns=finished_turns(db, trainee),
         )
-
-
-@instructor.post("/stack")
-def stacking_order(room: Room, order: Order) -> Stack:
-    """The same seed, number of coups and house rules give the same shoe."""
-    return stack(order, room.school.house)
-
-
-@instructor.get("/table")
-def turn_at_the_table(room: Room, trainee: Annotated[int | None, Query(ge=1, lt=2**53)] = None) -> Status | None:
-    return room.practical.status(trainee)
-
-
-@instructor.post("/table")
-def call_to_the_table(room: Room, body: Summons) -> Status | None:
-    room.practical.start(body.trainee, stack(body.stack, room.school.house) if body.stack else None)
-    return room.practical.status()
-
-
-@instructor.post("/table/finish")
-def finish_the_turn(room: Room) -> Status | None:
-    room.practical.finish()
-    return room.practical.status()

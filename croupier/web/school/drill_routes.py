@@ -1,4 +1,4 @@
-"""/api/drills: practice, the lesson and the real table. An exam's questions are answered here too."""
+"""/api/drills: practice and the lesson. An exam's questions are answered here too."""
 
 from typing import Annotated
 
@@ -9,9 +9,7 @@ from croupier.school import drills, lesson
 from croupier.school.exercise import Drill
 from croupier.school.items import ItemView
 from croupier.school.marking import Stage
-from croupier.school.practical import Kind
 from croupier.school.school import refuse_help_in_an_exam
-from croupier.school.turns import Status
 from croupier.web.common.app import Spoken
 from croupier.web.school.access import Id, Me, Milliseconds, Played, Resent, Room
 
@@ -36,13 +34,6 @@ class Answer(BaseModel):
     value: Annotated[str, Field(max_length=60)]
     ms: Milliseconds = Field(None, description="From when the page showed the question to the tap.")
     asking: int | None = Field(None, description="As the question had it, so that this cannot answer its replacement.")
-
-
-class Press(BaseModel):
-    coup: Annotated[int, Field(ge=1)]
-    kind: Kind
-    value: Annotated[str, Field(max_length=60)] = ""
-    id: Annotated[str, Field(min_length=1, max_length=100)] | None = None
 
 
 @router.get("")
@@ -81,20 +72,3 @@ def stop_play(room: Room, me: Me, item: Id, body: Stop) -> ItemView:
 def answer(room: Room, me: Me, item: Id, body: Answer, language: Spoken) -> ItemView:
     """Replies once the answer is on the disk. The first answer to a stage stands."""
     return room.school.answer(me.id, item, body.stage, body.value, body.ms, asking=body.asking, language=language)
-
-
-@router.get("/table")
-def my_turn_at_the_table(room: Room, me: Me) -> Status | None:
-    return room.practical.status(me.id)
-
-
-@router.post("/table")
-def press(room: Room, me: Me, body: Press) -> Status | None:
-    room.practical.press(me.id, body.coup, body.kind, body.value, body.id)
-    return room.practical.status(me.id)
-
-
-@router.post("/table/finish")
-def finish_my_turn(room: Room, me: Me) -> Status | None:
-    room.practical.finish(me.id)
-    return room.practical.status(me.id)

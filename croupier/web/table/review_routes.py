@@ -11,8 +11,10 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from croupier.game.text import Language, Text
+from croupier.record.incident import incident_of
 from croupier.record.journal import Journal
 from croupier.record.ledger import ledger
+from croupier.record.recorded import Record
 from croupier.record.review import Review
 from croupier.record.review_view import CoupList, CoupReview
 from croupier.web.common.app import Denied, Spoken, problems
@@ -55,6 +57,19 @@ def coup(desk: At, number: Number, language: Spoken) -> CoupReview:
     if found is None:
         raise Denied(404, Text("coup {number} has not been dealt", number=number))
     return found.model_copy(update={"may_keep_clip": not found.clip and desk.station.clips.holds(span)})
+
+
+@reviewing.get("/coups/{number}/incident", response_class=Response)
+def incident(desk: At, number: Number) -> Response:
+    """The coup as a file for a dealer school: JSON, with no name, sum or date, and no card that is still sealed."""
+    with reading(desk) as journal:
+        found = Record(journal, desk.station.table.game).coup(number)
+    if found is None:
+        raise Denied(404, Text("coup {number} has not been dealt", number=number))
+    saved = {"content-disposition": "attachment; filename=incident.json"}
+    return Response(
+        incident_of(found.verdict).model_dump_json(indent=2), headers=saved, media_type="application/octet-stream"
+    )
 
 
 @reviewing.get("/coups/{number}/pictures/{step}", response_class=Response)

@@ -12,7 +12,6 @@ from croupier.game.rules.house import STANDARD
 from croupier.school import exams
 from croupier.school.audition.script import pile
 from tests.croupier.school import eyes
-from tests.croupier.school.cameras import HandCamera
 from tests.croupier.school.candidates import Croupier
 
 PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
@@ -21,17 +20,13 @@ NAME = "<b>Zoé</b>"
 
 @pytest.fixture
 def site(visit, tmp_path):
-    cameras, opened = [], []
-
-    def camera(*callbacks):
-        cameras.append(HandCamera(*callbacks))
-        return cameras[-1]
+    opened = []
 
     def page(path, **device):
         return visit(url + path, **{"width": 1280, "height": 720} | device)
 
     def start(port):
-        opened.append(server.enter_context(open_school(tmp_path, port, pin="2468", sabot=camera)))
+        opened.append(server.enter_context(open_school(tmp_path, port, pin="2468")))
         return opened[-1].url
 
     def pass_ms(ms):
@@ -40,9 +35,7 @@ def site(visit, tmp_path):
 
     with ExitStack() as server:
         url = start(0)
-        yield SimpleNamespace(
-            visit=page, cameras=cameras, pass_ms=pass_ms, stop=server.close, start=lambda: start(int(url[17:]))
-        )
+        yield SimpleNamespace(visit=page, pass_ms=pass_ms, stop=server.close, start=lambda: start(int(url[17:])))
 
 
 def press(page, name):
@@ -145,33 +138,6 @@ def test_the_lesson_and_a_replay_in_french(site):
     expect(phone.locator(".verdict")).to_have_text(re.compile("Fausse alerte|Maldonne vue"))
     press(phone, "Revoir")
     expect(phone.locator(".voice.croupier")).to_have_text("Faites vos jeux.")
-
-
-def test_a_turn_at_the_real_table_ends_in_a_debrief_for_both(site):
-    phone, desk = joined(site), unlock(site.visit("/instructor#table"))
-    expect(desk.get_by_text("Sabot: live")).to_be_visible()
-    press(desk, "Start")
-    phone.get_by_role("link", name="At the real table").tap()
-    expect(phone.get_by_text("cards seen: 0")).to_be_visible()
-    carte, misdeal = (phone.get_by_role("button", name=name) for name in ("Carte", "Misdeal! Name it"))
-    place = carte.bounding_box()
-    expect(phone.get_by_role("button", name="Finish and debrief")).to_be_in_viewport(ratio=1)
-    misdeal.tap()
-    for card in ("6H", "3S", "KD", "QC", "5C"):
-        site.cameras[0].sees(card)
-    expect(phone.locator(".asking")).to_have_count(1)
-    phone.locator("dialog[open]").get_by_role("button", name="Back", exact=True).tap()
-    assert carte.bounding_box() == place
-    phone.locator(".asking").get_by_role("button", name="Banker").tap()
-    press(phone, "Undo")
-    phone.locator(".asking").get_by_role("button", name="Player").tap()
-    expect(phone.locator(".asking")).to_have_count(0)
-    misdeal.tap()
-    press(phone, "The Player took a card when he had to stand.")
-    expect(phone.get_by_text("Coup 2")).to_be_visible()
-    press(phone, "Finish and debrief")
-    for page in (phone, desk):
-        expect(page.locator(".verdict")).to_have_text("Caught2/2")
 
 
 DRAWS = {

@@ -13,9 +13,8 @@ from croupier.game.rules.house import STANDARD
 from croupier.school import exams, export, grading, reports, roster
 from croupier.school.errors import SchoolError, StoreError
 from croupier.school.exams import Terms
-from croupier.school.practical import Practical
 from croupier.school.store import FILE_NAME, Store
-from croupier.school.turns import finished_turns
+from croupier.school.tables.turns import finished_turns
 from tests.croupier.school.candidates import Candidate
 from tests.croupier.school.pupils import CDF, Room, always_flag, never_flag, perfect, sit, work
 
@@ -149,10 +148,9 @@ def test_a_class_in_format_1_goes_on_where_it_was(tmp_path):
                 "banker row 6",
                 "banker_drew_must_stand noticing",
             ]
-            assert [len(turn.debrief) for turn in finished_turns(db, 1)] == [1]
+            assert [[it.code for it in turn.debrief] for turn in finished_turns(db, 1)] == [["banker_drew_must_stand"]]
         assert [view.number for view in sit(room, 1, 1)] == [2, 3]
         assert (result(room, 1, 1).points, room.school.practise(1, "draw").number) == (5, 2)
-        assert [coup.code for coup in Practical(room.school, None).status(1).debrief] == ["banker_drew_must_stand"]
         assert Candidate(room, 1, coups=1).run().passed
     with closing(Store(tmp_path)) as again, again.work() as db:
         assert (db.execute("PRAGMA user_version").fetchone()[0], reports.standings(db, CDF, 0)[0].name) == (

@@ -14,8 +14,8 @@ from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Text
 from croupier.school import draw, money, spot
 from croupier.school.plans import CHOICE, Planner
-from croupier.school.stack import Order, stack
 from croupier.school.staging import act
+from croupier.school.tables.stack import Order, stack
 from tests.croupier.school import eyes
 
 houses = st.builds(

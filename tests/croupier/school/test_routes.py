@@ -22,7 +22,9 @@ def test_every_route_but_joining_needs_the_right_kind_of_token(phone, room):
     trainee, paths = bearer(join(phone, room)), phone.get("/openapi.json").json()["paths"]
     assert {path.split("/")[2] for path in paths} == {"drills", "exams", "class"}
     for path in paths.keys() - PUBLIC:
-        url = path.format(exam=1, trainee=1, item=1, audition=1, drill="draw", week=1)
+        url = path.format(
+            exam=1, trainee=1, item=1, audition=1, drill="draw", week=1, incident=1, number=1, turn=1, coup=1
+        )
         for method in paths[path].keys() - ({"get"} if path == "/api/class/school" else set()):
             assert phone.request(method, url, json={}).status_code == 401, path
             his = (

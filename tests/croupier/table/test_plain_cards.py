@@ -22,6 +22,8 @@ from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.export import coups, write_log
 from croupier.school.errors import BadInput
+from croupier.school.tables.floor import Calling
+from croupier.school.tables.practical import Press
 from croupier.table.cues import lamps
 from croupier.voice.script import speech
 from hardware.lamps import Meaning
@@ -346,26 +348,24 @@ def test_the_console_takes_the_face_of_one_dealt_to_an_earlier_coup(tmp_path, vi
 
 def test_the_school_asks_the_trainee_and_an_unanswered_card_does_not_reach_the_next_turn(tmp_path, visit):
     with open_school(tmp_path, 0, sabot=HandCamera) as school:
-        practical = school.room.practical
-        inputs = practical.station.inputs
+        floor, inputs = school.room.floor, school.station.inputs
         phone = visit(school.url + "/?class=ANY", width=360, height=700, has_touch=True, is_mobile=True)
         phone.locator("[name=name]").fill("Trainee")
         phone.locator("form button").tap()
         expect(phone.locator("h1")).to_have_text("Trainee")
-        practical.start(me := 1, None)
+        floor.call(Calling(trainee=(me := 1)), "chemin-de-fer")
         phone.get_by_role("link", name="At the real table").tap()
         with pytest.raises(BadInput):
-            practical.press(me, 1, "entry", "stop")
-        for label in (DISCARDED, STOP):
+            floor.press(me, Press(coup=1, kind="entry", value="stop"))
+        for coup, label in enumerate((DISCARDED, STOP), 1):
             tell(inputs, "9H PLAIN 3S KD QC")
             expect(phone.locator(".asking")).to_contain_text(ASKED)
             Tablet(phone).tap(label)
             expect(phone.locator(".asking")).to_have_count(0)
             assert inputs.table.view().shoe.stop_card == (label == STOP)
-            practical.press(me, inputs.table.view().coup, "end")
-        practical.finish()
-        marked = [(coup.player, coup.mark.outcome) for coup in practical.status(me).debrief]
+            floor.press(me, Press(coup=coup, kind="end"))
+        floor.finish(trainee=me)
+        marked = [(coup.player, coup.mark.outcome) for coup in floor.status(trainee=me).debrief]
         assert marked == [(["9H", "KD"], "passed")] * 2
         tell(inputs, "shoe PLAIN")
-        practical.start(me, None)
-        assert practical.status(me).dealing.plain is None
+        assert floor.call(Calling(trainee=me), "chemin-de-fer").dealing.plain is None

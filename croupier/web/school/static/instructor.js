@@ -2,8 +2,6 @@
 
 import { follow, get, keepToken, post, postOnce, request } from "./api.js";
 import { auditionResult } from "./audition-result.js";
-import { camerasPanel } from "./cameras.js";
-import { cardName } from "/common/cards.js";
 import { faultsPanel, figures, heatPanel, progress, vigilance } from "./charts.js";
 import { theCourse } from "./course.js";
 import { USUAL_PARTS, partFields, wholeNumber as whole } from "./exam-parts.js";
@@ -13,14 +11,15 @@ import { spaced } from "./joining.js";
 import { thePlan } from "./plan.js";
 import { hisKey, keySlips, rosterPanel } from "./roster.js";
 import { INDICES, NAMES, button, choice, date, field, fill, form, grid, h, language, link, panel, percent, route, say, seconds, t } from "./page.js";
-import { cameraLine, debrief, mayFinish } from "./practical.js";
+import { tableScreens } from "./tables/screens.js";
+import { turnsPanel } from "./tables/turn.js";
 import { openNames } from "./rejoining.js";
 import { certificate, examTitle, printButton } from "./result.js";
-import { passOrFail, ruling } from "./review.js";
+import { passOrFail } from "./review.js";
 import { followSkills } from "./skills.js";
 
 const LIVE_MS = 2500;
-const TABS = { "": t("Class"), course: t("Course"), skills: t("Skills"), invite: t("Invite"), exams: t("Exams"), table: t("Real table") };
+const TABS = { "": t("Class"), course: t("Course"), skills: t("Skills"), invite: t("Invite"), exams: t("Exams"), table: t("Tables") };
 const TRAINEE = t("Trainee");
 
 const tabs = (current) => h("nav.tabs.screen",
@@ -94,7 +93,7 @@ async function trainee(screen, id) {
   }
   screen.show(tabs(), h("h1", name), openNames([who], enter), figures(report.figures),
     h("div.columns", live, h("div.stack", history(who), heatPanel(rules, report), progress(report), faultsPanel(rules, report))),
-    who.turns.map((turn) => h("details.panel", h("summary", NAMES.table, turn.time && ` · ${date(turn.time)}`), h("div.stack", debrief(turn.debrief)))),
+    turnsPanel(who.turns),
     hisKey(who, enter),
     h("div.row.screen", printButton(), link(t("Graduate's page"), `record/${id}`), button(t("Let rejoin from another phone"), () => post(`class/trainees/${id}/release`).then(enter)),
       button(t("Delete this trainee's data"), erase, "bad")));
@@ -133,39 +132,6 @@ async function exam(screen, id) {
     h("div.row", printButton(), !paper.closed && button(t("Close the exam"), close, "screen"))));
 }
 
-async function table(screen) {
-  const { camera, trainees } = await get("class");
-  const last = JSON.parse(sessionStorage.getItem("stack")) ?? { seed: "", coups: 8 };
-  const order = () => h("div.row", whole(t("Coups"), "coups", last.coups, 1, 40), seedField(last.seed));
-  const stackIt = async (values) => (location.hash = `stack/${(await post("class/stack", filled(values))).seed}/${values.coups}`);
-  const call = ({ trainee: id, seed, coups }) => postOnce("class/table", { trainee: id, stack: seed ? { seed, coups } : null });
-  const [live, cameras] = [h("div.stack"), h("div")];
-  screen.show(tabs("table"), cameras, h("div.columns",
-    panel(t("Stack a shoe"), h("p", t("A card order with planted faults, and a script for those who play the guests.")),
-      form(stackIt, order(), h("button.primary", t("Make the sheet")))),
-    panel(t("Call a trainee to the table"), camera && trainees.length
-      ? form(call, choice(TRAINEE, "trainee", trainees.map((it) => [it.id, it.name])), order(),
-        h("p.dim", t("Give the sheet's seed for a stacked shoe, and none for a shuffled one.")), h("button.primary", t("Start")))
-      : camera ? roll([]) : h("p", t("This needs a camera. Start the school with "), h("code", "--sabot"), t(" or "), h("code", "--overhead"), "."))), live);
-  await Promise.all([
-    follow(screen, "class/cameras", LIVE_MS, (now) => fill(cameras, camerasPanel(now))),
-    follow(screen, "class/table", 1000, (turn) => fill(live, turn && [h("h1", turn.name), turn.dealing
-      ? [cameraLine(turn.dealing), button(t("Finish and debrief"), () => mayFinish(turn.dealing) && post("class/table/finish"))]
-      : debrief(turn.debrief)])),
-  ]);
-}
-
-async function stack(screen, seed, coups) {
-  const { shoe } = await post("class/stack", { seed, coups });
-  sessionStorage.setItem("stack", JSON.stringify({ seed, coups }));
-  const chips = (codes) => h("p.chips", codes.map((code) => h(/[HD]$/.test(code) ? "span.red" : "span", cardName(code, language))));
-  screen.show(tabs("table"), h("h1", t("Stacked shoe · seed {seed}", { seed })),
-    h("p", t("Stack the cards so that they leave in this order, from the left. If a coup is stopped early, draw the rest of its cards and have the trainee set them aside. Keep this sheet from him.")),
-    panel(null, grid([t("Coup"), t("Cards and script"), t("Key")], shoe.map((coup, n) =>
-      [n + 1, [chips(coup.cards), coup.script.map((line) => h("p", say(line)))], coup.fault ? ruling(coup.fault) : h("b.good", t("Clean"))]))),
-    printButton());
-}
-
 const savingChecklist = (id) => (checklist) => post(`class/auditions/${id}/checklist`, checklist).then(enter);
 
 async function result(screen, id, who) {
@@ -179,4 +145,4 @@ const course = (screen) => theCourse(screen, tabs("course"));
 const plan = (screen) => thePlan(screen, tabs("course"));
 const keys = async (screen) => screen.show(tabs("invite"), await keySlips());
 const record = async (screen, id) => screen.show(tabs(), h("div.narrow.stack", graduatesPage(await get(`class/trainees/${id}/record`))));
-const enter = route({ "": theClass, course, plan, keys, record, skills, invite, trainee, audition, exams, exam, result, table, stack }, signingIn);
+const enter = route({ "": theClass, course, plan, keys, record, skills, invite, trainee, audition, exams, exam, result, ...tableScreens(() => tabs("table")) }, signingIn);

@@ -12,7 +12,8 @@ import { home, setting } from "./home.js";
 import { joining } from "./joining.js";
 import { lesson } from "./lesson.js";
 import { NAMES, button, h, link, panel, route, say, t } from "./page.js";
-import { atTheTable } from "./practical.js";
+import { atTheTable } from "./tables/dealing.js";
+import { helpAtTheTable } from "./tables/helping.js";
 import { puntoLesson } from "./punto-lesson.js";
 import { certificate, examTitle, printButton } from "./result.js";
 import { skillPanels } from "./skills.js";
@@ -79,7 +80,7 @@ async function myProgress(screen) {
 }
 
 const enter = route({
-  "": (screen) => home(screen, () => enter()), audition, drill, exam, table: atTheTable, progress: myProgress,
+  "": (screen) => home(screen, () => enter()), audition, drill, exam, table: atTheTable, helping: helpAtTheTable, progress: myProgress,
   lesson: theLesson, result,
   record: async (screen) => screen.show(graduatesPage(await get("class/me/record")), back()),
 }, joining);

@@ -35,6 +35,7 @@ function actions(coup) {
     coup.squarings.length > 0 && button(square, sign(square, coup.money, coup.squarings)),
     hasSeals && !coup.in_play && button(unseal, sign(unseal, opening, [{ entry: "unseal", label: t("Open them") }])),
     button(t("Print the incident sheet"), () => print()), sheetSaver(coup, paper), coup.may_keep_clip && keepButton(coup.coup, show),
+    (coup.fault || coup.verdict === "clean") && saver(t("Save for a school"), "incident.json", `review/coups/${coup.coup}/incident`, {}),
     coup.has_bank && saver(t("Ledger up to here"), `${t("cognette")}-${coup.coup}.csv`, "review/ledger", { last: coup.coup, zone: ZONE }));
 }
 

@@ -1,7 +1,7 @@
-// How the real table's cameras are, for the instructor. A phone that is to be the camera is invited from here.
+// How a real table's cameras are, for the instructor. A phone that is to be the camera is invited from here.
 
 import { detailed } from "/common/words.js";
-import { h, panel, t } from "./page.js";
+import { h, t } from "../page.js";
 
 /** @type {Record<string, string>} */
 const VIEWS = { sabot: t("Sabot"), overhead: t("Overhead") };
@@ -17,17 +17,14 @@ function wayIn({ address, code, picture }) {
 }
 
 /** @param {any} camera */
-function described(camera) {
+export function described(camera) {
   const line = (/** @type {string} */ mood, /** @type {string} */ remark) =>
     h(`p.${mood}`, t("{subject}: {remark}", { subject: VIEWS[camera.view], remark }));
   if (camera.moving) return line("bad", t("It keeps moving, so cards may be missed. Fix it to something steady."));
   if (camera.zones_in_doubt) return line("bad", t("Its picture has turned or changed shape. Put it back as it was."));
   if (camera.sees_nothing) return line("bad", t("It makes out no cards. Check its picture and the zones."));
   if (camera.state === "live") return line("good", t("live"));
-  const trouble = t("It has no good picture, so coups may go unmarked.");
+  const trouble = t("It has no good picture. What is planted is still marked.");
   if (camera.address) return [line("bad", trouble), wayIn(camera)];
   return [line("bad", trouble), camera.problem && h("p.dim", detailed(camera.problem, ""))];
 }
-
-/** @param {any[]} cameras */
-export const camerasPanel = (cameras) => (cameras.length > 0 ? panel(t("Cameras"), cameras.map(described)) : null);

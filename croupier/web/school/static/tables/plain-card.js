@@ -1,6 +1,6 @@
 // At the real table: the question about a card of one plain colour.
 
-import { button, h, t } from "./page.js";
+import { button, h, t } from "../page.js";
 
 /**
  * Asks whether it was the stop card or lay face up.
