@@ -237,6 +237,7 @@ def open_school(
     *,
     host: str = "127.0.0.1",
     house: House = STANDARD,
+    second_house: House | None = None,
     pin: str | None = None,
     sabot: CameraFactory | None = None,
     overhead: OverheadFactory | None = None,
@@ -263,7 +264,7 @@ def open_school(
         listener = stack.enter_context(listen(port, host))
         bound, chosen = listener.getsockname()[:2]
         store = stack.enter_context(closing(Store(data)))
-        school, pin = School(store, house), pin or store.setting("pin", new_pin())
+        school, pin = School(store, house, second_house=second_house), pin or store.setting("pin", new_pin())
         settings, setup = settings or Settings(data / FILE_NAME), setup or usual_setup
         equipment = Equipment(data, settings, setup, cordless_camera, bound, port, warn, sabot, overhead)
         floor = stack.enter_context(Floor(school, equipment, open_station).running())

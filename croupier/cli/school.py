@@ -12,7 +12,6 @@ from croupier.cli.failure import fail, warn
 from croupier.cli.model import Model, load_reader
 from croupier.cli.options import (
     DataOption,
-    HouseOption,
     SettingsOption,
     camera_settings,
     checked,
@@ -31,7 +30,10 @@ def school(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port of the pages.")] = 8500,
     data: DataOption = None,
-    house: HouseOption = "standard",
+    house: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME|FILE", help="standard, france, punto-banco, or a TOML file. One for each game."),
+    ] = None,
     pin: Annotated[
         str | None, typer.Option(metavar="DIGITS", help="The instructor's PIN. [default: made once, and printed]")
     ] = None,
@@ -61,7 +63,9 @@ def school(
     host, sabot, overhead = checked({"host": host, "sabot": sabot, "overhead": overhead}).values()
     if problem := host_problem(host):
         fail(f"--host: {problem}")
-    folder, rules = school_data(data), load_house(house)
+    folder, (rules, *others) = school_data(data), map(load_house, house or ["standard"])
+    if len({it.game for it in (rules, *others)}) <= len(others):
+        fail("--house: two of them are for the same game. Give at most one for each game")
     first = camera_settings(folder if (folder / FILE_NAME).exists() else None, settings)
     if not (settings or (first.path and first.path.exists())):
         first = replace(first, path=folder / FILE_NAME)  # Zones that follow a knock must not make the table's file.
@@ -76,6 +80,7 @@ def school(
         port,
         host=host,
         house=rules,
+        second_house=others[0] if others else None,
         pin=pin,
         sabot=below,
         overhead=above,

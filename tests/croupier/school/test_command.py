@@ -14,7 +14,7 @@ from croupier.school import exams, export, reports
 from tests.croupier.cordless.test_phone import jpeg
 from tests.croupier.record.test_backup import journal
 from tests.croupier.school.candidates import Candidate
-from tests.croupier.school.pupils import CDF, Room, bearer, sit, unlock
+from tests.croupier.school.pupils import CDF, PUNTO, Room, bearer, sit, unlock
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.web.rooms import eventually
 
@@ -65,6 +65,16 @@ def test_a_phone_is_the_overhead_camera_with_the_tables_zones(tmp_path, monkeypa
 
     done = while_it_runs(monkeypatch, lesson, "--overhead", "phone://127.0.0.1:0")
     assert done.exit_code == 0 and "With the phone that is to be the camera, open https://" in done.stdout
+
+
+def test_each_game_can_have_its_own_house(tmp_path, monkeypatch):
+    (tmp_path / "house.toml").write_text('game = "punto-banco"\ntie_pays = 9\n')
+    flags, opened = ["--data", str(tmp_path), "--house", str(tmp_path / "house.toml"), "--house", "france"], []
+    assert while_it_runs(monkeypatch, opened.append, *flags).exit_code == 0
+    school = opened[0].room.school
+    assert (school.games, school.houses[PUNTO].tie_pays, school.houses[CDF].name) == ([PUNTO, CDF], 9, "france")
+    refused = while_it_runs(monkeypatch, opened.append, *flags, "--house", "standard")
+    assert refused.exit_code == 2 and "the same game" in refused.stderr
 
 
 def test_a_class_that_is_backed_up_in_a_lesson_goes_on_from_there_on_another_machine(room, tmp_path_factory):
