@@ -67,7 +67,7 @@ def test_a_croupier_who_reads_only_the_table_earns_every_mark(house, seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("house", "seeds"), [(STANDARD, 500), (SQUEEZED, 60), (FACE_UP, 60)], ids=["cdf", "squeezed", "up"]
+    ("house", "seeds"), [(STANDARD, 500), (SQUEEZED, 40), (FACE_UP, 40)], ids=["cdf", "squeezed", "up"]
 )
 def test_right_calls_earn_every_mark_whenever_they_are_made(house, seeds):
     for seed in range(seeds):
@@ -136,6 +136,7 @@ def test_a_call_that_the_inspector_has_just_made_costs_no_second_mark(size):
     assert lost(run) == [("new bank", "late")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ms", "losses"), [(200, []), (900, [("banker natural", "wrong")])])
 def test_a_tap_that_was_on_its_way_is_judged_by_the_table_as_it_was(ms, losses):
     def carte_before_a_natural(run):

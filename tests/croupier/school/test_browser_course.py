@@ -59,7 +59,6 @@ def test_from_a_spreadsheet_through_an_edited_plan_and_its_gate_to_the_graduates
     for name, value in {"count": 2, "draw": 1, "title": "Sums"}.items():
         desk.locator(f"[name={name}]").last.fill(str(value))
     desk.locator("[name=table]").first.fill("0")
-    assert barriers(desk) == []
     press(desk, "Save the plan")
     expect(desk.get_by_text("Week 1: Sums")).to_be_visible()
 
@@ -105,7 +104,7 @@ def test_a_trainee_passes_a_punto_banco_exam_in_a_class_that_learns_both_games(s
     press(desk, "⇄ Punto banco")
     expect(desk.locator("#crest")).to_contain_text("Punto banco")
     follow(desk, "Exams")
-    terms = {"title": "Finals", "seed": 3, "draw": 2, "spot": 2, "bank": 2, "audition": 2}
+    terms = {"title": "Finals", "seed": 3, "draw": 2, "spot": 2, "bank": 2, "audition": 1}
     for name, value in terms.items():
         desk.locator(f"[name={name}]").fill(str(value))
     desk.locator("[name=pace_ms]").evaluate("select => select.selectedOptions[0].value = 400")

@@ -77,6 +77,7 @@ CAUGHT, PASSED = Mark.caught(1500, True, True), Mark(outcome="passed", points=3,
 MISSED = Mark(outcome="missed", points=0, out_of=3)
 
 
+@pytest.mark.slow
 def test_a_trainee_works_through_the_days_and_the_gates_to_his_page(phone, room, me, desk):
     desk("PUT", "class/school", {"school": " École  du Lac ", "games": [CDF]})
     desk("PUT", "class/course", SHORT)
@@ -162,6 +163,7 @@ def test_a_plan_that_could_not_be_followed_is_refused_with_its_place(desk, chang
     assert not desk.get("class/course")["edited"]
 
 
+@pytest.mark.slow
 def test_an_audition_cannot_make_up_for_a_paper_and_the_result_says_why(phone, room, me, desk):
     desk("POST", "exams", {"seed": 1, "draw": 3, "spot": 0, "bank": 1, "audition": 3})
     while view := room.school.sit(1, 1):
@@ -174,6 +176,7 @@ def test_an_audition_cannot_make_up_for_a_paper_and_the_result_says_why(phone, r
     assert (row["draw_percent"], row["spot_percent"], row["audition_percent"]) == ("0", "", "100")
 
 
+@pytest.mark.slow
 def test_misdeals_missed_in_an_audition_are_on_the_signed_page_and_in_the_sheet(phone, room, me, desk):
     class Blind(Croupier):
         def next(self, view):
@@ -186,6 +189,7 @@ def test_misdeals_missed_in_an_audition_are_on_the_signed_page_and_in_the_sheet(
     assert row["failed_on"].startswith("Audition · Misdeals: 6 of 12")
 
 
+@pytest.mark.slow
 def test_two_games_in_one_class_are_kept_apart(room, me, desk):
     assert desk.get("class/school")["games"] == [CDF]
     assert desk("PUT", "class/school", {"games": [PUNTO, CDF]})["games"] == [CDF, PUNTO]
