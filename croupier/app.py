@@ -31,6 +31,8 @@ from vision.overhead.events import Scene
 from vision.sources.address import cordless_view
 
 if TYPE_CHECKING:
+    from fastapi import FastAPI
+
     from croupier.config.outside import Broker
     from croupier.config.settings import Settings
     from croupier.table.setup import Setup
@@ -152,13 +154,13 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
     from croupier.locales import languages
     from croupier.voice.engines import engines
     from croupier.voice.speaker import Speaker
-    from croupier.web.common.server import CannotListen, Tls, listen, serving
+    from croupier.web.common.server import CannotListen, listen
     from croupier.web.table.app import addresses, table_app
+    from croupier.web.table.site import Site
 
     settings = setup.settings if setup else Settings()
     if why := network_refusal(settings):
         raise CannotListen(why)
-    tls = Tls(settings.certificate, settings.key) if settings.certificate else None
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port, settings.host))
         station = stack.enter_context(open_station(options))
@@ -167,10 +169,12 @@ def live_table(options: Options, port: int, setup: Setup | None = None) -> Itera
             for language in languages()
         }
         feed = stack.enter_context(open_feed(station, settings, options.warn))
-        app = table_app(station, speakers, feed, setup, addresses(settings, listener.getsockname()[1]))
-        url = stack.enter_context(serving(app, listener, tls))
-        stack.callback(feed.stream.hang_up)
-        yield LiveTable(station, url)
+
+        def pages(settings: Settings, port: int) -> FastAPI:
+            return table_app(station, speakers, feed, setup, addresses(settings, port))
+
+        site = stack.enter_context(closing(Site(pages, feed.stream, options.warn)))
+        yield LiveTable(station, site.open(settings, listener))
 
 
 class PitOptions(NamedTuple):

@@ -2,18 +2,38 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from croupier.cli.failure import fail
+from croupier.cli.failure import fail, warn
 from croupier.cli.model import need_opencv
 from croupier.cli.options import JsonFlag
+
+if TYPE_CHECKING:
+    from vision.learn.pack import Outcome
 
 
 def check_deck_name(out: Path, option: str) -> None:
     if out.suffix.lower() != ".npz":
         fail(f"{out}: --model knows a learnt deck by its ending; give {option} a name that ends in .npz")
+
+
+def keep_deck(outcome: "Outcome", out: Path) -> None:
+    """Only if it is better. Raises VisionError."""
+    from vision.learn import lessons
+    from vision.learn.order import in_four_rows
+    from vision.sources.photos import jpeg
+
+    if not outcome.better:
+        return
+    lessons.save(outcome.lessons, out)
+    if not outcome.is_order_checked:
+        (sheet := out.with_name(f"{out.name}.jpg")).write_bytes(jpeg(in_four_rows(outcome.lessons.portraits), 2000))
+        warn(
+            f"the reader knows too few of these cards to check their order. Before you use the deck, see that {sheet} "
+            "has ace to king in each row: spades, hearts, diamonds, clubs. If not, sort the pack and learn it again"
+        )
 
 
 def learn(
@@ -37,7 +57,7 @@ def learn(
     import vision.learn.pack
     from croupier.table.advice import why_not_kept
     from vision.errors import VisionError
-    from vision.learn import gather, lessons
+    from vision.learn import gather
     from vision.read.reader import Reader
 
     console = Console(stderr=True)
@@ -49,8 +69,7 @@ def learn(
             outcome = vision.learn.pack.learn(
                 str(files[0]), cards, reader, lambda done: bar.update(learning, completed=done)
             )
-        if outcome.better:
-            lessons.save(outcome.lessons, out)
+        keep_deck(outcome, out)
     except VisionError as error:
         fail(str(error))
     marks = {"before": outcome.before, "after": outcome.after}

@@ -1,6 +1,7 @@
 """`croupier table`: the live table."""
 
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -158,7 +159,7 @@ def _run(setup: "Setup", data: Path, as_json: bool) -> None:
                 guide = [f"This table is new. The guided set-up is at {url}/setup"] * setup.is_new(station)
                 (err if as_json else out).say("\n".join([welcome, *guide, *invitations(station)]))
                 station.table.listen((lambda view: out.say(view.model_dump_json())) if as_json else caller(out))
-                _take_typing(station.inputs, err, may_unseal=setup.settings.anyone_may_review)
+                _take_typing(station.inputs, err, may_unseal=lambda: setup.settings.anyone_may_review)
                 wait_for_ctrl_c()
         except (JournalError, CannotListen) as error:
             fail(str(error))
@@ -195,7 +196,7 @@ def caller(out: Printer) -> "Listener":
     return call
 
 
-def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
+def _take_typing(inputs: "Inputs", err: Printer, may_unseal: Callable[[], bool]) -> None:
     from croupier.game.notation.parsing import MAX_LINE, parse_line
     from croupier.game.play.entries import Approval, Unseal
     from croupier.game.text import Refused
@@ -204,9 +205,9 @@ def _take_typing(inputs: "Inputs", err: Printer, may_unseal: bool) -> None:
     for line in typed_lines(MAX_LINE):
         try:
             for entry in parse_line(line):
-                if isinstance(entry, Unseal) and not may_unseal:
+                if isinstance(entry, Unseal) and not may_unseal():
                     raise Refused("an unsealing needs the supervisor's PIN. Make it on the review page")
-                if isinstance(entry, Approval) and not may_unseal:
+                if isinstance(entry, Approval) and not may_unseal():
                     raise Refused("an approval needs the supervisor's PIN. Give it on the review page")
                 inputs.submit(str(entry), "keyboard")
         except (Refused, JournalError) as error:

@@ -8,7 +8,7 @@ import typer
 
 from croupier.cli.cameras import SourceArgument, ViewOption, opened, refuse_a_discreet_shoe, until_a_discreet_shoe
 from croupier.cli.failure import warn
-from croupier.cli.learn import check_deck_name
+from croupier.cli.learn import check_deck_name, keep_deck
 from croupier.cli.model import Model, load_reader
 from croupier.cli.options import (
     ENGLISH,
@@ -91,13 +91,12 @@ def _agrees_to_learn(as_json: bool) -> bool:
 
 def _learn(tried: "Trial", out: Path) -> None:
     from croupier.table.advice import why_not_kept
-    from vision.learn import lessons, pack
+    from vision.learn import pack
     from vision.read.reader import Reader
 
     try:
         outcome = pack.learn(tried.source, tried.cards_to_learn(), Reader(), lambda done: None)
-        if outcome.better:
-            lessons.save(outcome.lessons, out)
+        keep_deck(outcome, out)
         warn(f"learnt. Try it with: --model {out}" if outcome.better else why_not_kept(outcome).en)
     except VisionError as error:
         warn(str(error))

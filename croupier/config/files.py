@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,20 @@ def read_text(path: Path) -> str:
     return decode(data)
 
 
-def save(path: Path, changes: Mapping[str, object]) -> None:
+def has_bad_lines(path: Path) -> bool:
+    with suppress(Refused, OSError):
+        return bool(read_document(path).ignored)
+    return False
+
+
+def save(path: Path, changes: Mapping[str, object], *, drop_bad_lines: bool = False) -> None:
     """Keys are such as `cameras.sabot`, and None removes one. The file is replaced whole, or not at all."""
     import tomlkit
 
     found = read_document(path)
-    if found.ignored:
+    if found.ignored and drop_bad_lines:
+        replace_file(path.with_name(f"{path.name}.old"), read_text(path))
+    elif found.ignored:
         raise Refused(f"line {min(found.ignored)} is not understood, and saving would lose it. Mend it first")
     document = tomlkit.parse(found.text)
     check_format(document.setdefault(_as_typed(document, "format"), FORMAT))
@@ -44,6 +53,8 @@ def save(path: Path, changes: Mapping[str, object]) -> None:
         table: Any = document
         *sections, key = name.split(".")
         for section in sections:
+            if section == "house" and isinstance(table.get(_as_typed(table, section)), str):
+                del table[_as_typed(table, section)]  # The name of a house, or of its file, gives way to its rules.
             table = table.setdefault(_as_typed(table, section), tomlkit.table())
             if not isinstance(table, MutableMapping):
                 raise Refused(f"{section} is not a table. Put its settings under the line [{section}]")

@@ -23,6 +23,7 @@ from vision.sources.address import is_mistyped_stream
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
 
 
 def new_pin() -> str:

@@ -14,8 +14,8 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from croupier.config.files import replace_file
-from croupier.config.settings import LOOPBACK
-from croupier.web.common.server import EVERYWHERE, reachable_at
+from croupier.config.settings import EVERYWHERE, LOOPBACK
+from croupier.web.common.server import reachable_at
 from vision.errors import VisionError
 
 _DAY = datetime.timedelta(days=1)

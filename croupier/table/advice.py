@@ -17,12 +17,13 @@ _MOST_NAMED = 8
 
 def advise(view: str, marks: Marks, doubts: int, measured: Measures) -> list[Text]:
     """The likeliest mend first. There is always one."""
-    picture = [_mend(cause, measured, view == "sabot") for cause in causes(view, measured)]
     if marks.is_out_of_order:
         order = Text(
-            "Order: begin with the ace of spades. Deal ace to king of spades, then hearts, diamonds and clubs."
+            "Order: the cards were read, but they came in another order. Sort one pack of 52, and deal ace to king of "
+            "spades, then hearts, diamonds and clubs."
         )
-        return [order, *picture]
+        return [order]
+    picture = [_mend(cause, measured, view == "sabot") for cause in causes(view, measured)]
     misread = any(due and read for due, read in marks.slips)
     is_reading_badly = misread or marks.right < len(PACK) / 2
     if not picture and is_reading_badly and marks.counted != marks.right and is_rather_soft(view, measured):
@@ -56,7 +57,7 @@ def name_the_slips(marks: Marks) -> list[Text]:
         (unread, Text("Not read: {cards}", cards=unread)),
         (wrong, Text("Read as another card: {cards}", cards=wrong)),
     )
-    return [line for cards, line in lines if cards and marks.counted]
+    return [line for cards, line in lines if cards and marks.counted and not marks.is_shuffled]
 
 
 def _count(view: str, marks: Marks, doubts: int) -> Text:

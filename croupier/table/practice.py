@@ -40,12 +40,20 @@ class Practice:
         self.trial: Trial | None = None
         """The one in hand, or the last."""
         self.is_trying = False
+        self.ended_shoe_at: object = None
+        """The next card's id and the shoe, as they stood then."""
         self._entries = (0, 0)
         table.listen(self._heard)
 
     @property
     def is_on(self) -> bool:
         return time.monotonic() < self._until
+
+    @property
+    def between_shoes(self) -> bool:
+        """Also once the supervisor has ended the shoe, though its house would deal one more coup."""
+        game = self._table.game
+        return game.between_shoes or (game.cloth_is_clear and self.ended_shoe_at == (game.next_id, game.shoe))
 
     def was_on(self, start: float, end: float) -> bool:
         """At any time from one moment to the other."""
@@ -54,7 +62,7 @@ class Practice:
     def begin(self) -> None:
         with self._table.lock:
             game = self._table.game
-            if self._table.held or not (game.between_shoes or (game.open and game.cloth_is_clear)):
+            if self._table.held or not (self.between_shoes or (game.open and game.cloth_is_clear)):
                 raise Refused(NOT_NOW)
             if not self.is_on:
                 self.note_its_end()

@@ -1,18 +1,18 @@
-"""Set-up while the table runs: sources, zones and the kind of play; and who may see a camera's live picture."""
+"""Set-up while the table runs: each choice, applied and saved; and who may see a camera's live picture."""
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from croupier.config import files
+from croupier.config import files, house_choice
 from croupier.config.schema import short_text
-from croupier.config.settings import Settings, check_source
+from croupier.config.settings import EVERYWHERE, LOOPBACK, Settings, check_source, is_pin
 from croupier.config.zones import Zones, check_zone, check_zones
-from croupier.game.text import Refused, Text
+from croupier.game.text import Language, Refused, Text
 from croupier.record.backup import BackupPlan
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
@@ -60,6 +60,11 @@ class Setup:
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
+        self._zones_of: dict[str, Zones] = {}
+        """Those of each overhead camera that has been put aside since the start."""
+        self._to_save: dict[str, object] = {}
+        self.unsaved: str | None = None
+        """Why some choices are not in the settings yet. Each later choice tries to save them too."""
         self._changing, self._looking = threading.Lock(), threading.Lock()
 
     def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
@@ -99,21 +104,28 @@ class Setup:
             source, game, before = check_source(typed), station.table.game, self.settings
             if is_same_source(source, before.overhead if view == "sabot" else before.sabot):
                 raise Refused(ONE_CAMERA)
-            if view == "overhead" and source and not (game.open or game.between_shoes):
+            if view == "overhead" and source and not (game.open or station.practice.between_shoes):
                 # What that camera sees becomes public.
-                raise Refused(Text("the overhead camera cannot be changed during a discreet shoe. Wait for its end"))
+                raise Refused(Text("the overhead camera cannot be changed during a discreet shoe"))
             camera = self.camera(view, source)
             if view == "sabot" and source and not before.play:
                 station.table.set_play(False)
             self.settings = replace(before, sabot=source) if view == "sabot" else replace(before, overhead=source)
             station.change_camera(view, camera)
+            if view == "overhead" and before.overhead:
+                self._zones_of[before.overhead] = before.zones
+            if view == "overhead" and (before.overhead or source in self._zones_of):
+                self._use_zones(station, self._zones_of.get(source or "", Zones()))
             return self._save({f"cameras.{view}": source})
 
     def choose_zones(self, station: Station, player: object, banker: object) -> str | None:
         zones = check_zones(Zones(check_zone(player), check_zone(banker)))
         with self._changing:
-            station.inputs.overhead.zones, station.inputs.overhead.doubts_zones = zones, False
-            return self._save_zones(zones)
+            return self._use_zones(station, zones)
+
+    def _use_zones(self, station: Station, zones: Zones) -> str | None:
+        station.inputs.overhead.zones, station.inputs.overhead.doubts_zones = zones, False
+        return self._save_zones(zones)
 
     def _keep_zones(self, warn: Callable[[str], object], zones: Zones) -> None:
         with self._changing:
@@ -141,9 +153,53 @@ class Setup:
         with self._changing:
             if play == "discreet" and is_same_source(self.settings.sabot, self.settings.overhead):
                 raise Refused(ONE_CAMERA)
-            station.table.set_play(play == "open")
+            station.table.set_play(play == "open", shoe_is_ended=station.practice.between_shoes)
             self.settings = replace(self.settings, play=play)
             return self._save({"play": play})
+
+    def choose_house(
+        self, station: Station, base: str | None, rules: Mapping[str, object], language: Language | None
+    ) -> str | None:
+        with self._changing:
+            before = self.settings
+            house, language = house_choice.changed(before.house, base, rules), language or before.language
+            if (house.game, house.decks) != (
+                before.house.game,
+                before.house.decks,
+            ) and not station.practice.between_shoes:
+                raise Refused(Text("the game and the number of decks cannot be changed during a shoe"))
+            station.table.set_house(house, language)
+            self.settings = replace(before, house=house, language=language)
+            typed = house_choice.rules_of(house) | house_choice.wordings_of(house)
+            return self._save({"language": language} | {f"house.{key}": value for key, value in typed.items()})
+
+    def choose_access(self, croupier: str | None, supervisor: str | None, tablets: bool) -> str | None:
+        """None keeps a PIN as it is. The web server must then be opened anew."""
+        with self._changing:
+            now = self.settings
+            given = (croupier, now.croupier_pin), (supervisor, now.supervisor_pin)
+            pins = [kept if typed is None else "".join(typed.split()) or None for typed, kept in given]
+            if (any(pins) or tablets) and not all(is_pin(pin or "") for pin in pins):
+                raise Refused(Text("give two PINs, each of 4 to 12 digits"))
+            if pins[0] and pins[0] == pins[1]:
+                raise Refused(Text("the two PINs are the same. Change one"))
+            host = LOOPBACK if not tablets else EVERYWHERE if now.host in (LOOPBACK, "localhost") else now.host
+            self.settings = replace(now, croupier_pin=pins[0], supervisor_pin=pins[1], host=host)
+            self._mended(": access")
+            return self._save({"access.host": host, "access.croupier_pin": pins[0], "access.supervisor_pin": pins[1]})
+
+    def save_again(self, drop_bad_lines: bool) -> str | None:
+        """A bad line may be what keeps play discreet, so the kind of play is written in its place."""
+        with self._changing:
+            why = self._save({"play": self.settings.play} if self.settings.play else {}, drop_bad_lines)
+            if drop_bad_lines and not why:
+                self._mended(": line ")
+            return why
+
+    def _mended(self, place: str) -> None:
+        """Forgets what was found wrong at that place in the file when the table started."""
+        left = tuple(line for line in self.settings.problems if not line.startswith(f"{self.settings.path}{place}"))
+        self.settings = replace(self.settings, problems=left)
 
     def choose_deck(self, station: Station, path: Path, detector: "Detector") -> str | None:
         with self._changing:
@@ -217,14 +273,16 @@ class Setup:
             given["data"] = self._data
         return partial(kind, source, reader=lambda: reader, **given)
 
-    def _save(self, changes: dict[str, object]) -> str | None:
+    def _save(self, changes: Mapping[str, object], drop_bad_lines: bool = False) -> str | None:
+        self._to_save |= changes
         if self.settings.path is None:
             return "there is no settings file"
         try:
-            files.save(self.settings.path, changes)
+            files.save(self.settings.path, self._to_save, drop_bad_lines=drop_bad_lines)
+            self._to_save, self.unsaved = {}, None
         except Refused as refusal:
-            return f"{self.settings.path}: {refusal}"
-        return None
+            self.unsaved = f"{self.settings.path}: {refusal}"
+        return self.unsaved
 
 
 def _lamp_address(typed: str) -> str:

@@ -18,6 +18,7 @@ from croupier.table import cues
 from croupier.table.clips import Clips
 from croupier.table.inputs.intake import Inputs
 from croupier.table.inputs.relay import Relayed
+from croupier.table.oversight import SUPERVISOR
 from croupier.table.practice import Practice
 from hardware.lamps import Lamp, LampState, Meaning, Press
 from hardware.lights import AUTO, Lights, OutputHealth
@@ -131,12 +132,19 @@ class Station:
         self.lights.start()
 
     def try_lamp(self, lamp: Lamp) -> None:
-        """Lights it alone, steadily, for a moment."""
-        self.practice.begin()
+        """Lights it alone, steadily, for a moment. Raises Refused during a coup, when it would be an instruction."""
+        if not self.table.game.cloth_is_clear:
+            raise Refused(Text("a lamp is tried only between coups"))
         self.lights.show(LampState(**{lamp.value: Meaning.STANDS}))
         restoring = threading.Timer(_TRIED_S, self._show_the_game)
         restoring.daemon = True
         restoring.start()
+
+    def end_shoe(self) -> None:
+        """As if the stop card had come. Raises Refused."""
+        if self.table.game.shoe.last_coup is None:
+            self.inputs.submit("stop", SUPERVISOR)
+        self.practice.ended_shoe_at = self.table.game.next_id, self.table.game.shoe
 
     def trouble(self, part: str) -> Text | None:
         """Waits until a camera, or the `lights`, either work or are known not to."""

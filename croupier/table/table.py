@@ -140,14 +140,20 @@ class Table:
             return True
         return False
 
-    def set_play(self, open_play: bool, model: str | None = None) -> None:
+    def set_play(self, open_play: bool, model: str | None = None, *, shoe_is_ended: bool = False) -> None:
         """Open play shows the sabot's picture, so it cannot begin while a discreet shoe is in play."""
         with self.lock:
             game = self._state.game
-            if open_play and not game.open and not game.between_shoes:
-                raise Refused(Text("a discreet shoe is in play. Wait for its end"))
+            if open_play and not game.open and not (game.between_shoes or shoe_is_ended):
+                raise Refused(Text("open play cannot begin during a discreet shoe"))
             self._model = model or self._model
             self._commit(*self._opening(game.next_house or game.house, open_play))
+
+    def set_house(self, house: House, language: Language) -> None:
+        """The rules take over when the coup in hand is done. Raises JournalError."""
+        with self.lock:
+            self.language = language
+            self._commit(*self._opening(house, self._state.game.open))
 
     def look_after_journal(self) -> None:
         """So that a journal which is deleted between two entries is saved at once."""

@@ -1,7 +1,7 @@
 """Learns the house's deck through one of the table's own cameras, for the set-up page.
 
 The camera is borrowed from the table meanwhile, so that the pack is not refereed. That is allowed only while the
-record is paused, and it is given back as soon as it resumes. Nothing that it saw leaves here but counts.
+record is paused, and it is given back as soon as it resumes. Only that pack's own pictures leave here.
 """
 
 import threading
@@ -27,7 +27,7 @@ _LONGEST_S = 900
 """A pack takes a few minutes to deal. After this the page has been left, and the table wants its camera."""
 _READS_FOR_ITSELF = Text("a cordless sabot has its own reader. Run croupier trial on its computer")
 
-Stage = Literal["idle", "watching", "learning", "kept", "ended"]
+Stage = Literal["idle", "watching", "learning", "checking", "kept", "ended"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Status:
     done: float = 0
     """The share of the learning."""
     outcome: Text | None = None
+    rows: bytes | None = None
+    """While it is `checking`, a JPEG of the pack as it was taken. The reader could not check its order."""
 
 
 class Teaching:
@@ -67,7 +69,7 @@ class Teaching:
 
     def _begin(self, stage: Stage, gather: "Callable[[], tuple[list[Shown], Image | None]]") -> None:
         with self._starting:
-            if self.status.stage in ("watching", "learning"):
+            if self.status.stage in ("watching", "learning", "checking"):
                 raise Refused(Text("a deck is being learnt already"))
             self._station.practice.begin()
             self._dealt.clear()
@@ -76,18 +78,25 @@ class Teaching:
             threading.Thread(target=self._run, args=(gather,), daemon=True).start()
 
     def finish(self) -> None:
-        """The whole pack has been shown."""
+        """The whole pack has been shown, or its picture has been found to be in order."""
         self._dealt.set()
 
     def give_up(self) -> None:
         self._given_up.set()
 
     def _run(self, gather: "Callable[[], tuple[list[Shown], Image | None]]") -> None:
+        from vision.learn.order import OutOfOrder
+
         ending = Status("ended", outcome=Text("Learning failed, so nothing is kept."))
         try:
             ending = self._learn(*gather())
         except Refused as refusal:
             ending = replace(ending, outcome=refusal.text)
+        except OutOfOrder as error:
+            wrong = Text(
+                "Card {place} is out of order, so nothing is kept. Sort the pack, and try again.", place=error.place
+            )
+            ending = replace(ending, outcome=wrong)
         except VisionError as error:
             summary = Text("The pack could not be made out. Show all 52 cards, in order, and try again.")
             ending = replace(ending, outcome=detailed(str(error), summary))
@@ -101,7 +110,7 @@ class Teaching:
         from vision.read.reader import Reader
 
         cards: list[Shown] = []
-        watcher, deadline = PastTheSabot if view == "sabot" else OnTheTable, time.monotonic() + _LONGEST_S
+        watcher = PastTheSabot if view == "sabot" else OnTheTable
 
         def take(card: "Shown") -> None:
             if len(cards) <= MOST_CARDS:
@@ -109,19 +118,26 @@ class Teaching:
                 self.status = replace(self.status, cards=len(cards))
 
         with camera.lent(watcher(Reader()), take):
-            while not self._dealt.wait(_CHECK_S):
-                if not self._station.practice.is_on:
-                    raise Refused(NOT_NOW)
-                self._station.practice.renew()
-                if self._given_up.is_set() or time.monotonic() > deadline:
-                    raise Refused(Text("Stopped, so nothing is kept."))
+            self._wait()
             return cards, camera.frame() if view == "overhead" else None
+
+    def _wait(self) -> None:
+        """For `finish`. Raises Refused if the table is wanted for play first, or nobody is there."""
+        deadline = time.monotonic() + _LONGEST_S
+        while not self._dealt.wait(_CHECK_S):
+            if not self._station.practice.is_on:
+                raise Refused(NOT_NOW)
+            self._station.practice.renew()
+            if self._given_up.is_set() or time.monotonic() > deadline:
+                raise Refused(Text("Stopped, so nothing is kept."))
 
     def _learn(self, cards: "list[Shown]", picture: "Image | None") -> Status:
         from croupier.table.advice import why_not_kept
         from vision.learn import gather, lessons
+        from vision.learn.order import in_four_rows
         from vision.learn.pack import learn
         from vision.read.reader import Reader
+        from vision.sources.photos import jpeg
 
         def progress(done: float) -> None:
             self.status = replace(self.status, stage="learning", done=done)
@@ -137,6 +153,12 @@ class Teaching:
         )
         if not outcome.better:
             return Status("ended", outcome=marks + why_not_kept(outcome))
+        if not outcome.is_order_checked:
+            self._dealt.clear()
+            self.status = replace(
+                self.status, stage="checking", rows=jpeg(in_four_rows(outcome.lessons.portraits), 2000)
+            )
+            self._wait()
         lessons.save(outcome.lessons, path := self._station.data / FILE_NAME)
         unsaved = self._setup.choose_deck(self._station, path, outcome.lessons.detector())
         kept = Text("The table uses this deck until it stops.") if unsaved else Text("The table now uses this deck.")

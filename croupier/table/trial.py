@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 FILE_NAME = "trials.json"
 _KEPT = 20
+_FIRST = 6
 _MOST_QUESTIONS = 1
 """Unread cards and doubts in a pass. One in a pack is a question in about every tenth coup."""
 _OVER_S = 3.0
@@ -55,6 +56,10 @@ class Result(BaseModel):
     doubts: int
     slips: list[Pair]
     slips_in_words: list[str] = []
+    shuffled: bool = False
+    """The cards came in no order, so the slips say nothing of the camera."""
+    first: list[str] = []
+    """The first cards, as they were read."""
     measured: dict[str, float | None]
 
 
@@ -123,6 +128,8 @@ class Trial:
             and all(each.picture for each in cards)
             and not (marks.missed or marks.is_out_of_order),
             slips_in_words=[line.say(language) for line in name_the_slips(marks)],
+            shuffled=marks.is_shuffled,
+            first=[each.card for each in cards[:_FIRST]],
             doubts=self.dealt.doubts,
             measured=asdict(measured),
         )

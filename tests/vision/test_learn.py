@@ -1,4 +1,5 @@
 import json
+import random
 from collections import Counter
 
 import cv2
@@ -19,6 +20,7 @@ from vision.learn.dealt import OnTheTable
 from vision.learn.gallery import Gallery
 from vision.learn.gather import ORDER
 from vision.learn.likeness import Shown, cut_portrait, portrait
+from vision.learn.order import OutOfOrder, check_order
 from vision.learn.pack import Marks, Outcome
 from vision.read.pyramid import Pyramid
 
@@ -85,14 +87,35 @@ def test_a_pack_out_of_order_teaches_nothing(tmp_path):
     assert (done.returncode, "card 3 should be 3S but has 4 pips" in done.stderr) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("answers", "place"),
+    [
+        (random.Random(0).sample(ORDER, 52), 2),
+        (random.Random(0).sample(ORDER * 6, 52), 1),
+        ([*ORDER[:13], *ORDER[26:39], *ORDER[13:26], *ORDER[39:]], 15),
+        (["2S", "??", *ORDER[2:]], 1),
+    ],
+)
+def test_no_wrong_order_of_a_known_deck_passes_for_a_strange_deck(answers, place):
+    with pytest.raises(OutOfOrder) as raised:
+        check_order("pack", answers)
+    assert raised.value.place == place
+
+
+def test_strange_letters_and_suits_are_no_wrong_order_and_an_unread_pack_is_not_vouched_for():
+    assert check_order("pack", [card.replace("J", "8").replace("C", "S") for card in ORDER])
+    assert not check_order("pack", ["7H", "3C", *["??"] * 50])
+
+
 @pytest.fixture(scope="module")
 def runes(tmp_path_factory):
     """A deck that nobody imagined, with plain red backs and a plain blue stop card, learnt from one photo."""
     folder, rng = tmp_path_factory.mktemp("runes"), np.random.default_rng(2)
     deck = runic(rng) | {"back": stop_card((40, 35, 170)), "stop": stop_card((170, 70, 30))}
     cv2.imwrite(str(folder / "rows.jpg"), in_rows(list(deck.values()), rng))
-    report = json.loads(croupier("learn", folder / "rows.jpg", "--out", folder / "house.npz", "--json").stdout)
-    return deck, report, lessons.load(folder / "house.npz")
+    done = croupier("learn", folder / "rows.jpg", "--out", folder / "house.npz", "--json")
+    assert "house.npz.jpg has ace to king" in done.stderr and cv2.imread(str(folder / "house.npz.jpg")) is not None
+    return deck, json.loads(done.stdout), lessons.load(folder / "house.npz")
 
 
 @pytest.mark.slow

@@ -10,9 +10,10 @@ from vision import crops
 from vision.crops import RANKS, SUITS, Image, project
 from vision.errors import VisionError
 from vision.learn.deck import BACK, STOP
-from vision.learn.gather import ORDER, ORDER_IN_WORDS, Progress
+from vision.learn.gather import ORDER, Progress
 from vision.learn.lessons import Examples, Lessons
 from vision.learn.likeness import Shown, cut_portrait
+from vision.learn.order import check_order
 from vision.read.detector import Detector
 from vision.read.pyramid import Pyramid
 from vision.read.reader import Reader
@@ -42,6 +43,8 @@ class Outcome:
     before: Marks
     after: Marks
     lessons: Lessons
+    is_order_checked: bool = True
+    """If not, the reader knew too few of the cards, and a person must check them."""
 
     @property
     def better(self) -> bool:
@@ -86,17 +89,6 @@ def _marks(answers: Sequence[str], labels: Sequence[str]) -> Marks:
     pairs = list(zip(answers, labels, strict=True))
     wrong = sum(answer not in (UNREAD, BACK, STOP) and not _fits(answer, label) for answer, label in pairs)
     return Marks(sum(answer == label for answer, label in pairs), wrong, len(pairs))
-
-
-def _check_order(name: str, answers: Sequence[str]) -> None:
-    """For a deck that the reader knows, since a pack out of order would teach wrong values.
-
-    Letters differ between countries and numbers do not, so only those are believed.
-    """
-    for place, (answer, code) in enumerate(zip(answers, ORDER, strict=False), 1):
-        if answer[:-1] in RANKS[1:10] and code[:-1] in RANKS[1:10] and answer[:-1] != code[:-1]:
-            found = f"card {place} should be {code} but has {answer[:-1]} pips"
-            raise VisionError(f"{name}: {found}; put the pack in order, {ORDER_IN_WORDS}")
 
 
 def _labels(name: str, answers: Sequence[str], cards: Sequence[Shown]) -> list[str]:
@@ -147,14 +139,13 @@ def learn(name: str, cards: Sequence[Shown], reader: Reader, progress: Progress)
         return said
 
     before = answers(reader)
-    labels = _labels(name, before, cards)
+    labels, is_checked = _labels(name, before, cards), check_order(name, before)
     familiar = np.mean([_fits(*pair) for pair in zip(before, ORDER, strict=False)]) >= _FAMILIAR
     examples = {network: Examples([], []) for network in ("index_reader", "face_reader")}
     if familiar:
-        _check_order(name, before)
         for card, code in zip(cards, ORDER, strict=False):
             if not card.seen:
                 _study(card, code, reader, examples, rng)
     portraits, seen = zip(*map(cut_portrait, cards), strict=True)
     lessons = Lessons(examples, labels, list(portraits), list(seen), bool(familiar))
-    return Outcome(_marks(before, labels), _marks(answers(lessons.detector()), labels), lessons)
+    return Outcome(_marks(before, labels), _marks(answers(lessons.detector()), labels), lessons, is_checked)

@@ -12,6 +12,8 @@ _UNREAD_COST, _WRONG_COST, _GAP_COST = 1, 2, 3
 """Of pairing two cards, and of leaving one unpaired. Two swapped cards then count as two wrong ones."""
 _NEARLY_ALL = 0.9
 """A share. In a pack that is badly read, some wrong cards stand for missing ones by chance."""
+_FEWEST_STRANGERS = 5
+"""Cards that are nothing like those that were due. Fewer may be misreadings."""
 
 Pair = tuple[str | None, str | None]
 """The card that was due and the card that was read. None stands for one too many, or for one that was missed."""
@@ -30,11 +32,24 @@ class Marks:
     slips: tuple[Pair, ...]
 
     @property
+    def is_shuffled(self) -> bool:
+        """Most cards were read, and most of those as quite another. A misreading keeps the rank or the suit."""
+        pairs = [(due, read) for due, read in self.slips if due and read and read != UNREAD]
+        strangers = sum(due[:-1] != read[:-1] and due[-1] != read[-1] for due, read in pairs)
+        is_mostly_wrong = self.wrong > max(self.right, self.unread)
+        return is_mostly_wrong and strangers >= max(_FEWEST_STRANGERS, len(pairs) / 3)
+
+    @property
     def is_out_of_order(self) -> bool:
-        """Nearly all were read, and the wrong ones are those missing from their places. A misread card comes twice."""
+        """True if they were shuffled, or if nearly all were read and the wrong ones are missing from their places.
+
+        A card that is misread comes twice instead.
+        """
         wrong = [read for _, read in self.slips if read and read != UNREAD]
         displaced = {due for due, _ in self.slips}.intersection(wrong)
-        return self.right + self.wrong > _NEARLY_ALL * len(PACK) and len(displaced) > _NEARLY_ALL * len(wrong)
+        is_telling = self.counted > _NEARLY_ALL * len(PACK) or len(wrong) >= _FEWEST_STRANGERS
+        is_all_read = self.right + self.wrong > _NEARLY_ALL * self.counted
+        return self.is_shuffled or (is_telling and is_all_read and len(displaced) > _NEARLY_ALL * len(wrong))
 
 
 def _agrees(due: str | None, read: str | None) -> bool:

@@ -15,10 +15,8 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
-from croupier.config.settings import LOOPBACK
+from croupier.config.settings import EVERYWHERE, LOOPBACK
 from croupier.web.common.guard import MAX_BODY, is_loopback
-
-EVERYWHERE = "0.0.0.0"
 
 
 class CannotListen(Exception):

@@ -5,17 +5,23 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from croupier.config.files import has_bad_lines
 from croupier.config.zones import Zones
 from croupier.game.text import Language, Refused, Text
+from croupier.table.clearing import clear_the_cloth
 from croupier.table.setup import View
 from croupier.table.station import Station
 from croupier.table.trial import PROVES, Result, Trial, last_trial
 from croupier.web.common.app import Spoken, problems
+from croupier.web.common.guard import is_loopback
+from croupier.web.common.qr import qr_data_url
+from croupier.web.table import house_routes
 from croupier.web.table.desk import At, only
-from croupier.web.table.setup_routes import Running
+from croupier.web.table.setup_routes import Running, Saved, saved
 from hardware.lamps import Lamp
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
+router.include_router(house_routes.router)
 
 
 class Pause(BaseModel):
@@ -33,9 +39,13 @@ class Ports(BaseModel):
     ports: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=16)]
 
 
-class Saved(BaseModel):
-    unsaved: str | None
-    trouble: str | None
+class Saving(BaseModel):
+    drop_bad_lines: bool = False
+    """Lines of the settings that are not understood are then lost from it, and the old file is kept beside it."""
+
+
+class Way(BaseModel):
+    end_shoe: bool
 
 
 class Tried(BaseModel):
@@ -51,7 +61,21 @@ class Guide(BaseModel):
     paused: bool
     """What the cameras see is kept out of the record."""
     between_shoes: bool
+    shoe_is_over: bool
+    """Play must begin with a new one."""
+    cloth_is_clear: bool
+    open: bool
     has_zones: bool
+    has_pins: bool
+    takes_tablets: bool
+    addresses: tuple[str, ...]
+    """Where a tablet finds the table."""
+    code: str | None
+    """The first of them as a QR code, in a data URL."""
+    unsaved: str | None
+    """Why some choices hold only until the table stops."""
+    has_bad_lines: bool
+    """Whether that is because the settings have a line that is not understood."""
     ports: list[str]
     trial: Tried | None
     passed: dict[str, bool]
@@ -60,11 +84,20 @@ class Guide(BaseModel):
 
 
 def _guide(desk: At, setup: Running, language: Language) -> Guide:
-    station = desk.station
+    station, game = desk.station, desk.station.table.game
     last = {view: last_trial(station.data, view, setup.source(view)) for view in station.cameras}
     return Guide(
         paused=station.practice.is_on,
-        between_shoes=station.table.game.between_shoes,
+        between_shoes=station.practice.between_shoes,
+        shoe_is_over=station.practice.between_shoes and game.shoe.last_coup is not None,
+        cloth_is_clear=game.cloth_is_clear,
+        open=game.open,
+        takes_tablets=not is_loopback(desk.settings.host),
+        has_bad_lines=bool(setup.unsaved and setup.settings.path and has_bad_lines(setup.settings.path)),
+        has_pins=desk.access.has_pins,
+        addresses=desk.addresses,
+        code=qr_data_url(desk.addresses[0]) if desk.addresses else None,
+        unsaved=saved(language, setup.unsaved).unsaved,
         has_zones=setup.settings.zones != Zones(),
         ports=list(setup.settings.lights),
         trial=_tried(station, language),
@@ -106,10 +139,21 @@ def cameras() -> list[Device]:
 @router.put("/lights")
 def choose_lights(desk: At, setup: Running, given: Ports, language: Spoken) -> Saved:
     unsaved, trouble = setup.choose_lights(desk.station, given.ports), desk.station.trouble("lights")
-    return Saved(
-        unsaved=unsaved and f"{Text('Applied, but not saved:').say(language)} {unsaved}",
-        trouble=trouble.say(language) if trouble else None,
-    )
+    return saved(language, unsaved, trouble)
+
+
+@router.put("/file")
+def save_again(setup: Running, given: Saving, language: Spoken) -> Saved:
+    return saved(language, setup.save_again(given.drop_bad_lines))
+
+
+@router.put("/way")
+def make_way(desk: At, setup: Running, given: Way, language: Spoken) -> Guide:
+    """Clears the coup that is on the table, and perhaps ends the shoe, for a change that play does not allow."""
+    clear_the_cloth(desk.station.inputs)
+    if given.end_shoe:
+        desk.station.end_shoe()
+    return _guide(desk, setup, language)
 
 
 @router.put("/lamps/{lamp}", status_code=204)

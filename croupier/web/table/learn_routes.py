@@ -10,6 +10,7 @@ from croupier.table.setup import View
 from croupier.table.teaching import Stage, Teaching
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.table.desk import only
+from croupier.web.table.setup_routes import jpeg_address
 
 router = APIRouter(prefix="/setup/learning", dependencies=only("supervisor"), responses=problems(404, 507))
 
@@ -25,6 +26,8 @@ class Learning(BaseModel):
     done: float
     """From 0 to 1, once the pack has been shown."""
     outcome: str | None
+    rows: str | None
+    """While it is `checking`, the pack as it was taken, in a data URL."""
 
 
 async def _teaching(request: Request) -> Teaching:
@@ -40,7 +43,8 @@ Running = Annotated[Teaching, Depends(_teaching)]
 def _learning(teaching: Teaching, language: Language) -> Learning:
     now = teaching.status
     outcome = now.outcome.say(language) if now.outcome else None
-    return Learning(stage=now.stage, cards=now.cards, done=now.done, outcome=outcome)
+    rows = jpeg_address(now.rows) if now.rows else None
+    return Learning(stage=now.stage, cards=now.cards, done=now.done, outcome=outcome, rows=rows)
 
 
 @router.get("")
@@ -64,7 +68,7 @@ def start_from_the_trial(teaching: Running, language: Spoken) -> Learning:
 
 @router.post("/finish")
 def finish(teaching: Running, language: Spoken) -> Learning:
-    """Give the camera back, and learn from what it saw."""
+    """Give the camera back, and learn from what it saw. While it is `checking`, say that the pack is in order."""
     teaching.finish()
     return _learning(teaching, language)
 

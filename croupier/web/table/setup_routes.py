@@ -27,7 +27,7 @@ ADVICE = {
     "blurred": Text("The cards are blurred. Focus the camera, and wipe its lens."),
     "dark": Text("The picture is too dark. Add light."),
     "glare": Text("Glare hides the cards. Move the lamp aside, or soften it."),
-    "unread": Text("A card is seen but not read. Teach this deck with croupier learn."),
+    "unread": Text("A card is seen but not read. The trial can teach the table this deck."),
 }
 _FILMED_S = 30
 
@@ -59,7 +59,14 @@ class Invited(BaseModel):
     """The first address as a QR code, in a data URL."""
 
 
-class Choices(PlayChoice):
+class Saved(BaseModel):
+    unsaved: str | None
+    """Why the choice just made holds only until the table stops."""
+    trouble: str | None
+    """Why it does not work yet."""
+
+
+class Choices(PlayChoice, Saved):
     sources: dict[str, dict[Literal["id"], str]]
     cordless: dict[str, dict[Literal["id"], Invited | None]]
     """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
@@ -67,10 +74,6 @@ class Choices(PlayChoice):
     polygons: Zones
     zones: ZoneChoice
     """The box round each polygon."""
-    unsaved: str | None
-    """Why the choice just made holds only until the table stops."""
-    trouble: str | None = None
-    """Why it does not work yet."""
 
 
 class Seen(BaseModel):
@@ -91,14 +94,25 @@ async def _setup(desk: At) -> Setup:
 Running = Annotated[Setup, Depends(_setup)]
 
 
+def jpeg_address(jpeg: bytes) -> str:
+    return "data:image/jpeg;base64," + b64encode(jpeg).decode()
+
+
+def saved(language: Language, unsaved: str | None, trouble: Text | None = None) -> Saved:
+    preface = Text("Applied, but not saved:").say(language)
+    return Saved(unsaved=unsaved and f"{preface} {unsaved}", trouble=trouble.say(language) if trouble else None)
+
+
 def _invited(camera: Cordless) -> Invited | None:
     if not (found := camera.invitation()):
         return None
     return Invited(addresses=found.addresses, code=found.code, picture=qr_data_url(found.addresses[0]))
 
 
-def _choices(station: Station, setup: Setup, language: Language, unsaved: str | None = None) -> Choices:
-    preface, zones = Text("Applied, but not saved:").say(language), station.inputs.overhead.zones
+def _choices(
+    station: Station, setup: Setup, language: Language, unsaved: str | None = None, trouble: Text | None = None
+) -> Choices:
+    zones = station.inputs.overhead.zones
     return Choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
@@ -106,7 +120,7 @@ def _choices(station: Station, setup: Setup, language: Language, unsaved: str | 
         likely_sources=list(plugged_in()),
         polygons=zones,
         zones=ZoneChoice(player=bounds(zones.player), banker=bounds(zones.banker)),
-        unsaved=unsaved and f"{preface} {unsaved}",
+        **saved(language, unsaved, trouble).model_dump(),
     )
 
 
@@ -118,9 +132,7 @@ def choices(desk: At, setup: Running, language: Spoken) -> Choices:
 @router.put("/sources/{view}")
 def choose_source(desk: At, setup: Running, view: View, given: SourceChoice, language: Spoken) -> Choices:
     unsaved, trouble = setup.choose_source(desk.station, view, given.source), desk.station.trouble(view)
-    return _choices(desk.station, setup, language, unsaved).model_copy(
-        update={"trouble": trouble and trouble.say(language)}
-    )
+    return _choices(desk.station, setup, language, unsaved, trouble)
 
 
 @router.put("/invitations/{view}")
@@ -151,7 +163,7 @@ def seen(desk: At, setup: Running, view: View, language: Spoken) -> Seen:
     if look := setup.look(desk.station, view):
         advice = [ADVICE[code].say(language) for code in look.advice]
         offered = desk.station.inputs.overhead.offer if view == "overhead" else None
-        return Seen(picture="data:image/jpeg;base64," + b64encode(look.jpeg).decode(), advice=advice, offered=offered)
+        return Seen(picture=jpeg_address(look.jpeg), advice=advice, offered=offered)
     why = setup.why_unseen(desk.station, view)
     raise Denied(403, why) if why else Denied(404, NOT_LIVE)
 

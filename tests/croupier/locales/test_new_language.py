@@ -64,7 +64,8 @@ def test_the_table_speaks_it(copy, tmp_path, visit):
         for entry in ("banco:3", "P:6H", "B:3S", "P:KD", "B:KC", "P:5S"):
             client.post("/api/entries", json={"entry": entry})
         assert client.get("/api/review/ledger").text.startswith("\ufeff⟦coup⟧;⟦time⟧;")
-        screens = {"/": ".misdeal", "/display": ".plaque .sum", "/review": ".reckoning", "/setup": ".viewer"}
+        screens = {"/": ".misdeal", "/display": ".plaque .sum", "/review": ".reckoning", "/setup#rules": ".fields"}
+        screens |= {f"/setup#{step}": ".step" for step in ("camera", "lamps", "tablet", "finish")}
         for path, drawn in screens.items():
             page = visit(url + path)
             expect(page.locator(drawn).first).to_be_visible()

@@ -44,10 +44,33 @@ def test_each_slip_has_its_own_advice(cards, advice, slips):
     assert result.verdict == ("fail" if advice else "pass")
 
 
-@pytest.mark.parametrize("cards", [PACK[::-1], random.Random(1).sample(PACK, len(PACK))])
+@pytest.mark.parametrize(
+    "cards",
+    [
+        PACK[::-1],
+        PACK[13:40] + PACK[:13],
+        *(random.Random(seed).sample(PACK, count) for seed in range(3) for count in (52, 40, 15)),
+        *(random.Random(seed).sample(PACK * 6, 52) for seed in range(3)),
+        [card[:-1] + "?" for card in random.Random(0).sample(PACK * 6, 52)],
+        [card if at % 5 else "??" for at, card in enumerate(random.Random(0).sample(PACK * 6, 52))],
+    ],
+)
 def test_a_pack_in_another_order_is_blamed_on_its_order_and_teaches_nothing(cards):
     result = tried(cards).result("en")
     assert ([line.split(":")[0] for line in result.advice], result.can_learn) == (["Order"], False)
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        [card[:-1] + {"C": "S", "D": "H"}.get(card[-1], card[-1]) for card in PACK],
+        ["J" + card[-1] if card[0] in "AQK" else card for card in PACK],
+        [card if at % 4 == 0 else "??" for at, card in enumerate(PACK[::-1])],
+        [*PACK[:4], "5C"],
+    ],
+)
+def test_a_deck_that_is_misread_is_not_blamed_on_its_order(cards):
+    assert not any(line.startswith("Order") for line in tried(cards).result("en").advice)
 
 
 def test_a_trial_counts_for_its_camera_by_any_name_and_for_no_other(tmp_path):

@@ -13,6 +13,7 @@ from models.measure.learning import runic
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import eventually, room
+from tests.croupier.web.tablet import Tablet
 from tests.hardware.wled import Wled
 from tests.vision.scenes import faces, photo
 from vision.learn import lessons
@@ -40,49 +41,106 @@ def recorded(it):
     return [row.data["entry"] for row in it.table.journal.rows() if row.kind == "entry"]
 
 
-def test_discreet_chosen_first_locks_nobody_out_and_nothing_dealt_is_kept(tmp_path, visit, barriers, monkeypatch):
-    def press(name, exact=False):
-        page.get_by_role("button", name=name, exact=exact).first.click()
+def test_a_clumsy_host_goes_from_a_new_table_to_its_first_card(tmp_path, visit, barriers, monkeypatch):
+    def step(name):
+        expect(page.locator(f"#{name}-step")).to_be_visible()
 
     monkeypatch.setattr(names, "plugged_in", lambda: {"lip": "Arducam OV9281", "above": "HD Pro Webcam C920"})
     with room(tmp_path) as it, closing(Wled(4)) as palette:
-        page = visit(it.url)
+        page = visit(it.url, 768, 1024, has_touch=True)
+        host, notice = Tablet(page), page.locator(".notice")
         page.get_by_role("link", name="Set up this table").click()
-        notice, viewers = page.locator(".notice"), page.locator(".viewer")
-        expect(page.locator(".record")).to_contain_text("The record is paused")
-        press("Discreet play")
-        viewers.nth(0).locator("input").fill("absent")
-        press("Use")
-        expect(notice).to_contain_text("Saved, but not working yet: absent: no stream there")
-        viewers.nth(1).get_by_role("button", name="Phone").wait_for()
-        for number, name in enumerate(("Arducam OV9281", "HD Pro Webcam C920")):
-            viewers.nth(number).get_by_role("button", name=name).click()
-            expect(viewers.nth(number).locator(".lens img")).to_be_visible()
-        expect(page.locator(".zones")).to_be_visible()
-
-        page.get_by_label("WLED address").fill(f"{palette.url}/banker".removeprefix("wled://"))
-        press("Add", exact=True)
-        expect(page.locator(".guide")).to_contain_text("Lamps ✓")
-        press("Light: Banker")
-        eventually(lambda: palette.strip() == [(153, 153, 153)] * 4)
-
-        for cards, said in ((PACK[1:], "Missed: AS"), (PACK, "Passed Counted 52, right 52")):
-            press("Try: Sabot camera")
-            expect(page.locator("#trial")).to_contain_text("Cards counted: 0")
-            draw(it, cards)
-            expect(page.locator("#trial")).to_contain_text(said)
+        page.get_by_role("button", name="Punto banco").click()
+        expect(page.locator(".crest")).to_have_text("Punto banco")
+        host.double_tap("Next →")
+        host.type("Least bet", "twenty")
+        host.tap("Next →")
+        expect(notice).to_contain_text("The least bet is not an amount")
+        page.get_by_label("Least bet").fill("12,50")
+        host.tap("25")
         assert barriers(page) == []
+        host.tap("Next →")
+
+        step("camera")
+        page.get_by_text("Other").click()
+        host.type("Camera number, path or stream", "absent\n")
+        expect(notice).to_contain_text("Saved, but not working yet: absent: no stream there")
+        host.tap("Remove")
+        expect(host.button("No camera")).to_have_attribute("aria-pressed", "true")
+        host.tap("Arducam OV9281")
+        expect(page.locator(".record")).to_contain_text("The record is paused")
+        page.get_by_role("link", name="Sabot").click()
+        step("sabot")
+        host.tap("Arducam OV9281")
+        host.tap("Use it here instead")
+        expect(page.locator(".lens img")).to_be_visible()
+        host.tap("Next →")
+
+        host.type("A wireless palette's address, from the WLED app", palette.url.replace("wled", "http") + "/#Colors\n")
+        host.tap("Light: Player")
+        eventually(lambda: palette.strip() == [(153, 153, 153)] * 4)
+        host.tap("Next →")
+
+        host.tap("Try: Sabot camera")
+        expect(page.locator("#trial-step")).to_contain_text("Cards counted: 0")
+        draw(it, ["AC", *PACK[1:]])
+        expect(page.locator(".spread .card").last).to_have_accessible_name("A♣")
+        assert barriers(page) == []
+        host.tap("Try: Sabot camera")
+        expect(page.locator("#trial-step")).to_contain_text("Cards counted: 0")
+        draw(it, PACK)
+        expect(page.locator(".guide")).to_contain_text("Trial ✓")
+        host.tap("Next →")
+
+        host.type("Croupier's PIN", "1234\t1234\n")
+        expect(notice).to_contain_text("The two PINs are the same")
+        page.get_by_label("Supervisor's PIN").fill("5678")
+        page.get_by_role("link", name="Finish").click()
+        host.tap("Finish, and open the console")
+        expect(notice).to_contain_text("“Tablet” has something that is not saved")
+        notice.get_by_role("link", name="Go to it").click()
+        host.tap("Next →")
+        expect(page.locator("#tablet-step")).to_contain_text("The supervisor's PIN is now 5678")
+        host.tap("Next →")
+        step("finish")
         page.set_viewport_size({"width": 360, "height": 740})
         assert barriers(page) == []
-
-        press("Finish")
-        expect(page.locator("#health")).to_contain_text("Journal")
-        expect(page.get_by_role("link", name="Set up this table")).to_be_hidden()
+        host.tap("Finish, and open the console")
+        expect(page.get_by_role("button", name="OK")).to_be_visible()
         draw(it, ["4H"])
         assert (recorded(it), it.table.game.open) == (["4H"], False)
     saved = load_settings(tmp_path / "settings.toml")
-    assert (saved.sabot, saved.overhead, saved.lights) == ("lip", "above", (f"{palette.url}/banker",))
+    assert (saved.sabot, saved.overhead, saved.lights) == ("lip", None, (f"{palette.url}/player",))
+    assert (saved.house.game, saved.house.minimum_bet, saved.house.plaques[1]) == ("punto-banco", 12.5, 25)
+    assert (saved.croupier_pin, saved.supervisor_pin, saved.problems) == ("1234", "5678", ())
     assert [kept.result.verdict for kept in past_trials(tmp_path)] == ["fail", "pass"]
+
+
+def test_a_refusal_in_mid_shoe_and_a_file_that_cannot_be_saved_each_have_a_way_out(tmp_path, visit):
+    with room(tmp_path, 'language = "fr"\nplay = "discreet"\nwhat is this') as it:
+        enter(it.inputs, "4H KS")
+        page = visit(it.url + "/setup#finish", has_touch=True)
+        host = Tablet(page, "fr")
+        page.get_by_role("button", name="Jeu ouvert").click()
+        page.get_by_role("button", name=host.words("End this shoe")).click()
+        host.tap("End this shoe")
+        expect(page.get_by_role("button", name="Jeu ouvert")).to_have_attribute("aria-pressed", "true")
+        host.tap("Finish, and begin a new shoe")
+        expect(host.button("Play without saving")).to_be_visible()
+        page.locator(".item.bad button").click()
+        expect(page.locator(".item.bad")).to_have_count(0)
+        host.tap("Finish, and begin a new shoe")
+        expect(page.locator("#health")).to_be_visible()
+        assert (it.table.game.shoe.number, it.table.view().fault, it.client.get("/api/about").json()["is_new"]) == (
+            1,
+            None,
+            False,
+        )
+    assert (load_settings(tmp_path / "settings.toml").play, load_settings(tmp_path / "settings.toml").problems) == (
+        "open",
+        (),
+    )
+    assert "what is this" in (tmp_path / "settings.toml.old").read_text()
 
 
 def test_the_first_entry_ends_the_pause_and_a_discreet_shoe_allows_none(tmp_path):
@@ -137,6 +195,9 @@ def test_an_unread_deck_is_learnt_from_the_trials_own_deal(tmp_path):
         result = it.client.delete("/api/setup/trials").json()["trial"]["result"]
         assert (result["verdict"], result["unread"], result["can_learn"]) == ("fail", 52, True)
         assert it.client.post("/api/setup/learning/trial").status_code == 200
+        assert eventually(lambda: it.client.get("/api/setup/learning").json()["rows"]).startswith("data:image/jpeg")
+        assert not (tmp_path / "house-deck.npz").exists()
+        it.client.post("/api/setup/learning/finish")
         assert "now uses this deck" in eventually(lambda: it.client.get("/api/setup/learning").json()["outcome"])
     kept = lessons.load(load_settings(tmp_path / "settings.toml").model)
     assert faces(photo((deck["7D"], 300, 250, 1)), kept) == ["7D"]

@@ -32,16 +32,17 @@ def test_four_rows_under_the_overhead_camera_teach_the_table(tmp_path, visit, ba
 
     monkeypatch.setattr(rooms.Cloth, "__iter__", frames)
     with room(tmp_path, ABOVE) as it:
-        page = visit(it.url + "/setup")
+        page = visit(it.url + "/setup#trial")
         news = page.locator(".learning [role=status]")
-        page.get_by_role("button", name="Learn with: Sabot camera").click()
-        expect(news).to_have_text("Choose that camera first.")
+        page.get_by_text("Teach the table your own deck").click()
         page.get_by_role("button", name="Learn with: Overhead camera").click()
         expect(news).to_have_text("Cards seen: 0")
         assert barriers(page) == []
         shown[0] = in_rows(list(deck.values()), np.random.default_rng(0), 130)
         expect(news).not_to_have_text("Cards seen: 0", timeout=60_000)
         page.get_by_role("button", name="The whole pack is shown").click()
+        expect(page.get_by_alt_text("Your pack, in four rows")).to_be_visible(timeout=120_000)
+        page.get_by_role("button", name="They are in order").click()
         # A learnt deck reads about 99 views in 100, and the test views are hard ones.
         expect(news).to_contain_text(re.compile(r"and 5[0-2] now\. The table now uses this deck"), timeout=120_000)
         assert list(it.station.cameras) == ["overhead"]

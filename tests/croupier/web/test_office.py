@@ -60,12 +60,15 @@ def test_a_dispute_from_finding_the_coup_to_its_sheet_and_the_ledger(tmp_path, v
 
 def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_for_live(tmp_path, visit, barriers):
     with room(tmp_path) as it:
-        page = visit(it.url + "/setup")
-        panel = page.locator(".viewer").filter(has=page.locator(".zones"))
+        page = visit(it.url + "/setup#camera")
+        panel = page.locator(".step")
+        panel.get_by_text("Other").click()
         panel.locator("input").fill("rtsp://admin:hunter2@camera.invalid/1")
-        panel.get_by_role("button", name="Use").click()
+        panel.get_by_role("button", name="Use", exact=True).click()
         expect(panel.locator(".advice")).to_have_text("The picture is too dark. Add light.")
         assert "hunter2" not in page.content() + panel.locator("input").input_value()
+        page.get_by_role("link", name="Zones").click()
+        expect(page.locator(".zones")).to_be_visible()
         frame, corner = page.locator(".zones").bounding_box(), page.locator(".player .corner").nth(3).bounding_box()
         page.mouse.move(corner["x"] + 18, corner["y"] + 8)
         page.mouse.down()
@@ -82,7 +85,7 @@ def test_a_camera_is_chosen_its_zones_dragged_and_its_last_picture_never_passes_
         page.locator(".banker .label").press("ArrowLeft")
         expect(page.locator(".notice")).to_contain_text("overlap")
         it.unplugged.add("rtsp://admin:hunter2@camera.invalid/1")
-        expect(panel.locator("figcaption")).to_contain_text("rtsp://camera.invalid: the camera was lost")
+        expect(panel.locator(".advice")).to_contain_text("rtsp://camera.invalid: the camera was lost")
         expect(panel.locator("img")).to_be_hidden()
 
 
@@ -92,13 +95,15 @@ def saved(folder):
 
 def test_zones_are_offered_from_a_coup_and_one_touch_swaps_them(tmp_path, visit):
     with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
-        page = visit(it.url + "/setup")
+        page = visit(it.url + "/setup#zones")
         accept = page.get_by_role("button", name="Use the dashed zones")
-        expect(page.locator(".viewer").filter(has=page.locator(".zones")).locator("img")).to_be_visible()
+        expect(page.locator(".lens img")).to_be_visible()
         expect(accept).to_be_hidden()
         Cloth(it.inputs.saw).lay("P1:9H B1:7S P2:KD B2:KC")
         accept.click()
         eventually(lambda: saved(tmp_path) == it.inputs.overhead.offer)
+        expect(accept).to_be_hidden()
+        page.wait_for_timeout(450)  # Swap sides has come to lie under the pointer, and a double tap counts once.
         page.get_by_role("button", name="Swap sides").click()
         eventually(lambda: saved(tmp_path).hand_at((0.35, 0.5)) == "banker")
         assert saved(tmp_path).hand_at((0.35, 0.9)) is None

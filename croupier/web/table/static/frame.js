@@ -43,7 +43,7 @@ export async function menu(session) {
       about.addresses.length
         ? h("figure.invitation", h("img", { src: "/api/qr", alt: t("QR code of the address") }),
           h("figcaption", t("Bring a tablet in:"), about.addresses.map((address) => h("code", address))))
-        : h("p.dim", t("Only this machine is served. For a tablet, set a host and two PINs under [access] in the settings.")),
+        : about.has_setup && h("a.button", { href: "/setup#tablet" }, t("Bring a tablet in")),
     ]);
 }
 

@@ -11,8 +11,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const middle = (corners) => [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
-const outline = (className) => svg("svg", { class: className, viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, svg("polygon", {}));
-const trace = (shape, corners) => shape.firstChild.setAttribute("points", corners.join(" "));
+const outline = (className) => svg("svg", { class: className, viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, svg("polygon", {}), svg("polygon", { class: "line" }));
+const trace = (shape, corners) => shape.querySelectorAll("polygon").forEach((each) => each.setAttribute("points", corners.join(" ")));
 
 /** Moves one corner, or with null all of them, as far as the picture's edges allow. */
 function dragged(corners, which, by) {
@@ -95,7 +95,7 @@ export function zones(onDrop) {
   const element = h("div.zones");
   const drawn = HANDS.map((hand) => zone(hand, element, (moved, corners) => onDrop({ ...now, [moved]: corners })));
   const proposals = HANDS.map((hand) => outline(`offered ${hand}`));
-  const accept = button(t("Use the dashed zones"), () => onDrop(offered), { hidden: true });
+  const accept = button(t("Use the dashed zones"), () => onDrop(offered), { hidden: true, className: "lit" });
   element.append(...proposals, ...drawn.map((each) => each.element));
 
   function show(saved) {
@@ -111,7 +111,6 @@ export function zones(onDrop) {
   }
 
   const controls = h("div.row",
-    h("small.dim", t("Deal a coup, and zones are offered. Or drag each zone and its corners: + adds a corner, and a double tap removes one.")),
     accept, button(t("Swap sides"), () => onDrop({ player: now.banker, banker: now.player })));
   return { element, controls, show, offer };
 }

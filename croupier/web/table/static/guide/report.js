@@ -29,8 +29,8 @@ export function reporter(api) {
   }
 
   return h(
-    "section.plaque.report",
-    h("h2", t("Report a problem")),
+    "details.report",
+    h("summary", t("Report a problem")),
     h("p.dim", t("One archive with versions, settings, health and trials. It holds no PIN, password or sealed card.")),
     h("div.row", film, h("button", { type: "button", onclick: save }, t("Save a report"))),
     state,
