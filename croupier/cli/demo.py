@@ -1,16 +1,14 @@
 """`croupier demo`: a table that plays by itself."""
 
-import os
 import sys
 import tempfile
-import threading
-import webbrowser
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from croupier.cli.browser import open_page
 from croupier.cli.failure import fail
 from croupier.cli.model import load_reader
 from croupier.cli.options import ENGLISH, HouseOption, LanguageOption, load_house
@@ -47,13 +45,8 @@ def demo(
                 out.say("The guests' display is in its menu.")
                 station.table.listen(caller(out))
                 dealer.sit_at(station.inputs)
-                if browser and sys.stdout.isatty() and _has_a_screen():
-                    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+                if browser and sys.stdout.isatty():
+                    open_page(url)
                 wait_for_ctrl_c()
         except (JournalError, CannotListen) as error:
             fail(str(error))
-
-
-def _has_a_screen() -> bool:
-    """Without one, Python would start a text browser over the calls."""
-    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -29,6 +29,7 @@ from croupier.cli import (
     watch,
 )
 from croupier.cli.failure import fail
+from croupier.cli.lobby import lobby
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -67,10 +68,19 @@ def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="With no command, the page's port. 0 takes any.")
+    ] = 0,
+    browser: Annotated[bool, typer.Option(help="With no command, open the page.")] = True,
 ) -> None:
-    """The assistant for a Chemin de Fer table: reads the cards, calls the draws, flags misdeals."""
+    """The assistant for a Chemin de Fer table: reads the cards, calls the draws, flags misdeals.
+
+    With no command, it opens the browser on a choice of demo, table, school or pit.
+    """
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        lobby(port, browser)
+    elif port or not browser:
+        fail(f"an option comes after its command, as in: croupier {context.invoked_subcommand} --help")
 
 
 def main() -> None:

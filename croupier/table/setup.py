@@ -277,6 +277,8 @@ class Setup:
         self._to_save |= changes
         if self.settings.path is None:
             return "there is no settings file"
+        if not self.settings.path.exists():  # A new table keeps the language that it was started in.
+            self._to_save.setdefault("language", self.settings.language)
         try:
             files.save(self.settings.path, self._to_save, drop_bad_lines=drop_bad_lines)
             self._to_save, self.unsaved = {}, None
