@@ -11,13 +11,12 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from croupier.game.rules.cards import DECK, Card, Hand, Winner, is_natural, total, winner_of
-from croupier.game.rules.coup import DEAL_ORDER
+from croupier.game.rules.coup import DEAL_ORDER, MOST_CARDS
 from croupier.game.rules.house import House
 from croupier.game.rules.tableau import FREE, Duty
 
 Cameras = Literal["sabot", "overhead", "both"]
 
-_MOST_CARDS = 6
 _LARGEST_BANK = 10**6
 """A Banker who has won this much passes, and the next bank is a small one."""
 
@@ -32,6 +31,11 @@ class Setting(NamedTuple):
     """He answers a question that still stands when the cards are cleared. Otherwise he ignores them all."""
     prompt: bool = False
     """He also says where a card went as soon as he is asked, and then makes his presses as if he had not."""
+
+    @property
+    def face_up(self) -> bool:
+        """Whether his only press in a coup is its last: in punto banco that is dealt face up or played openly."""
+        return self.house.game == "punto-banco" and (self.open_play or self.house.dealing == "face-up")
 
 
 class Event(NamedTuple):
@@ -48,9 +52,8 @@ class Event(NamedTuple):
 @dataclass
 class Truth:
     cards: dict[int, tuple[Card, Hand]] = field(default_factory=dict)
-    winner: Winner | None = None
     seat: int = 0
-    bank: Decimal = Decimal(0)
+    bank: Decimal | None = None
     staked: Decimal = Decimal(0)
     cognette: Decimal | None = None
 
@@ -59,6 +62,10 @@ class Truth:
 
     def points(self, hand: Hand) -> int:
         return total(card for card, owner in self.cards.values() if owner is hand) or 0
+
+    @property
+    def winner(self) -> Winner | None:
+        return winner_of(self.points(Hand.PLAYER), self.points(Hand.BANKER))
 
 
 class Felt:
@@ -73,11 +80,15 @@ class Felt:
         if self.setting.cameras != "overhead":
             yield Event("routine", 0, "shoe")
             yield from self._opening_burn()
-        while len(self._sabot) > self._house.stop_card + _MOST_CARDS and len(self.coups) < most_coups:
+        while len(self._sabot) > self._house.stop_card + MOST_CARDS and len(self.coups) < most_coups:
             self.coups.append(truth := Truth())
-            head_to_head = yield from self._betting(truth)
-            yield from self._play(truth, head_to_head)
-            yield from self._settling(truth)
+            if self._house.game == "punto-banco":
+                yield from self._punto_banco(truth)
+            else:
+                head_to_head = yield from self._betting(truth)
+                yield from self._chemin_de_fer(truth, head_to_head)
+                yield from self._settling(truth)
+            yield from (*self._press("end"), self._event("clear"))
 
     def _event(self, kind: Literal["clear", "press", "money", "routine"], text: str = "") -> Event:
         return Event(kind, len(self.coups) - 1, text)
@@ -107,7 +118,7 @@ class Felt:
             yield self._event("routine", "close")
         return free
 
-    def _play(self, truth: Truth, head_to_head: bool) -> Iterator[Event]:
+    def _chemin_de_fer(self, truth: Truth, head_to_head: bool) -> Iterator[Event]:
         tableau = FREE if head_to_head else self._house.tableau
         for hand in DEAL_ORDER:
             yield from self._card(truth, hand)
@@ -131,15 +142,26 @@ class Felt:
         events.insert(while_due + 1, self._turn(truth, Hand.PLAYER))
         yield from (*events, *self._press("show:P"))
 
+    def _punto_banco(self, truth: Truth) -> Iterator[Event]:
+        for hand in DEAL_ORDER:
+            yield from self._card(truth, hand)
+        yield from (self._turn(truth, hand) for hand in Hand)
+        if not self.setting.face_up:
+            yield from self._press("show:P") + ([] if self.setting.pedal else self._press("show:B"))
+        player, banker, tableau = truth.points(Hand.PLAYER), truth.points(Hand.BANKER), self._house.tableau
+        if not (is_natural(player) or is_natural(banker)):
+            draws = self._draws(tableau.player(player))
+            yield from self._card(truth, Hand.PLAYER) if draws else ()
+            if self._draws(tableau.banker(banker, truth.cards[self._left][0].value if draws else None)):
+                yield from self._card(truth, Hand.BANKER)
+
     def _settling(self, truth: Truth) -> Iterator[Event]:
-        truth.winner = winner_of(truth.points(Hand.PLAYER), truth.points(Hand.BANKER))
         if truth.winner == "player":
             self._bank = Decimal(0)
         if truth.winner == "banker":
             truth.cognette = self._house.cognette(truth.staked) if self._house.commission else None
             self._bank += truth.staked - (truth.cognette or 0)
             yield self._event("money", "paid")
-        yield from (*self._press("end"), self._event("clear"))
 
     def _draws(self, duty: Duty) -> bool:
         return duty is Duty.DRAW or (duty is Duty.CHOOSE and self._rng.random() < 0.5)

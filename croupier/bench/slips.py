@@ -6,6 +6,7 @@ There is no disk and no picture: each camera is the entries that it would make.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 from random import Random
@@ -18,7 +19,7 @@ from croupier.game.money.bank import NOTHING
 from croupier.game.money.bets import Money
 from croupier.game.money.postings import summed
 from croupier.game.notation.parsing import parse_entry
-from croupier.game.play.entries import NO_CARD, PEDAL, Covered, Entry, Place, Result, Show
+from croupier.game.play.entries import NO_CARD, PEDAL, Covered, Entry, Place, Result, Say, Show
 from croupier.game.play.fold import play
 from croupier.game.play.pedal import pedal
 from croupier.game.play.state import Game, Verdict, judgement, verdict
@@ -37,6 +38,8 @@ FAILURES = (
 )
 _HOUSES = (
     *HOUSES.values(),
+    replace(HOUSES["punto-banco"], dealing="face-up"),
+    House(choices="draw"),
     House(decks=2, opening_burn="turn", banker_5_after_stand="chooses", close_bets=True, commission=Decimal(0)),
     House(decks=8, opening_burn=3, seats=5, tableau_binding="not-head-to-head", overdraw_passes_sabot=True),
 )
@@ -69,16 +72,22 @@ def measure_slips(coups: int, seed: int = 0) -> Iterator[dict[str, object]]:
         slips = counts["slips"] or 1
         yield {
             "way": way,
-            **{name: counts[name] for name in ("coups", "slips", *FAILURES)},
+            **{name: counts[name] for name in ("coups", "slips", *FAILURES, "had_to_answer")},
             "questions_per_100_slips": round(100 * counts["questions"] / slips, 1),
             "left_standing_per_100_slips": round(100 * counts["left_standing"] / slips, 1),
         }
 
 
-def _names(setting: Setting) -> tuple[str, str]:
+def _names(setting: Setting) -> tuple[str, str, str]:
+    house = setting.house
+    game = house.game + f", {'face up' if setting.face_up else 'squeezed'}" * (house.game == "punto-banco")
     presses = f", {'open' if setting.open_play else 'discreet'}, {'pedal' if setting.pedal else 'keys'}"
     answers = "at once" if setting.prompt else "at the end" if setting.attentive else "never"
-    return f"cameras: {setting.cameras}" + presses * (setting.cameras == "sabot"), f"answers: {answers}"
+    return (
+        f"game: {game}",
+        f"cameras: {setting.cameras}" + presses * (setting.cameras == "sabot"),
+        f"answers: {answers}",
+    )
 
 
 class Shoe:
@@ -91,7 +100,7 @@ class Shoe:
         self.failures: set[tuple[str, int]] = set()
         self._coup_of = {id: at for at, truth in enumerate(felt.coups) for id in truth.cards}
         self._face_up, self._asked, self._standing = set[int](), Counter[int](), set[int]()
-        self._coup, self._entering_for, self._question = 0, 0, question(self.game)
+        self._coup, self._entering_for, self._had_to_answer, self._question = 0, 0, 0, question(self.game)
 
     def played(self) -> Counter[str]:
         for event in self.events:
@@ -101,7 +110,11 @@ class Shoe:
         self._check_export([closing for closing in verdicts if closing.final.ended])
         self.failures |= {("slips_with_two_questions", coup) for coup, count in self._asked.items() if count > 1}
         self.failures |= {("other_coups_harmed", coup) for coup in self._asked if coup not in self.slips}
-        asked = {"questions": self._asked.total(), "left_standing": len(self._standing)}
+        asked = {
+            "questions": self._asked.total(),
+            "left_standing": len(self._standing),
+            "had_to_answer": self._had_to_answer,
+        }
         return Counter(name for name, _ in self.failures) + Counter(
             coups=len(self.truths), slips=len(self.slips), **asked
         )
@@ -110,7 +123,7 @@ class Shoe:
         self._entering_for = event.coup
         if event.kind in ("card", "turn", "clear"):
             self._coup = event.coup
-            self._face_up.update(event.ids if event.kind == "turn" or self._is_third(event) else ())
+            self._face_up.update(event.ids if event.kind == "turn" or self._lands_face_up(event) else ())
             for text in self._seen(event):
                 self._enter(parse_entry(text), "read")
             if event.kind == "clear" or (self.setting.prompt and self._question and self._question.card):
@@ -119,6 +132,9 @@ class Shoe:
             self._take_bet(entry, self.truths[event.coup])
         else:
             self._enter(entry)
+
+    def _lands_face_up(self, event: Event) -> bool:
+        return self._is_third(event) or (self.setting.face_up and event.hand is not None)
 
     def _is_third(self, event: Event) -> bool:
         return event.kind == "card" and event.ids[0] in list(self.truths[event.coup].cards)[len(DEAL_ORDER) :]
@@ -187,7 +203,10 @@ class Shoe:
         if not self._question:
             return
         self._standing.add(self._slip_behind())
-        if self.setting.attentive and (answer := self._answer(self._question)):
+        # Dealt face up, his slip may read as an overdraw or a short coup even after a whole further coup.
+        is_only_way = self.setting.face_up and bool(self.game.strays) and self._slip_behind() < self._coup
+        self._had_to_answer += is_only_way and not self.setting.attentive
+        if (self.setting.attentive or is_only_way) and (answer := self._answer(self._question)):
             self._question = None
             self._enter(answer)
 
@@ -195,7 +214,7 @@ class Shoe:
         truth = self._truth(self.game.coup) if self.game.coup.cards else Truth()
         if asked.kind == "destination" and asked.card in truth.cards:
             forgotten = asked.answers[0].entry
-            return forgotten if isinstance(forgotten, Show) else Place(asked.card, truth.cards[asked.card][1])
+            return forgotten if isinstance(forgotten, Show | Say) else Place(asked.card, truth.cards[asked.card][1])
         if asked.kind == "destination" and asked.card:
             return Place(asked.card, "new")
         right = (Result(truth.winner or "tie"), NO_CARD)

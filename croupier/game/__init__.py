@@ -15,8 +15,8 @@ only when no value of the unknown cards could make the coup right. A person then
 A face-down card is in the `Game`, but is *sealed*: the referee is handed `Coup.masked()`, in which it is blank. No
 call, question or refusal can therefore depend on it.
 
-At a live table, what an entry means depends on the coup's phase (`phases.py`), by the one table in `play.py`. So a late
-or early press lands on its own coup (`boundary.py`), and a late ruling adds a posting of money (`late.py`).
+At a live table a press may be forgotten, doubled, late or early. So the cards and presses since the last sure point are
+kept, and the game acts on what their likeliest readings agree on (`play/readings.py`).
 
 A coup that has ended stays in hand, open to corrections and rulings. It is settled and put away by `state.next_coup`
 when the next card or bet arrives. The journal stores `Game`, `Coup` and `House` by their field names, so renaming a

@@ -39,7 +39,7 @@ def banker_weight(tableau: Tableau, points: int, third: int | None) -> float:
     if third is None:
         return 4 if 4 <= points <= 6 else 1
     on_an_edge = any(tableau.banker(points, other) is not duty for other in (third - 1, third + 1) if 0 <= other <= 9)
-    return 4 if on_an_edge else 1.5 if tableau.banker_against_any(points) is None else 0.3
+    return 4 if on_an_edge else 1.5 if tableau.banker_against(points, None) is None else 0.3
 
 
 def skills(house: House) -> dict[str, float]:

@@ -34,7 +34,9 @@ def current_call(
     )
     is_burning = burn_due(game.shoe, game.coup, game.house) != 0
     can_wait += ("covered",) if game.halt == "closed" else ()
-    aside = asked and ((asked.kind in can_wait and not game.coup.waiting) or (asked.kind == "outlived" and is_burning))
+    aside = asked and (
+        (asked.kind in can_wait and not game.coup.waits_for) or (asked.kind == "outlived" and is_burning)
+    )
     if asked and not (plain_move and asked.kind == "unread") and not aside:
         return "question", asked.text
     if game.halt and game.cloth_is_clear:

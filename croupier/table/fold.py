@@ -74,7 +74,7 @@ def step(state: State, entry: Entry, how: How) -> State:
     after = play(game, entry, how)
     if after.shoe.number > game.shoe.number:
         undo = ()
-    elif not isinstance(entry, Unseal) and entry != PEDAL:
+    elif not isinstance(entry, Unseal) and (entry != PEDAL or after.coup != game.coup):
         undo = (*undo[1 - UNDO_DEPTH :], (game, without_card(entry)))
     return state._replace(game=after, entries=state.entries + 1, undo=undo)
 

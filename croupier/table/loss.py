@@ -22,7 +22,7 @@ def after_loss(game: Game, last_coup: int, last_row: int) -> Game:
         ruled=(),
         trail=(),
         strays=(),
-        held=(),
+        window=(),
         ahead=(),
         postings=(),
         shoe=Shoe(),

@@ -25,7 +25,7 @@ def standing_bank(game: Game, closing: Verdict) -> Bank:
 
 def is_over(game: Game, closing: Verdict) -> bool:
     """True once money that is entered is for the next coup."""
-    return bool(closing.winner or game.coup.ended or game.coup.cut_short or game.ahead)
+    return bool(closing.winner or game.coup.ended or game.ahead)
 
 
 def bank_view(game: Game, closing: Verdict, say: Callable[[Text], str]) -> view.BankView:

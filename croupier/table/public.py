@@ -6,8 +6,8 @@ from typing import NamedTuple
 from croupier.config.wordings import TITLES, house_words
 from croupier.game.log import amount_text
 from croupier.game.notation.parsing import parse_entry
-from croupier.game.play.entries import PEDAL, REOPEN, Relief
-from croupier.game.play.pedal import pedal
+from croupier.game.play.entries import REOPEN, Relief
+from croupier.game.play.pedal import pedal_effect
 from croupier.game.play.phases import phase
 from croupier.game.play.rulings import unruled, winner_as_played
 from croupier.game.play.seance import SESSION, is_of_the_seance
@@ -80,7 +80,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         winner=now.winner,
         ended=coup.ended,
         phase=phase(game).name.lower(),
-        next=str(entry) if (entry := pedal(game)) not in (None, PEDAL) else None,
+        next=str(entry) if (entry := pedal_effect(game)) else None,
         undo=known.undo,
         undo_text=say(narrate(last)) if last else "",
         undo_asks=last is not None and (is_of_the_seance(last) or last == SESSION or isinstance(last, Relief)),

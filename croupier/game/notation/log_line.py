@@ -18,10 +18,8 @@ def log_line(closing: Verdict) -> str:
     numbers = {dealt.id: number for number, dealt in enumerate(played.cards, 1)}
     marks: list[tuple[float, object]] = [(at - 0.5, text) for at, text in closing.trail]
     marks += [(at, _deal(dealt)) for at, dealt in enumerate(played.cards)]
-    for fault in played.flags:
-        # A card that was put in later moves this one along, and a flag cannot name a card that is not yet out.
-        number = numbers.get(fault.card or 0)
-        marks.append((max(fault.at, (number or 0) - 1) + 0.1, Flag(fault.code, number)))
+    flags = (fault for fault in played.flagged() if fault.at)  # A reader finds an early first card by itself.
+    marks += [(fault.at + 0.1, Flag(fault.code, numbers.get(fault.card or 0))) for fault in flags]
     marks += [(3.5, played.call)] if played.call else []
     if closing.rulings and closing.fault in OF_THE_SHOE and not played.flags:
         # A new shoe may have been entered after the ruling, so the count alone need not show the fault again.
@@ -30,8 +28,7 @@ def log_line(closing: Verdict) -> str:
     words += [Face("saw", numbers[dealt.id], dealt.seen) for dealt in played.cards if dealt.seen]
     words += [Deal(dealt.card, "burn") for dealt in final.burnt if dealt.id not in numbers]
     rulings = closing.rulings
-    # A coup that was voided before it was played out would be a misdeal at its line's end.
-    if played.unsure or (rulings and not closing.fault and not judge(played, closing.house.tableau).winner):
+    if played.unsure or _cards_would_mislead(closing):
         words.append(Missed())
     if rulings:
         words += [Say("end")] if played.ended else []
@@ -43,6 +40,14 @@ def log_line(closing: Verdict) -> str:
     elif final.declared:
         words.append(Result(final.declared))
     return " ".join(map(str, words))
+
+
+def _cards_would_mislead(closing: Verdict) -> bool:
+    """Whether a reader would judge by the cards a coup that was voided unfinished, or has a result by hand."""
+    if closing.fault or not (closing.rulings or closing.played.declared):
+        return False
+    by_cards = judge(closing.played._replace(declared=None), closing.house.tableau)
+    return not by_cards.winner if closing.rulings else bool(by_cards.winner or by_cards.fault)
 
 
 def _outcome(closing: Verdict) -> list[Entry]:

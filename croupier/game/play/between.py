@@ -5,11 +5,14 @@ from functools import reduce
 from croupier.game.house_file import with_setting
 from croupier.game.money.bank import NOTHING, stakes
 from croupier.game.money.bets import Money
-from croupier.game.play import boundary, plain_cards, shorthand, waiting
+from croupier.game.play import plain_cards, shorthand
+from croupier.game.play.agreement import closed, is_played_out, with_doubt_lapsed
 from croupier.game.play.betting import entered
 from croupier.game.play.entries import Say, Setting
+from croupier.game.play.phases import Phase, phase
 from croupier.game.play.state import Game, moves_bank, next_bank, next_coup, verdict
-from croupier.game.rules.cards import Hand, How
+from croupier.game.play.window import readings_of
+from croupier.game.rules.cards import How
 from croupier.game.rules.shoe import Shoe, reconcile
 from croupier.game.text import Refused, Text, detailed
 
@@ -43,23 +46,27 @@ def _ahead(game: Game, entry: Money | Say) -> Game:
     return game._replace(ahead=(*game.ahead, entry))
 
 
-def during_play(game: Game, entry: Money | Say) -> Game:
-    """After the presses for both hands the coup is over at the table, whatever is still in doubt here."""
-    over = game.ahead or game.held or len(game.coup.shown) + game.coup.lost_presses >= len(Hand)
-    return for_next_coup(game, entry) if over else for_this_coup(game, entry)
+def money(game: Game, entry: Money | Say) -> Game:
+    """An entry about money at a live table. Once the coup is over there, it is the next coup's."""
+    if entry != Say("close") and not (game.next_house or game.house).order.bank:
+        raise Refused(Text("the table keeps no bank and no bets in punto banco"))
+    game = with_doubt_lapsed(game)
+    if (now := phase(game)) is Phase.ENDED:
+        # A coup that still has a question stays in hand, so that the question stays too.
+        closing = verdict(game)
+        waits = bool(game.strays or closing.lacks_stakes or (closing.lacks_result and not closing.pending))
+    elif now in (Phase.PLAYING, Phase.PLAYED):
+        waits = bool(game.ahead) or any(is_played_out(it.courses[0], game) for it in readings_of(game))
+    else:
+        waits = now is not Phase.BETTING
+    return for_next_coup(game, entry) if waits else for_this_coup(game, entry)
 
 
-def after_end(game: Game, entry: Money | Say) -> Game:
-    """A coup that still has a question stays in hand, so that the question stays too."""
-    closing = verdict(game)
-    asking = game.strays or closing.lacks_stakes or (closing.lacks_result and not closing.pending)
-    return for_next_coup(game, entry) if asking else for_this_coup(game, entry)
-
-
-def after_play(game: Game, entry: Say) -> Game:
-    """A new shoe or session proves that the coup is over, unless it answers "Is this a new shoe?" about that coup."""
+def shoe_or_session(game: Game, entry: Say) -> Game:
+    """It proves that a played coup is over, unless it answers "Is this a new shoe?" about that coup."""
+    game = with_doubt_lapsed(game)
     answers = entry.word == "shoe" and game.shoe_in_doubt and not game.coup.ended
-    return for_this_coup(game if answers else boundary.closed(game), entry)
+    return for_this_coup(game if answers or phase(game) in (Phase.BETTING, Phase.PLAYING) else closed(game), entry)
 
 
 def stop_card(game: Game, how: How) -> Game:
@@ -114,8 +121,8 @@ def _applied(game: Game, entry: Money | Say | Setting) -> Game:
         case Say("garage"):
             return game._replace(bank=entered(bank, entry, house))
         case Say("close"):
-            closed = entered(bank, entry, house) if game.live else bank
-            return game._replace(coup=game.coup._replace(bets_closed=True), bank=closed)
+            bank = entered(bank, entry, house) if game.live else bank
+            return game._replace(coup=game.coup._replace(bets_closed=True), bank=bank)
         case Say("bank:none") if bank.unconfirmed or not (game.live and dealing and stakes(bank, house)):
             return game._replace(bank=entered(bank, entry, house))
         case Say("shoe"):
@@ -149,7 +156,7 @@ def new_shoe(game: Game) -> Game:
         bank=game.bank._replace(unconfirmed=outlives),
         shoe=Shoe(
             old.number + 1, game.house.decks, opening=True, first_coup=game.number, first_card=first_card * game.live
-        )._replace(plain=tuple(card for card in old.plain if card.id > first_card or waiting.waits_for(coup, card.id))),
+        )._replace(plain=tuple(card for card in old.plain if card.id > first_card or card.id in coup.waits_for)),
         coup=coup if coup.cards else coup._replace(burnt=()),
         last_shoe=reconcile(old) if old.number else None,
         history=tuple(past for past in game.history[:-1] if past.open_business or past.number in game.bank.awaits)

@@ -1,10 +1,10 @@
 """Entries about the cards on the cloth: dealing, calling, showing, correcting and clearing them."""
 
 from croupier.game.play.entries import Deal, Face, Flag, Missed, Place
-from croupier.game.play.state import Game, judgement, next_coup
-from croupier.game.rules.cards import HAND_NAMES, HIDDEN, UNREAD, Hand, How
-from croupier.game.rules.coup import DEAL_ORDER, Call, Dealt, Fault
-from croupier.game.rules.placing import lands_face_up, place_logged
+from croupier.game.play.state import Game, judgement
+from croupier.game.rules.cards import HIDDEN, UNREAD, Hand, How
+from croupier.game.rules.coup import DEAL, DEAL_ORDER, Call, Dealt, Fault
+from croupier.game.rules.placing import due_to, lands_face_up, place_logged
 from croupier.game.rules.referee import Step
 from croupier.game.rules.shoe import burn_due
 from croupier.game.text import Refused, Text
@@ -15,61 +15,90 @@ NO_CARDS_OUT = Text("no cards are out. Deal first, or undo the end of the last c
 
 
 def passage(game: Game, entry: Deal, how: How) -> Dealt:
-    """The card that has just left, in no hand yet."""
+    """The card that has just left, with its hand if that was seen."""
     if len(game.coup.cards) + len(game.coup.burnt) + len(game.strays) >= MAX_CARDS:
         raise Refused(Text("a coup cannot hold more than {most} cards. Enter end", most=MAX_CARDS))
     # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
     card = UNREAD if game.live and entry.card is HIDDEN else entry.card
-    # A back that a camera saw is face down even in open play, and is not to be asked about.
-    seen = (game.open or (game.order.face_up and entry.to != "burn")) and not (entry.card is HIDDEN and how == "read")
-    return Dealt(game.next_id, card, None, seen, how, how if entry.to else "inferred")
+    hand = entry.to if isinstance(entry.to, Hand) else None
+    return Dealt(
+        game.next_id, card, hand, game.open and not _is_a_back(entry, how), how, how if entry.to else "inferred"
+    )
+
+
+def _is_a_back(entry: Deal, how: How) -> bool:
+    """A back that a camera saw is face down even in open play, and is not to be asked about."""
+    return entry.card is HIDDEN and how == "read"
 
 
 def deal(game: Game, entry: Deal, how: How) -> Game:
-    # In a log, the cards after a ruling are the rest of that same coup.
-    game = game if game.ruled and not game.live else next_coup(game)
-    game = with_false_call_refused(game) if entry.to is Hand.BANKER else game
-    coup, to, dealt = game.coup, entry.to, passage(game, entry, how)
-    if to == "burn" or (to is None and game.shoe.opening and burn_due(game.shoe, coup, game.house) != 0):
-        turned = game.shoe.opening and game.house.opening_burn == "turn" and not coup.burnt and not coup.cards
-        burnt = dealt._replace(public=game.open or turned)
-        return game._replace(coup=coup._replace(burnt=(*coup.burnt, burnt)), next_id=game.next_id + 1)
-    if isinstance(to, Hand):
-        dealt = dealt._replace(hand=to, public=dealt.public or game.open or lands_face_up(coup, to, game.tableau))
-    elif len(coup.cards) < 4 and to is None:
+    """Deals the card to the coup in hand, or burns it."""
+    if is_burnt(game, entry):
+        return burn(game, entry, how)
+    dealt = passage(game, entry, how)
+    if not game.open and (
+        (game.order.face_up and not _is_a_back(entry, how))
+        or (dealt.hand and lands_face_up(game.coup, dealt.hand, game.tableau))
+    ):
+        dealt = dealt._replace(public=True)
+    return with_card(game, dealt, game.next_id + 1)
+
+
+def with_card(game: Game, dealt: Dealt, next_id: int) -> Game:
+    """Adds a card to the coup. The first four take their hands from their order, unless they were seen to land."""
+    coup = game.coup
+    if dealt.placed == "inferred" and len(coup.cards) < DEAL:
         dealt = dealt._replace(hand=DEAL_ORDER[len(coup.cards)])
     if game.house.close_bets and not coup.bets_closed and not coup.cards:
         coup = coup._replace(flags=(*coup.flags, Fault(0, "early_card", dealt.id)))
-    return game._replace(coup=coup._replace(cards=(*coup.cards, dealt)), next_id=game.next_id + 1)
+    return game._replace(coup=coup._replace(cards=(*coup.cards, dealt)), next_id=next_id)
 
 
-def call(game: Game, word: Call) -> Game:
+def is_burnt(game: Game, entry: Deal) -> bool:
+    """Whether it was seen to be burnt, or the opening burn takes it."""
+    return entry.to == "burn" or (entry.to is None and burn_due(game.shoe, game.coup, game.house) != 0)
+
+
+def burn(game: Game, entry: Deal, how: How) -> Game:
+    coup = game.coup
+    turned = game.shoe.opening and game.house.opening_burn == "turn" and not coup.burnt and not coup.cards
+    burnt = passage(game, entry, how)._replace(public=game.open or turned)
+    return game._replace(coup=coup._replace(burnt=(*coup.burnt, burnt)), next_id=game.next_id + 1)
+
+
+def word(game: Game, said: Call) -> Game:
+    """A call in a log: the Player's, or after that the Banker's own at his choice."""
     game = _pressed(game)
-    if game.coup.call not in (None, word) and len(game.coup.cards) > 4:
-        raise Refused(
-            Text(
-                "the Player said {call} and a card has left since. Undo, or say where the card went",
-                call=game.coup.call,
-            )
-        )
-    return game._replace(coup=game.coup._replace(call=word))
+    coup = game.coup
+    if coup.call:
+        if (third := next(iter(coup.loose), None)) and third.placed == "inferred":
+            coup = coup.with_card(third._replace(hand=due_to(coup, third, game.tableau, game.order)))
+        now = judgement(game._replace(coup=coup._replace(banker_draws=False)))
+        if now.turn[:2] == (Step.CHOOSE, Hand.BANKER):
+            return game._replace(coup=coup._replace(banker_stood=said == "non", banker_draws=said == "carte"))
+    if coup.call not in (None, said) and len(coup.cards) > DEAL:
+        raise Refused(already_said(coup.call))
+    return game._replace(coup=coup._replace(call=said))
+
+
+def already_said(call: Call | None) -> Text:
+    return Text("the Player said {call} and a card has left since. Undo, or say where the card went", call=call)
 
 
 def show(game: Game, hand: Hand) -> Game:
+    """A showing in a log. The Player's, at the Banker's choice, says that the Banker stood."""
     game = _pressed(game)
     coup = game.coup
-    if game.live and len(coup.held(hand)) < 2 and not coup.unsure:
-        raise Refused(Text("the {hand} has not two cards to show. Enter them first", hand=HAND_NAMES[hand]))
     stood = hand is Hand.PLAYER and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER) and not coup.held(None)
     shown = tuple(dict.fromkeys((*coup.shown, hand)))
     return game._replace(coup=coup._replace(shown=shown, banker_stood=coup.banker_stood or stood))
 
 
 def end(game: Game) -> Game:
+    """The end of a coup in a log, where each card that nobody saw land is given its hand."""
     if not game.coup.cards or game.coup.ended:
         return game
-    coup = with_false_call_refused(game).coup if game.live else place_logged(game.coup, game.tableau)
-    return game._replace(coup=coup._replace(ended=True))
+    return game._replace(coup=place_logged(game.coup, game.tableau)._replace(ended=True))
 
 
 def face(game: Game, entry: Face, how: How) -> Game:
@@ -127,10 +156,14 @@ def missed(game: Game, entry: Missed) -> Game:
                 last=len(coup.cards) + 1,
             )
         )
-    at = entry.place - 1
-    cards = (*coup.cards[:at], Dealt(game.next_id, UNREAD, None, game.open, "entered", "inferred"), *coup.cards[at:])
-    coup = coup.with_cards(cards)._replace(miscounted=coup.miscounted and len(cards) < 4)
-    return game._replace(coup=coup, next_id=game.next_id + 1)
+    game = with_card(game, unread := uncounted(game, game.next_id), game.next_id + 1)
+    cards = (*coup.cards[: entry.place - 1], unread, *coup.cards[entry.place - 1 :])
+    return game._replace(coup=game.coup.with_cards(cards)._replace(miscounted=coup.miscounted and len(cards) < DEAL))
+
+
+def uncounted(game: Game, id: int) -> Dealt:
+    """A card that left unnoticed. It is face up wherever the first four are."""
+    return Dealt(id, UNREAD, None, game.open or game.order.face_up, "entered", "inferred")
 
 
 def flag(game: Game, entry: Flag) -> Game:
@@ -153,9 +186,3 @@ def _pressed(game: Game) -> Game:
     if len(coup.cards) < 4 and not coup.ended and any(dealt.placed == "inferred" for dealt in coup.cards):
         return game._replace(coup=coup._replace(miscounted=True))
     return game
-
-
-def with_false_call_refused(game: Game) -> Game:
-    """The table has said "no card". A croupier who obeys it need not also enter the Player's second word."""
-    obeyed = game.live and not game.coup.held(None) and judgement(game).turn.step is Step.FALSE_CALL
-    return game._replace(coup=game.coup._replace(call="non")) if obeyed else game

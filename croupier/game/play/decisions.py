@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
-from croupier.game.play import between, boundary, dealing, late, plain_cards, presses
+from croupier.game.play import between, dealing, late, plain_cards, presses
+from croupier.game.play.agreement import closed
 from croupier.game.play.entries import DOUBT, Covered, Decision, Face, Flag, Missed, Place, Result, Ruling, Say, Squared
+from croupier.game.play.phases import Phase, phase
 from croupier.game.play.rulings import rule, unruled
-from croupier.game.play.state import Game, judgement, moves_bank, next_coup, verdict, with_strays_unplaced
+from croupier.game.play.state import Evidence, Game, judgement, moves_bank, next_coup, verdict
+from croupier.game.play.window import at_a_sure_point, window_of, with_deal_first
 from croupier.game.rules.cards import UNREAD, How
-from croupier.game.rules.coup import Dealt
-from croupier.game.rules.placing import MOST_CARDS, place_logged
+from croupier.game.rules.coup import MOST_CARDS, Dealt
+from croupier.game.rules.placing import place_logged
 from croupier.game.text import Refused, Text, detailed
 
 _AT_THE_SABOT = ("stuck_cards", "face_up_in_sabot", "card_returned", "early_card", "short_deal")
@@ -31,7 +34,7 @@ def _waiting_for(game: Game, entry: Decision) -> int | None:
     earlier = game.history[::-1]
     match entry:
         case Ruling():
-            past = None if judgement(game).fault or boundary.card_due(game) else unruled(game)
+            past = None if judgement(game).fault or presses.card_due(game) else unruled(game)
         case Result():
             past = None if game.coup.cards else next((each for each in earlier[:1] if each.lacks_result), None)
         case Covered():
@@ -49,10 +52,10 @@ def decide(game: Game, entry: Decision) -> Game:
         raise Refused(
             Text("coup {number} has not been dealt. This is coup {current}", number=number, current=game.number)
         )
-    if number == game.number and isinstance(entry, Ruling) and entry.action != "void" and boundary.card_due(game):
-        game = boundary.stood(game)  # To mend a misdeal is to say that there was one.
+    if number == game.number and isinstance(entry, Ruling) and entry.action != "void" and presses.card_due(game):
+        game = presses.stood(game)  # To mend a misdeal is to say that there was one.
     if number == game.number and _is_too_late(game, entry):
-        game = boundary.closed(game)
+        game = closed(game)
     if number < game.number:
         past = game.past(number)
         if past is None and game.live:
@@ -103,14 +106,13 @@ def _rule_live(game: Game, ruling: Ruling) -> Game:
     in_doubt = [dealt for dealt in game.strays + coup.held(None) if not dealt.public or len(coup.cards) > MOST_CARDS]
     if ruling.action == "restore" and fault and (in_doubt or game.strays):
         raise Refused(Text("say first where the last card went"))
-    if ruling.action == "void" and not game.strays_came_first and not game.strays and len(coup.loose) >= boundary.DEAL:
-        # So many cannot be this coup's alone, and are not buried with it.
-        game = game._replace(coup=coup._replace(cards=coup.cards[: -len(coup.loose)]), strays=coup.loose)
-    game = rule(game, ruling)
+    game = rule(game._replace(window=window_of(game)), ruling)
     if fault and (fault.code, fault.card, ruling.action) == ("face_up_in_sabot", None, "burn"):
         game, uncounted = plain_cards.answered(game), Dealt(game.next_id, UNREAD)
         game = game._replace(coup=game.coup._replace(burnt=(*game.coup.burnt, uncounted)), next_id=game.next_id + 1)
-    return game._replace(coup=game.coup._replace(cut_short=False)) if game.coup.voided else game
+    if game.coup.voided:
+        game = game._replace(coup=game.coup._replace(end_in_doubt=False))
+    return at_a_sure_point(game)
 
 
 def declare(game: Game, entry: Result) -> Game:
@@ -128,8 +130,7 @@ def declare(game: Game, entry: Result) -> Game:
                 )
             )
         return game
-    game = with_strays_unplaced(game) if game.coup.adrift else game
-    return game._replace(coup=game.coup._replace(declared=entry.winner, cut_short=False))
+    return game._replace(coup=game.coup._replace(declared=entry.winner, end_in_doubt=False))
 
 
 def correct(game: Game, entry: Face | Place | Missed | Say, how: How) -> Game:
@@ -137,19 +138,15 @@ def correct(game: Game, entry: Face | Place | Missed | Say, how: How) -> Game:
         return answered
     if isinstance(entry, Face):
         if game.live and coup_meant(game, entry) == game.number and _is_too_late(game, entry):
-            entry, game = replace(entry, ref=game.find(entry.ref).id), boundary.closed(game)
+            entry, game = replace(entry, ref=game.find(entry.ref).id), closed(game)
         if past := game.past(coup_meant(game, entry)):
             return late.corrected(game, past, entry, how)
     game = with_postings_kept(game)
     match entry:
-        case Face() if game.find(entry.ref) in game.strays:
-            return boundary.stray_corrected(game, entry, how)
         case Face():
-            return with_result_reviewed(dealing.face(game, entry, how))
+            return with_result_reviewed(presses.face(game, entry, how))
         case Place():
-            placed = boundary.placed(game, entry, how)
-            began = placed.number > game.number
-            return presses.replayed(placed, game.held) if began else with_result_reviewed(placed)
+            return with_result_reviewed(presses.placed(game, entry, how))
     return _recounted(game, entry)
 
 
@@ -159,14 +156,16 @@ def _recounted(game: Game, entry: Missed | Say) -> Game:
         ahead = tuple(each for each in game.ahead if each != DOUBT)
         if isinstance(entry, Say):
             return game._replace(ahead=ahead)
-        unread = Dealt(game.next_id, UNREAD, None, game.open, "entered", "inferred")
+        unread = dealing.uncounted(game, game.next_id)
+        game = presses.noted(game, Evidence("card", unread.id))
         return game._replace(ahead=ahead, strays=(*game.strays, unread), next_id=game.next_id + 1)
     coup = game.coup
     if isinstance(entry, Missed):
         return with_result_reviewed(dealing.missed(game._replace(coup=coup._replace(doubt=None)), entry))
     if coup.doubt is None and not coup.miscounted:
         raise Refused(Text("the count is not in doubt"))
-    return game._replace(coup=coup._replace(doubt=None, miscounted=coup.miscounted and coup.doubt is not None))
+    game = game._replace(coup=coup._replace(doubt=None, miscounted=coup.miscounted and coup.doubt is not None))
+    return game._replace(window=with_deal_first(game, list(window_of(game)))) if game.live else game
 
 
 def with_result_reviewed(game: Game) -> Game:
@@ -179,26 +178,19 @@ def with_result_reviewed(game: Game) -> Game:
 
 
 def incident(game: Game, entry: Flag) -> Game:
-    """A stray that something happened to is taken to begin the next coup, so that the last result is not reopened."""
-    if entry.ref is not None and game.find(entry.ref) in game.strays:
-        game = presses.replayed(boundary.placed(game, Place(game.strays[0].id, "new"), "inferred"), game.held)
-    game = with_postings_kept(game)
-    return with_result_reviewed(dealing.flag(game, entry))
-
-
-def incident_after_result(game: Game, entry: Flag) -> Game:
-    """Once the next coup's cards or bets have come, what goes wrong at the sabot is that coup's, `end` or no `end`."""
-    moved_on = (game.strays or game.ahead) and not game.strays_came_first and judgement(game).winner
-    if moved_on and entry.ref is None and entry.code in _AT_THE_SABOT:
-        game = presses.replayed(boundary.begun(game, game.strays), game.held)
-    return incident(game, entry)
-
-
-def incident_after_end(game: Game, entry: Flag) -> Game:
-    """It is the next coup's, unless it names a card."""
-    return incident(game if entry.ref is not None else next_coup(game), entry)
+    """An irregularity at a live table. It is the next coup's wherever it would otherwise reopen the last result."""
+    if entry.ref is not None:
+        game = presses.new_coup(game) if game.find(entry.ref) in game.strays else game
+    elif game.coup.ended:
+        game = presses.new_coup(game) if game.strays else next_coup(game)
+    elif entry.code in _AT_THE_SABOT and (game.strays or game.ahead) and judgement(game).winner:
+        game = presses.new_coup(game) if game.strays else closed(game)
+    return with_result_reviewed(dealing.flag(with_postings_kept(game), entry))
 
 
 def doubt(game: Game) -> Game:
+    """One more card may have left than was counted. If the coup has all its cards, that concerns the next."""
     coup = game.coup
+    if game.live and phase(game) not in (Phase.BETTING, Phase.PLAYING):
+        return game if DOUBT in game.ahead else game._replace(ahead=(*game.ahead, DOUBT))
     return game._replace(coup=coup._replace(doubt=len(coup.cards) if coup.doubt is None else coup.doubt))

@@ -1,43 +1,45 @@
 """What the pedal means at this moment. It is decided from public facts, like everything else."""
 
-from croupier.game.play import boundary
-from croupier.game.play.entries import PEDAL, SHOW_BOTH, Entry, Say, Show
-from croupier.game.play.state import Game, judgement
+from croupier.game.play.agreement import agreed
+from croupier.game.play.entries import END, PEDAL, SHOW_BOTH, Entry, Show
+from croupier.game.play.presses import noted
+from croupier.game.play.readings import SlipReading
+from croupier.game.play.state import Evidence, Game
+from croupier.game.play.window import readings_of
 from croupier.game.rules.cards import Hand
-from croupier.game.rules.referee import Step
-from croupier.game.rules.tableau import Duty
-
-_SHOWINGS = (Show(Hand.BANKER), Show(Hand.PLAYER))
-_END = Say("end")
+from croupier.game.rules.coup import DEAL
+from croupier.game.rules.order import Moment
 
 
 def pedal(game: Game) -> Entry | None:
-    """After a call: show:B, show:P and end, in turn. `PEDAL` itself where the table must ask; None with nothing to do.
-
-    It never turns up the Player's cards while a card or a choice may still be due. In open play a finished coup has
-    nothing to turn up, so one press ends it.
-    """
-    if game.coup.cut_short:
-        if not game.strays:
-            return None
-        game = boundary.sorted_out(boundary.resumed(game))
-    if game.coup.ended or not game.coup.cards:
+    """The showing or `end` that the pedal stands for; `PEDAL` itself if readings differ; None with nothing to do."""
+    coup = game.coup
+    if not game.strays and (coup.ended or not coup.cards):
         return None
-    if not game.order.calls:
-        is_shown = game.order.face_up or game.coup.shown or game.held
-        return _END if is_shown else SHOW_BOTH if len(game.coup.cards) >= boundary.DEAL else None
-    if game.held:
-        return next((show for show in _SHOWINGS if all(held.press != show for held in game.held)), _END)
-    if boundary.is_last_coups_end(game):
-        return _END
-    coup, now = game.coup, judgement(game)
-    if now.turn.step is Step.OVER and (game.open or game.strays or game.ahead or coup.declared):
-        return _END
-    if not (coup.call or len(now.player) > 2 or Hand.PLAYER in coup.shown or now.turn.complete):
-        if len(coup.cards) < boundary.DEAL:
-            return None
-        if now.player_duty is not Duty.STAND:
-            return PEDAL
-    due = next((show for show in _SHOWINGS if show.hand not in coup.shown), _END)
-    nothing_due = now.turn.complete or (coup.unsure and not coup.waiting) or now.turn.step is Step.FALSE_CALL
-    return due if due != Show(Hand.PLAYER) or nothing_due else PEDAL
+    pressed = noted(game, Evidence("next"))
+    meanings = {_meaning(reading, len(pressed.window) - 1) for reading in readings_of(pressed)}
+    if meanings == {Moment.END} or (meanings == {Moment.END, None} and (len(coup.shown) == 2 or game.order.face_up)):
+        return END
+    if meanings == {None} and len(coup.cards) < DEAL and not game.strays:
+        return None
+    effect = None if game.strays or coup.unsure else _effect(game, pressed)
+    return effect if effect and {str(moment) for moment in meanings} == {str(effect)} else PEDAL
+
+
+def pedal_effect(game: Game) -> Entry | None:
+    """The entry that would do what the pedal does now. None if it would only raise a question, or do nothing."""
+    return _effect(game, noted(game, Evidence("next"))) if (entry := pedal(game)) == PEDAL else entry
+
+
+def _meaning(reading: SlipReading, place: int) -> Moment | None:
+    """The moment that the press at this place in the window is taken for."""
+    moments = (moment for course in reading.courses for moment, press in course.presses if press == place)
+    return Moment.END if reading.last == "last coup's" else next(moments, None)
+
+
+def _effect(game: Game, pressed: Game) -> Entry | None:
+    after = agreed(pressed)
+    hands = [hand for hand in after.coup.shown if hand not in game.coup.shown]
+    if after.number > game.number or after.coup.ended > game.coup.ended:
+        return END
+    return SHOW_BOTH if len(hands) == len(Hand) else Show(hands[0]) if hands else None

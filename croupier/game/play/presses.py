@@ -1,201 +1,163 @@
-"""Calls, showings and the pedal at a live table: which coup a press is about, and whose word it is."""
+"""Cards, presses and the answers about them at a live table. Each goes into the window, for `agreement.py` to read."""
 
-from croupier.game.play import boundary, dealing, waiting
-from croupier.game.play.boundary import DEAL, is_call
-from croupier.game.play.entries import PEDAL, Say, Show
-from croupier.game.play.state import Game, judgement
-from croupier.game.rules.cards import Hand, total
-from croupier.game.rules.coup import Call, Coup, Held
-from croupier.game.rules.placing import MOST_CARDS, TWO_DEALS, turned_up
-from croupier.game.rules.referee import Step, judge
-from croupier.game.rules.tableau import Duty
+from croupier.game.play import dealing
+from croupier.game.play.agreement import agreed, begun, closed
+from croupier.game.play.entries import STOOD, Deal, Face, Place, Say, Show
+from croupier.game.play.state import Evidence, Game, judgement, next_coup
+from croupier.game.play.window import readings_of, window_of, with_false_call_refused
+from croupier.game.rules.cards import HAND_NAMES, HIDDEN, Hand, How
+from croupier.game.rules.coup import DEAL
+from croupier.game.rules.order import Moment
+from croupier.game.rules.referee import Judgement
 from croupier.game.text import Refused, Text
 
+MAX_PRESSES = 100
+"""In one window. A coup has five, so only a key that is stuck comes near it."""
 
-def in_play(game: Game, press: Say | Show) -> Game:
+
+def noted(game: Game, evidence: Evidence, before: Game | None = None) -> Game:
+    """Adds to the window. `before` is the game without this evidence's card, if that is already among the cards."""
+    return game._replace(window=(*window_of(before or game), evidence))
+
+
+def card(game: Game, entry: Deal, how: How) -> Game:
+    """A card that nobody saw land is for the readings to place, unless it is one of a sure deal's first four."""
+    if game.coup.ended and entry.card is HIDDEN and how == "read" and not game.strays:
+        game = closed(game)  # A back on the cloth is no third card.
+    if not (game.strays or game.coup.end_in_doubt):
+        game = next_coup(game)
+    game = with_false_call_refused(game) if entry.to is Hand.BANKER else game
+    coup, is_seen = game.coup, isinstance(entry.to, Hand)
+    if dealing.is_burnt(game, entry):
+        return dealing.burn(game, entry, how)
+    is_own = bool(coup.cards) and is_seen if game.strays else is_seen or len(coup.cards) < DEAL
+    if is_own and not coup.ended and (is_seen or not coup.declared):
+        after = dealing.deal(game, entry, how)
+    else:
+        after = game._replace(strays=(*game.strays, dealing.passage(game, entry, how)), next_id=game.next_id + 1)
+    return noted(after, Evidence("card", game.next_id), game)
+
+
+def press(game: Game, entry: Say | Show) -> Game:
+    """A call, a showing or the pedal."""
+    coup, now = game.coup, judgement(game)
+    if not (game.strays or coup.end_in_doubt or _may_be_this_coups(game, entry)):
+        raise Refused(dealing.NO_CARDS_OUT)
+    if sum(not it.card for it in game.window) >= MAX_PRESSES:
+        raise Refused(Text("answer the question first, or enter end"))
+    if isinstance(entry, Show) and game.order.face_up:
+        return game  # There is nothing to turn up.
+    after = agreed(noted(game, Evidence(str(entry))))
+    if after.number > game.number or game.strays_came_first:
+        return after
+    if isinstance(entry, Show) and len(coup.held(entry.hand)) < 2 and not (after.coup.unsure or after.strays):
+        raise Refused(Text("the {hand} has not two cards to show. Enter them first", hand=HAND_NAMES[entry.hand]))
+    if now.winner and judgement(after).winner != now.winner:
+        return game  # No word changes a result that has been called.
+    if not (now.winner or game.strays) and all(reading.last == "senseless" for reading in readings_of(after)):
+        raise Refused(dealing.already_said(coup.call) if coup.call else Text("say first where the last card went"))
+    return after
+
+
+def _may_be_this_coups(game: Game, entry: Say | Show) -> bool:
+    """After `end`, only the press that an unresolved coup lacks can be about it."""
     coup = game.coup
-    if len(coup.loose) < DEAL or len(coup.cards) < TWO_DEALS:
-        return taken(game, press)
-    # More cards are out than one coup has. The last four are a new deal if they are all that left since the last press.
-    last_four_are_new = coup.pressed_at == len(coup.cards) - DEAL and not game.held
-    may_be_this_coups = press == Show(Hand.PLAYER) and Hand.PLAYER not in coup.shown and not coup.unheeded
-    if last_four_are_new and is_call(press) and not may_be_this_coups:
-        game = game._replace(coup=coup._replace(cards=coup.cards[:-DEAL]))
-        return taken(boundary.begun(game, coup.cards[-DEAL:]), press)
-    return _held(game, press)
+    if not coup.ended:
+        return bool(coup.cards)
+    lacks = coup.is_face_down(entry.hand) if isinstance(entry, Show) else bool(coup.loose) and not coup.call
+    return lacks and not (coup.is_settled or coup.unsure)
 
 
-def after_play(game: Game, press: Say | Show) -> Game:
-    """No further card belongs to the coup, so this press is late or doubled, or is the next coup's."""
-    strays = () if game.strays_came_first else game.strays
-    if len(strays) >= DEAL or game.held:
-        return _held(game, press)
-    if isinstance(press, Say) and len(strays) == DEAL - 1:
-        return taken(boundary.begun(game, strays), press)  # A deal with a card missed, which is then asked about.
-    if isinstance(press, Show):
-        return taken(game, press)
-    if game.coup.call:
-        return game
-    # A call that comes after the result is kept only if it changes nothing.
-    now, called = judgement(game), game._replace(coup=game.coup._replace(call=_word(press)))
-    undecided = now.turn.step is not Step.OVER
-    return (
-        called if undecided or (judgement(called).winner, judgement(called).fault) == (now.winner, now.fault) else game
+def end(game: Game, how: How) -> Game:
+    """An `end` is beyond doubt if a camera saw it, or if the coup is complete or a misdeal already."""
+    coup = game.coup
+    if not game.strays and (coup.ended or not coup.cards):
+        return stood(game) if how == "read" and coup.end_in_doubt else game
+    game = with_false_call_refused(game)
+    now = _before_its_end(game)
+    return noted(game, Evidence("end", sure=how == "read" or now.turn.complete or now.fault is not None))
+
+
+def _before_its_end(game: Game) -> Judgement:
+    return judgement(game._replace(coup=game.coup._replace(ended=False, end_in_doubt=False)))
+
+
+def card_due(game: Game) -> Hand | None:
+    """The hand that is owed a card, while a pressed `end` is in question."""
+    if not game.coup.end_in_doubt or _before_its_end(game).fault:
+        return None
+    ended = game._replace(coup=game.coup._replace(end_in_doubt=False))
+    if fault := judgement(ended).fault:
+        return Hand.BANKER if fault.code == "banker_stood_must_draw" else Hand.PLAYER
+    # A Banker who has asked for a card at his choice is owed it too, though he could still stand with no fault.
+    waits = ended.coup.banker_draws and len(ended.coup.held(Hand.BANKER)) == 2 and not ended.coup.loose
+    return Hand.BANKER if waits else None
+
+
+def end_answered(game: Game, answer: Say) -> Game:
+    if not card_due(game):
+        raise Refused(Text("no end of a coup is in question"))
+    if answer == STOOD:
+        return stood(game)
+    doubted = _end_in_doubt(game)
+    return game._replace(window=tuple(it for place, it in enumerate(window_of(game)) if place != doubted))
+
+
+def stood(game: Game) -> Game:
+    """Takes the `end` that is in question for the true one."""
+    window, at = window_of(game), _end_in_doubt(game)
+    return agreed(game._replace(window=(*window[:at], Evidence("end", sure=True), *window[at + 1 :])))
+
+
+def _end_in_doubt(game: Game) -> int:
+    """Its place in the window."""
+    courses = [reading.courses[0] for reading in readings_of(game)]
+    return max(course.press_for(Moment.END) or 0 for course in courses if course.is_over(game.order))
+
+
+def face(game: Game, entry: Face, how: How) -> Game:
+    """Corrects a card, or takes note of the face that it showed."""
+    dealt = game.find(entry.ref)
+    if dealt in game.strays:
+        kept = (stray for stray in game.strays if entry.card or stray is not dealt)
+        return game._replace(strays=tuple(dealing.with_face(it, entry, how) if it is dealt else it for it in kept))
+    after, hand = dealing.face(game, entry, how), dealt.hand
+    if entry.kind == "fix":  # It may make a card due after all. A sealed stray may still be the next coup's.
+        return after._replace(strays=tuple(it if it.public else it._replace(placed="entered") for it in game.strays))
+    is_shown = hand and game.coup.is_face_down(hand) and not after.coup.is_face_down(hand)
+    if hand and is_shown and game.order.showings and not (game.open or game.strays or game.coup.ended):
+        return noted(after, Evidence(f"show:{hand.letter}", sure=True))
+    return after
+
+
+def placed(game: Game, entry: Place, how: How) -> Game:
+    """Where a card went. One that begins the next coup takes every later card with it."""
+    dealt, coup = game.find(entry.ref), game.coup
+    if entry.to == "new" and dealt in coup.cards[1:]:
+        at = coup.cards.index(dealt)
+        moved = tuple(it._replace(hand=None) if it.placed == "inferred" else it for it in coup.cards[at:])
+        game = game._replace(coup=coup._replace(cards=coup.cards[:at]), strays=moved + game.strays)
+        return new_coup(game, 0)
+    if dealt not in game.strays:
+        return dealing.place(game, entry, how)
+    count = game.strays.index(dealt) + 1
+    taken, game = game.strays[:count], game._replace(window=window_of(game))
+    if entry.to == "new":
+        return new_coup(game, count - 1)
+    if entry.to == "burn":
+        burnt = coup.burnt + tuple(it._replace(hand=None) for it in taken)
+        return game._replace(coup=coup._replace(burnt=burnt), strays=game.strays[count:])
+    if game.strays_came_first:
+        raise Refused(Text("the last coup's cards have gone. This card began the new coup, or is burnt"))
+    return dealing.place(
+        game._replace(coup=coup._replace(cards=coup.cards + taken), strays=game.strays[count:]), entry, how
     )
 
 
-def after_end(game: Game, press: Say | Show) -> Game:
-    """No coup is in play, but a whole deal may have been set aside when the last was voided or a shoe was entered."""
-    if len(game.strays) != DEAL or not is_call(press):
-        raise Refused(dealing.NO_CARDS_OUT)
-    return taken(boundary.begun(game, game.strays), press)
-
-
-def _held(game: Game, press: Say | Show) -> Game:
-    if len(game.held) >= waiting.MAX_HELD:
-        raise Refused(Text("answer the question first, or enter end"))
-    return game._replace(held=(*game.held, Held(press, game.next_id)))
-
-
-def with_held_released(game: Game) -> Game:
-    """Exactly four strays and then a call are the next coup. With no card in doubt, held presses are this coup's."""
-    held = game.held
-    first_call = next((each for each in held if is_call(each.press)), None)
-    dealt = [stray for stray in game.strays if first_call and stray.id < first_call.before]
-    if first_call and len(dealt) == DEAL and not game.strays_came_first:
-        if first_call.press == Show(Hand.PLAYER) and len(held) == 1 and judgement(game).turn.step is Step.SHOW:
-            return game  # It may be the showing that this coup still lacks.
-        return replayed(boundary.begun(game, game.strays), held)
-    if game.strays or len(game.coup.cards) >= TWO_DEALS:
-        return game
-    return replayed(game, held)
-
-
-def replayed(game: Game, held: tuple[Held, ...]) -> Game:
-    game = boundary.sorted_out(game._replace(held=()))
-    for press, _ in held:
-        if isinstance(press, Show) or not game.coup.call or _is_bankers_choice(game):
-            game = boundary.sorted_out(taken(game, press))
-    return game
-
-
-def taken(game: Game, press: Say | Show) -> Game:
-    """A press that is known to be about the coup in hand."""
-    game = waiting.reviewed(boundary.with_count_settled(game))
-    if game.coup.waiting:
-        game = waiting.pressed(game, press)
-    else:
-        game = _shown(game, press.hand) if isinstance(press, Show) else spoken(game, _word(press))
-    return game._replace(coup=game.coup._replace(pressed_at=len(game.coup.cards), unheeded=False))
-
-
-def _shown(game: Game, hand: Hand) -> Game:
-    was_hidden, game = game.coup.is_face_down(hand), dealing.show(game, hand)
-    coup = game.coup
-    if hand is Hand.PLAYER or not (was_hidden and coup.loose):
-        return game
-    if word := coup.word_before_showing:
-        # Only the Player's card had left when he spoke.
-        early = boundary.sorted_out(game._replace(coup=coup._replace(cards=coup.cards[: DEAL + 1])))
-        if _is_bankers_choice(early):
-            coup = coup._replace(banker_stood=word == "non", banker_draws=word == "carte")
-    # A third card has left before this press, so a pedal that made it may be a step behind.
-    coup = turned_up(coup._replace(lost_presses=coup.lost_presses or 1))
-    if coup.call == "non" and coup.call_in_doubt:
-        return spoken(game._replace(coup=coup._replace(call=None, call_in_doubt=False)), "non")
-    return game._replace(coup=coup)
-
-
-def spoken(game: Game, word: Call) -> Game:
-    """At the Banker's choice the word is his. Otherwise it is the Player's."""
-    coup = game.coup
-    if _is_bankers_choice(game) and (coup.call or (game.live and word == "non" and _player_has_drawn(coup))):
-        return game._replace(coup=coup._replace(banker_stood=word == "non", banker_draws=word == "carte"))
-    if game.live and coup.call == "carte" and len(coup.cards) == DEAL + 1 and coup.is_face_down(Hand.BANKER):
-        return game._replace(coup=coup._replace(word_before_showing=word))
-    if game.live and word == "non" and (either := _with_lone_card_read(game)):
-        return game._replace(coup=either)
-    if game.live and _may_be_the_bankers(game, word):
-        in_doubt = coup._replace(call="carte", call_in_doubt=True) if word == "carte" else coup._replace(call=None)
-        return game._replace(coup=in_doubt)
-    late = game.live and word == "carte" and not coup.call and len(coup.cards) == DEAL + 1
-    return dealing.call(game._replace(coup=coup._replace(carte_came_late=late)), word)
-
-
-def _may_be_the_bankers(game: Game, word: Call) -> bool:
-    """Before any third card, a word that is out of its place for the Player may be one out of its place for him."""
-    coup, now = game.coup, judgement(game)
-    if len(coup.cards) != DEAL or coup.call == word or now.player_duty is Duty.STAND:
-        return False
-    points, tableau = total(now.banker), game.tableau
-    if word == "non":
-        return (
-            bool(coup.call)
-            and points in range(8)
-            and any(tableau.banker(points or 0, third) is Duty.CHOOSE for third in range(10))
-        )
-    seen_face_up = not (game.open or coup.is_face_down(Hand.BANKER))
-    late = bool(coup.call or coup.pedals_before_call or coup.shown or seen_face_up) and now.player_duty is not Duty.DRAW
-    return late and any(tableau.banker(each, None) is Duty.CHOOSE for each in range(8) if points in (None, each))
-
-
-def _is_bankers_choice(game: Game) -> bool:
-    now = judgement(game)
-    chose_to_draw = game.coup.banker_draws and not game.coup.loose and now.turn[:2] == (Step.DRAW, Hand.BANKER)
-    return chose_to_draw or now.turn[:2] == (Step.CHOOSE, Hand.BANKER)
-
-
-def _player_has_drawn(coup: Coup) -> bool:
-    return len(coup.held(Hand.PLAYER)) > 2
-
-
-def _with_lone_card_read(game: Game) -> Coup | None:
-    """No call was entered, one card has left, and then `non`: the Player's, late, or the Banker's against that card.
-
-    None if it cannot be the Banker's. Where the card lies face up on either reading, its value may be used.
-    """
-    coup, now = game.coup, judgement(game)
-    if coup.call or len(coup.cards) != DEAL + 1 or not coup.loose or coup.unsure or now.player_duty is Duty.STAND:
-        return None
-    if coup.is_face_down(Hand.BANKER):
-        return coup._replace(call="non", call_in_doubt=True)
-    card = coup.loose[0]._replace(public=True)
-    stood = judge(coup._replace(call="non").masked(), game.tableau)
-    if stood.banker_duty is Duty.CHOOSE:
-        return coup.with_card(coup.loose[0]._replace(placed="entered"))
-    drawn = coup.with_card(card._replace(hand=Hand.PLAYER))
-    if stood.banker_duty is not Duty.DRAW or judge(drawn.masked(), game.tableau).banker_duty is not Duty.CHOOSE:
-        return None
-    read = drawn if now.player_duty is Duty.DRAW else coup.with_card(card._replace(placed="entered"))
-    return read._replace(banker_stood=True)
-
-
-def unheeded(game: Game) -> Game:
-    """The pedal could do nothing, so the table asks. Pressed again, or as the third press, it may mean `end`."""
-    coup = waiting.kept(game, PEDAL)._replace(lost_presses=game.coup.lost_presses + 1)
-    if not (coup.call or coup.shown):
-        coup = coup._replace(pedals_before_call=(*coup.pedals_before_call[:1], len(coup.cards)))
-    again = coup.unheeded and coup.pressed_at == len(coup.cards) and bool(coup.call or coup.loose or coup.shown)
-    if again or coup.lost_presses + len(coup.shown) > len(Hand):
-        return dealing.end(game) if judgement(game).fault else game._replace(coup=coup._replace(cut_short=True))
-    return game._replace(coup=coup._replace(unheeded=True, pressed_at=len(coup.cards)))
-
-
-def with_pedals_counted(game: Game) -> Game:
-    """A third card that was called for or seen to land proves that the Banker has shown: the first pedal was for him.
-
-    A second, pressed after the last card, was for the Player, provided that nothing more is due.
-    """
-    coup, pedals = game.coup, game.coup.pedals_before_call
-    drawn = DEAL < len(coup.cards) <= MOST_CARDS and (coup.call or coup.cards[DEAL].hand)
-    if not drawn or coup.unsure or coup.shown or coup.ended:
-        return game
-    game = boundary.sorted_out(_shown(game, Hand.BANKER))
-    if pedals[0] < pedals[-1] == len(game.coup.cards) and judgement(game).turn.complete:
-        game = boundary.sorted_out(_shown(game, Hand.PLAYER))
-    lost = max(0, coup.lost_presses - len(game.coup.shown))
-    return game._replace(coup=game.coup._replace(lost_presses=lost, pedals_before_call=()))
-
-
-def _word(press: Say) -> Call:
-    return "carte" if press.word == "carte" else "non"
+def new_coup(game: Game, stray: int = 0) -> Game:
+    """Begins the next coup with the stray at this place. An `end` that came during its deal was the last coup's."""
+    window, first = window_of(game), game.strays[stray]
+    since = window.index(Evidence("card", first.id))
+    ends = [place for place, it in enumerate(window) if it.what == "end"]
+    is_late = ends and ends[0] > since and sum(bool(it.card) for it in window[since : ends[0]]) <= DEAL
+    return agreed(begun(game, first, frozenset(ends[:1] if is_late else ())))

@@ -58,8 +58,8 @@ def named(actions: Iterable[Action]) -> Text:
 
 
 def _mend(coup: Coup, fault: Fault, action: Action, tableau: Tableau) -> Coup:
-    flagged = fault in coup.flags
-    coup = coup._replace(flags=tuple(flag for flag in coup.flags if flag != fault))
+    flagged = fault in coup.flagged()
+    coup = coup._replace(flags=tuple(flag for flag in coup.flagged() if flag != fault))
     if action == "stand":
         return coup if flagged else coup._replace(waived=(*coup.waived, fault.code))
     if action == "restore":

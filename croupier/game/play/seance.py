@@ -4,7 +4,8 @@ from typing import TypeGuard
 
 from croupier.game.money.bank import Bank
 from croupier.game.money.bets import Money
-from croupier.game.play import between, boundary, dealing, guests
+from croupier.game.play import between, dealing, guests
+from croupier.game.play.agreement import agreed, closed, with_doubt_lapsed
 from croupier.game.play.entries import Deal, Entry, Guest, OfTheSeance, Say, Staff, Sum, TableNumber
 from croupier.game.play.phases import Phase, phase
 from croupier.game.play.state import Game, next_coup
@@ -56,6 +57,7 @@ def with_halt_ended(game: Game, entry: Entry) -> Game:
 def _between_coups(game: Game) -> Game:
     if not game.live:
         return next_coup(dealing.end(game))
+    game = with_doubt_lapsed(game)
     if game.coup.cards and not game.coup.ended and phase(game) is not Phase.DECIDED:
         raise Refused(Text("coup {number} is still in play. Finish it or void it first", number=game.number))
-    return boundary.closed(game)
+    return agreed(closed(game))

@@ -11,7 +11,7 @@ from croupier.game.money.postings import Posting, brought_to, gains, summed
 from croupier.game.play.betting import entered
 from croupier.game.play.entries import ANSWERS, DOUBT, Ruling, Say
 from croupier.game.rules.cards import HIDDEN, CardRef, Hand, Winner
-from croupier.game.rules.coup import Coup, Dealt, Fault, Held
+from croupier.game.rules.coup import Coup, Dealt, Fault
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.rules.order import FACE_UP, Order
 from croupier.game.rules.referee import Judgement, Step, judge
@@ -28,6 +28,17 @@ HISTORY = 100
 def _owed(postings: tuple[Posting, ...]) -> Posting:
     """Every debt is looked at after every entry, and debts stay until someone settles them."""
     return summed(postings, "owed")
+
+
+class Evidence(NamedTuple):
+    """One card or press in the window."""
+
+    what: str
+    """`card`, or the press as it is typed."""
+    card: int | None = None
+    """The card's id."""
+    sure: bool = False
+    """The press is no slip: a camera saw that moment, or someone has confirmed it."""
 
 
 class Ruled(NamedTuple):
@@ -64,6 +75,8 @@ class Verdict(NamedTuple):
     """Its line in the log, once something has been added to it late."""
     amended_in: int = 0
     """The coup that was in hand at the last such addition."""
+    window: tuple[Evidence, ...] = ()
+    """Its cards and presses, while it waits for the answer about a plain card."""
 
     @property
     def cognette(self) -> Decimal | None:
@@ -106,7 +119,7 @@ class Game(NamedTuple):
     """Before this coup is settled."""
     shoe: Shoe = Shoe()
     strays: tuple[Dealt, ...] = ()
-    """Cards that left after a coup was complete. They are in no coup until an answer or the count places them."""
+    """Cards that the likeliest readings do not all give to this coup. They wait for an answer or a later press."""
     next_id: int = 1
     cognette_paid: Decimal = NOTHING
     paid_coup: int = 0
@@ -120,8 +133,8 @@ class Game(NamedTuple):
     table: int | None = None
     halt: Literal["paused", "closed"] | None = None
     """Why nothing is being played, until the next card or bet."""
-    held: tuple[Held, ...] = ()
-    """Presses that may be this coup's or the next one's."""
+    window: tuple[Evidence, ...] = ()
+    """The cards and presses since the last sure point, which `readings.py` reads."""
     ahead: tuple[Money | Say, ...] = ()
     """Entries for the next coup that came while this one was still in hand."""
     postings: tuple[Posting, ...] = ()
@@ -136,8 +149,8 @@ class Game(NamedTuple):
 
     @property
     def strays_came_first(self) -> bool:
-        """Whether they left before this coup's cards, and not after."""
-        return bool(self.strays) and all(self.strays[0].id < dealt.id for dealt in self.coup.cards)
+        """Whether the coup after which they left has been put away. The next one then has no card until they do."""
+        return bool(self.strays) and not self.coup.cards
 
     @property
     def last_card(self) -> Dealt | None:
@@ -287,9 +300,9 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
     """Puts an ended coup away and settles it. A caller that has its verdict may pass it, to save the work."""
     if not game.coup.ended:
         return game
-    if game.coup.adrift:
-        game, closing = with_strays_unplaced(game), None
     closing = closing or verdict(game)
+    own, window = window_divided(game)
+    closing = closing._replace(window=own) if game.coup.waits_for else closing
     bank, taken = next_bank(game, closing)
     moved = game.number if closing.settlement.bank.position != game.bank.position else game.bank_since
     forgotten = game.history[: 1 - HISTORY]
@@ -302,6 +315,7 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
         ruled=(),
         trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
         ahead=(),
+        window=window,
         postings=(),
         bank=_under(house, bank),
         bank_since=game.number + 1 if any(map(moves_bank, taken)) else moved,
@@ -311,11 +325,13 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
     )
 
 
-def with_strays_unplaced(game: Game) -> Game:
-    """Nobody said whether they began this coup, so they go into its record, in no hand."""
-    unplaced = tuple(stray._replace(placed="entered") for stray in game.strays)
-    coup = game.coup._replace(cards=game.coup.cards + unplaced, adrift=False, miscounted=True)
-    return game._replace(coup=coup, strays=())
+def window_divided(game: Game) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
+    """The part of the window that is the coup's own, and the part from the first card that may be the next one's."""
+    if not (game.strays or game.shoe.plain):
+        return game.window, ()
+    later = {it.id for it in game.strays + game.shoe.plain}.difference(game.coup.waits_for)
+    at = next((at for at, it in enumerate(game.window) if it.card in later), len(game.window))
+    return game.window[:at], tuple(it for it in game.window[at:] if game.strays or it.card in later)
 
 
 def moves_bank(entry: Money | Say) -> bool:
@@ -326,6 +342,7 @@ def moves_bank(entry: Money | Say) -> bool:
 
 def with_rules(game: Game, house: House, open_play: bool) -> Game:
     """New rules never judge a coup that began under the old ones, and a sealed card stays sealed."""
+    game = next_coup(game) if house.game != game.house.game and not game.strays else game
     if game.coup.cards:
         return game._replace(open=open_play, next_house=house)
     return game._replace(open=open_play, house=house, next_house=None, bank=_under(house, game.bank))

@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from croupier.game.play.entries import Say, Show
 from croupier.game.rules.cards import HAND_NAMES, HIDDEN, Card, CardRef, Hand, How, Winner
 from croupier.game.text import Refused, Text
 
 Call = Literal["carte", "non"]
 
 DEAL_ORDER = (Hand.PLAYER, Hand.BANKER, Hand.PLAYER, Hand.BANKER)
+DEAL = len(DEAL_ORDER)
+MOST_CARDS = DEAL + len(Hand)
+"""In a coup that is dealt rightly."""
 
 
 class Dealt(NamedTuple):
@@ -37,24 +39,6 @@ class Fault(NamedTuple):
     """The id of the card at fault, where there is one."""
 
 
-class Held(NamedTuple):
-    """A press whose meaning waits for an answer."""
-
-    press: Say | Show
-    before: int
-    """The id of the first card that left after it."""
-
-
-class Waiting(NamedTuple):
-    """A plain card may have been dealt to the coup. This is what it takes to play on from there, once that is known."""
-
-    card: int
-    """Its id. Of several, the first."""
-    then: "Coup"
-    """As it stood when that card came, without its cards."""
-    presses: tuple[Held, ...] = ()
-
-
 class Coup(NamedTuple):
     cards: tuple[Dealt, ...] = ()
     """In the order they left the sabot."""
@@ -76,46 +60,44 @@ class Coup(NamedTuple):
     ended: bool = False
     end_inferred: bool = False
     """Nobody entered `end`: what came next proved it."""
-    end_was_late: bool = False
-    """The last coup's `end` came during this deal."""
+    end_in_doubt: bool = False
+    """It was ended with a card perhaps still due, so that press may have been early."""
     doubt: int | None = None
     """One more card may have left than was counted, when this many were out."""
-    adrift: bool = False
-    """Cards that left just before this deal may be its first."""
-    cut_short: bool = False
-    """It was ended, or pedalled past, with the Player's hand face down and a card perhaps still due."""
-    pressed_at: int = 0
-    """How many cards were out at the last press."""
-    unheeded: bool = False
-    """That press was the pedal, and it could do nothing."""
-    lost_presses: int = 0
-    """Pedals that could do nothing, and early ends. The croupier believes the coup to be that much further on."""
-    pedals_before_call: tuple[int, ...] = ()
-    """How many cards were out at each pedal that came with no call entered. They count once the call has come."""
-    word_before_showing: Call | None = None
-    """Said after the Player's call, with the Banker's showing not yet entered. It is his if he has a choice."""
-    carte_came_late: bool = False
-    """It was entered after a third card had left. If the Banker then has a choice, it may have been his."""
-    call_in_doubt: bool = False
-    """The call may have been the Banker's, so it places no card."""
-    waiting: Waiting | None = None
+    waits_for: tuple[int, ...] = ()
+    """The ids of plain cards that may have been dealt to it."""
     discarded: bool = False
     """A plain card lay face up in the sabot, and was discarded."""
 
     @property
     def unsure(self) -> bool:
-        """Whether the count or the order is in doubt. If so, nothing is turned up and nothing is concluded."""
-        return self.miscounted or self.adrift or self.cut_short or self.doubt is not None or bool(self.waiting)
+        """Whether the count, the order or the end is in doubt. If so, nothing is concluded."""
+        return self.miscounted or self.end_in_doubt or self.doubt is not None or bool(self.waits_for)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a person has voided it or given its result, so that its cards no longer decide it."""
+        return self.voided or self.declared is not None
 
     def out_before(self, card: int) -> int:
         """How many of its cards had left before the card with this id. One that was missed has a later id."""
         return max((place for place, dealt in enumerate(self.cards, 1) if dealt.id < card), default=0)
 
+    def flagged(self) -> list[Fault]:
+        """The flags, each at its place among the cards as they now stand: after its own card, and by the last."""
+        places = {dealt.id: at + 0.5 for at, dealt in enumerate(self.cards)}
+        return [
+            flag._replace(at=min(max(flag.at, places.get(flag.card or 0, -1)), len(self.cards) - 0.5))
+            if flag.at % 1
+            else flag
+            for flag in self.flags
+        ]
+
     @property
     def loose(self) -> tuple[Dealt, ...]:
         """The last cards out, as far back as they are in no hand and after the first four."""
         at = len(self.cards)
-        while at > len(DEAL_ORDER) and self.cards[at - 1].hand is None:
+        while at > DEAL and self.cards[at - 1].hand is None:
             at -= 1
         return self.cards[at:]
 

@@ -3,22 +3,10 @@
 from itertools import product
 
 from croupier.game.rules.cards import Hand
-from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt
-from croupier.game.rules.order import CHEMIN_DE_FER, Order
+from croupier.game.rules.coup import MOST_CARDS, Coup, Dealt
+from croupier.game.rules.order import Order
 from croupier.game.rules.referee import Step, judge
 from croupier.game.rules.tableau import Tableau
-
-MOST_CARDS = 6
-TWO_DEALS = 2 * len(DEAL_ORDER)
-
-
-def turned_up(coup: Coup) -> Coup:
-    """Makes public the first two cards of each hand that was shown."""
-    if not coup.unsure:
-        for hand in coup.shown:
-            for dealt in coup.held(hand)[:2]:
-                coup = coup if dealt.public else coup.with_card(dealt._replace(public=True))
-    return coup
 
 
 def lands_face_up(coup: Coup, hand: Hand, tableau: Tableau) -> bool:
@@ -32,22 +20,14 @@ def lands_face_up(coup: Coup, hand: Hand, tableau: Tableau) -> bool:
     return not sealed_before and judge(coup.masked(), tableau).turn.step is not Step.OVER
 
 
-def place_live(coup: Coup, tableau: Tableau, most: int = TWO_DEALS - 1, order: Order = CHEMIN_DE_FER) -> Coup:
-    """Gives a card to a hand only when public facts make a third card due there. Any other is asked about."""
-    if coup.waiting:
-        return coup
-    # With two deals' worth of cards out, a press may well belong to the next coup, whose cards are face down.
-    while len(DEAL_ORDER) < len(coup.cards) <= most and (waiting := _waiting(coup)):
-        dealt = waiting[0]
-        judgement = judge(coup.masked(), tableau, order=order)
-        step, hand, _ = judgement.turn
-        spoken = (coup.call is not None and not coup.call_in_doubt) or len(judgement.player) > 2 or not order.calls
-        # A Banker who chose to stand leaves no trace, so a sealed card could be the first of the next coup.
-        due = step in (Step.DRAW, Step.FALSE_CALL) or (step is Step.CHOOSE and dealt.public)
-        if hand is None or not spoken or not due or judgement.fault or len(coup.held(hand)) > 2:
-            break
-        coup = coup.with_card(dealt._replace(hand=hand, public=True))
-    return coup
+def due_to(coup: Coup, dealt: Dealt, tableau: Tableau, order: Order) -> Hand | None:
+    """The hand to which public facts make this card due, if any. It is the first of the coup's that is in no hand."""
+    judgement = judge(coup.masked(), tableau, order=order)
+    step, hand, _ = judgement.turn
+    spoken = coup.call is not None or len(judgement.player) > 2 or not order.calls
+    # A Banker who chose to stand leaves no trace, so a sealed card could be the first of the next coup.
+    due = step in (Step.DRAW, Step.FALSE_CALL) or (step is Step.CHOOSE and dealt.public)
+    return hand if spoken and due and not judgement.fault else None
 
 
 def place_logged(coup: Coup, tableau: Tableau) -> Coup:

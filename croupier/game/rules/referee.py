@@ -87,8 +87,7 @@ class _Play:
         if self.natural or self.b is None:
             return None
         if self.player_drew:
-            third = self.player[2].value
-            return tableau.banker_against_any(self.b) if third is None else tableau.banker(self.b, third)
+            return tableau.banker_against(self.b, self.player[2].value)
         silent_stand = self.call is None and self.player_duty is Duty.STAND
         if self.call == "non" or silent_stand or self.banker_drew or self.ended:
             return tableau.banker(self.b, None)
@@ -109,10 +108,10 @@ def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = (), order: Or
     The `order` of play matters only while a card is unknown: it says whether to ask the Player or to have him show.
     """
     play = _Play(coup, tableau)
-    faults = [*coup.flags, *noticed]
+    faults = [*coup.flagged(), *noticed] if coup.flags else [*noticed]
     faults += [Fault(at, "card_switched", dealt.id) for at, dealt in enumerate(coup.cards) if dealt.seen]
     player, banker = coup.faces(Hand.PLAYER), coup.faces(Hand.BANKER)
-    if coup.voided or coup.declared:
+    if coup.is_settled:
         return Judgement(player, banker, Turn(Step.OVER, None, True), None, None, None, coup.declared)
     if not coup.unsure:
         faults += _departures(play)

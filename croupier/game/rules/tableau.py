@@ -43,10 +43,14 @@ class Tableau:
         """`third` is the value of the Player's third card, or None if he stood."""
         return _DUTIES[self.banker_rows[total][_STOOD if third is None else third]]
 
-    def banker_against_any(self, total: int) -> Duty | None:
-        """The duty against a third card that was not read, where its value makes no difference."""
-        duties = set(self.banker_rows[total][:_STOOD])
+    def banker_against(self, total: int, third: int | None) -> Duty | None:
+        """The duty after the Player drew. `third` is None for a card that is not known, which may leave it open."""
+        duties = set(self.banker_rows[total][:_STOOD] if third is None else self.banker_rows[total][third])
         return _DUTIES[duties.pop()] if len(duties) == 1 else None
+
+    def lets_the_banker_choose(self, total: int) -> bool:
+        """Whether some third card of the Player's gives him a choice on this total."""
+        return "?" in self.banker_rows[total][:_STOOD]
 
     def with_banker_drawing(self) -> "Tableau":
         return Tableau(self.player_row, tuple(row.replace("?", "D") for row in self.banker_rows))

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from croupier.game.money.bank import NOTHING, stakes
-from croupier.game.play import boundary, plain_cards
+from croupier.game.play import plain_cards
 from croupier.game.play.entries import (
     BANK_STANDS,
     BET_RETURNED,
@@ -12,6 +12,7 @@ from croupier.game.play.entries import (
     DOUBT,
     NO_BANK,
     NO_CARD,
+    SHOW_BOTH,
     STOOD,
     Covered,
     Entry,
@@ -22,10 +23,11 @@ from croupier.game.play.entries import (
     Say,
     Show,
 )
-from croupier.game.play.state import Game, Verdict, judgement, next_bank, verdict
+from croupier.game.play.presses import card_due
+from croupier.game.play.state import Evidence, Game, Verdict, judgement, next_bank, verdict
+from croupier.game.play.window import readings_of
 from croupier.game.rules.cards import HIDDEN, UNREAD, Hand, Winner
-from croupier.game.rules.coup import DEAL_ORDER, Coup
-from croupier.game.rules.placing import MOST_CARDS, TWO_DEALS
+from croupier.game.rules.coup import DEAL, MOST_CARDS
 from croupier.game.rules.referee import Step, Turn
 from croupier.game.rules.shoe import burn_due
 from croupier.game.text import Text
@@ -75,15 +77,15 @@ def reminder(game: Game) -> Question | None:
 
 def _about_the_cards(game: Game) -> Question | None:
     coup = game.coup.masked()
-    if coup.waiting and not (coup.voided or coup.declared) and (asked := _about_a_plain_card(game)):
+    if coup.waits_for and not coup.is_settled and (asked := _about_a_plain_card(game)):
         return asked
-    if coup.cut_short:
+    if coup.end_in_doubt:
         return _about_the_end(game)
     if game.strays:
-        return None if _end_is_expected(game) else _destination(game.strays[0].id, hands=not game.strays_came_first)
+        return _destination(game.strays[0].id, hands=not game.strays_came_first)
     if DOUBT in game.ahead:
         return Question("missed", _ANOTHER_CARD, None, (_NO_CARD, Answer(Missed(), Text("One more card"))))
-    if coup.voided or coup.declared:
+    if coup.is_settled:
         return None
     if coup.doubt is not None:
         places = range(coup.doubt + 1, min(coup.doubt + 2, len(coup.cards) + 1) + 1)
@@ -95,25 +97,30 @@ def _about_the_cards(game: Game) -> Question | None:
         return Question(
             "missed", Text("A card went unseen. Which one?"), None, (*map(_missed, places), *_RESULTS, *none)
         )
-    if coup.ended and len(coup.cards) < TWO_DEALS and any(map(coup.is_face_down, Hand)):
+    if coup.ended and any(map(coup.is_face_down, Hand)):
         return _who_won(game.number)
     for dealt in coup.cards:
         if dealt.hand is None:
-            # After a lost press, the call for the Banker's cards says all that is needed.
-            awaited = coup.lost_presses and coup.call and coup.is_face_down(Hand.BANKER) and not coup.ended
-            return None if awaited and len(coup.cards) <= MOST_CARDS else _third_card(coup, dealt.id)
-        if dealt.card is UNREAD and (place := coup.held(dealt.hand).index(dealt)) < len(DEAL_ORDER):
+            return _third_card(game, dealt.id)
+        if dealt.card is UNREAD and (place := coup.held(dealt.hand).index(dealt)) < DEAL:
             return Question("unread", _which_card(dealt.hand, _ORDINALS[place]), dealt.id)
     if burn_due(game.shoe, coup, game.house) is None:
         return Question("unread", Text("Which card was turned?"), coup.burnt[0].id)
     if coup.ended and any(dealt.card is HIDDEN for dealt in coup.cards):
         return _who_won(game.number)
-    whose_word = coup.carte_came_late and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER)
-    return _what_was_meant(game) if whose_word or (coup.unheeded and coup.pressed_at == len(coup.cards)) else None
+    return _what_was_meant(game) if coup.cards and not coup.ended and _is_a_press_in_doubt(game) else None
+
+
+def _is_a_press_in_doubt(game: Game) -> bool:
+    """Whether the pedal has just come out of its place, or the readings differ on whether the Banker has spoken."""
+    readings = readings_of(game)
+    if game.window[-1:] == (Evidence("next"),):
+        return any(reading.last == "out of place" for reading in readings)
+    return len({reading.courses[0].choice for reading in readings}) > 1 and judgement(game).turn.step is Step.CHOOSE
 
 
 def _about_the_end(game: Game) -> Question:
-    due = boundary.card_due(game)
+    due = card_due(game)
     if due and not game.strays:
         if due is Hand.PLAYER:
             text = Text("A card is due to the Player. Did he really stand?")
@@ -125,12 +132,6 @@ def _about_the_end(game: Game) -> Question:
     return _who_won(game.number)
 
 
-def _end_is_expected(game: Game) -> bool:
-    """A press of this coup was lost and has had its question. So `end` is missing, as the next call will prove."""
-    waiting = len(game.strays) <= len(DEAL_ORDER) and not (game.held or game.coup.ended or game.strays_came_first)
-    return waiting and game.coup.lost_presses > 0 and judgement(game).winner is not None
-
-
 def awaits_call(turn: Turn) -> bool:
     """The call then asks for the Player's word, so a pedal raises no question of its own."""
     return turn.step is Step.CALL or turn[:2] == (Step.CHOOSE, Hand.PLAYER)
@@ -139,12 +140,12 @@ def awaits_call(turn: Turn) -> bool:
 def _what_was_meant(game: Game) -> Question | None:
     """The pedal could turn nothing up, or a word may have been either guest's."""
     step, hand, complete = judgement(game).turn
-    if game.coup.ended or complete or awaits_call(judgement(game).turn):
+    if complete or step is Step.FALSE_CALL or awaits_call(judgement(game).turn):
         return None
     carte, non = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
     if step is Step.CHOOSE and hand is Hand.BANKER:
         return Question("call", Text("What did the Banker say?"), None, (carte, non))
-    if not game.coup.call and len(game.coup.cards) == len(DEAL_ORDER):
+    if game.order.calls and not game.coup.call and len(game.coup.cards) == DEAL:
         natural = Answer(Show(Hand.PLAYER), Text("Natural"))
         return Question("call", Text("What did the Player say?"), None, (carte, non, natural))
     shown = Answer(Show(Hand.PLAYER), Text("Player has shown"))
@@ -170,7 +171,7 @@ def _about_a_plain_card(game: Game) -> Question | None:
         return Question("unread", Text("Which card was dealt face up in coup {coup}?", coup=past.number), card.id)
     answers = [
         Answer(Say("stop"), Text("Stop card")),
-        Answer(plain_cards.as_discarded(card), Text("Face up, discarded")),
+        Answer(Place(card.id, "burn"), Text("Face up, discarded")),
     ]
     if dealt := plain_cards.as_dealt(game, card):
         answers.append(Answer(dealt, Text("Face up, dealt")))
@@ -239,12 +240,14 @@ def _destination(card: int, *, hands: bool) -> Question:
     return Question("destination", text, card, (new, *to_hands, burn))
 
 
-def _third_card(coup: Coup, card: int) -> Question:
-    """If only the Banker's showing is missing, that one answer places this card and the next."""
-    asked = _destination(card, hands=True)
-    if not (coup.call and coup.is_face_down(Hand.BANKER) and len(coup.cards) <= MOST_CARDS):
+def _third_card(game: Game, card: int) -> Question:
+    """If only a showing is missing, that one answer places this card and the next."""
+    asked, coup, order = _destination(card, hands=True), game.coup, game.order
+    is_hidden = any(map(coup.is_face_down, order.shown_first)) and len(coup.cards) <= MOST_CARDS
+    if not is_hidden or order.face_up or (order.calls and not coup.call):
         return asked
-    return asked._replace(answers=(Answer(Show(Hand.BANKER), Text("Banker has shown")), *asked.answers))
+    banker, both = Answer(Show(Hand.BANKER), Text("Banker has shown")), Answer(SHOW_BOTH, Text("Both have shown"))
+    return asked._replace(answers=(banker if order.calls else both, *asked.answers))
 
 
 def _missed(place: int) -> Answer:

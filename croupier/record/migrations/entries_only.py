@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from croupier.record.migrations.guesses import coup_without_guesses, game_with_window
 from croupier.record.migrations.rules_2 import dealing, first_release
 from croupier.record.migrations.rules_2.cards import CARDS, HIDDEN, HOUSE, STANDARD, Card, Hand, with_setting
-from croupier.record.migrations.rules_2.coup import Dealt
+from croupier.record.migrations.rules_2.coup import Coup, Dealt
 from croupier.record.migrations.rules_2.entries import (
     PEDAL,
     Covered,
@@ -163,5 +164,8 @@ def _plain(value: Any, made: dict[int, Any]) -> Any:
         return value
     if id(value) not in made:
         items = [_plain(item, made) for item in value]
-        made[id(value)] = dict(zip(names, items, strict=True)) if (names := getattr(value, "_fields", ())) else items
+        data: Any = dict(zip(names, items, strict=True)) if (names := getattr(value, "_fields", ())) else items
+        if isinstance(value, Game):
+            data = game_with_window(data, value.coup._asdict())
+        made[id(value)] = coup_without_guesses(data) if isinstance(value, Coup) else data
     return made[id(value)]

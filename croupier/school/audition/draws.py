@@ -58,7 +58,7 @@ def fair(game: Game, banker_stood: bool) -> Iterator[Said]:
         yield "draw", "player"
     elif forced is Must.STAND:
         yield "draw", PLAYER_STANDS
-    if banker is not None and (must := tableau.banker_against_any(banker) if to_come else now.banker_duty):
+    if banker is not None and (must := tableau.banker_against(banker, None) if to_come else now.banker_duty):
         yield "draw", must.value
         if must is Must.CHOOSE and (now.banker[2:] or banker_stood):
             yield "draw", "draw" if now.banker[2:] else "stand"

@@ -42,7 +42,7 @@ def stand_ins(entry: Entry, game: Game) -> list[Entry]:
         return [entry]
     if coup.unsure:
         # His pedal may have ended the coup, where here it could not tell that the coup was over.
-        was_pressed = coup.call or coup.shown or coup.lost_presses
+        was_pressed = coup.shown or any(not it.card for it in game.window)
         return [end, entry] if was_pressed and isinstance(entry, Money) else [entry]
     step, meant = judgement(game).turn.step, pedal(game) if entry == PEDAL else entry
     is_after_third_cards = entry in PRESSES and meant not in (*_CALLS, Show(Hand.BANKER))
@@ -53,7 +53,7 @@ def stand_ins(entry: Entry, game: Game) -> list[Entry]:
 
 
 def _is_over(game: Game) -> bool:
-    return not game.coup.cards or game.coup.ended or game.coup.cut_short
+    return not game.coup.cards or game.coup.ended
 
 
 def _begins_a_coup(entry: Entry, game: Game) -> bool:

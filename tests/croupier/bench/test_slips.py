@@ -18,19 +18,18 @@ PEDAL_ONLY = Setting(STANDARD, "sabot", open_play=False, pedal=True, attentive=F
 
 
 @pytest.mark.slow
-@settings(max_examples=100, phases=[Phase.generate])  # A smaller seed is no simpler.
+@settings(max_examples=100, phases=[Phase.generate], derandomize=True)  # A smaller seed is no simpler.
 @given(st.sampled_from(SETTINGS), st.integers(0, 2**32))
 def test_a_slip_leaks_no_card_moves_no_money_and_harms_no_other_coup(setting, seed):
     shoe = Shoe(setting, Random(seed), most_coups=8)
     shoe.played()
-    # One who answers at once, and then makes the late press all the same, has doubled it.
-    failures = {each for each in shoe.failures if not (setting.prompt and each[0] == "slips_with_two_questions")}
-    assert shoe.slips and not failures, " ".join(str(entry) for _, entry, _ in shoe.entered)
+    assert not shoe.failures, " ".join(str(entry) for _, entry, _ in shoe.entered)
+    assert shoe.slips or (setting.house.game == "punto-banco" and setting.cameras != "sabot")
 
 
 def test_the_benchmark_ends_with_the_totals():
     *ways, total = measure_slips(20)
-    assert [way["way"] for way in ways] == ["cameras: sabot, discreet, pedal", "answers: never"]
+    assert [way["way"] for way in ways] == ["game: chemin-de-fer", "cameras: sabot, discreet, pedal", "answers: never"]
     assert (total["way"], total["coups"]) == ("all", 20) and total["slips"] >= 6
     assert not any(total[name] for name in FAILURES)
 

@@ -15,6 +15,8 @@ HOUSES = [
     House(),
     House(decks=1, opening_burn="turn", garage=True, first_bank="seat", overdraw_passes_sabot=True),
     House(decks=2, opening_burn=2, tableau_binding="not-head-to-head", after_stop_card="one-more", seats=4),
+    House(game="punto-banco", decks=2, close_bets=True),
+    House(game="punto-banco", dealing="face-up", opening_burn="turn"),
 ]
 
 
@@ -34,7 +36,7 @@ def slip(random, game):
     ref = random.choice([max(1, game.next_id - random.randint(1, 6)), random.choice("PB") + random.choice("123")])
     return random.choice([
         any_card(random), f"P:{any_card(random)}", f"B:{any_card(random)}", f"burn:{any_card(random)}",
-        "carte", "non", "show:P", "show:B", "end", "undo", "paid", "close", "nonsense",
+        "carte", "non", "show:P", "show:B", "end", "undo", "paid", "close", "nonsense", "show", "plain",
         f"fix:{ref}={any_card(random)}", f"fix:{ref}=none", f"saw:{ref}={any_card(random)}",
         f"to:{ref}={random.choice(['P', 'B', 'burn', 'new'])}", f"missed:{random.randint(1, 5)}",
         f"flag:{random.choice(list(IRREGULARITIES))}" + random.choice(["", f"={ref}"]),
@@ -62,7 +64,14 @@ def usual(random, game):
         return str(random.choice(asked.answers).entry) if asked.answers else f"fix:{asked.card}={any_card(random)}"
     if game.coup.ended or not game.coup.cards:
         return money(random) if random.random() < 0.6 else any_card(random)
-    if hand and hand.letter == "P" and step is not Step.DEAL and not game.coup.call and step is not Step.SHOW:
+    if (
+        game.order.calls
+        and hand
+        and hand.letter == "P"
+        and step is not Step.DEAL
+        and not game.coup.call
+        and step is not Step.SHOW
+    ):
         return random.choice(["carte", "non"])
     if step is Step.SHOW:
         return f"show:{hand.letter}"

@@ -31,7 +31,7 @@ def can_change_a_result(text):
 
 
 def check_evening(seed, length=150):
-    house, open_play = HOUSES[seed % 3], seed % 2 == 0
+    house, open_play = HOUSES[seed % len(HOUSES)], seed % 2 == 0
     state, coups = fold.State(Game(house, open=open_play)), {}
     for text in evening(Random(seed), length, house, open_play):
         before, state = verdict(state.game), stepped(state, text)

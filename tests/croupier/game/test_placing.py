@@ -75,9 +75,9 @@ def test_a_forgotten_end_loses_no_card(out, press):
 
 def test_a_stray_card_does_not_shift_the_next_coup():
     game = discreet(f"{FINISHED} 8H end 2C 9D 3C QH carte show:B")
-    assert (visible(game), asks(game)) == ([], "destination")
+    assert (visible(game), asks(game)) == (["6H", "7S", "KD", "KC"], "destination")
     game = then(game, "to:5=burn")
-    assert (visible(game), [str(dealt.card) for dealt in game.coup.burnt]) == (["9D", "QH"], ["8H"])
+    assert (visible(game), [str(dealt.card) for dealt in game.history[0].sealed]) == (["9D", "QH"], ["8H"])
 
 
 def test_the_next_coups_presses_do_not_open_its_cards_as_third_cards():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from croupier.game.house import HOUSES
-from croupier.game.play.boundary import card_due
+from croupier.game.play.presses import card_due
 from croupier.game.play.state import judgement
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.house import House

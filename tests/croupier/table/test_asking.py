@@ -35,7 +35,8 @@ def test_after_an_early_end_the_coup_is_played_out(rest):
 
 def test_the_next_deal_is_not_turned_up_as_the_card_that_was_due_and_proves_the_misdeal():
     assert hands(told(f"{DUE} 5S")) == ("6H KD", "3S KC")
-    view = told(f"{DUE} 5S 2H 3D 4C")
+    assert (hands(view := told(f"{DUE} 5S 2H 3D 4C")), view.fault) == (("6H KD", "3S KC"), None)
+    view = told(f"{DUE} 5S 2H 3D 4C non")
     assert (view.coup, hands(view), view.fault) == (2, ("XX XX", "XX XX"), "banker_stood_must_draw")
 
 

@@ -4,9 +4,7 @@ import pytest
 
 from croupier.game.notation.parsing import parse_line
 from croupier.game.play.entries import PEDAL
-from croupier.game.play.fold import TRANSITIONS
 from croupier.game.play.pedal import pedal
-from croupier.game.play.phases import Kind, Phase
 from croupier.game.play.state import Game
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused
@@ -36,16 +34,12 @@ def results(view):
     return [(past.verdict, past.winner) for past in view.history]
 
 
-def test_every_kind_of_entry_has_a_meaning_in_every_phase():
-    assert set(TRANSITIONS) == {(kind, phase) for kind in Kind for phase in Phase if kind is not Kind.OTHER}
-
-
 @pytest.mark.parametrize(
     ("entries", "question", "shown"),
     [
         ("2H 3S 2D KC carte next next", "due", ("XX XX", "3S KC")),
         ("AH KS 2D 3C carte next 9S next", "call", ("XX XX 9S", "KS 3C")),
-        ("KS 7S 6S KD non show:B show:P AS end 7H 4S KH 4D carte show:B", "destination", ("XX XX", "XX XX")),
+        ("KS 7S 6S KD non show:B show:P AS end 7H 4S KH 4D carte show:B", "destination", ("KS 6S", "7S KD")),
         ("4H KS AD 3C carte show:B result:banker 9H", "destination", ("XX XX", "KS 3C")),
         (f"{W} 2H 3S 2D 3C 7S carte next", "destination", ("KS 6S", "9S KD")),
         ("AH KS 2D 3C show:B 9S carte", "call", ("XX XX 9S", "KS 3C")),

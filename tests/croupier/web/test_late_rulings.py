@@ -119,7 +119,7 @@ def test_the_review_shows_a_forgotten_end_as_inferred(table):
         (House(close_bets=True), "close KS 9S 6S KD close 2H 3S end 2D 3C carte 7S 2D end", 2),
         (STANDARD, f"bank:3=1000 bet:4=500 {MISDEAL} session rule:restore@1 banco:4 {WIN}", 2),
         (STANDARD, "3S JD flag:card_returned=2 missed:1 rule:void", 1),
-        (STANDARD, f"3S end rule:restore QC 4C 7D carte 9H end {WIN} rule:stand@1", 2),
+        (STANDARD, f"3S end rule:restore QC 4C 7D carte 9H to:5=burn end {WIN} rule:stand@1", 2),
         (House(decks=1, stop_card=50), f"shoe {WIN} {WIN}", 2),
     ],
 )
