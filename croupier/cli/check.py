@@ -27,7 +27,7 @@ def check(
     Example: echo "P:6H B:3S P:KD B:KC P:5S" | croupier check -
     """
     from croupier.game import log
-    from croupier.game.notation.parsing import MAX_LINE
+    from croupier.game.play.log_line import MAX_LINE
     from croupier.game.text import Refused
 
     rules, name = load_house(house), name_of(file)

@@ -197,8 +197,9 @@ def caller(out: Printer) -> "Listener":
 
 
 def _take_typing(inputs: "Inputs", err: Printer, may_unseal: Callable[[], bool]) -> None:
-    from croupier.game.notation.parsing import MAX_LINE, parse_line
+    from croupier.game.notation.parsing import parse_line
     from croupier.game.play.entries import Approval, Unseal
+    from croupier.game.play.log_line import MAX_LINE
     from croupier.game.text import Refused
     from croupier.record.journal import JournalError
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from croupier.config.schema import shown, word
+from croupier.game.notation.keywords import shown, word
 from croupier.game.text import Refused
 
 _MOST_PIXELS = 8192

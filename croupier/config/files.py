@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from croupier.config.decoding import decode
-from croupier.config.schema import FORMAT, check_format, word
-from croupier.config.typed_toml import Document, parse_toml
+from croupier.game.notation.keywords import FORMAT, check_format, word
+from croupier.game.notation.typed_toml import Document, parse_toml
 from croupier.game.text import Refused
 
 FILE_NAME = "settings.toml"

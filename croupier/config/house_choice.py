@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from croupier.config.house import house_from
-from croupier.config.schema import Mistake
 from croupier.game.house import HOUSES, LIMITS, SETTINGS
+from croupier.game.house_file import house_from
+from croupier.game.notation.keywords import Mistake
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Refused, Text, detailed
 

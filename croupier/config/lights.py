@@ -7,7 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from croupier.config.schema import Mistake, Section, as_table, first_mistake, hint, short_text, shown, tidy_table, whole
+from croupier.config.schema import Section, first_mistake, short_text, whole
+from croupier.game.notation.keywords import Mistake, as_table, hint, shown, tidy_table
 from croupier.game.text import Refused
 from hardware.lamps import COLOURS, LANGUAGE, PALETTES, Colour, Lamp, Meaning
 from hardware.settings import COLOUR_ORDERS, MAX_LEDS, LampSettings, Wiring

@@ -15,9 +15,10 @@ from typing import Any, NamedTuple, get_type_hints
 from pydantic import AliasPath, TypeAdapter
 
 from croupier.config.files import read_document
-from croupier.config.schema import FORMAT, Mistake, check_format, first_mistake, word
+from croupier.config.schema import first_mistake
 from croupier.config.settings import LOOPBACK, Settings, network_refusal
 from croupier.config.zones import check_zones
+from croupier.game.notation.keywords import FORMAT, Mistake, check_format, word
 from croupier.game.text import Refused, nearest
 
 Place = tuple[str, ...]

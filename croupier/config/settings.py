@@ -10,11 +10,12 @@ from pydantic import AliasPath, BeforeValidator, Field, GetPydanticSchema, Valid
 from pydantic_core import core_schema
 
 from croupier.config.cameras import Focus, Gain, Rate, Shutter, Size
-from croupier.config.house import house_from, read_house
+from croupier.config.house import read_house
 from croupier.config.lights import parse_lights
 from croupier.config.outside import Broker, Origins, check_broker
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
 from croupier.config.zones import Polygon, Zones, check_zone
+from croupier.game.house_file import house_from
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
 from croupier.locales import languages

@@ -26,11 +26,6 @@ def box(left: float, top: float, right: float, bottom: float) -> Polygon:
     return (left, top), (right, top), (right, bottom), (left, bottom)
 
 
-def bounds(polygon: Polygon) -> Box:
-    across, down = zip(*polygon, strict=True)
-    return min(across), min(down), max(across), max(down)
-
-
 _LEFT, _RIGHT = box(0.0, 0.0, 0.5, 1.0), box(0.5, 0.0, 1.0, 1.0)
 
 

@@ -1,8 +1,16 @@
-"""Chemin de Fer itself: frozen values and pure functions, with no I/O and no clock.
+"""Chemin de Fer and punto banco: frozen values and pure functions, with no I/O and no clock.
 
-Everything that happens at a table is an *entry* (`entries.py`, typed as in `notation.py`): a card left the sabot, the
-Player said carte, seat 3 called banco. `play.play` takes a `Game` and an entry and returns the next `Game`, so the same
-entries always give the same game. That one function runs a live table, resumes it after a crash and checks a coup log.
+    rules/      cards, the tableau, the house, each game's order of play, and the referee
+    money/      the bank, bets, payouts and postings
+    play/       entries, the fold, and the readings of slips
+    notation/   entries, settings, logs and sheets from text
+    wording/    calls and questions
+
+Each room uses only those above it. `house`, `house_file`, `log` and `text` are the front door for other programs.
+
+Everything that happens at a table is an *entry*: a card left the sabot, the Player said carte, seat 3 called banco.
+`play.fold.play` takes a `Game` and an entry and returns the next `Game`, so the same entries always give the same game.
+That one function runs a live table and checks a coup log.
 
 A `Game` holds facts and no opinions. Its `Coup` says which cards are out, whose they are and what was said, even if
 that breaks every rule, because a misdeal happens at the table whether we accept it or not. An entry is refused only
@@ -16,7 +24,7 @@ A face-down card is in the `Game`, but is *sealed*: the referee is handed `Coup.
 call, question or refusal can therefore depend on it.
 
 At a live table a press may be forgotten, doubled, late or early. So the cards and presses since the last sure point are
-kept, and the game acts on what their likeliest readings agree on (`play/readings.py`).
+kept, and the game acts on what their likeliest readings agree on (`play/slips/`).
 
 A coup that has ended stays in hand, open to corrections and rulings. It is settled and put away by `state.next_coup`
 when the next card or bet arrives. The journal stores `Game`, `Coup` and `House` by their field names, so renaming a

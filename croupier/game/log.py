@@ -6,6 +6,7 @@ from typing import Any
 
 from croupier.game.house import as_chemin_de_fer
 from croupier.game.money.bets import Money
+from croupier.game.notation.settings import with_setting
 from croupier.game.notation.sheet import entries_by_line
 from croupier.game.play import dealing
 from croupier.game.play.entries import PEDAL, Entry, Say, Setting
@@ -83,6 +84,8 @@ def play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
             game = dealing.end(game) if game.coup.cards and judgement(game).turn.complete else game
         else:
             game = play(game, entry)
+        if isinstance(entry, Setting):
+            game = game._replace(house=with_setting(game.house, entry.key, entry.value))
         if game.number > number and game.coup.cards:
             raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
     if not game.coup.cards:

@@ -123,9 +123,9 @@ def amount(value: Decimal | int) -> Text:
 class Refused(ValueError):
     """An entry or a setting that cannot be taken. The message is one line, and names the cause and the next step."""
 
-    def __init__(self, en: Text | str, fr: str | None = None) -> None:
+    def __init__(self, cause: Text | str) -> None:
         """Whatever a console can be told is a `Text`. What only a file can cause may be a plain English string."""
-        self.text = en if isinstance(en, Text) else Text({"en": en, "fr": fr or en})
+        self.text = cause if isinstance(cause, Text) else verbatim(cause)
         super().__init__(self.text.en)
 
     def say(self, language: Language) -> str:

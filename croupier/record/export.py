@@ -12,9 +12,9 @@ from croupier.game.log import amount_text, as_json, play_line
 from croupier.game.money.bank import NOTHING
 from croupier.game.money.bets import Money
 from croupier.game.money.postings import summed
-from croupier.game.notation.log_line import OF_THE_SHOE
 from croupier.game.notation.parsing import parse_line
 from croupier.game.play.entries import Deal, Flag, Result, Ruling, Say
+from croupier.game.play.log_line import OF_THE_SHOE
 from croupier.game.play.state import Game
 from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused

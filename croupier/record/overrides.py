@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from croupier.game.log import amount_text
 from croupier.game.money.postings import Posting
-from croupier.game.play.overrides import Override, OverrideKind, Standing
+from croupier.game.play.overrides import CoupStanding, Override, OverrideKind
 from croupier.game.rules.cards import HIDDEN
 from croupier.game.text import SILENCE, Language, Text, amount, listed, verbatim
 from croupier.game.wording.accounts import effect_in_words
@@ -25,7 +25,7 @@ _KINDS: dict[OverrideKind, Text] = {
     "undo": Text("override|Undo."),
     "reopening": Text("override|The closing is taken back."),
 }
-_STANDINGS: dict[Standing, Text] = {
+_STANDINGS: dict[CoupStanding, Text] = {
     "player": Text("how a coup stands|Player wins"),
     "banker": Text("how a coup stands|Banker wins"),
     "tie": Text("how a coup stands|tie"),
@@ -64,8 +64,8 @@ class OverrideView(Part):
     source: str
     supervisor: str
     """Who approved or dismissed it."""
-    old_result: Standing
-    new_result: Standing
+    old_result: CoupStanding
+    new_result: CoupStanding
     place: str | None
     """Of the card, if it is about one."""
     old_card: str | None

@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from croupier.config.house import with_setting
 from croupier.game.log import play_line
 from croupier.game.money.bank import NOTHING, Bank
 from croupier.game.money.bets import MAX_AMOUNT, Money
 from croupier.game.money.postings import Posting, brought_to, gains
 from croupier.game.notation.parsing import parse_line
+from croupier.game.notation.settings import with_setting
 from croupier.game.play.entries import Covered, Entry, Ruling, Say
 from croupier.game.play.state import Game, Verdict
 from croupier.game.rules.cards import CARDS, HIDDEN, Hand

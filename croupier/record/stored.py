@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from croupier.game.house import settings_of
 from croupier.game.log import amount_text, as_json
-from croupier.game.notation.log_line import log_line
+from croupier.game.play.log_line import log_line
 from croupier.game.play.state import Verdict
 from croupier.game.rules.cards import CARDS, Card
 from croupier.game.rules.house import STANDARD

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from pydantic import Field, ValidationError
 
-from croupier.game.notation.log_line import OF_THE_SHOE
 from croupier.game.notation.parsing import parse_line
 from croupier.game.play.entries import Deal, Entry, Flag, Say
+from croupier.game.play.log_line import OF_THE_SHOE
 from croupier.game.rules.cards import Card, Hand, is_natural, total
 from croupier.game.rules.coup import DEAL_ORDER, Call
 from croupier.game.rules.house import House

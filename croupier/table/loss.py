@@ -21,6 +21,7 @@ def after_loss(game: Game, last_coup: int, last_row: int) -> Game:
         coup=Coup(),
         ruled=(),
         trail=(),
+        betting=(),
         strays=(),
         window=(),
         ahead=(),

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from croupier.cli.cameras import until_a_discreet_shoe
-from croupier.config.house import HouseRules
 from croupier.config.loading import PLACES, load_settings
+from croupier.game.house_file import KEYS
 from croupier.report import write_report
 from tests.commands import croupier
 from tests.croupier.game.stories import four
@@ -55,7 +55,7 @@ def test_a_report_has_the_health_history_and_no_secret_or_card(tmp_path):
 @pytest.mark.parametrize("secret", ["hunter2", "1417", "583920"])
 def test_a_secret_that_was_typed_into_any_other_setting_is_left_out(tmp_path, secret):
     places = [".".join(place) for place in PLACES if place not in (("house",), ("lights",))]
-    places += [f"house.{key}" for key in HouseRules.model_fields] + [
+    places += [f"house.{key}" for key in KEYS] + [
         "lights.ports",
         "lights.brightness",
         "house",

@@ -8,7 +8,7 @@ from croupier.game.money.bank import NOTHING
 from croupier.game.rules.cards import Winner
 from croupier.game.rules.house import House
 
-State = Literal["moved", "owed", "settled", "waived"]
+PostingState = Literal["moved", "owed", "settled", "waived"]
 """It moved at the table; or it came too late for that, and is owed until someone settles or waives it."""
 
 
@@ -18,7 +18,7 @@ class Posting(NamedTuple):
     cognette: Decimal = NOTHING
     banker: Decimal = NOTHING
     guests: Decimal = NOTHING
-    state: State = "moved"
+    state: PostingState = "moved"
 
     def __bool__(self) -> bool:
         return bool(self.cognette or self.banker or self.guests)
@@ -33,7 +33,7 @@ def gains(staked: Decimal, winner: Winner | None, house: House) -> Posting:
     return Posting()
 
 
-def summed(postings: Iterable[Posting], *states: State) -> Posting:
+def summed(postings: Iterable[Posting], *states: PostingState) -> Posting:
     cognette = banker = guests = NOTHING
     for posting in postings:
         if posting.state in states:
@@ -41,7 +41,7 @@ def summed(postings: Iterable[Posting], *states: State) -> Posting:
     return Posting(cognette, banker, guests)
 
 
-def brought_to(postings: tuple[Posting, ...], due: Posting, state: State) -> tuple[Posting, ...]:
+def brought_to(postings: tuple[Posting, ...], due: Posting, state: PostingState) -> tuple[Posting, ...]:
     """With one more, if that is needed for them to add up to what is due. What was waived never changed hands."""
     so_far = summed(postings, "moved", "owed", "settled")
     more = Posting(due.cognette - so_far.cognette, due.banker - so_far.banker, due.guests - so_far.guests, state)

@@ -12,7 +12,7 @@ from croupier.game.play.entries import Deal, Entry, Say, Sum
 from croupier.game.rules.cards import UNREAD, Hand
 from croupier.game.text import Refused, quoted
 
-Place = tuple[int, Hand]
+Slot = tuple[int, Hand]
 """Which of a hand's cards, from 1."""
 
 _HANDS = dict.fromkeys(("p", "player", "players", "ponte", "joueur", "punto"), Hand.PLAYER)
@@ -27,13 +27,13 @@ _ENTRY = re.compile(r"\W*(p|b|bank)\s*:\s*\w", re.I)
 """B:3S is a card, and not the name of the Banker's third column."""
 ERROR_CELL = re.compile(r'"?(#N/A|#NV\b|#[A-Z/0]+[!?])')
 """What a spreadsheet shows for a formula that failed. It begins with # but is no remark."""
-FIRST_FOUR: list[Place] = [(number, hand) for number in (1, 2) for hand in Hand]
+FIRST_FOUR: list[Slot] = [(number, hand) for number in (1, 2) for hand in Hand]
 ADVICE = "Name the columns P1 B1 P2 B2 P3 B3, in any order"
 
 
 class Columns(NamedTuple):
     names: Sequence[str]
-    cards: dict[int, Place]
+    cards: dict[int, Slot]
     """By column. One that holds a whole hand has the place of its first card."""
     whole_hands: bool
     call: int | None
@@ -44,7 +44,7 @@ class Columns(NamedTuple):
 
     def entries(self, cells: Sequence[str]) -> list[Entry]:
         """In the order of a proper deal, since a sheet does not say in which order the cards came."""
-        money, calls, cards = list[Entry](), list[Entry](), dict[Place, Deal]()
+        money, calls, cards = list[Entry](), list[Entry](), dict[Slot, Deal]()
         for at, cell in enumerate(cells):
             if cell.lower() in _NOTHING:
                 continue
@@ -66,7 +66,7 @@ class Columns(NamedTuple):
         later = sorted(cards, key=lambda place: (place[0], place[1] is Hand.BANKER))
         return [*money, *first, *calls, *(cards[place] for place in later)]
 
-    def _cards(self, cell: str, number: int, hand: Hand) -> Iterator[tuple[Place, Deal]]:
+    def _cards(self, cell: str, number: int, hand: Hand) -> Iterator[tuple[Slot, Deal]]:
         refusal = f"{quoted(cell)} is not one card of the {hand.title()}'s. Write one such as 4H, or -"
         try:
             entries = parse_line(re.sub(r"^(\w\w?) (?=[SHDC]$)", r"\1", cell, flags=re.I))
@@ -114,7 +114,7 @@ def _words(name: str) -> list[str]:
     return [word for word in words if word not in _FILLERS]
 
 
-def _place(words: list[str]) -> Place | None:
+def _place(words: list[str]) -> Slot | None:
     for hand, number in (words, words[::-1]) if len(words) == 2 else ():
         if hand in _HANDS and number in _NUMBERS:
             return _NUMBERS[number], _HANDS[hand]

@@ -15,6 +15,7 @@ from croupier.game.play.entries import (
     Covered,
     Deal,
     Entry,
+    EntryWord,
     Face,
     Flag,
     Guest,
@@ -32,8 +33,8 @@ from croupier.game.play.entries import (
     Sum,
     TableNumber,
     Unseal,
-    Word,
 )
+from croupier.game.play.log_line import MAX_LINE
 from croupier.game.rules.cards import CARDS, UNREAD, Card, CardRef, Hand, Winner
 from croupier.game.rules.house import CENT
 from croupier.game.rules.irregularities import ACTIONS, IRREGULARITIES
@@ -41,8 +42,6 @@ from croupier.game.text import Refused, Text, nearest, quoted
 
 T = TypeVar("T")
 
-MAX_LINE = 100_000
-"""Room for the export of a coup with as many bets, cards and rulings as a table takes."""
 
 _SIGNS = str.maketrans("♠♤♥♡❤♦♢♣♧’", "SSHHHDDCC'", "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff\x1a€$£")
 # T is ten; 1, V, D, R are French and B is German.
@@ -51,7 +50,7 @@ _HANDS = {"p": Hand.PLAYER, "player": Hand.PLAYER, "b": Hand.BANKER, "banker": H
 _WINNERS: dict[str, Winner] = {"player": "player", "banker": "banker", "tie": "tie"}
 _PLACES: dict[str, Any] = {**_HANDS, "burn": "burn", "new": "new"}
 _ROLES: dict[str, Any] = {role: role for role in ("croupier", "changeur", "chef", "none")}
-_WORDS: dict[str, Entry] = {word: Say(word) for word in get_args(Word)}
+_WORDS: dict[str, Entry] = {word: Say(word) for word in get_args(EntryWord)}
 _WORDS |= {"missed": Missed(), "unseal": Unseal(), "relief": Relief(), "burn": Deal(UNREAD, "burn")}
 
 _STRING = r'"(?:[^"\\]|\\.)*"'

@@ -2,16 +2,15 @@
 
 from functools import reduce
 
-from croupier.game.house_file import with_setting
 from croupier.game.money.bank import NOTHING, stakes
 from croupier.game.money.bets import Money
 from croupier.game.play import plain_cards, shorthand
-from croupier.game.play.agreement import closed, is_played_out, with_doubt_lapsed
 from croupier.game.play.betting import entered
 from croupier.game.play.entries import Say, Setting
 from croupier.game.play.phases import Phase, phase
+from croupier.game.play.slips.agreement import closed, is_played_out, with_doubt_lapsed
+from croupier.game.play.slips.window import readings_of
 from croupier.game.play.state import Game, moves_bank, next_bank, next_coup, verdict
-from croupier.game.play.window import readings_of
 from croupier.game.rules.cards import How
 from croupier.game.rules.shoe import Shoe, reconcile
 from croupier.game.text import Refused, Text, detailed
@@ -29,8 +28,11 @@ def for_this_coup(game: Game, entry: Money | Say | Setting) -> Game:
 
 def _now(game: Game, entry: Money | Say | Setting) -> Game:
     game = with_trail(_applied(game, entry), entry)
-    moved = not isinstance(entry, Setting) and moves_bank(entry)
-    return game._replace(bank_since=game.number) if moved else game
+    if isinstance(entry, Setting):
+        return game
+    return game._replace(
+        betting=(*game.betting, entry), bank_since=game.number if moves_bank(entry) else game.bank_since
+    )
 
 
 def for_next_coup(game: Game, entry: Money | Say) -> Game:
@@ -135,8 +137,8 @@ def _applied(game: Game, entry: Money | Say | Setting) -> Game:
             raise Refused(
                 Text("{entry} comes between coups. Enter end first", entry=detailed(str(entry), Text("that")))
             )
-        case Setting(key, value):
-            return game._replace(house=with_setting(house, key, value))
+        case Setting():  # The log's reader changes the house, since only it can read the value.
+            return game
         case Say("shoe:none"):
             return game._replace(shoe=Shoe())
         case Say("bank:?"):

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from croupier.game.play import between, dealing, late, plain_cards, presses
-from croupier.game.play.agreement import closed
 from croupier.game.play.entries import DOUBT, Covered, Decision, Face, Flag, Missed, Place, Result, Ruling, Say, Squared
 from croupier.game.play.phases import Phase, phase
 from croupier.game.play.rulings import rule, unruled
+from croupier.game.play.slips.agreement import closed
+from croupier.game.play.slips.window import at_a_sure_point, window_of, with_deal_first
 from croupier.game.play.state import Evidence, Game, judgement, moves_bank, next_coup, verdict
-from croupier.game.play.window import at_a_sure_point, window_of, with_deal_first
 from croupier.game.rules.cards import UNREAD, How
 from croupier.game.rules.coup import MOST_CARDS, Dealt
 from croupier.game.rules.placing import place_logged

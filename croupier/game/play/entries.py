@@ -9,7 +9,7 @@ from croupier.game.money.bets import Money
 from croupier.game.rules.cards import Card, CardRef, Hand, Winner
 from croupier.game.rules.irregularities import Action
 
-Word = Literal[
+EntryWord = Literal[
     "carte", "non", "end", "undo", "close", "shoe", "stop", "pass", "decline", "garage", "paid", "session", "next",
     "show", "suivi", "same", "doubt", "nocard", "plain", "pause", "resume", "calculated", "reopen",
     "stood", "continue", "bet:stands", "bet:returned", "bank:stands", "bank:none",
@@ -52,7 +52,7 @@ class Deal:
 class Say:
     """An entry that is one word."""
 
-    word: Word
+    word: EntryWord
 
     def __str__(self) -> str:
         return self.word

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 
 from croupier.game.money.bets import Money
 from croupier.game.play import between, dealing, decisions, guests, plain_cards, presses, seance
-from croupier.game.play.agreement import agreed
 from croupier.game.play.entries import (
     ANSWERS,
     SHOW_BOTH,
@@ -26,6 +25,7 @@ from croupier.game.play.entries import (
     Show,
     Unseal,
 )
+from croupier.game.play.slips.agreement import agreed
 from croupier.game.play.state import Game, next_coup
 from croupier.game.rules.cards import Hand, How
 from croupier.game.text import Refused, Text

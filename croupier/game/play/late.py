@@ -9,10 +9,9 @@ from decimal import Decimal
 
 from croupier.game.money.bank import NOTHING, Bank, Settlement, stakes
 from croupier.game.money.postings import brought_to, gains, summed
-from croupier.game.notation.log_line import log_line
-from croupier.game.notation.parsing import MAX_LINE
 from croupier.game.play import dealing
 from croupier.game.play.entries import Covered, Decision, Entry, Face, Result, Ruling, Say, Squared
+from croupier.game.play.log_line import MAX_LINE, log_line
 from croupier.game.play.rulings import named, winner_as_played
 from croupier.game.play.state import Game, Verdict, settled, verdict
 from croupier.game.rules.cards import How, Winner

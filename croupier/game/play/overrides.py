@@ -31,7 +31,7 @@ from croupier.game.rules.coup import Dealt
 from croupier.game.rules.house import House
 
 OverrideKind = Literal["correction", "switch", "result", "void", "ruling", "waiver", "undo", "reopening"]
-Standing = Winner | Literal["void", "misdeal"] | None
+CoupStanding = Winner | Literal["void", "misdeal"] | None
 """How a coup stands. None while it has no result."""
 
 
@@ -48,8 +48,8 @@ class CardChange(NamedTuple):
 class Override(NamedTuple):
     kind: OverrideKind
     coup: int
-    old: Standing = None
-    new: Standing = None
+    old: CoupStanding = None
+    new: CoupStanding = None
     moved: Posting = Posting()
     at_stake: Decimal = NOTHING
     """What a house's limit is held against. Where it settles or unsettles a result, that is the whole of the stakes."""
@@ -158,7 +158,7 @@ def _place(dealt: Dealt, was: Verdict) -> str:
     return f"{dealt.hand.letter}{ids.index(dealt.id) + 1}" if dealt.hand and dealt.id in ids else ""
 
 
-def _standing(closing: Verdict) -> Standing:
+def _standing(closing: Verdict) -> CoupStanding:
     return closing.winner or ("misdeal" if closing.pending else "void" if closing.final.voided else None)
 
 

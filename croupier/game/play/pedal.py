@@ -1,11 +1,11 @@
 """What the pedal means at this moment. It is decided from public facts, like everything else."""
 
-from croupier.game.play.agreement import agreed
 from croupier.game.play.entries import END, PEDAL, SHOW_BOTH, Entry, Show
 from croupier.game.play.presses import noted
-from croupier.game.play.readings import SlipReading
+from croupier.game.play.slips.agreement import agreed
+from croupier.game.play.slips.readings import SlipReading
+from croupier.game.play.slips.window import readings_of
 from croupier.game.play.state import Evidence, Game
-from croupier.game.play.window import readings_of
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.coup import DEAL
 from croupier.game.rules.order import Moment

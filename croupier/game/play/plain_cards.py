@@ -11,8 +11,8 @@ makes it a card like any other, and the window is then read again. Each answer i
 """
 
 from croupier.game.play import dealing, late, presses
-from croupier.game.play.agreement import agreed
 from croupier.game.play.entries import Deal, Entry, Face, Missed, Place
+from croupier.game.play.slips.agreement import agreed
 from croupier.game.play.state import Evidence, Game, Verdict
 from croupier.game.rules.cards import HIDDEN, UNREAD
 from croupier.game.rules.coup import Coup, Dealt

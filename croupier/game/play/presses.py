@@ -1,10 +1,10 @@
 """Cards, presses and the answers about them at a live table. Each goes into the window, for `agreement.py` to read."""
 
 from croupier.game.play import dealing
-from croupier.game.play.agreement import agreed, begun, closed
 from croupier.game.play.entries import STOOD, Deal, Face, Place, Say, Show
+from croupier.game.play.slips.agreement import agreed, begun, closed
+from croupier.game.play.slips.window import readings_of, window_of, with_false_call_refused
 from croupier.game.play.state import Evidence, Game, judgement, next_coup
-from croupier.game.play.window import readings_of, window_of, with_false_call_refused
 from croupier.game.rules.cards import HAND_NAMES, HIDDEN, Hand, How
 from croupier.game.rules.coup import DEAL
 from croupier.game.rules.order import Moment

@@ -5,9 +5,9 @@ from typing import TypeGuard
 from croupier.game.money.bank import Bank
 from croupier.game.money.bets import Money
 from croupier.game.play import between, dealing, guests
-from croupier.game.play.agreement import agreed, closed, with_doubt_lapsed
 from croupier.game.play.entries import Deal, Entry, Guest, OfTheSeance, Say, Staff, Sum, TableNumber
 from croupier.game.play.phases import Phase, phase
+from croupier.game.play.slips.agreement import agreed, closed, with_doubt_lapsed
 from croupier.game.play.state import Game, next_coup
 from croupier.game.text import Refused, Text
 

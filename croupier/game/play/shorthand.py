@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from croupier.game.money.bank import Bank, is_at_auction, with_seats_swapped, without_guest
 from croupier.game.money.bets import Money
-from croupier.game.notation.parsing import parse_entry
 from croupier.game.play.entries import Say
 from croupier.game.play.state import Game, Verdict, next_bank
 from croupier.game.rules.house import House
@@ -17,7 +16,7 @@ class Betting(NamedTuple):
     """The betting for one coup."""
 
     bank: Bank
-    entries: tuple[object, ...]
+    entries: tuple[Money | Say, ...]
     """Those made so far, in order."""
     last: Bank
     """The bank of the coup before, with its bets."""
@@ -26,7 +25,7 @@ class Betting(NamedTuple):
 
 def this_coups(game: Game) -> Betting:
     last = game.history[-1].bank if game.history else Bank()
-    return Betting(game.bank, tuple(parse_entry(text) for _, text in game.trail), last, game.house)
+    return Betting(game.bank, game.betting, last, game.house)
 
 
 def next_coups(game: Game, closing: Verdict) -> Betting:

@@ -114,7 +114,9 @@ class Game(NamedTuple):
     """It stays here after its end, open to corrections and rulings, until the next one begins."""
     ruled: tuple[Ruled, ...] = ()
     trail: tuple[tuple[int, str], ...] = ()
-    """This coup's entries about money and the shoe, each with the number of cards that were out."""
+    """For this coup's line in a log: its words about money and the shoe, each with the cards that were then out."""
+    betting: tuple[Money | Say, ...] = ()
+    """The entries about money that were made for this coup."""
     bank: Bank = Bank()
     """Before this coup is settled."""
     shoe: Shoe = Shoe()
@@ -314,6 +316,7 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
         coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
         ruled=(),
         trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
+        betting=tuple(taken),
         ahead=(),
         window=window,
         postings=(),

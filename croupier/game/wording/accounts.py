@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from croupier.game.money.postings import Posting, State, summed
+from croupier.game.money.postings import Posting, PostingState, summed
 from croupier.game.play.entries import Squared
 from croupier.game.play.state import Verdict
 from croupier.game.rules.cards import Winner
@@ -40,7 +40,7 @@ def money_in_words(postings: tuple[Posting, ...], due_back: Decimal) -> Text:
     moved = tuple(posting for posting in postings if posting.state == "moved")
     said = _in_words(summed(moved[:1], "moved"), "first" if len(postings) > 1 else "moved")
     said += _in_words(summed(moved[1:], "moved"), "corrected")
-    states: tuple[State, ...] = ("settled", "waived", "owed")
+    states: tuple[PostingState, ...] = ("settled", "waived", "owed")
     said = sum((_in_words(summed(postings, state), state) for state in states), said)
     return said + back_from_the_cognette(all_due_back(postings, due_back))
 
@@ -65,7 +65,7 @@ def squarings(coup: int) -> list[tuple[Squared, Text]]:
     return [(Squared("settled", coup), Text("Settled")), (Squared("waived", coup), Text("Waived"))]
 
 
-def _in_words(posting: Posting, state: State | Literal["first", "corrected", "effect"]) -> Text:
+def _in_words(posting: Posting, state: PostingState | Literal["first", "corrected", "effect"]) -> Text:
     if not posting:
         return SILENCE
     parties = {

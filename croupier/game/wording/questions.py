@@ -24,8 +24,8 @@ from croupier.game.play.entries import (
     Show,
 )
 from croupier.game.play.presses import card_due
+from croupier.game.play.slips.window import readings_of
 from croupier.game.play.state import Evidence, Game, Verdict, judgement, next_bank, verdict
-from croupier.game.play.window import readings_of
 from croupier.game.rules.cards import HIDDEN, UNREAD, Hand, Winner
 from croupier.game.rules.coup import DEAL, MOST_CARDS
 from croupier.game.rules.referee import Step, Turn

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from croupier.config.zones import Box, Polygon, Zones, bounds
+from croupier.config.zones import Box, Polygon, Zones
 from croupier.game.text import Language, Text
 from croupier.report import Recording, write_report
 from croupier.table.setup import NOT_LIVE, Setup, View
@@ -17,7 +17,6 @@ from croupier.table.station import Cordless, Station
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.common.qr import qr_data_url
 from croupier.web.table.desk import At, only
-from vision.sources.names import plugged_in
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
 
@@ -70,10 +69,7 @@ class Choices(PlayChoice, Saved):
     sources: dict[str, dict[Literal["id"], str]]
     cordless: dict[str, dict[Literal["id"], Invited | None]]
     """For each camera that comes by itself, what brings it in. None once a sabot is paired."""
-    likely_sources: list[str]
     polygons: Zones
-    zones: ZoneChoice
-    """The box round each polygon."""
 
 
 class Seen(BaseModel):
@@ -117,9 +113,7 @@ def _choices(
         play="open" if station.table.game.open else "discreet",
         sources={view: {"id": camera.health().source} for view, camera in station.cameras.items()},
         cordless={view: {"id": _invited(c)} for view, c in station.cameras.items() if isinstance(c, Cordless)},
-        likely_sources=list(plugged_in()),
         polygons=zones,
-        zones=ZoneChoice(player=bounds(zones.player), banker=bounds(zones.banker)),
         **saved(language, unsaved, trouble).model_dump(),
     )
 

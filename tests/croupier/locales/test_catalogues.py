@@ -62,9 +62,7 @@ def test_a_text_is_stored_as_its_wordings_and_an_old_one_speaks_english_in_a_new
     assert (back, back.say("de")) == (text, "Seat 3 Burn")
 
 
-def test_a_program_may_still_give_a_refusal_both_its_wordings():
-    refusal = Refused(en="no {seat}", fr="non")
-    assert [str(refusal), refusal.say("en"), refusal.say("fr")] == ["no {seat}", "no {seat}", "non"]
+def test_a_refusal_in_plain_english_is_not_translated():
     assert Refused("Burn").say("fr") == "Burn"
 
 

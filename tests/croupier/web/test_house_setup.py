@@ -124,7 +124,8 @@ def test_pins_and_tablets_take_effect_with_no_restart_and_in_mid_coup(tmp_path):
 @pytest.mark.slow
 def test_lighting_a_lamp_leaves_the_record_running_and_zones_stay_with_their_camera(tmp_path):
     def banker_zone(source):
-        return put(it, "sources/overhead", source=source).json()["zones"]["banker"]
+        top_left, _, bottom_right, _ = put(it, "sources/overhead", source=source).json()["polygons"]["banker"]
+        return top_left + bottom_right
 
     with room(tmp_path, '[cameras]\noverhead = "above"') as it:
         assert put(it, "lamps/player").is_success and not it.station.practice.is_on

@@ -45,7 +45,6 @@ def test_choices_take_effect_at_once_and_start_the_next_evening(tmp_path):
         assert put(it, "zones", player=[0, 0.5, 1, 1], banker=[0, 0, 1, 0.4]).json()["unsaved"] is None
         choices = it.client.get("/api/setup").json()
         assert choices["polygons"]["banker"] == [[0, 0], [1, 0], [1, 0.4], [0, 0.4]]
-        assert choices["zones"]["banker"] == [0, 0, 1, 0.4] and isinstance(choices["likely_sources"], list)
         assert "overlap" in put(it, "zones", player=[0, 0, 1, 1], banker=[0, 0, 1, 0.4]).json()["detail"]
         assert seen(it) == [404, 404, 200]
         advice = it.client.get("/api/setup/pictures/overhead?language=fr").json()["advice"]

@@ -58,7 +58,7 @@ def check_evening(seed, length=150):
 
 
 @pytest.mark.slow
-@settings(max_examples=20, phases=[Phase.generate])  # A smaller seed is no simpler.
+@settings(max_examples=20, phases=[Phase.generate], derandomize=True)  # A smaller seed is no simpler.
 @given(st.integers(0, 10**6))
 def test_a_result_stays_money_adds_up_and_the_log_replays(seed):
     check_evening(seed)

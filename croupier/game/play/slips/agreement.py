@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from croupier.game.play import dealing
-from croupier.game.play.courses import Course, Lot
-from croupier.game.play.readings import SlipReading
+from croupier.game.play.slips.courses import CoupCourse, Lot
+from croupier.game.play.slips.readings import SlipReading
+from croupier.game.play.slips.window import readings_of, window_of, with_false_call_refused
 from croupier.game.play.state import Evidence, Game, next_coup
-from croupier.game.play.window import readings_of, window_of, with_false_call_refused
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.coup import DEAL, Call, Coup, Dealt
 from croupier.game.rules.order import SHOWINGS, Moment
@@ -47,7 +47,7 @@ def _same(values: Iterable[T | None]) -> T | None:
     return found.pop() if len(found := set(values)) == 1 else None
 
 
-def _lots(game: Game, courses: Iterable[Course]) -> dict[int | None, Lot]:
+def _lots(game: Game, courses: Iterable[CoupCourse]) -> dict[int | None, Lot]:
     """Where these coups have each card, by its id."""
     return {game.window[place].card: lot for course in courses for place, lot in course.cards}
 
@@ -79,7 +79,7 @@ def _with_coup_read(game: Game, readings: tuple[SlipReading, ...]) -> Game:
     return game._replace(coup=coup._replace(ended=ended, end_in_doubt=in_doubt))
 
 
-def _with_words(coup: Coup, courses: list[Course]) -> Coup:
+def _with_words(coup: Coup, courses: list[CoupCourse]) -> Coup:
     """A word counts if all have it and one has a press for it. The Banker's own word also proves the Player's."""
 
     def is_pressed(moment: Moment) -> bool:
@@ -91,7 +91,7 @@ def _with_words(coup: Coup, courses: list[Course]) -> Coup:
     return coup._replace(call=call, banker_stood=choice == "non", banker_draws=choice == "carte")
 
 
-def _with_hands_shown(game: Game, courses: list[Course]) -> Game:
+def _with_hands_shown(game: Game, courses: list[CoupCourse]) -> Game:
     """The pedal turns up the last hand only once the referee agrees that no card is due."""
     coup = game.coup
     for hand in (Hand.BANKER, Hand.PLAYER):
@@ -124,7 +124,7 @@ def _judged(game: Game) -> Judgement:
     return judge(_sure_part(game.coup).masked(), game.tableau, order=game.order)
 
 
-def _with_cards(game: Game, courses: list[Course]) -> Game:
+def _with_cards(game: Game, courses: list[CoupCourse]) -> Game:
     """Takes into the coup the cards that every reading has there, and gives the next of them its hand if one is due."""
     loose = () if game.coup.is_settled else game.coup.loose
     if not (left := loose + game.strays) and not game.coup.held(None):
@@ -221,6 +221,6 @@ def with_doubt_lapsed(game: Game) -> Game:
     return game
 
 
-def is_played_out(course: Course, game: Game) -> bool:
+def is_played_out(course: CoupCourse, game: Game) -> bool:
     """Whether this coup is over at the table, whatever is still in doubt about it here."""
     return course.is_over(game.order) or (game.order.calls and len(course.shown) == len(Hand))

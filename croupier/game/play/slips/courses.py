@@ -51,7 +51,7 @@ class Premises(NamedTuple):
     """The last coup's `end` was inferred, and may yet come."""
 
 
-class Course(NamedTuple):
+class CoupCourse(NamedTuple):
     later: bool = False
     """It comes after the coup in hand."""
     at: int = 0
@@ -81,10 +81,10 @@ class Course(NamedTuple):
     def press_for(self, moment: Moment) -> int | None:
         return next((place for each, place in self.presses if each is moment), None)
 
-    def with_press(self, moment: Moment, place: int) -> "Course":
+    def with_press(self, moment: Moment, place: int) -> "CoupCourse":
         return self._replace(presses=(*(each for each in self.presses if each[0] is not moment), (moment, place)))
 
-    def with_card(self, place: int, value: int | None, lot: Lot, at: int) -> "Course":
+    def with_card(self, place: int, value: int | None, lot: Lot, at: int) -> "CoupCourse":
         player, banker = self.player + (value,) * (lot is Hand.PLAYER), self.banker + (value,) * (lot is Hand.BANKER)
         return self._replace(cards=(*self.cards, (place, lot)), player=player, banker=banker, at=at)
 
@@ -96,7 +96,9 @@ class Course(NamedTuple):
         return self.at == len(order.moments)
 
 
-def onward(course: Course, clue: Clue, given: Premises, most: int) -> Iterator[tuple[Course, int, Moment | None]]:
+def onward(
+    course: CoupCourse, clue: Clue, given: Premises, most: int
+) -> Iterator[tuple[CoupCourse, int, Moment | None]]:
     """Yields each point that the coup may have reached with no further card: the course, its cost and what is due.
 
     Every moment that goes by without the press that it needs is a slip. `clue` is the entry that is being placed, and
@@ -114,7 +116,7 @@ def onward(course: Course, clue: Clue, given: Premises, most: int) -> Iterator[t
         reached += [(after, cost + more) for after, more in passed if cost + more <= most]
 
 
-def may_draw(course: Course, given: Premises) -> bool:
+def may_draw(course: CoupCourse, given: Premises) -> bool:
     """Whether a further card may belong to this coup."""
     points = onward(course, Clue("card", sure=True), given, most=SLIP)
     return any(moment is Moment.DEAL or moment in DRAWS for _, _, moment in points)
@@ -125,14 +127,14 @@ def points(values: tuple[int | None, ...]) -> int | None:
     return None if len(values) < 2 or values[0] is None or values[1] is None else (values[0] + values[1]) % 10
 
 
-def lawful_calls(course: Course, given: Premises) -> tuple[Call, ...]:
+def lawful_calls(course: CoupCourse, given: Premises) -> tuple[Call, ...]:
     """What the Player may say, as far as his cards are public."""
     total = points(course.player)
     duty = None if total is None or is_natural(total) or course.lost else given.tableaux[course.later].player(total)
     return ("carte",) if duty is Duty.DRAW else ("non",) if duty is Duty.STAND else _CALLS
 
 
-def _occurs(course: Course, moment: Moment, given: Premises) -> bool | None:
+def _occurs(course: CoupCourse, moment: Moment, given: Premises) -> bool | None:
     """Whether this coup has that moment. None if that hangs on a card which is not public."""
     if moment not in DRAWS and moment is not Moment.CHOICE:
         return True
@@ -156,8 +158,8 @@ def _occurs(course: Course, moment: Moment, given: Premises) -> bool | None:
 
 
 def _passed(
-    course: Course, moment: Moment, occurs: bool | None, clue: Clue, given: Premises
-) -> list[tuple[Course, int]]:
+    course: CoupCourse, moment: Moment, occurs: bool | None, clue: Clue, given: Premises
+) -> list[tuple[CoupCourse, int]]:
     """The ways in which the moment can go by unentered, each with its cost. A card that is due cannot."""
     after, settled = course._replace(at=course.at + 1), given.settled and not course.later
     if moment is Moment.DEAL:
@@ -191,6 +193,6 @@ def _passed(
     return [*said, (natural, cost)] if may_be_natural and not course.lost else said
 
 
-def is_needed(moment: Moment, course: Course, given: Premises) -> bool:
+def is_needed(moment: Moment, course: CoupCourse, given: Premises) -> bool:
     """Whether the table needs a press for this moment. In open play it needs none for a showing."""
     return moment not in SHOWINGS or not given.open or bool(course.lost)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.game.house_file import parse_house
-from croupier.game.notation.log_line import log_line
+from croupier.game.play.log_line import log_line
 from croupier.game.play.state import verdict
 from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused

@@ -3,9 +3,9 @@
 A sure point is the first card of the coup in hand, or a ruling on it. The window names cards by id and holds no face.
 """
 
-from croupier.game.play.courses import Clue, Premises
 from croupier.game.play.entries import DOUBT
-from croupier.game.play.readings import SlipReading, likeliest
+from croupier.game.play.slips.courses import Clue, Premises
+from croupier.game.play.slips.readings import SlipReading, likeliest
 from croupier.game.play.state import Evidence, Game, judgement, window_divided
 from croupier.game.rules.cards import Hand
 from croupier.game.rules.coup import DEAL, Dealt

@@ -6,7 +6,7 @@ import pytest
 
 from croupier.game.house import HOUSES
 from croupier.game.play.presses import MAX_PRESSES
-from croupier.game.play.window import readings_of
+from croupier.game.play.slips.window import readings_of
 from croupier.game.text import Refused
 from croupier.table.public import public, public_view
 from tests.croupier.game.sessions import stepped

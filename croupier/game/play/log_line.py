@@ -1,4 +1,4 @@
-"""The line of a coup log that reads back to a given verdict."""
+"""The line of a coup log that reads back to a given verdict. A late ruling is added to it, so play keeps it."""
 
 from dataclasses import replace
 
@@ -7,6 +7,8 @@ from croupier.game.play.state import Verdict
 from croupier.game.rules.coup import Dealt
 from croupier.game.rules.referee import judge
 
+MAX_LINE = 100_000
+"""Room for the export of a coup with as many bets, cards and rulings as a table takes."""
 OF_THE_SHOE = ("foreign_card", "dealt_after_stop_card", "shoe_exhausted")
 
 
