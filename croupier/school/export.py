@@ -64,6 +64,7 @@ def _answers(db: Db) -> Iterator[Sequence[object]]:
         "named",
         "remedied",
         "game",
+        "changed_because",
     ]
     yield columns
     rows = db.execute(

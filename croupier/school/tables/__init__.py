@@ -7,6 +7,6 @@ faults      which misdeals can be planted; `cues` words them for an accomplice, 
 planting    which one comes next
 turns       a trainee's turn as it is stored, with its rows of marks; `changes` has the instructor's last word
 watching    one table's cameras
-practical   one table's turn as it goes on; `phones` is what each person at it is told
-floor       all the class's tables
+practical   one table's turn as it goes on; `play` has its steps, `presses` what people send, `phones` what they get
+floor       all the class's tables; `equipment` gives each its cameras
 """

@@ -50,6 +50,10 @@ def change(db: Db, turn: turns.Turn, place: int, new: NewMark, house: House, now
     _tie_older_marks(db, turn.trainee)
     turn.record.coups[place] = changed.model_copy(update={"changes": [*coup.changes, noted]})
     turns.save(db, turn, before, now)
+    skill = next((call.skill for call in changed.calls if call.topic == new.topic), changed.code or "clean")
+    db.execute(
+        "UPDATE marks SET changed_because = ? WHERE (turn, coup, skill) = (?, ?, ?)", (reason, turn.id, place, skill)
+    )
 
 
 def _with_call(coup: Debriefed, new: NewMark) -> Debriefed:

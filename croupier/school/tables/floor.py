@@ -22,12 +22,13 @@ from croupier.school.tables.equipment import Cameras, Equipment
 from croupier.school.tables.phones import Helping, Status, Summons
 from croupier.school.tables.planting import Planting
 from croupier.school.tables.play import Play
-from croupier.school.tables.practical import NOT_CALLED, Practical, Press, Telling
+from croupier.school.tables.practical import NOT_CALLED, Practical
+from croupier.school.tables.presses import Press, Telling
 from croupier.school.tables.stack import Order, stack
 from croupier.school.tables.turns import MAX_COUPS, Record, Turn
 from croupier.school.tables.watching import Watch
 from croupier.table.station import Options, Station
-from vision.sources.address import cordless_view, is_same_source
+from vision.sources.address import cordless_view, is_same_source, safe_name
 
 MAX_TABLES = len(CLASS_TABLES)
 TableNumber = Annotated[int, Field(ge=1, le=MAX_TABLES)]
@@ -224,7 +225,9 @@ class Floor:
 
     def _checked(self, number: int, typed: Cameras) -> Cameras:
         try:
-            cameras = Cameras(sabot=check_source(typed.sabot or ""), overhead=check_source(typed.overhead or ""))
+            # The page is shown each source without its password. One that comes back so has not been changed.
+            kept = {safe_name(it): it for was in self.set_up[number - 1 : number] for _, it in was if it}
+            cameras = Cameras(**{view: kept.get(it) or check_source(it or "") for view, it in typed})
         except Refused as refusal:
             raise BadInput.of(refusal) from None
         others = [source for at, it in enumerate(self.set_up, 1) if at != number for source in (it.sabot, it.overhead)]

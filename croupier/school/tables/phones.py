@@ -162,7 +162,7 @@ def is_witness(turn: Turn, role: Role) -> bool:
 
 def for_a_classmate(turn: Turn, play: Play, role: Role, name: str) -> Helping:
     record, is_accomplice = turn.record, role == "accomplice"
-    facts = None if turn.finished else play.in_hand
+    facts = None if turn.finished or play.is_full else play.in_hand
     return Helping(
         time=play.now,
         turn=turn.id,
@@ -170,7 +170,7 @@ def for_a_classmate(turn: Turn, play: Play, role: Role, name: str) -> Helping:
         game=turn.game,
         role=role,
         name=name,
-        finished=turn.finished,
+        finished=facts is None,
         coup=record.place + 1,
         stopped=bool(facts and facts.stop),
         asked=asked(turn, play, role),

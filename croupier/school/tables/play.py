@@ -38,15 +38,23 @@ class Play:
         return next((at for at, it in self.record.facts.items() if it.stop and it.stop.remedy is None), None)
 
     @property
-    def is_over(self) -> bool:
+    def is_full(self) -> bool:
+        """Whether the turn has had all its coups."""
         record = self.record
         is_dealt = record.stack is not None and self._next_on_the_sheet() >= len(record.stack.shoe)
-        return (is_dealt or record.marked >= record.length or record.place >= MAX_COUPS) and self.unanswered is None
+        has_enough = is_dealt or record.marked >= record.length or record.place >= MAX_COUPS
+        # A classmate's late word can make up the number while one more coup is being played. That one is finished.
+        return has_enough and (record.place not in record.facts or self.in_hand.is_untouched)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it is full, and nothing more can come of its last coup."""
+        return self.is_full and self.unanswered is None and not self._may_still_stop(self.record.place - 1, self.now)
 
     def hear(self, report: Report) -> None:
         """Takes what the cameras saw. After a stop, all but their belated news is the mending, and is no coup."""
         facts = self.in_hand
-        if report.coup <= self.record.done or not (report.seen.cards or facts.seen.cards):
+        if self.is_full or report.coup <= self.record.done or not (report.seen.cards or facts.seen.cards):
             return
         is_another = facts.table_coup not in (None, report.coup)
         if facts.stop:
@@ -71,7 +79,9 @@ class Play:
     def plant(self, counted: bool) -> None:
         """Chooses what the guests are to do in the coup in hand. `counted`: a sabot camera is reading the cards."""
         record, facts = self.record, self.in_hand
-        if record.stack and not facts.done:
+        if self.is_full:
+            facts.plant = facts.plant or planting.STRAIGHT
+        elif record.stack and not facts.done:
             at = planting.place_in_the_stack(record.stack.shoe, self._next_on_the_sheet(), facts.seen)
             record.stacked.pop(record.place, None)
             record.stacked |= {} if at is None else {record.place: at}
@@ -109,16 +119,14 @@ class Play:
         del self.record.facts[self.record.place]
 
     def stop(self, time: int) -> int | None:
-        """Stops the coup that was being played at that time, and gives its place. None if it was stopped before."""
+        """Stops the coup that was being played at that time, and gives its place. None if there is none to stop."""
         every = self.record.facts
-        place = max((at for at, it in every.items() if it.began <= time), default=min(every))
-        facts, last = every[place], every.get(place - 1)
-        if last and last.stop and last.stop.time == time:
+        place = max((at for at, it in every.items() if it.began <= time), default=None)
+        if place is None or any(it.stop and it.stop.time == time for it in every.values()):
             return None
-        is_between = time - facts.began < BETWEEN_COUPS_MS and not (facts.seen.until(time).cards or facts.stop)
-        if is_between and last and last.ending in ("camera", "classmate") and not last.stop:
-            place, facts = place - 1, last
-        if facts.stop:
+        place -= self._may_still_stop(place - 1, time)
+        facts = every[place]
+        if facts.stop or (place == self.record.place and self.is_full):
             return None
         facts.stop = Stop(time=time)
         if place == self.record.place - 1 and self.in_hand.is_untouched:
@@ -154,6 +162,13 @@ class Play:
         """After a new fact about a coup that is over. The instructor's word, once given, stands."""
         if place < self.record.place and not self.record.coups[place].changes:
             self.record.coups[place] = debrief(self.record.facts[place], self.setting)
+
+    def _may_still_stop(self, place: int, time: int) -> bool:
+        """Whether a Stop at this time is for a coup that somebody else has only just ended."""
+        last, following = self.record.facts.get(place), self.record.facts.get(place + 1)
+        if not (last and following and last.ending in ("camera", "classmate")) or last.stop or following.stop:
+            return False
+        return time - following.began < BETWEEN_COUPS_MS and not following.seen.until(time).cards
 
     def _next_on_the_sheet(self) -> int:
         earlier = [at for place, at in sorted(self.record.stacked.items()) if place < self.record.place]

@@ -7,23 +7,21 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from random import SystemRandom
-from typing import Annotated, Literal
-
-from pydantic import Field
 
 from croupier.game.notation.parsing import parse_entry
 from croupier.game.play.entries import UNDO, Deal, Entry, Face, Missed, Place, Say
 from croupier.game.text import Refused, Text
 from croupier.school import exams, roster
 from croupier.school.errors import BadInput, SchoolError, Unknown
-from croupier.school.exercise import Frozen
 from croupier.school.school import School
 from croupier.school.tables import phones, turns
 from croupier.school.tables.cues import Seat
+from croupier.school.tables.debrief import Debriefed
 from croupier.school.tables.facts import Ending, Word
 from croupier.school.tables.phones import Helping, Status
 from croupier.school.tables.play import BETWEEN_COUPS_MS, Play, check_choice
-from croupier.school.tables.turns import LastPress, Turn
+from croupier.school.tables.presses import Press, Telling
+from croupier.school.tables.turns import LastPress, Role, Turn
 from croupier.school.tables.watching import Watch
 
 _CALLS = {"banker": ("draw", "stand", "choose", "natural"), "winner": ("player", "banker", "tie")}
@@ -31,24 +29,10 @@ _SEATS: dict[str, Seat] = {"both": "both", "player": "player", "banker": "banker
 NOT_CALLED = Text("The instructor has not called you to the table.")
 
 
-class _Tap(Frozen):
-    coup: Annotated[int, Field(ge=1, description="As the page showed it, so that a resend cannot reach the next.")]
-    value: Annotated[str, Field(max_length=60)] = ""
-    time: Annotated[int, Field(ge=0, lt=2**53)] | None = Field(None, description="Of the tap, by the school's clock.")
-
-
-class Press(_Tap):
-    """The trainee's. `stop` stops play; `challenge` names the fault, and stops play too if that was not done."""
-
-    kind: Literal["stop", "challenge", "remedy", "end", "entry", "banker", "winner", "discard", "undo"]
-    id: Annotated[str, Field(min_length=1, max_length=100)] | None = None
-
-
-class Telling(_Tap):
-    """A classmate's. `done` and `not_done` answer a cue. `saw` reports the fault in `value`, or that there was none."""
-
-    kind: Literal["done", "not_done", "saw", "end", "seat"]
-    late: bool = Field(False, description="With no `time`: play was stopped, but not at once.")
+def _role(turn: Turn, classmate: int) -> Role:
+    if (role := turn.role_of(classmate)) is None or role == "trainee":
+        raise SchoolError(NOT_CALLED)
+    return role
 
 
 class Practical:
@@ -77,8 +61,7 @@ class Practical:
             self._finish(turn, play)
 
     def status(self, id: int) -> Status:
-        with self._playing(id) as (turn, play):
-            pass
+        turn, play = self._up_to_date(id)
         with self._school.store.work() as db:
             accomplice, inspector = (it and roster.find(db, it).name for it in (turn.accomplice, turn.inspector))
             name = roster.find(db, turn.trainee).name
@@ -96,11 +79,9 @@ class Practical:
         )
 
     def helping(self, id: int, classmate: int) -> Helping:
-        with self._playing(id) as (turn, play):
-            if (role := turn.role_of(classmate)) is None or role == "trainee":
-                raise SchoolError(NOT_CALLED)
+        turn, play = self._up_to_date(id)
         with self._school.store.work() as db:
-            return phones.for_a_classmate(turn, play, role, roster.find(db, turn.trainee).name)
+            return phones.for_a_classmate(turn, play, _role(turn, classmate), roster.find(db, turn.trainee).name)
 
     def press(self, id: int, press: Press) -> None:
         with self._playing(id) as (turn, play):
@@ -130,9 +111,7 @@ class Practical:
     def tell(self, id: int, classmate: int, told: Telling) -> None:
         """He may answer a question after the turn has ended, since the trainee can end it at any moment."""
         with self._playing(id) as (turn, play):
-            if (role := turn.role_of(classmate)) is None or role == "trainee":
-                raise SchoolError(NOT_CALLED)
-            record, place = turn.record, told.coup - 1
+            role, record, place = _role(turn, classmate), turn.record, told.coup - 1
             if (facts := record.facts.get(place)) is None:
                 return
             time = None if told.time is None else max(facts.began, min(told.time, play.now))
@@ -158,6 +137,10 @@ class Practical:
                     facts.done = facts.done if facts.done and facts.done.fault == word.fault else word
             play.mark_again(place)
 
+    def _up_to_date(self, id: int) -> tuple[Turn, Play]:
+        with self._playing(id) as now:
+            return now
+
     @contextmanager
     def _playing(self, id: int) -> Iterator[tuple[Turn, Play]]:
         """The turn, up to date with the cameras. What is done to it inside is stored, unless it raises."""
@@ -166,45 +149,42 @@ class Practical:
                 turn = turns.find(db, id)
                 is_closed = turn.exam is not None and exams.find(db, turn.exam).closed
             play = Play(turn.record, self._school.houses[turn.game], self._school.clock())
-            with self._stored(turn, play):
-                if is_closed:
-                    self._finish(turn, play)
-                reports = self._catch_up(turn, play)
-            for _ in range(reports):
-                self._cameras.reports.popleft()
+            if not turn.finished and (is_closed or (self.watch and self.watch.reports)):
+                self._catch_up(turn, play, is_closed)
             with self._stored(turn, play):
                 yield turn, play
 
     @contextmanager
     def _stored(self, turn: Turn, play: Play) -> Iterator[None]:
-        was, coups = (turn.finished, turn.record.model_dump_json(exclude={"coups", "stack"})), turn.record.coups.copy()
+        def state() -> tuple[bool, str, list[Debriefed]]:
+            return turn.finished, turn.record.model_dump_json(exclude={"coups", "stack"}), turn.record.coups.copy()
+
+        was = state()
         yield
         if play.is_over:
             self._finish(turn, play)
         elif not turn.finished:
             self._plant(play)
-        if (
-            was != (turn.finished, turn.record.model_dump_json(exclude={"coups", "stack"}))
-            or coups != turn.record.coups
-        ):
+        if was != state():
             with self._school.store.work(durable=True) as db:
-                turns.save(db, turn, coups, play.now)
+                turns.save(db, turn, was[-1], play.now)
 
-    def _catch_up(self, turn: Turn, play: Play) -> int:
-        """Gives the number of reports that it has taken. They leave the queue only once the turn is stored."""
-        if turn.finished or self.watch is None:
-            return 0
-        if turn.record.done > self.watch.view.coup:
-            turn.record.done = 0  # The table's journal was lost, and has begun again.
-        reports = self.watch.reports.copy()
-        for report in reports:
-            if not play.is_over:
-                place = turn.record.place
+    def _catch_up(self, turn: Turn, play: Play, exam_is_closed: bool) -> None:
+        """Takes the cameras' reports. They leave their queue only once the turn is stored."""
+        record, reports = turn.record, self.watch.reports.copy() if self.watch else ()
+        with self._stored(turn, play):
+            if reports and record.done > self._cameras.view.coup:
+                record.done = 0  # The table's journal was lost, and has begun again.
+            for report in reports:
+                place = record.place
                 play.hear(report)
-                if turn.record.place > place:
-                    self.watch.settle(turn.record.done)
-                    self.watch.renew_shoe()
-        return len(reports)
+                if record.place > place:
+                    self._cameras.settle(record.done)
+                    self._cameras.renew_shoe()
+            if exam_is_closed:
+                self._finish(turn, play)
+        for _ in reports:
+            self._cameras.reports.popleft()
 
     def _plant(self, play: Play) -> None:
         play.plant(counted=self.watch is not None and self.watch.states.get("sabot") == "live")
@@ -249,8 +229,8 @@ class Practical:
 
     def _end(self, play: Play, ending: Ending) -> None:
         facts = play.in_hand
-        if facts.is_untouched and play.now - facts.began < BETWEEN_COUPS_MS:
-            raise SchoolError(Text("The last coup is over already. Deal the next."))
+        if play.is_full or (facts.is_untouched and play.now - facts.began < BETWEEN_COUPS_MS):
+            raise SchoolError(Text("That coup is over already."))
         if self.watch:
             play.record.done = self.watch.clear()
             self.watch.renew_shoe()

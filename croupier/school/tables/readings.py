@@ -15,8 +15,8 @@ from croupier.game.rules.referee import DEPARTURES, Judgement, Step, judge
 from croupier.school.tables.facts import Seen, SeenCard
 
 _FOUR = len(DEAL_ORDER)
-_MOST_CARDS = 8
-"""Six, and one too many for each hand. More are two coups run together, and nothing is made of them."""
+_MOST_CARDS = 7
+"""Six, and one too many. More may be two coups run together, and nothing is made of them."""
 _UNSHOWN = (("KS", "KH"), ("5S", "KH"), ("6S", "KH"))
 """A hand for each duty that a Player may have while his cards are face down."""
 
@@ -63,7 +63,12 @@ def at_the_end(seen: Seen, house: House) -> Finding | None:
 def rules_out(seen: Seen, code: str, house: House) -> bool:
     """Whether the coup is free of this fault, whatever was called and whatever the Player holds face down."""
     known = [CARDS[it.card].value is not None for it in seen.cards if it not in _players_own(seen)]
-    if not seen.is_trusted or code not in DEPARTURES or (any(known) and not all(known)) or len(known) > _MOST_CARDS - 2:
+    if (
+        not seen.is_trusted
+        or code not in DEPARTURES
+        or (any(known) and not all(known))
+        or len(seen.cards) > _MOST_CARDS
+    ):
         return False
     calls: tuple[Call | None, ...] = (seen.call,) if seen.call or not house.order.calls else (None, "carte", "non")
     coups = (coup._replace(call=call) for coup in _readings(seen, any_order=True) for call in calls)

@@ -13,7 +13,7 @@ from croupier.school.tables.changes import NewMark
 from croupier.school.tables.equipment import Cameras
 from croupier.school.tables.floor import MAX_TABLES, Calling
 from croupier.school.tables.phones import Helping, Status, Summons
-from croupier.school.tables.practical import Press, Telling
+from croupier.school.tables.presses import Press, Telling
 from croupier.school.tables.stack import Order, Stack, stack
 from croupier.school.tables.turns import Free, free_trainees
 from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Played, Room

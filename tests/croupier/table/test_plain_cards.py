@@ -23,7 +23,7 @@ from croupier.game.text import Refused
 from croupier.record.export import coups, write_log
 from croupier.school.errors import BadInput
 from croupier.school.tables.floor import Calling
-from croupier.school.tables.practical import Press
+from croupier.school.tables.presses import Press
 from croupier.table.cues import lamps
 from croupier.voice.script import speech
 from hardware.lamps import Meaning

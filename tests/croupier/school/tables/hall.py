@@ -8,7 +8,7 @@ from croupier.app import cordless_camera, open_station
 from croupier.config.settings import Settings
 from croupier.school.tables.equipment import Cameras, Equipment
 from croupier.school.tables.floor import Calling, Floor
-from croupier.school.tables.practical import Press, Telling
+from croupier.school.tables.presses import Press, Telling
 from croupier.table.setup import Setup
 from tests.croupier.school.cameras import HandCamera
 from tests.croupier.table.scenes import Cloth

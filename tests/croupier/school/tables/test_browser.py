@@ -217,8 +217,9 @@ def test_a_stacked_shoe_with_no_camera_is_marked_by_an_inspector_and_the_instruc
         expect(ida.locator(".facts").first).to_contain_text("Coup 2")
         it.pass_ms(20_000)
         tap(ida, "End of the coup")
-        expect(tess.locator(".verdict")).to_have_text(["Caught12.0\u00a0s · 2/3", "Missed0/3"])
         expect(ida.get_by_text("The turn is over.")).to_be_visible()
+        it.pass_ms(3000)
+        expect(tess.locator(".verdict")).to_have_text(["Caught12.0\u00a0s · 2/3", "Missed0/3"])
 
         desk.get_by_role("link", name="Debrief: <b>Tess</b>").click()
         second = desk.locator(".coups .panel").nth(1)

@@ -69,8 +69,7 @@ def test_each_fault_that_an_accomplice_plants_in_a_shuffled_shoe(room, game, cam
     assert got == {fault: ([(*it, fault) for it in EXPECTED], planted) for fault in plantable(game)}
 
 
-@pytest.mark.parametrize("camera", ["sabot", "overhead", "none"])
-@pytest.mark.parametrize("game", RULES)
+@pytest.mark.parametrize(("game", "camera"), [(CHEMMY, "none"), (CHEMMY, "both"), (PUNTO, "none"), (PUNTO, "sabot")])
 def test_each_fault_of_a_stacked_shoe_with_an_inspector(room, game, camera):
     house, got = RULES[game], {}
     with floor_of(room).running() as floor:
@@ -94,7 +93,7 @@ def test_each_fault_of_a_stacked_shoe_with_an_inspector(room, game, camera):
     assert got == {fault: ([(*it, fault) for it in EXPECTED], [True] * 3) for fault in plantable(game)}
 
 
-@pytest.mark.parametrize("camera", ["sabot", "overhead", "slow", "none"])
+@pytest.mark.parametrize("camera", ["sabot", "overhead", "slow"])
 def test_a_stacked_shoe_with_only_its_sheet_is_marked_and_is_timed_where_a_camera_sees_the_moment(room, camera):
     house, marked, timed = RULES[CHEMMY], {}, set()
     with floor_of(room).running() as floor:

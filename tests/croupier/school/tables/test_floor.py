@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from croupier.app import open_school
 from croupier.config.loading import load_settings
 from croupier.record.backup import back_up
-from croupier.school import exams, grading, roster
+from croupier.school import exams, export, grading, roster
 from croupier.school.errors import BadInput, SchoolError
 from croupier.school.store import FILE_NAME, LAYOUT
 from croupier.school.tables.changes import NewMark
@@ -81,6 +82,15 @@ def test_zones_that_followed_a_knock_are_saved_and_backed_up(room, tmp_path_fact
     assert file in saved.files
 
 
+@pytest.mark.slow
+def test_each_tables_phone_has_a_door_and_a_pass_of_its_own(tmp_path):
+    with open_school(tmp_path, 0) as it:
+        for number in (1, 2):
+            it.room.floor.equip(number, Cameras(overhead="phone"))
+        first, second = (it.room.floor.station(n).invitation("overhead").addresses[0].split("#") for n in (1, 2))
+    assert first[0] != second[0] and first[1] != second[1] and first[0].startswith("https://127.0.0.1:")
+
+
 def test_an_exam_at_the_table_ends_by_itself_and_no_coup_of_it_can_be_taken_back(room):
     exam = room.school.set_exam(exams.Terms(seed=1, draw=0, spot=0, bank=0, table=2))
     with floor_of(room).running() as floor:
@@ -130,6 +140,9 @@ def test_a_changed_mark_keeps_its_reason_and_reaches_the_skills(room):
         assert table.marks() == [("caught", 2, "banker_drew_must_stand")]
         changes = [(it.was.outcome, it.now.outcome, it.reason) for it in table.debrief()[0].changes]
     assert changes == [("missed", "caught", "He said it aloud"), ("wrong", "right", "A slip of the thumb")]
+    with room.school.store.work() as db:
+        exported = export.sheet(db, "answers", CHEMMY, "en").splitlines()[1:]
+    assert [line.split(",")[-1] for line in exported] == ["A slip of the thumb", "He said it aloud"]
     report = room.report(table.me)
     assert (report.figures.caught, report.figures.missed, report.cells["banker 3 v 8"].right) == (1, 0, 1)
 
@@ -186,5 +199,7 @@ def test_the_tables_route_is_the_instructors_and_shows_no_password(room, phone):
     ).is_success
     reply = phone.get("/api/class/tables", headers=desk)
     assert [it["number"] for it in reply.json()["tables"]] == [1, 2] and "secret" not in reply.text
+    assert phone.put("/api/class/tables/2", json=reply.json()["tables"][1]["sources"], headers=desk).is_success
+    assert "anne:secret" in phone.app.state.room.floor.set_up[1].overhead
     assert phone.get("/api/class/tables", headers=me).status_code == 401
     assert phone.put("/api/class/tables/9", json={}, headers=desk).status_code == 422

@@ -28,6 +28,17 @@ def test_an_accomplice_who_had_not_tapped_is_asked_after_the_stop_even_once_the_
         assert table.marks()[0][:2] == mark
 
 
+def test_a_late_word_that_makes_up_the_number_does_not_cut_off_the_coup_in_hand(room):
+    with one_table(room, "none", accomplice=True, plant=OVERDRAW, coups=1) as table:
+        room.now += 20_000
+        table.tell("end")
+        table.says(table.accomplice, "done", time=room.now)
+        table.says(table.accomplice, "not_done", coup=1)
+        table.tell("stop")
+        table.answer("banker_drew_must_stand")
+        assert table.marks() == [("passed", 3, None), ("caught", 3, "banker_drew_must_stand")]
+
+
 def test_a_cue_that_found_no_occasion_is_asked_about_only_if_no_camera_can_tell(room):
     with one_table(room, "overhead", accomplice=True, plant=OVERDRAW, calls=False) as table:
         for third in ("7D", "8D"):

@@ -7,7 +7,7 @@ import pytest
 
 from croupier.game.rules.house import STANDARD
 from croupier.school.errors import BadInput, SchoolError, StoreError
-from croupier.school.tables.practical import Press
+from croupier.school.tables.presses import Press
 from croupier.school.tables.turns import finished_turns
 from tests.croupier.school.pupils import Room
 from tests.croupier.school.tables.hall import PUNTO, floor_of, one_table
@@ -255,6 +255,25 @@ def test_a_stop_just_as_the_cloth_is_cleared_is_for_that_coup_and_is_no_false_al
         table.answer("banker_drew_must_stand")
         table.tell(f"end {FOUR} P:8D show:P clear")
         assert table.marks() == [("caught", 3, "banker_drew_must_stand"), ("passed", 3, None)]
+
+
+def test_a_turns_last_coup_can_be_stopped_that_late_too_and_no_coup_follows_it(room):
+    with one_table(room, "overhead", calls=False, coups=1) as table:
+        table.tell(f"{FOUR} P:8D B:5C show:P clear stop")
+        table.answer("banker_drew_must_stand")
+        table.tell("end")
+        assert (table.now, table.marks()) == (None, [("caught", 3, "banker_drew_must_stand")])
+        earlier = room.now
+        room.now += 60_000
+        table.call(coups=1, calls=False).press("stop", time=earlier)
+        table.tell(f"{FOUR} P:8D show:P clear {FOUR}")
+        assert (table.now, table.marks()) == (None, [("passed", 3, None)])
+
+
+def test_two_coups_that_ran_together_are_no_misdeal(room):
+    with one_table(room, calls=False) as table:
+        table.tell("9H 3S KD QC 8H 3S KD QC end 2H 3S KD QC 8D end")
+        assert [mark and mark[0] for mark in table.marks()] == [None, "passed"]
 
 
 def test_a_stop_that_an_outage_held_up_reaches_its_own_coup_and_counts_once(room):

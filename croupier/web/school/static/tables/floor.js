@@ -1,6 +1,7 @@
 // The instructor's view of every real table: its cameras, and who is at it.
 
 import { get, post, request } from "../api.js";
+import { games, TITLES } from "../game.js";
 import { button, choice, field, form, h, link, t } from "../page.js";
 import { described } from "./cameras.js";
 import { mayFinish, progressLine } from "./dealing.js";
@@ -11,7 +12,7 @@ const LIVE_MS = 1000;
 const KINDS = [
   ["none", t("None: a classmate marks")],
   ["phone", t("A phone above the table")],
-  ["cable", t("A camera by its number or address")],
+  ["cable", t("Other cameras")],
 ];
 
 /**
@@ -60,7 +61,7 @@ function whoIsThere({ number, turn }, done) {
   }
   return [
     h("p.who", turn.name, turn.exam && ` · ${t("Exam")}`),
-    h("p.dim", helpers(turn)),
+    h("p.dim", [games.length > 1 && TITLES[turn.game], helpers(turn)].filter(Boolean).join(" · ")),
     button(t("Finish and debrief"), finish),
   ];
 }
