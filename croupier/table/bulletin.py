@@ -10,6 +10,7 @@ from croupier.game.play.state import Verdict, verdict
 from croupier.game.text import Language
 from croupier.table.moments import Moment
 from croupier.table.public import public_view
+from croupier.table.view import PublicView
 
 Json = dict[str, Any]
 
@@ -46,7 +47,7 @@ class Bulletins:
         coups = {number: news for number, (_, news) in self._past.items()}
         return Bulletin(
             time=moment.time,
-            view=public_view(moment.known, self._language).model_dump(mode="json"),
+            view=self._view(moment).model_dump(mode="json"),
             table={
                 "number": game.table,
                 "game": game.house.game,
@@ -57,6 +58,10 @@ class Bulletins:
             coups=coups | {game.number: _news(verdict(game), game.coup.ended)},
             overrides=list(map(_override, moment.overrides)),
         )
+
+    def _view(self, moment: Moment) -> PublicView:
+        made = moment.view
+        return made if made and made.language == self._language else public_view(moment.known, self._language)
 
     def _kept(self, past: Verdict) -> tuple[Verdict, CoupNews]:
         known = self._past.get(past.number)

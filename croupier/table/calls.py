@@ -68,7 +68,7 @@ def _before_the_deal(game: Game) -> Text:
     if seat := offered_to(bank, game.house):
         offer = Text("The bank is offered to seat {seat}.", seat=seat)
     if not bank.known:
-        return last + (offer if seat else BETS if banco_caller(bank, game.house) is None else _BANCO)
+        return last + (offer if seat else _betting(game))
     if bank.suite is not None:
         size = amount(bank.suite)
         auction = Text("Any bids?")
@@ -78,10 +78,13 @@ def _before_the_deal(game: Game) -> Text:
     size = amount(bank.amount)
     if is_at_auction(bank, game.house):
         return last + Text("The highest bid is {size}.", size=size) + HIGHER_BID
-    announced = last + Text("The bank is {size}.", size=size)
-    if banco_caller(bank, game.house) is None:
-        return announced + BETS
-    return announced + (_BANCO if bank.bancos else Text("Banco with the table."))
+    return last + Text("The bank is {size}.", size=size) + _betting(game)
+
+
+def _betting(game: Game) -> Text:
+    if banco_caller(game.bank, game.house) is None:
+        return BETS
+    return _BANCO if game.bank.bancos else Text("Banco with the table.")
 
 
 def _money(closing: Verdict) -> Text:

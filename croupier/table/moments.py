@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from croupier.record.journal import Fact, Journal, Row
 from croupier.table.public import Public, public
 from croupier.table.resume import states
+from croupier.table.view import PublicView
 
 _FURTHEST_BACK = 20_000
 """Rows, which is some days of play. A kill leaves only the last few untold."""
@@ -19,6 +20,8 @@ class Moment(NamedTuple):
     known: Public
     overrides: tuple[dict[str, Any], ...] = ()
     """Those stored with it, without their cards."""
+    view: PublicView | None = None
+    """If the table has made it already."""
 
 
 def overrides_among(stored: Iterable[Fact | Row]) -> tuple[dict[str, Any], ...]:

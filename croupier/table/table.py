@@ -214,7 +214,7 @@ class Table:
         rows = self._store(first, *others, time=(time := self._time()))
         self._state = after
         for watcher in self._watchers.copy():
-            watcher(Moment(rows[-1], time, shown[0], overrides_among((first, *others))))
+            watcher(Moment(rows[-1], time, shown[0], overrides_among((first, *others)), shown[1]))
         self._publish(shown)
         return rows[0]
 

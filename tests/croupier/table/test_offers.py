@@ -100,7 +100,10 @@ def check_offers(state, seen):
 @pytest.mark.slow
 def test_what_is_offered_is_taken_and_what_is_due_is_offered():
     seen, houses = Counter(), [*HOUSES[:3], CHOOSES_ON_5, PUNTO, replace(PUNTO, dealing="face-up")]
-    for seed in range(24):
+    state = table("")
+    for text in f"bid:3=500 banco:4 {WIN} end pass decline".split():  # Chance seldom gives these.
+        check_offers(state := after(state, [text]), seen)
+    for seed in range(12):
         house, open_play = houses[seed // 2 % len(houses)], seed % 2 == 0
         state = fold.State(Game(house, open=open_play))
         for text in evening(Random(seed), 80, house, open_play):
