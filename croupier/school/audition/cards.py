@@ -6,7 +6,7 @@ the rest of it rightly.
 
 from random import Random
 
-from croupier.game.play.entries import Deal, Entry, Ruling, Say, Show
+from croupier.game.play.entries import Deal, Entry, Place, Ruling, Say, Show
 from croupier.game.play.fold import play, play_all
 from croupier.game.play.state import Game, judgement
 from croupier.game.rules.cards import Hand, is_natural, total
@@ -73,6 +73,7 @@ class _Cards:
     def mend(self, fault: str) -> None:
         for _ in range(BEATS_TO_STOP - sum(step.faulty for step in self.steps)):
             self._step(Beat(), faulty=True)
+        self._banker_stood = False
         self._enter(Ruling(self.game.house.irregularity(fault).actions[0]))
         # To say what should have happened, such as "Card for the Player", is no way of letting the fault pass.
         remedial = [said for said in self.steps[-1].fair if said[0] == "draw"]
@@ -101,9 +102,17 @@ class _Cards:
         elif turn.step is Turn.SHOW:
             self._enter(Show(hand))
         elif turn.step is Turn.CHOOSE and planner.rng.choice((True, False)):
-            self._enter(Show(Hand.PLAYER), Beat(who="banker", says=STANDS))
+            self._burn_the_spare_cards()
+            self._enter(Say("non"), Beat(who="banker", says=STANDS))
+        elif spare := self.game.coup.held(None):
+            # The ruling has left a card waiting on the Banker's choice, and it is the next in the sabot's order.
+            self._burn_the_spare_cards(but=1)
+            self._enter(Place(spare[0].id, hand))
         else:
             self._enter(Deal(planner.pack.take(), hand))
+
+    def _burn_the_spare_cards(self, but: int = 0) -> None:
+        self.game = play_all(self.game, [Place(dealt.id, "burn") for dealt in self.game.coup.held(None)[but:]])
 
     def _enter(self, entry: Entry, beat: Beat | None = None) -> None:
         """Lays every card where the referee now has it."""

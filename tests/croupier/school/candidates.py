@@ -28,7 +28,9 @@ class Cloth:
         for frame in frames[self.seen :]:
             if not frame["bets_open"]:
                 # The inspector's ruling lays every card anew.
-                self.mended |= bool(self.fault) and len(frame["moves"]) > 2
+                if self.fault and not self.mended and len(frame["moves"]) > 2:
+                    self.mended = True
+                    self.words.discard("I stand.")
                 self.fault = self.fault or self.table.sees(frame)
                 self.lying |= {move["card"]: move for move in frame["moves"]}
                 self.words.add(frame["says"] and frame["says"]["en"])

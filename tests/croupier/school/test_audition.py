@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
@@ -5,11 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croupier.game.play.state import Game, judgement
 from croupier.game.rules.house import STANDARD
+from croupier.school.audition.cards import play_cards
 from croupier.school.audition.guide import guidance
 from croupier.school.audition.running import LAG_MS, Act, Run
-from croupier.school.audition.script import AuditionTerms, pile
+from croupier.school.audition.script import AuditionTerms, Stakes, pile
 from croupier.school.audition.writing import write
+from croupier.school.staging import STANDS
 from tests.croupier.school.candidates import Candidate, Croupier, Lifelike, worth
 from tests.croupier.school.pupils import FACE_UP, SQUEEZED, bearer, join, unlock
 from tests.croupier.school.test_exercises import houses, punto_houses, seeds
@@ -90,6 +94,20 @@ def interrupted(seed, when, *acts, coups=5):
 
 def is_due(call):
     return lambda run: any(duty.call == call for duty in run.now.due)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["player_drew_must_stand", "card_against_call", "choice"])
+def test_a_banker_whom_a_remedy_gives_a_choice_makes_it_once_and_with_the_next_card(fault):
+    house, choices = replace(STANDARD, banker_5_after_stand="chooses"), 0
+    for seed in range(60):
+        game, coup = play_cards(Game(house, open=False), Stakes(), fault, True, Random(seed))
+        mended = coup.steps[max(at for at, step in enumerate(coup.steps) if step.faulty) + 1 :]
+        choices += ("draw", "choose") in mended[0].fair
+        assert sum(step.beat.says == STANDS for step in mended) <= 1
+        assert (judgement(game).winner is not None, game.coup.held(None), game.strays) == (True, (), ())
+        assert [dealt.id for dealt in game.coup.cards] == sorted(dealt.id for dealt in game.coup.cards)
+    assert choices
 
 
 def test_banker_stands_costs_nothing_after_a_remedy():

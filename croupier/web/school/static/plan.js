@@ -181,7 +181,7 @@ export async function thePlan(screen, tabs) {
     tabs,
     h("h1", t("The plan")),
     h("p.dim", draft ? t("These changes are not saved yet.") : t("Work that trainees have done stays done.")),
-    form(save, editor.node, h("div.row.saving", button(t("Cancel"), leave), h("button.primary", t("Save the plan")))),
+    form(save, editor.node, h("div.row.saving", button(t("Cancel"), leave), h("button.primary", t("Save")))),
     edited && button(t("Go back to the usual plan"), reset, "quiet"),
   );
 }
