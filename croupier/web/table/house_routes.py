@@ -52,6 +52,11 @@ class AccessChoice(BaseModel):
     """Whether other devices on the network may come in."""
 
 
+class AccessSaved(Saved):
+    reopens: bool
+    """Something has changed, so the server stops for a moment."""
+
+
 def _rules(house: House) -> Rules:
     values = {key: written(getattr(house, key)) for key in Rules.model_fields}
     texts = {key: value if isinstance(value, list) else str(value) for key, value in values.items()}
@@ -87,8 +92,10 @@ def opening(request: Request) -> int:
 @router.put("/access")
 def choose_access(
     setup: Running, given: AccessChoice, request: Request, afterwards: BackgroundTasks, language: Spoken
-) -> Saved:
-    """The server then stops for a moment. Whoever had a PIN that has changed must sign in again."""
+) -> AccessSaved:
+    """Whoever had a PIN that has changed must sign in again."""
+    before = setup.settings
     unsaved = setup.choose_access(given.croupier_pin, given.supervisor_pin, given.tablets)
-    afterwards.add_task(request.app.state.reopen, setup.settings)
-    return saved(language, unsaved)
+    if reopens := setup.settings != before:
+        afterwards.add_task(request.app.state.reopen, setup.settings)
+    return AccessSaved(**dict(saved(language, unsaved)), reopens=reopens)

@@ -104,6 +104,7 @@ def test_pins_and_tablets_take_effect_with_no_restart_and_in_mid_coup(tmp_path):
 
     with room(tmp_path) as it:
         enter(it.inputs, "4H KS")
+        assert not put(it, "access", tablets=False).json()["reopens"]
         for pins in ({}, {"croupier_pin": "1234"}, {"croupier_pin": "12", "supervisor_pin": "abcd"}):
             assert "give two PINs" in put(it, "access", tablets=True, **pins).text
         assert it.client.get("/api/table", headers={"host": "192.0.2.7"}).status_code == 403

@@ -3,6 +3,7 @@
 import { fill, h } from "/common/elements.js";
 import { guardTaps } from "/common/taps.js";
 import { t } from "/common/words.js";
+import { typeDigits } from "./digits.js";
 import { bar } from "./frame.js";
 import { cameraStep, sabotStep, zonesStep } from "./guide/cameras.js";
 import { finishStep } from "./guide/finish.js";
@@ -93,6 +94,7 @@ async function watchPass() {
 /** @param {object} session */
 export async function open(session) {
   guardTaps();
+  typeDigits();
   const top = bar(session, h("p.context", t("Set-up")));
   fill(document.body, top, h("main", list, record, screen), h("footer", notice, h("div.row", back, next)));
   repeat(watchPass, 1000);

@@ -51,7 +51,7 @@ export function tabletStep() {
     async function job() {
       const before = await send("opening", undefined, "GET");
       const reply = await send("access", choice);
-      await rejoin(before, choice.supervisor_pin?.replaceAll(" ", "") ?? "");
+      if (reply.reopens) await rejoin(before, choice.supervisor_pin?.replaceAll(" ", "") ?? "");
       now.guide = await send("guide", undefined, "GET");
       discard();
       fill(
