@@ -1,5 +1,6 @@
 """One look: a part of the frame is redrawn as if from straight above, and the detector says what lies there."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 import cv2
@@ -26,7 +27,11 @@ _THING_SHARE = 0.72
 _ANY_SIZE_PIXELS = 1280
 """A look for cards of any size is dear, so it is made no larger than this."""
 _INDEX_INSET = 0.075 + 0.06j
-"""From a card's corner to the top of its index, across and down, in card lengths."""
+"""From a usual card's corner to the top of its index, across and down, in card lengths."""
+_DIAGONALS = 25
+"""How many pairs of opposite indices are remembered, to learn where this deck prints them."""
+_OFF_THE_MIDDLE = 0.1
+"""In card lengths. An index lies further than this to the side of its card's middle."""
 _IN_A_CORNER = 0.26
 """Of a card's width or length, how far the top of the largest index is from the edge."""
 _LEFT = 0.25
@@ -125,6 +130,8 @@ class Looker:
         self._detector, self._plane, self._surface = detector, plane, surface
         self._mirror, self._lead = np.eye(2), 0
         """What undoes the camera's mirror, if it has one; and how many more indices have been read with that."""
+        self._diagonals = deque([complex(plane.aspect, 1) / 2 - _INDEX_INSET], _DIAGONALS)
+        """From the top of an index to its card's middle, across and down."""
         self.cost = 0.0
         """Of the last look, as the area of its picture in square card lengths."""
 
@@ -176,6 +183,8 @@ class Looker:
             if sure and not (plane.known and (plane.fits(points) or _is_cut(points, frame))):
                 # It is the first, or is not of the size that was learnt, and that may be what is wrong.
                 plane.learn(points)
+            if plane.known and card.card != UNREAD and len(card.indices) > 1:
+                self._measure(project(back, card.indices))
         placed = [self._placed(it, frame, window, back, any_size) for card in seen for it in self._split(card, back)]
         flat = [project(np.linalg.inv(back), each.corners) for each in placed if each and each.outlined]
         for new in sorted(filter(None, placed), key=lambda it: (not it.outlined, -len(it.indices), -it.confidence)):
@@ -188,6 +197,20 @@ class Looker:
                 # The lifted corner of a card that is face down has an index too, and is left out.
                 found.append(replace(new, card=whole.card, confidence=whole.confidence) if new.card == UNREAD else new)
         return found
+
+    def _measure(self, indices: Floats) -> None:
+        """Learns from one card's indices how far they lie from its middle. No outline is needed, so none can mislead."""
+        tops, downs, down = self._laid(indices)
+        halves = (tops[downs < 0][:, None] - tops[downs > 0]).ravel() / 2 / (down / 1j)
+        self._diagonals.extend(complex(abs(it.real), it.imag) for it in halves if abs(it.real) > _OFF_THE_MIDDLE)
+
+    def _laid(self, indices: Floats) -> tuple[Floats, Floats, complex]:
+        """On the table: their tops, 1 or -1 as each reads like the first or upside down, and a step down the card."""
+        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
+        length = 1 if self._plane.known else np.abs(feet - tops).mean() / _INDEX_SHARE
+        ways = np.sign(((feet - tops) / (feet - tops)[0]).real + 1e-9)
+        down = ((feet - tops) * ways).sum()
+        return tops, ways, down / abs(down) * length
 
     def _split(self, card: CardSeen, back: Floats) -> list[CardSeen]:
         """The detector does not know the plane, so it may take the indices of two identical cards for one card's."""
@@ -248,11 +271,8 @@ class Looker:
 
     def _middles(self, indices: Floats) -> tuple[Floats, complex]:
         """The card's middle if each index is in a left-hand corner, and if in a right; and a step across the card."""
-        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
-        length = 1 if self._plane.known else np.abs(feet - tops).mean() / _INDEX_SHARE
-        ways = np.sign(((feet - tops) / (feet - tops)[0]).real + 1e-9)
-        down = ((feet - tops) * ways).sum()
-        across, inwards = down / abs(down) * length / 1j, complex(self._plane.aspect, 1) / 2 - _INDEX_INSET
+        tops, ways, down = self._laid(indices)
+        across, inwards = down / 1j, complex(*np.median([(it.real, it.imag) for it in self._diagonals], axis=0))
         sides = np.array([inwards, -inwards.conjugate()])[:: int(self._mirror[0, 0])]
         return tops[:, None] + ways[:, None] * sides * across, across
 

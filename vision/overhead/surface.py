@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.crops import Floats, Image
 from vision.overhead.events import ALREADY_THERE
-from vision.overhead.thumbnail import Area, Thumbnail, filled, grown, parts, share, solid, warped, without_specks
+from vision.overhead.thumbnail import Area, Thumbnail, filled, grown, parts, relit, share, solid, warped, without_specks
 
 _GAP = 0.15
 """In card lengths, half the widest gap inside one thing. On a white cloth a card differs only by its pips and edges."""
@@ -21,6 +21,8 @@ _GHOST = 0.4
 """A place that stands out from its surroundings by less than this share of what it used to has been emptied."""
 _EMPTIED = 0.4
 """The share of a place that must have turned plain, for what is seen there to be only printing."""
+_AS_BRIGHT = 0.2
+"""The share by which bare table may be brighter or darker than the table near it."""
 _LINE = 0.06
 """In card lengths, the width of a line printed on the table."""
 _SOLID = 0.4
@@ -29,13 +31,25 @@ _LOST, _LOST_S = 0.6, 2.0
 """With this share of the picture changed and still for this long, it is the view that has changed."""
 _LIGHT_CELL = 10
 """In thumbnail pixels, the finest detail of the light that is carried under things."""
+_FADE = 0.15
+"""The share of each new picture that goes into the bare table's. Bands, shadows and sway then average out."""
 _PERMANENT_S = 90.0
 """What has lain for this long and is no card becomes part of the table."""
 
 
+def _light(now: Floats, before: Floats, showing: Image) -> Floats:
+    """By how much the light has been multiplied. Under each thing, it has changed as it has round that thing."""
+    cells = max(2, now.shape[1] // _LIGHT_CELL), max(2, now.shape[0] // _LIGHT_CELL)
+    new, old = (
+        cv2.GaussianBlur(cv2.resize(cv2.copyTo(pixels, showing), cells, interpolation=cv2.INTER_AREA), (0, 0), 1) + 0.01
+        for pixels in (now, before)
+    )
+    return cv2.resize(new / old, now.shape[1::-1])
+
+
 class Surface:
     def __init__(self, first: Thumbnail) -> None:
-        self.bare = first
+        self.bare, self._exact = first, first.pixels.astype(np.float32)
         self.differing = self.taken = np.zeros(first.shape, bool)
         """The pixels that are unlike the table; and, with the gaps filled, where something lies or passes."""
         self.taken_since = np.full(first.shape, ALREADY_THERE)
@@ -68,9 +82,13 @@ class Surface:
         return share(self._uncovered(now), self.taken & self.bare.mask(corners)) > _EMPTIED
 
     def _uncovered(self, now: Thumbnail) -> Image:
-        """The pixels that have the table's commonest colour, and were learnt with another."""
-        plain = now.plain()
-        uncovered: Image = ~now.differs(plain) & self.bare.differs(plain)
+        """The pixels that have the table's commonest colour, and were learnt with another.
+
+        They must also be as bright as the table round them, or a dark back on a printed box would be taken for cloth.
+        """
+        plain, grey = now.plain(), now.grey.astype(np.float32)
+        around = _light(grey, np.ones_like(grey), np.logical_not(self.taken).view(np.uint8))
+        uncovered: Image = (np.abs(grey - around) < _AS_BRIGHT * around) & ~now.differs(plain) & self.bare.differs(plain)
         return uncovered
 
     def laid_at(self, where: Image) -> float:
@@ -79,27 +97,25 @@ class Surface:
         return float(np.quantile(times, 0.75, method="higher")) if times.size else ALREADY_THERE
 
     def learn(self, now: Thumbnail, time: float, still_for: Floats, cards: Image, card_length: float) -> None:
-        """Follows the light, and forgets what has been taken away. `cards` is where cards are known to lie."""
-        settled = self.taken & (still_for > _TURNING_S)
-        if np.mean(self.taken & (still_for > _LOST_S)) > _LOST:
-            table = ~cards
-        else:
-            table = ~grown(self.taken | cards, _GAP * card_length)
-            table |= settled & ~cards & (self.taken_since < time - _PERMANENT_S)
-            if (settled & ~cards).any():
-                table |= self._ghosts(now, settled, card_length) & ~cards
-        self.bare = Thumbnail(cv2.copyTo(now.pixels, table.view(np.uint8), self._relit(now)))
+        """Follows the light, and forgets what has been taken away. `cards` is where cards are known to lie.
 
-    def _relit(self, now: Thumbnail) -> Image:
-        """The bare table as it would look now. Under each thing, the light has changed as it has round that thing."""
-        before, showing = self.bare.lit_like(now), np.logical_not(self.taken).view(np.uint8)
-        cells = max(2, now.shape[1] // _LIGHT_CELL), max(2, now.shape[0] // _LIGHT_CELL)
-        new, old = (
-            cv2.GaussianBlur(cv2.resize(pixels.astype(np.float32), cells, interpolation=cv2.INTER_AREA), (0, 0), 1)
-            + 0.01
-            for pixels in (cv2.copyTo(now.pixels, showing), cv2.copyTo(before, showing))
-        )
-        return cv2.multiply(before, cv2.resize(new / old, now.shape[::-1]), dtype=cv2.CV_8U)
+        Light is learnt as one smooth field, and the table's print apart from it. So no seam is left round a thing, and
+        a plain back that differs from the cloth only in brightness is never learnt as cloth.
+        """
+        settled = self.taken & (still_for > _TURNING_S)
+        renewed = settled & (self.taken_since < time - _PERMANENT_S)
+        if np.mean(self.taken & (still_for > _LOST_S)) > _LOST:
+            renewed[:] = True
+        elif (settled & ~cards).any():
+            renewed |= self._ghosts(now, settled, card_length)
+        pixels, bare = now.pixels.astype(np.float32), cv2.transform(self._exact, np.diag(now.gain_over(self.bare)))
+        showing = (~grown(self.taken | cards, _GAP * card_length)).view(np.uint8)
+        light = _light(pixels, bare, showing)
+        cv2.accumulateWeighted(relit(pixels, bare), bare, _FADE, showing)
+        bare *= 1 + _FADE * (light - 1)
+        if (renewed := renewed & ~cards).any():
+            bare[renewed] = pixels[renewed] * (_FADE + (1 - _FADE) / light[renewed])
+        self.bare, self._exact = Thumbnail(cv2.convertScaleAbs(bare)), bare
 
     def _ghosts(self, now: Thumbnail, settled: Image, card_length: float) -> Image:
         """Where something that was learnt as table has been taken away: the place now looks like what is round it."""
@@ -126,7 +142,8 @@ class Surface:
 
     def follow(self, knock: Floats, now: Thumbnail) -> None:
         """The camera has moved."""
-        self.bare = Thumbnail(warped(self.bare.pixels, knock, now.lit_like(self.bare)))
+        self._exact = warped(self._exact, knock, now.lit_like(self.bare).astype(np.float32)).clip(0)
+        self.bare = Thumbnail(cv2.convertScaleAbs(self._exact))
         self.taken_since = warped(self.taken_since, knock, self.taken_since)
         self._taken_until = warped(self._taken_until, knock, self._taken_until)
         self.taken = np.zeros_like(self.taken)

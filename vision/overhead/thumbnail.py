@@ -105,8 +105,14 @@ def points_of(box: Area, mask: Image) -> Floats:
 def warped(pixels: Image, matrix: Floats, outside: Image) -> Image:
     """Anything of a thumbnail's size, after the camera has moved by `matrix`, which is in frame pixels."""
     small = matrix[:2] / (1, 1, SHRINK)
-    blending = cv2.INTER_LINEAR if pixels.ndim == 3 else cv2.INTER_NEAREST
+    blending = cv2.INTER_CUBIC if pixels.ndim == 3 else cv2.INTER_NEAREST
     return cv2.warpAffine(pixels, small, pixels.shape[1::-1], outside.copy(), blending, cv2.BORDER_TRANSPARENT)
+
+
+def relit(pixels: Floats, like: Floats) -> Floats:
+    """The colours and the print of one picture, with the brightness that another has at each place."""
+    own, wanted = (cv2.blur(cv2.cvtColor(each, cv2.COLOR_BGR2GRAY), _LOCAL) + _FLOOR for each in (pixels, like))
+    return pixels * cv2.cvtColor(wanted / own, cv2.COLOR_GRAY2BGR)
 
 
 class Thumbnail:

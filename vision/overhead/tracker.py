@@ -77,7 +77,8 @@ class Tracker:
         # Nothing lies on a card that is seen whole.
         whole = [card for card in seen if card.sure and _is_exact(card.found) and not card.found.cut]
         for card, under in product([card for card in tracks if card not in seen and card.presence != "gone"], whole):
-            if (under.shown_at or 0) < (card.shown_at or 0) and apart(card, under.found, self._plane) < EXACT:
+            later = (under.shown_at or 0) < (card.shown_at or 0)
+            if later and self._plane.distance(card.found.corners, under.found.corners) < EXACT:
                 self.cards = [it for it in self.cards if it is not card]
         return seen
 
