@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from models.render.card import HEIGHT, Index, Printed
+from models.render.card import HEIGHT, Printed
 from models.render.ink import Rng, cloud, log_uniform, pick
 from models.render.optics import photograph, seamed
 from models.render.scene import Laid, Scene, motion
@@ -20,10 +20,6 @@ _WHITE_CLOTH = 0.12
 """The share of whole cards that lie on one. Their edges then show less than the frames that are printed on them."""
 _CUT_OFF = 0.1
 """The share of a finder's scenes that the picture's edge runs through."""
-_CROSSED = 0.14
-"""The share of indices whose rank another card's edge runs through."""
-_LEGIBLE, _ILLEGIBLE = 0.5, 0.4
-"""The share of a rank that must show for it to be taught as itself, and below which it is taught as no index."""
 _SYMMETRIC = ("A", "8", "V", "1", "B", "D", "3")
 """Glyphs that look like an index, or like an 8, in a mirror; they are not taught as "not an index" there."""
 
@@ -167,16 +163,6 @@ def _decoy(studio: Studio) -> tuple[Printed, Floats]:
             return thing, ends
 
 
-def _cover_part_of(index: Index, scene: Scene, matrix: Floats, studio: Studio) -> None:
-    """Lays a card so that the middle of one of its sides, where it has no index, runs through this one's rank."""
-    rng, (near, far) = studio.rng, index.rank_box
-    card = studio.take("face", "face", "face", "back")
-    # Cards are mostly spread sideways. The card lies to the right of its edge, before this turn.
-    turn = pick(rng, (0, 0, 2, 2, 2, 1, 3)) * np.pi / 2 + rng.normal(0, 0.1)
-    edge = near + (far - near) * rng.uniform(0.1, 0.9, 2)
-    scene.lay(card, matrix @ motion(*edge, turn) @ motion(0, -card.corners[2, 1] * rng.uniform(0.35, 0.65)))
-
-
 def index_crop(studio: Studio) -> Sample:
     """An index as the finder hands it over. The answer: glyph, suit, right-hand corner, and the two true ends."""
     rng = studio.rng
@@ -194,19 +180,14 @@ def index_crop(studio: Studio) -> Sample:
     wanted = (crops.INDEX_ENDS + slip + 0.5) * (width, height) / crops.INDEX_SIZE - 0.5
     matrix = similarity(project(view, ends), wanted) @ view
     scene = studio.stage(width, height, HEIGHT * size / _length(ends))
-    crossed = rng.random() < _CROSSED
-    laid = studio.among_others(scene, subject, matrix, ends[0], alone=0.55 if index and not crossed else 1)
+    laid = studio.among_others(scene, subject, matrix, ends[0], alone=0.55 if index else 1)
     answer = [crops.NOT_AN_INDEX, UNKNOWN, UNKNOWN, *slip.ravel() / crops.ENDS_UNIT]
     if index:
-        if crossed:
-            _cover_part_of(index, scene, matrix, studio)
         showing = scene.visible(laid, index.rank_box)
-        if showing >= _LEGIBLE:
-            suit = crops.SUITS.index(subject.suit) if scene.visible(laid, index.suit_box) > _ILLEGIBLE else UNKNOWN
-            answer[:3] = crops.GLYPHS.index(subject.glyph), suit, index.right
-        elif showing > _ILLEGIBLE or not crossed:
+        if showing < 0.5:
             # What covers it may be another index, so there is no one right answer.
             return index_crop(studio)
+        answer[:3] = crops.GLYPHS.index(subject.glyph), crops.SUITS.index(subject.suit), index.right
     picture = _filmed(scene.pixels, rng, size / 24 - 0.2)
     if index and subject.glyph not in _SYMMETRIC and rng.random() < 0.03:
         picture, answer[:3] = cv2.flip(picture, 1), (crops.NOT_AN_INDEX, UNKNOWN, UNKNOWN)

@@ -28,18 +28,20 @@ _SAME_INK = 0.3
 # In seconds.
 TURNING = 1.2
 """A face that appears this soon after a back has gone, and near it, may be that card turned over."""
+_SETTLED = 0.3
+"""A face that has kept its look for this long was not caught coming down, or under a hand."""
 FORGOTTEN = 60.0
 """A card that has gone for this long is not expected back."""
 
 
 def apart(card: Record, found: Found, plane: Plane) -> float:
     """How far a find is from a card, in card lengths. Under an arm or another card, an index tells that best."""
-    slips = np.abs(card.indices[:, None] - found.indices).max(axis=(2, 3), initial=0)
-    if (slips < _SAME_INK * np.linalg.norm(found.indices[:, 1] - found.indices[:, 0], axis=1)).any():
-        return 0
-    others = (found.corners, card.found.otherwise), (found.otherwise, card.found.corners)
-    guesses = (plane.distance(a, b) + EXACT for a, b in others if a is not None and b is not None)
-    return min((plane.distance(card.found.corners, found.corners), *guesses))
+    slips = np.abs((card.indices[:, None] - found.indices).mean(axis=2)).max(axis=2)
+    same_ink = (slips < _SAME_INK * np.linalg.norm(found.indices[:, 1] - found.indices[:, 0], axis=1)).any()
+    distance = card.found.distance(found, plane, EXACT)
+    # A look may give a card its neighbour's index as well as its own, so whole cards are compared as they lie.
+    borrowed = found.is_exact and distance > EXACT and (card.found.is_whole or card.card != found.card)
+    return 0 if same_ink and not borrowed else distance
 
 
 def cost(card: Record, found: Found, came_at: float, time: float, together: bool, plane: Plane) -> float:
@@ -64,19 +66,27 @@ def cost(card: Record, found: Found, came_at: float, time: float, together: bool
 
 def _of_the_reading(card: Record, found: Found, came_at: float) -> float:
     mine, its, indices = card.card, found.card, len(found.indices)
-    if mine == its:
+    if mine == its != UNREAD:
         return 0
-    if not (mine and its) or mine == UNREAD:
-        return _TURNED if its else NEW
-    # What is found whole, where a face has been hidden, is another card unless it reads just the same.
-    hidden = card.buried_at or (card.sure and card.presence == "covered")
-    on_top = hidden and came_at > card.seen_at and (found.outlined or (card.buried_at and indices > 2))
+    # A back can pass for an unread face, unless that has an index.
+    if not (mine and its) or (mine == UNREAD and not len(card.indices)):
+        return NEW if not its else 0 if mine == its else _TURNED
+    # What is found whole, where a face was plainly seen and has since been hidden, is another card.
+    plainly = card.sure or not card.disturbed or card.lay_at > card.seen_at + _SETTLED
+    hidden = card.buried_at or (card.presence == "covered" and plainly)
+    on_top = hidden and came_at > card.seen_at and (found.outlined or found.is_whole)
     if its == UNREAD:
-        return NEW if on_top and indices > 1 else _MISREAD
-    if alike(mine, its):
-        return NEW if on_top and "?" not in mine + its else _LIKE
+        return NEW if on_top and indices > 1 else 0 if mine == its else _MISREAD
+    if on_top and not (alike(mine, its) and "?" in mine + its):
+        return NEW
+    if mine == UNREAD:
+        return _TURNED
+    # With no index, a piece of a card can pass for a lower card.
+    if alike(mine, its) or (indices and not len(card.indices)):
+        return _LIKE
     # One index that is half covered can be misread, a 10 as a queen; and so can anything that was seen only once.
-    return _MISREAD if (indices == 1 and not found.outlined) or (came_at < card.seen_at and not card.sure) else NEW
+    doubtful = not card.sure and (came_at < card.seen_at or mine[:-1] == its[:-1])
+    return _MISREAD if doubtful or (indices == 1 and not found.outlined) else NEW
 
 
 def _reach(card: Record, found: Found, same: bool) -> float:
@@ -84,7 +94,9 @@ def _reach(card: Record, found: Found, same: bool) -> float:
     if card.card is None:
         return EXACT if card.presence == "lying" else ROUGH
     if same:
-        return PUSHED if card.touched or card.presence == "covered" else ROUGH
+        return PUSHED if (card.touched or card.presence == "covered") and not card.unmoved else ROUGH
+    if card.buried_at:
+        return _SAME_INDEX
     if UNREAD not in (card.card, found.card):
         return EXACT
     return ROUGH if card.card == UNREAD or card.presence == "lying" else _SAME_INDEX

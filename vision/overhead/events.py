@@ -51,6 +51,8 @@ class Track:
     """The bare table has this card too, and it has never moved: it is printed there, or lay in the first picture."""
     doubled: bool = False
     """Its suit or its court changed after something passed over it, so one very like it may lie squarely on it."""
+    whole: bool = True
+    """Its face has been seen from end to end. Otherwise only an index tells of it, and that may be a mark on another."""
 
 
 @dataclass(frozen=True, slots=True)

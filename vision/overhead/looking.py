@@ -2,6 +2,8 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -32,8 +34,10 @@ _DIAGONALS = 25
 """How many pairs of opposite indices are remembered, to learn where this deck prints them."""
 _OFF_THE_MIDDLE = 0.1
 """In card lengths. An index lies further than this to the side of its card's middle."""
-_IN_A_CORNER = 0.26
-"""Of a card's width or length, how far the top of the largest index is from the edge."""
+_IN_A_CORNER = -0.03, 0.26
+"""Of a card's width or length, how far inside its edge the top of an index may be found."""
+_WELL_INSIDE, _OVERLAPPING = 0.03, 0.15
+"""Of a card's width or length, how far inside its edge a mark is plainly on it; and of its area, a real overlap."""
 _LEFT = 0.25
 """Most indices are on the left. The right wins only if so much more of the card would then lie on something."""
 _CUT = 0.12
@@ -74,7 +78,35 @@ class Found:
     cut: bool = False
     """It reaches the frame's edge, so its outline may be short."""
     otherwise: Floats | None = None
-    """The corners, should a lone index be in the other corner of its end."""
+    """The corners, should its indices be on its other side."""
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it is seen from end to end, so that it cannot be a mark on another card, or a piece of one."""
+        return is_spanned(self.corners, self.indices) and (self.outlined or bool(len(self.indices)))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether its corners are well placed too."""
+        return self.outlined and self.is_whole and bool(len(self.indices) or not self.card)
+
+    def distance(self, other: "Found", plane: Plane, other_side: float = 0) -> float:
+        """In card lengths, between their middles. Taking indices to be on the `other_side` adds so much."""
+        return min(
+            plane.distance(mine, its) + other_side * (mine is not self.corners or its is not other.corners)
+            for mine, its in product((self.corners, self.otherwise), (other.corners, other.otherwise))
+            if mine is not None and its is not None and (mine is self.corners or its is other.corners)
+        )
+
+    def lies_over(self, other: "Found") -> bool:
+        """Whether they overlap, and this one shows more of itself."""
+        more = (self.outlined, len(self.indices)) > (other.outlined, len(other.indices))
+        return more and overlap(self.corners, other.corners) > _OVERLAPPING
+
+    def holds(self, other: "Found") -> bool:
+        """Whether all the other's indices lie well inside this outline."""
+        places = project(homography(self.corners, UNIT_CORNERS), other.indices.mean(axis=1))
+        return bool(len(places) and (np.abs(places - 0.5) < 0.5 - _WELL_INSIDE).all())
 
 
 def alike(one: str, other: str) -> bool:
@@ -95,7 +127,8 @@ def overlap(one: Floats, other: Floats, of_other: bool = False) -> float:
 def is_spanned(corners: Floats, indices: Floats) -> bool:
     """Whether indices in opposite corners bear an outline out. Otherwise it may be a part, or two cards."""
     tops = project(homography(corners, UNIT_CORNERS), indices[:, 0])
-    seats = {tuple(top > 0.5) for top in tops if (np.minimum(top, 1 - top) < _IN_A_CORNER).all()}
+    insets = np.minimum(tops, 1 - tops)
+    seats = {tuple(top > 0.5) for top in tops[((_IN_A_CORNER[0] < insets) & (insets < _IN_A_CORNER[1])).all(axis=1)]}
     return not len(indices) or any((not right, not low) in seats for right, low in seats)
 
 
@@ -188,14 +221,16 @@ class Looker:
         placed = [self._placed(it, frame, window, back, any_size) for card in seen for it in self._split(card, back)]
         flat = [project(np.linalg.inv(back), each.corners) for each in placed if each and each.outlined]
         for new in sorted(filter(None, placed), key=lambda it: (not it.outlined, -len(it.indices), -it.confidence)):
+            if not (new.outlined or any(self._are_one(new, other) for other in found)):
+                whole = self._named(project(np.linalg.inv(back), new.corners), window, flat)
+                if whole.side != "face":
+                    continue  # The lifted corner of a card that is face down has an index too.
+                new = replace(new, card=whole.card, confidence=whole.confidence) if new.card == UNREAD else new
             if same := next((other for other in found if self._are_one(new, other)), None):
                 better, both = new if same.card == UNREAD else same, np.concatenate([same.indices, new.indices])
                 found[found.index(same)] = replace(same, card=better.card, confidence=better.confidence, indices=both)
-            elif new.outlined:
+            else:
                 found.append(new)
-            elif (whole := self._named(project(np.linalg.inv(back), new.corners), window, flat)).side == "face":
-                # The lifted corner of a card that is face down has an index too, and is left out.
-                found.append(replace(new, card=whole.card, confidence=whole.confidence) if new.card == UNREAD else new)
         return found
 
     def _measure(self, indices: Floats) -> None:
@@ -264,10 +299,9 @@ class Looker:
         apart = self._plane.distance(new.corners, other.corners)
         if not alike(new.card, other.card):
             return not new.outlined and apart < _ASTRAY and overlap(new.corners, other.corners) > _PARALLEL
-        otherwise = apart if new.otherwise is None else self._plane.distance(new.otherwise, other.corners)
         # The upper of two cards in a fan shows both its ends, so one of its indices reads the same way as the lower's.
         ways = [each.indices[:, 1] - each.indices[:, 0] for each in (new, other)]
-        return min(apart, otherwise) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
+        return new.distance(other, self._plane) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
 
     def _middles(self, indices: Floats) -> tuple[Floats, complex]:
         """The card's middle if each index is in a left-hand corner, and if in a right; and a step across the card."""
@@ -277,7 +311,7 @@ class Looker:
         return tops[:, None] + ways[:, None] * sides * across, across
 
     def _outlines_from(self, indices: Floats) -> list[Floats]:
-        """Where a card must lie to have these indices; and for a lone one, where else it may."""
+        """Where a card must lie to have these indices; and if all are on one side of it, where else it may."""
         plane, (middles, across) = self._plane, self._middles(indices)
         # Other indices may say which corner each is in; if not, the bare table does.
         agreeing = np.abs(middles.reshape(-1, 1) - middles.ravel()) < _AGREEING * abs(across)
@@ -285,7 +319,9 @@ class Looker:
         spots = spots + across * np.array([-half, half.conjugate(), half, -half.conjugate()])
         outlines = project(plane.to_picture, np.stack([spots.real, spots.imag], axis=-1))
         merits = agreeing.sum(axis=1) + np.resize((_LEFT, 0), len(outlines)) + [*map(self._surface.covered, outlines)]
-        return list(outlines[np.argsort(-merits)[: 2 if len(indices) == 1 else 1]])
+        best, *others = np.argsort(-merits)
+        rivals = [at for at in others if not agreeing[best, at] and agreeing[at].sum() == agreeing[best].sum()]
+        return list(outlines[[best, *rivals[:1]]])
 
 
 def _is_cut(corners: Floats, frame: Pyramid) -> bool:

@@ -19,6 +19,8 @@ _HORIZON = 0.75
 """Limits the perspective, so that the horizon stays well outside the picture."""
 _FORESHORTENED = 0.7
 """Nothing shorter than this share of the shortest card is one."""
+_NARROWEST = 0.45
+"""Of its length. A narrower outline is the strip that shows of a card in a fan."""
 _KEPT = 24
 _WELL_KNOWN = 4
 _ROUGH, _CLOSE = 0.4, 0.2
@@ -34,7 +36,9 @@ def _length(corners: Floats) -> float:
 
 
 def is_readable(corners: Floats) -> bool:
-    return _length(corners) > _FORESHORTENED * SHORTEST_CARD
+    """Whether these may be the corners of a card that is large enough to read, from any place that a camera may have."""
+    length, width = _length(corners), np.linalg.norm(corners[1] - corners[0])
+    return bool(length > _FORESHORTENED * SHORTEST_CARD and width > _NARROWEST * length)
 
 
 class Plane:

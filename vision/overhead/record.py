@@ -11,9 +11,10 @@ from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import Thumbnail, share
 from vision.sighting import UNREAD
 
-SURE, _READINGS = 2, 8
-"""The majority of looks that confirms a face, and the looks that are remembered."""
-SLIVER, _CHANGED, _BARE, _INKED, _TOUCHED = 0.15, 0.25, 0.5, 0.04, 0.03
+SURE, _UNREAD_LOOKS, _READINGS = 2, 3, 8
+"""The majority of looks that confirms a face; the looks that read nothing, after which no less will do; and the looks
+that are remembered."""
+SLIVER, _STRIP, _CHANGED, _BARE, _INKED, _TOUCHED = 0.15, 0.1, 0.25, 0.5, 0.04, 0.03
 """Shares of a card's place."""
 _OTHER_PRINT, _SAME_PRINT, _UNCHANGED = 0.55, 0.7, 0.9
 """Resemblances of a face's place to its last sight. A still card scores about 0.9, and the bare table under 0.5."""
@@ -63,6 +64,11 @@ class Record:
     buried_at: float = 0.0
     """When another face came squarely on it; 0 once it has been seen whole since."""
     doubled: bool = False
+    whole: bool = False
+    suspect: bool = False
+    """It has only ever shown from under another card, just where an older one was lost. It may be that one misread."""
+    unmoved: bool = False
+    """What showed of its print when that was last checked was just as it had been."""
     touched: bool = False
     """Something has moved over it since it was seen. One white card on another may change a thumbnail very little."""
     disturbed: bool = False
@@ -84,7 +90,7 @@ class Record:
         votes = {code: sum(alike(code, other) for other in codes) for code in codes}
         best = max(votes, key=lambda code: (votes[code], "?" not in code, codes.count(code)), default=UNREAD)
         self.majority = 2 * votes.get(best, 0) - len(codes)
-        self.card = best if self.majority > 0 else UNREAD
+        self.card = best if self.majority > (len(self.readings) - len(codes) >= _UNREAD_LOOKS) else UNREAD
 
     def presence_in(self, now: Thumbnail, surface: Surface, on_top: list[Floats]) -> Presence:
         """Judged on the part that none of the outlines `on_top` may hide. It also notes any smaller change."""
@@ -92,7 +98,8 @@ class Record:
         place, changed = now.mask(self.found.corners)[box], now.differs(self.snapshot, box)
         showing = place & ~now.mask(*on_top, scale=1.1)[box] if on_top else place
         self.touched |= share(changed & showing, place) > _TOUCHED
-        showing = showing if share(showing, place) > SLIVER else place
+        showing = showing if share(showing, place) > _STRIP else place
+        self.unmoved = False
         # A card that lay in the first picture is part of the bare table as that was learnt, and has no ink.
         has_ink = share(self.ink[box], showing) > _INKED
         inked = showing & self.ink[box] if has_ink else showing
@@ -104,6 +111,7 @@ class Record:
         # Paper may look like a white cloth, or like the card that now covers it. A face's print is like neither.
         as_seen = now.resemblance(self.snapshot, box, showing)
         if not bare and as_seen > _UNCHANGED:
+            self.unmoved = True
             return "lying"
         # The lines of a box that is printed round it are in both pictures.
         as_bare = now.resemblance(surface.bare, box, showing)

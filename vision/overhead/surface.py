@@ -31,20 +31,22 @@ _LOST, _LOST_S = 0.6, 2.0
 """With this share of the picture changed and still for this long, it is the view that has changed."""
 _LIGHT_CELL = 10
 """In thumbnail pixels, the finest detail of the light that is carried under things."""
+_FAR_ROUND = 4
+"""In such cells, a reach that takes in more table than a hand of cards can cover."""
 _FADE = 0.15
 """The share of each new picture that goes into the bare table's. Bands, shadows and sway then average out."""
 _PERMANENT_S = 90.0
 """What has lain for this long and is no card becomes part of the table."""
 
 
-def _light(now: Floats, before: Floats, showing: Image) -> Floats:
+def _light(now: Floats, before: Floats, showing: Image, reach: float = 1) -> Floats:
     """By how much the light has been multiplied. Under each thing, it has changed as it has round that thing."""
     cells = max(2, now.shape[1] // _LIGHT_CELL), max(2, now.shape[0] // _LIGHT_CELL)
     new, old = (
-        cv2.GaussianBlur(cv2.resize(cv2.copyTo(pixels, showing), cells, interpolation=cv2.INTER_AREA), (0, 0), 1) + 0.01
+        cv2.GaussianBlur(cv2.resize(cv2.copyTo(pixels, showing), cells, interpolation=cv2.INTER_AREA), (0, 0), reach)
         for pixels in (now, before)
     )
-    return cv2.resize(new / old, now.shape[1::-1])
+    return cv2.resize((new + 0.01) / (old + 0.01), now.shape[1::-1])
 
 
 class Surface:
@@ -87,7 +89,7 @@ class Surface:
         They must also be as bright as the table round them, or a dark back on a printed box would be taken for cloth.
         """
         plain, grey = now.plain(), now.grey.astype(np.float32)
-        around = _light(grey, np.ones_like(grey), np.logical_not(self.taken).view(np.uint8))
+        around = _light(grey, np.ones_like(grey), np.logical_not(self.taken).view(np.uint8), _FAR_ROUND)
         uncovered: Image = (np.abs(grey - around) < _AS_BRIGHT * around) & ~now.differs(plain) & self.bare.differs(plain)
         return uncovered
 

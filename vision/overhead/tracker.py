@@ -6,7 +6,7 @@ gone.
 """
 
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import count, permutations
 
 import lap
 import numpy as np
@@ -29,6 +29,8 @@ _GLIMPSE = 0.5
 """A back that has lain for less than this was passing, or was a cuff."""
 _REMEMBERED = {"lying": np.inf, "covered": 600.0, "gone": FORGOTTEN}
 
+_SAME_PLACE = 0.25
+"""In card lengths, how far a guess from one index may be from an outline that it bears out."""
 _MISSES = 3
 """Looks that find other cards in its place, after which a tentative track is withdrawn."""
 _SWEPT = 3
@@ -44,10 +46,6 @@ class Moment:
     frame: Pyramid
     thumbnail: Thumbnail
     time: float
-
-
-def _is_exact(found: Found) -> bool:
-    return found.outlined and is_spanned(found.corners, found.indices) and bool(len(found.indices) or not found.card)
 
 
 class Tracker:
@@ -67,18 +65,28 @@ class Tracker:
         rows = zip(found, came, strict=True)
         costs = np.array([[cost(card, *row, now.time, together, self._plane) for card in tracks] for row in rows])
         matches = lap.lapjv(costs, extend_cost=True, cost_limit=NEW)[1] if costs.size else [-1] * len(found)
+        lost = [card for at, card in enumerate(tracks) if card.card and card.presence != "gone" and at not in matches]
         for each, at in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] < 0):
+            # A card that lay on one which is seen whole would be seen whole too.
+            if at < 0 and not each.is_whole and any(it.is_whole and it.card and it.holds(each) for it in found):
+                continue
             if its := tracks[at] if at >= 0 else self._start(each, now, moved_at):
+                beneath = not each.outlined and any(it.lies_over(each) for it in found if it is not each)
+                near = (it for it in lost if it.id < its.id and apart(it, each, self._plane) < ROUGH)
+                its.suspect = (its.suspect or at < 0) and beneath and any(near)
                 self._update(its, each, now, moved_at)
                 seen.append(its)
         for card in looked_at:
             card.searches += card not in seen
             card.misses += card not in seen and card.presence == "lying" and self.lies_among(card, seen)
         # Nothing lies on a card that is seen whole.
-        whole = [card for card in seen if card.sure and _is_exact(card.found) and not card.found.cut]
-        for card, under in product([card for card in tracks if card not in seen and card.presence != "gone"], whole):
-            later = (under.shown_at or 0) < (card.shown_at or 0)
-            if later and self._plane.distance(card.found.corners, under.found.corners) < EXACT:
+        whole = [card for card in seen if card.sure and card.found.is_exact and not card.found.cut]
+        for under, card in permutations([card for card in self.cards if card.card and card.presence != "gone"], 2):
+            later = (under.shown_at or 0, under.id) < (card.shown_at or 0, card.id)
+            # Nor can one face be told from its twin in the same place, unless a look finds both.
+            twin = under.card == card.card != UNREAD and (under in seen) != (card in seen)
+            refuted = later and (twin or (under in whole and card not in seen))
+            if refuted and self._plane.distance(card.found.corners, under.found.corners) < EXACT / (1 + twin):
                 self.cards = [it for it in self.cards if it is not card]
         return seen
 
@@ -108,11 +116,17 @@ class Tracker:
 
     def _update(self, card: Record, found: Found, now: Moment, moved_at: Floats) -> None:
         turned, far = card.card is None and found.card is not None, apart(card, found, self._plane)
+        if len(found.indices) and found.card != UNREAD and not len(card.indices) and found.card != card.card:
+            card.readings, card.majority = [], 0
         doubtful = found.card == UNREAD or (card.sure and not alike(found.card or "", card.card or ""))
         if doubtful and card.card not in (None, UNREAD):
+            if not card.sure:
+                card.read_as(UNREAD, 0)
             card.searches += 1  # It may as well be a corner of another card, coming down on this one.
             return
-        if not (far or turned or _is_exact(found)) and (card.found.outlined or len(found.indices) < 2):
+        card.whole |= found.is_whole and found.card is not None
+        agrees = not (far or turned) and card.found.distance(found, self._plane) < _SAME_PLACE
+        if agrees and not found.is_exact and (card.found.outlined or len(found.indices) < 2):
             found = replace(card.found, card=found.card, confidence=found.confidence, indices=found.indices)
         returned = card.presence == "gone" and not (turned and now.time - card.lay_at < TURNING)
         arrived = returned or far > (TURNED_TO if turned else ROUGH)
@@ -127,7 +141,7 @@ class Tracker:
             was_a_back = card.card == UNREAD != found.card and (card.presence == "covered" or not card.told)
             if arrived or card.shown_at is None or was_a_back:
                 card.shown_at = max(card.rested_at, card.lay_at * turned, _came_at(found, now, moved_at))
-            if card.card in (None, UNREAD) or (_is_exact(found) and not card.sure):
+            if card.card in (None, UNREAD) or (found.is_exact and not card.sure):
                 card.picture = self._looker.portrait(now.frame, found.corners)
             spanned = found.outlined and not found.cut and is_spanned(found.corners, found.indices)
             if spanned and found.card != UNREAD and not card.sure:
@@ -138,7 +152,7 @@ class Tracker:
         card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 4 * (far < EXACT)]])
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
         card.seen_at, card.lay_at, card.presence, card.touched = now.time, now.time, "lying", False
-        card.buried_at *= not _is_exact(found)
+        card.buried_at *= not found.is_exact
         card.hits, card.misses, card.searches = card.hits + 1, 0, 0
 
     def check(self, now: Moment, where: Image, moving: Image) -> None:
@@ -212,11 +226,11 @@ class Tracker:
         confidence = max((confidence for code, confidence in card.readings if code == card.card), default=0)
         # A back that has just been turned is given a moment to be read.
         code = None if card.card == UNREAD and not self._is_ready(card, time) else card.card
+        code = UNREAD if card.suspect and code else code
         place = card.id, complex(corners.mean()), along / abs(along), code
         times = card.laid_at, card.rested_at, card.shown_at if code else None
-        return Track(
-            *place, *times, card.presence, card.sure, strayed, confidence, card.picture, card.printed, card.doubled
-        )
+        flags = card.printed, card.doubled, card.whole
+        return Track(*place, *times, card.presence, card.sure, strayed, confidence, card.picture, *flags)
 
 
 def _came_at(found: Found, now: Moment, moved_at: Floats) -> float:

@@ -32,8 +32,9 @@ _ON_IT = 0.7
 """How near a card lies to one that it covers."""
 _PART_OF_A_CARD, _ONE_CARD = 0.25, 1.6
 
-_SURE, _SEEN, _FAR = 9.0, 2.5, 9.0
-"""The costs of leaving out a confirmed face, and any other; and how much less, for each `_BESIDE` further away."""
+_WHOLE, _INDEX, _SEEN, _FAR = 9.0, 5.5, 2.5, 9.0
+"""The costs of leaving out a confirmed face that was seen whole, one that showed only an index, and any other; and how
+much less, for each `_BESIDE` further away."""
 
 
 class InPlay:
@@ -126,7 +127,8 @@ class InPlay:
             for card in hand:
                 others = [it for it in (read if len(read) > 2 * (card in read) else hand) if it is not card]
                 reach = self._reach(card.track.spot, others) if others else 1
-                card.belief = (_SURE if card.track.sure else _SEEN) - _FAR * min(2, max(0, reach - 1))
+                belief = (_WHOLE if card.track.whole else _INDEX) if card.track.sure else _SEEN
+                card.belief = belief - _FAR * min(2, max(0, reach - 1))
 
     def _reach(self, spot: complex, cards: list[Laid]) -> float:
         """How far a spot is from the nearest of the cards: up to 1 if it is beside it."""

@@ -162,7 +162,8 @@ def _as_own(own: tuple[Laid, ...], later: tuple[Laid, ...], backs: list[Laid], t
 
 
 def _as_third(card: Laid, own: tuple[Laid, ...]) -> float:
-    cost = _THIRD + _UNUSUAL * card.turned + _ODD * (card.drawn == 0)
+    """A third card is laid on top, so it is odd if it was never seen whole."""
+    cost = _THIRD + _UNUSUAL * card.turned + _ODD * (card.drawn == 0) + _ODD * (not card.track.whole)
     follows = sum(it.shown_at < card.shown_at for it in own)
     cost += _TOO_SOON * (2 - follows) if card.hand is Hand.BANKER else _UNUSUAL * (follows == 1)
     if len(own) == 2:
