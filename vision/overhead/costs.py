@@ -6,7 +6,7 @@ have moved, out of how far it could have.
 
 import numpy as np
 
-from vision.overhead.looking import Found, alike
+from vision.overhead.found import Found, alike
 from vision.overhead.plane import Plane
 from vision.overhead.record import Record
 from vision.sighting import UNREAD

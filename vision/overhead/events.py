@@ -52,7 +52,7 @@ class Track:
     doubled: bool = False
     """Its suit or its court changed after something passed over it, so one very like it may lie squarely on it."""
     whole: bool = True
-    """Its face has been seen from end to end. Otherwise only an index tells of it, and that may be a mark on another."""
+    """Its face has been seen from end to end, or by itself. Otherwise it may be only a mark on another card."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,13 @@
 """One look: a part of the frame is redrawn as if from straight above, and the detector says what lies there."""
 
-from collections import deque
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import product
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from vision.crops import SHORTEST_CARD, Floats, Image, homography, project
+from vision.overhead.found import Found, alike, is_spanned, overlap
+from vision.overhead.indices import IndexLayout
 from vision.overhead.plane import Plane, is_readable
 from vision.overhead.surface import Surface
 from vision.read.detector import CardSeen, Detector
@@ -28,18 +27,6 @@ _THING_SHARE = 0.72
 """The share of a part that the thing in it fills."""
 _ANY_SIZE_PIXELS = 1280
 """A look for cards of any size is dear, so it is made no larger than this."""
-_INDEX_INSET = 0.075 + 0.06j
-"""From a usual card's corner to the top of its index, across and down, in card lengths."""
-_DIAGONALS = 25
-"""How many pairs of opposite indices are remembered, to learn where this deck prints them."""
-_OFF_THE_MIDDLE = 0.1
-"""In card lengths. An index lies further than this to the side of its card's middle."""
-_IN_A_CORNER = -0.03, 0.26
-"""Of a card's width or length, how far inside its edge the top of an index may be found."""
-_WELL_INSIDE, _OVERLAPPING = 0.03, 0.15
-"""Of a card's width or length, how far inside its edge a mark is plainly on it; and of its area, a real overlap."""
-_LEFT = 0.25
-"""Most indices are on the left. The right wins only if so much more of the card would then lie on something."""
 _CUT = 0.12
 """An outline that reaches further than this many lengths outside the part is not to be trusted."""
 _AT_THE_EDGE = 0.03
@@ -48,88 +35,14 @@ _SAME_CARD = 0.14
 """In card lengths, how near the middles of two like faces are if they are one. No fan is so tight."""
 _ASTRAY = 0.1
 """And how far an outline may be from where its indices put it."""
-_INDEX_SHARE = 0.2
-"""An index's usual height in card lengths, for want of any outline."""
 _UNMIRRORED = 6
 """By how many indices one way of looking must lead, for the other no longer to be tried."""
-_AGREEING, _ANOTHER_CARD = 0.25, 0.45
-"""In card lengths, how near to each other two indices of one card put its middle: as a rule, and at worst."""
 _ONE_OUTLINE = 0.85
 """The overlap above which two outlines are of one card."""
-_FANNED = 0.37
-"""In card lengths, less than the two indices of one end are ever apart."""
 _PARALLEL = 0.74
 """The overlap above which two outlines with one middle do not lie crosswise."""
 _FLIP = np.diag([-1, 1])
 _PICTURE = np.array([[9.0, 12.0], [159, 12], [159, 228], [9, 228]])
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    corners: Floats
-    """In the frame, clockwise from the start of a short side."""
-    card: str | None
-    """None for a back."""
-    confidence: float
-    indices: Floats
-    """The two ends of each index. Under an arm or another card, these are placed far better than the corners."""
-    outlined: bool
-    """False if the corners are only a guess from the indices."""
-    cut: bool = False
-    """It reaches the frame's edge, so its outline may be short."""
-    otherwise: Floats | None = None
-    """The corners, should its indices be on its other side."""
-
-    @cached_property
-    def is_whole(self) -> bool:
-        """Whether it is seen from end to end, so that it cannot be a mark on another card, or a piece of one."""
-        return is_spanned(self.corners, self.indices) and (self.outlined or bool(len(self.indices)))
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether its corners are well placed too."""
-        return self.outlined and self.is_whole and bool(len(self.indices) or not self.card)
-
-    def distance(self, other: "Found", plane: Plane, other_side: float = 0) -> float:
-        """In card lengths, between their middles. Taking indices to be on the `other_side` adds so much."""
-        return min(
-            plane.distance(mine, its) + other_side * (mine is not self.corners or its is not other.corners)
-            for mine, its in product((self.corners, self.otherwise), (other.corners, other.otherwise))
-            if mine is not None and its is not None and (mine is self.corners or its is other.corners)
-        )
-
-    def lies_over(self, other: "Found") -> bool:
-        """Whether they overlap, and this one shows more of itself."""
-        more = (self.outlined, len(self.indices)) > (other.outlined, len(other.indices))
-        return more and overlap(self.corners, other.corners) > _OVERLAPPING
-
-    def holds(self, other: "Found") -> bool:
-        """Whether all the other's indices lie well inside this outline."""
-        places = project(homography(self.corners, UNIT_CORNERS), other.indices.mean(axis=1))
-        return bool(len(places) and (np.abs(places - 0.5) < 0.5 - _WELL_INSIDE).all())
-
-
-def alike(one: str, other: str) -> bool:
-    """Whether two readings could be of one card. Spade and club are easily mistaken, and so are the courts."""
-    suits = {one[-1], other[-1]} - {"?"}
-    ranks = {one[:-1], other[:-1]}
-    return (len(ranks) == 1 or ranks <= {"0", "J", "Q", "K"} or ranks == {"0", "10"}) and (
-        suits <= set("SC") or suits <= set("HD")
-    )
-
-
-def overlap(one: Floats, other: Floats, of_other: bool = False) -> float:
-    """The area that two outlines share, over the area of the larger, or else of the other."""
-    a, b = one.astype(np.float32), other.astype(np.float32)
-    return float(cv2.intersectConvexConvex(a, b)[0] / max(0 if of_other else cv2.contourArea(a), cv2.contourArea(b), 1))
-
-
-def is_spanned(corners: Floats, indices: Floats) -> bool:
-    """Whether indices in opposite corners bear an outline out. Otherwise it may be a part, or two cards."""
-    tops = project(homography(corners, UNIT_CORNERS), indices[:, 0])
-    insets = np.minimum(tops, 1 - tops)
-    seats = {tuple(top > 0.5) for top in tops[((_IN_A_CORNER[0] < insets) & (insets < _IN_A_CORNER[1])).all(axis=1)]}
-    return not len(indices) or any((not right, not low) in seats for right, low in seats)
 
 
 def portrait(frame: Pyramid, corners: Floats) -> bytes:
@@ -154,6 +67,16 @@ def _redrawn(frame: Pyramid, part: Floats, linear: Floats, cloth: Floats) -> tup
     return window, np.linalg.inv(matrix)
 
 
+def _upright(card: CardSeen) -> CardSeen:
+    """From a slant a card looks square, and its outline may begin at a long side. Its indices run along its length."""
+    if card.corners is None or not len(card.indices):
+        return card
+    across, down = np.abs(np.diff(project(homography(card.corners, UNIT_CORNERS), card.indices), axis=1)).sum(
+        axis=(0, 1)
+    )
+    return replace(card, corners=np.roll(card.corners, 1, axis=0)) if across > down else card
+
+
 def _indices_in(seen: list[CardSeen]) -> int:
     return sum(len(card.indices) for card in seen if card.card != UNREAD)
 
@@ -161,10 +84,9 @@ def _indices_in(seen: list[CardSeen]) -> int:
 class Looker:
     def __init__(self, detector: Detector, plane: Plane, surface: Surface) -> None:
         self._detector, self._plane, self._surface = detector, plane, surface
+        self._layout = IndexLayout(plane, surface)
         self._mirror, self._lead = np.eye(2), 0
         """What undoes the camera's mirror, if it has one; and how many more indices have been read with that."""
-        self._diagonals = deque([complex(plane.aspect, 1) / 2 - _INDEX_INSET], _DIAGONALS)
-        """From the top of an index to its card's middle, across and down."""
         self.cost = 0.0
         """Of the last look, as the area of its picture in square card lengths."""
 
@@ -205,19 +127,20 @@ class Looker:
                 self._lead += -_indices_in(mirrored) if read or _indices_in(mirrored) else _UNMIRRORED // 2
                 if self._lead < 0 and _indices_in(mirrored) > read:
                     self._mirror, self._lead = _FLIP @ self._mirror, -self._lead
+                    self._layout.mirrored = not self._layout.mirrored
                     return *other, mirrored
         return window, back, seen
 
     def _found(self, frame: Pyramid, window: Image, back: Floats, seen: list[CardSeen], any_size: bool) -> list[Found]:
         plane, found = self._plane, list[Found]()
-        for card in seen:
+        for card in (seen := [_upright(card) for card in seen]):
             spanned = card.corners is not None and card.card != UNREAD and is_spanned(card.corners, card.indices)
             points, sure = project(back, card.points), spanned and (len(card.indices) or any_size or not plane.known)
             if sure and not (plane.known and (plane.fits(points) or _is_cut(points, frame))):
                 # It is the first, or is not of the size that was learnt, and that may be what is wrong.
                 plane.learn(points)
             if plane.known and card.card != UNREAD and len(card.indices) > 1:
-                self._measure(project(back, card.indices))
+                self._layout.measure(project(back, card.indices))
         placed = [self._placed(it, frame, window, back, any_size) for card in seen for it in self._split(card, back)]
         flat = [project(np.linalg.inv(back), each.corners) for each in placed if each and each.outlined]
         for new in sorted(filter(None, placed), key=lambda it: (not it.outlined, -len(it.indices), -it.confidence)):
@@ -233,45 +156,25 @@ class Looker:
                 found.append(new)
         return found
 
-    def _measure(self, indices: Floats) -> None:
-        """Learns from one card's indices how far they lie from its middle. No outline is needed, so none can mislead."""
-        tops, downs, down = self._laid(indices)
-        halves = (tops[downs < 0][:, None] - tops[downs > 0]).ravel() / 2 / (down / 1j)
-        self._diagonals.extend(complex(abs(it.real), it.imag) for it in halves if abs(it.real) > _OFF_THE_MIDDLE)
-
-    def _laid(self, indices: Floats) -> tuple[Floats, Floats, complex]:
-        """On the table: their tops, 1 or -1 as each reads like the first or upside down, and a step down the card."""
-        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
-        length = 1 if self._plane.known else np.abs(feet - tops).mean() / _INDEX_SHARE
-        ways = np.sign(((feet - tops) / (feet - tops)[0]).real + 1e-9)
-        down = ((feet - tops) * ways).sum()
-        return tops, ways, down / abs(down) * length
-
     def _split(self, card: CardSeen, back: Floats) -> list[CardSeen]:
         """The detector does not know the plane, so it may take the indices of two identical cards for one card's."""
         spanned = card.corners is not None and is_spanned(card.corners, card.indices)
         if len(card.indices) < 2 or not self._plane.known or (spanned and len(card.indices) == 2):
             return [card]
-        middles = self._middles(project(back, card.indices))[0]
-        is_a_fan = self._is_a_fan(project(back, card.indices))
-        apart = _AGREEING / 2 if is_a_fan else _ANOTHER_CARD * (2 - self._plane.well_known)
-        near = (np.abs(middles[:, :, None, None] - middles) < apart).any(axis=3)
-        held = near.reshape(-1, len(middles))[near.sum(axis=2).argmax()]
+        indices = project(back, card.indices)
+        held, is_a_fan = self._layout.of_one_card(indices), self._layout.is_a_fan(indices)
         if held.all():
             return [card]
         mine, rest = (replace(card, corners=None, indices=card.indices[which]) for which in (held, ~held))
         return [mine, *self._split(replace(rest, card=UNREAD, confidence=0) if is_a_fan else rest, back)]
 
-    def _is_a_fan(self, indices: Floats) -> bool:
-        """Whether two of them read the same way, and lie nearer to each other than one card's can."""
-        tops, feet = (project(self._plane.to_table, indices) @ (1, 1j)).T
-        gaps, level = np.abs(tops[:, None] - tops), ((feet - tops)[:, None] * (feet - tops).conj()).real > 0
-        return self._plane.well_known and bool((level & (gaps > _ASTRAY) & (gaps < _FANNED)).any())
-
     def _placed(self, card: CardSeen, frame: Pyramid, window: Image, back: Floats, any_size: bool) -> Found | None:
         """By its outline, if that is a card's and agrees with its indices. In a fan it often takes in two cards."""
         plane, indices = self._plane, project(back, card.indices)
-        code, guesses = card.card if card.side == "face" else None, self._outlines_from(indices) if len(indices) else []
+        code, guesses = (
+            card.card if card.side == "face" else None,
+            self._layout.outlines_from(indices) if len(indices) else [],
+        )
         guesses = [guess for guess in guesses if plane.known or (is_readable(guess) and code != UNREAD)]
         if card.corners is not None and _is_whole(card.corners, frame, window, back):
             corners = project(back, self._clockwise(card.corners))
@@ -302,26 +205,6 @@ class Looker:
         # The upper of two cards in a fan shows both its ends, so one of its indices reads the same way as the lower's.
         ways = [each.indices[:, 1] - each.indices[:, 0] for each in (new, other)]
         return new.distance(other, self._plane) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
-
-    def _middles(self, indices: Floats) -> tuple[Floats, complex]:
-        """The card's middle if each index is in a left-hand corner, and if in a right; and a step across the card."""
-        tops, ways, down = self._laid(indices)
-        across, inwards = down / 1j, complex(*np.median([(it.real, it.imag) for it in self._diagonals], axis=0))
-        sides = np.array([inwards, -inwards.conjugate()])[:: int(self._mirror[0, 0])]
-        return tops[:, None] + ways[:, None] * sides * across, across
-
-    def _outlines_from(self, indices: Floats) -> list[Floats]:
-        """Where a card must lie to have these indices; and if all are on one side of it, where else it may."""
-        plane, (middles, across) = self._plane, self._middles(indices)
-        # Other indices may say which corner each is in; if not, the bare table does.
-        agreeing = np.abs(middles.reshape(-1, 1) - middles.ravel()) < _AGREEING * abs(across)
-        spots, half = (agreeing @ middles.ravel() / agreeing.sum(axis=1))[:, None], complex(plane.aspect, 1) / 2
-        spots = spots + across * np.array([-half, half.conjugate(), half, -half.conjugate()])
-        outlines = project(plane.to_picture, np.stack([spots.real, spots.imag], axis=-1))
-        merits = agreeing.sum(axis=1) + np.resize((_LEFT, 0), len(outlines)) + [*map(self._surface.covered, outlines)]
-        best, *others = np.argsort(-merits)
-        rivals = [at for at in others if not agreeing[best, at] and agreeing[at].sum() == agreeing[best].sum()]
-        return list(outlines[[best, *rivals[:1]]])
 
 
 def _is_cut(corners: Floats, frame: Pyramid) -> bool:

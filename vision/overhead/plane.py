@@ -36,7 +36,7 @@ def _length(corners: Floats) -> float:
 
 
 def is_readable(corners: Floats) -> bool:
-    """Whether these may be the corners of a card that is large enough to read, from any place that a camera may have."""
+    """Whether these may be the corners of a card that is large enough to read, seen from any fair angle."""
     length, width = _length(corners), np.linalg.norm(corners[1] - corners[0])
     return bool(length > _FORESHORTENED * SHORTEST_CARD and width > _NARROWEST * length)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.crops import Floats, Image
 from vision.overhead.events import Presence
-from vision.overhead.looking import Found, alike
+from vision.overhead.found import Found, alike
 from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import Thumbnail, share
 from vision.sighting import UNREAD

@@ -51,7 +51,9 @@ def _light(now: Floats, before: Floats, showing: Image, reach: float = 1) -> Flo
 
 class Surface:
     def __init__(self, first: Thumbnail) -> None:
-        self.bare, self._exact = first, first.pixels.astype(np.float32)
+        self.bare = first
+        self._exact: Floats = first.pixels.astype(np.float32)
+        """The bare table before it is rounded, so that small changes can add up."""
         self.differing = self.taken = np.zeros(first.shape, bool)
         """The pixels that are unlike the table; and, with the gaps filled, where something lies or passes."""
         self.taken_since = np.full(first.shape, ALREADY_THERE)
@@ -90,7 +92,9 @@ class Surface:
         """
         plain, grey = now.plain(), now.grey.astype(np.float32)
         around = _light(grey, np.ones_like(grey), np.logical_not(self.taken).view(np.uint8), _FAR_ROUND)
-        uncovered: Image = (np.abs(grey - around) < _AS_BRIGHT * around) & ~now.differs(plain) & self.bare.differs(plain)
+        uncovered: Image = (
+            (np.abs(grey - around) < _AS_BRIGHT * around) & ~now.differs(plain) & self.bare.differs(plain)
+        )
         return uncovered
 
     def laid_at(self, where: Image) -> float:

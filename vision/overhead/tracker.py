@@ -14,7 +14,8 @@ import numpy as np
 from vision.crops import Floats, Image, project
 from vision.overhead.costs import EXACT, FORGOTTEN, NEW, PUSHED, ROUGH, TURNED_TO, TURNING, apart, cost
 from vision.overhead.events import ALREADY_THERE, Track
-from vision.overhead.looking import Found, Looker, alike, is_spanned, overlap
+from vision.overhead.found import Found, alike, is_spanned, overlap
+from vision.overhead.looking import Looker
 from vision.overhead.plane import Plane
 from vision.overhead.record import SLIVER, SURE, Record, is_in_the_table
 from vision.overhead.surface import Surface
@@ -68,7 +69,8 @@ class Tracker:
         lost = [card for at, card in enumerate(tracks) if card.card and card.presence != "gone" and at not in matches]
         for each, at in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] < 0):
             # A card that lay on one which is seen whole would be seen whole too.
-            if at < 0 and not each.is_whole and any(it.is_whole and it.card and it.holds(each) for it in found):
+            is_new = at < 0 or tracks[at].card is None
+            if is_new and not each.is_whole and any(it.is_whole and it.card and it.holds(each) for it in found):
                 continue
             if its := tracks[at] if at >= 0 else self._start(each, now, moved_at):
                 beneath = not each.outlined and any(it.lies_over(each) for it in found if it is not each)
@@ -76,6 +78,9 @@ class Tracker:
                 its.suspect = (its.suspect or at < 0) and beneath and any(near)
                 self._update(its, each, now, moved_at)
                 seen.append(its)
+        faces = [card for card in self.cards if card.card and card.presence != "gone"]
+        for card in (card for card in seen if card.card):
+            card.whole |= card.found.is_whole or not self.lies_among(card, faces)
         for card in looked_at:
             card.searches += card not in seen
             card.misses += card not in seen and card.presence == "lying" and self.lies_among(card, seen)
@@ -124,7 +129,6 @@ class Tracker:
                 card.read_as(UNREAD, 0)
             card.searches += 1  # It may as well be a corner of another card, coming down on this one.
             return
-        card.whole |= found.is_whole and found.card is not None
         agrees = not (far or turned) and card.found.distance(found, self._plane) < _SAME_PLACE
         if agrees and not found.is_exact and (card.found.outlined or len(found.indices) < 2):
             found = replace(card.found, card=found.card, confidence=found.confidence, indices=found.indices)

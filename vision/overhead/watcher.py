@@ -8,7 +8,8 @@ from vision.crops import Floats, Image, project
 from vision.overhead.attention import Attention, hull
 from vision.overhead.bearings import Bearings
 from vision.overhead.events import UNMOVED, Matrix, Patch, Scene
-from vision.overhead.looking import Found, Looker, overlap
+from vision.overhead.found import Found, overlap
+from vision.overhead.looking import Looker
 from vision.overhead.plane import Plane
 from vision.overhead.record import Record
 from vision.overhead.steady import Landmarks

@@ -118,7 +118,8 @@ class InPlay:
 
     def _weigh(self) -> None:
         """Gives each card its belief. A plaque can pass for a card, but lies apart from those that are read."""
-        hands = [[card for card in self.cards.values() if card.hand is hand] for hand in Hand]
+        unswept = [card for card in self.cards.values() if card.track.strayed < _PILED]
+        hands = [[card for card in unswept if card.hand is hand] for hand in Hand]
         company = [[card for card in hand if card.card is not UNREAD] for hand in hands]
         if all(company):
             step = _middle([card.track.spot for card in company[1]]) - _middle([it.track.spot for it in company[0]])

@@ -7,7 +7,7 @@ their values: a misdeal must be as easy to see as a right deal. The readings wit
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, pairwise, product
 from math import inf, log1p
 from typing import NamedTuple
 
@@ -188,13 +188,14 @@ def _together(player: _Way, banker: _Way, bankers_backs: list[Laid], drawn: int)
 
 
 def _orders(later: tuple[Laid, ...], faces: list[Laid]) -> Iterator[tuple[Laid, ...]]:
-    """By their faces; and the other way, if they came at once or if their backs came so."""
+    """By their faces, unless both lay there before either was shown. If they came at once, both ways."""
     later = tuple(sorted(later, key=lambda card: card.shown_at))
-    yield later
-    for first, second in list(permutations(later))[1:] if len(later) == 2 else ():
-        backs_first = first.turned and second.turned and faces[0].shown_at < first.laid_at < second.laid_at
-        if backs_first or first.shown_at - second.shown_at < _APART:
-            yield first, second
+    if len(later) != 2:
+        yield later
+        return
+    waited = all(faces[0].shown_at < card.laid_at < later[0].shown_at - _APART for card in later)
+    first, second = (card.laid_at if waited else card.shown_at for card in later)
+    yield from [later] * (first < second + _APART) + [later[::-1]] * (second < first + _APART)
 
 
 def _order(player: Sequence[Laid], banker: Sequence[Laid]) -> tuple[Hand, ...] | None:
