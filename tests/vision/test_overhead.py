@@ -13,7 +13,10 @@ from models.render.table import Lying, TableFilm
 from tests.vision.scenes import printed, reader
 from vision.crops import project
 from vision.overhead.events import ALREADY_THERE, UNMOVED, mapped
+from vision.overhead.indices import IndexLayout
 from vision.overhead.plane import Plane
+from vision.overhead.surface import Surface
+from vision.overhead.thumbnail import SHRINK, Thumbnail
 from vision.overhead.watcher import OverheadWatcher
 from vision.read.detector import CardSeen
 from vision.sources.camera import OverheadCamera
@@ -104,6 +107,88 @@ def test_a_face_that_one_look_made_out_of_two_others_is_no_card():
         table.deal(code, x)
     table.play(table.film.wait(2))
     assert (fanciful.fancies, table.cards, table.faces_ever) == (0, ["8S", "JS"], 2)
+
+
+class Misled:
+    """The real reader, with its answers passed through `change`."""
+
+    def __init__(self, change):
+        self.change, self.name = change, reader().name
+
+    def read(self, picture, card_length=None):
+        return self.change(reader().read(picture, card_length))
+
+
+@pytest.mark.parametrize("misread", ["QS", "8S"])
+def test_a_pip_that_every_look_takes_for_an_index_is_no_card(misread):
+    def with_a_mark(cards):
+        whole = [card for card in cards if card.card == "8S" and card.corners is not None and len(card.indices)]
+        marks = (it.indices[:1] + (it.corners.mean(axis=0) - it.indices[0].mean(axis=0)) / 2 for it in whole)
+        return [*cards, *(CardSeen(misread, 1, None, indices=mark) for mark in marks)]
+
+    table = Filmed(detector=Misled(with_a_mark))
+    for code, x in (("4H", -1), ("8S", 1)):
+        table.deal(code, x)
+    table.play(table.film.reach_over(np.array([1, 0]), 0.3), then=1.5)
+    assert (table.cards, table.faces_ever) == (["4H", "8S"], 2)
+
+
+def test_a_value_that_one_look_gave_and_no_other_bore_out_is_not_stated():
+    answers = iter(["JH"])
+    table = Filmed(detector=Misled(lambda cards: [replace(it, card=next(answers, "??")) for it in cards]))
+    table.deal("8H", 1)
+    table.play(table.film.wait(2))
+    assert (next(answers, None), table.cards) == (None, ["??"])
+
+
+def test_a_card_laid_on_an_unread_one_does_not_take_its_track():
+    table = Filmed(detector=Misled(lambda cards: [replace(it, card="??") if it.card == "5S" else it for it in cards]))
+    for code in ("5S", "2H"):
+        table.deal(code, 1)
+        table.play(table.film.wait(1))
+    assert [(it.card, it.presence) for it in table.scenes[-1].tracks] == [("??", "covered"), ("2H", "lying")]
+
+
+def test_a_plane_learnt_from_a_card_on_edge_is_put_right_by_the_next_cards_indices():
+    film = TableFilm(np.random.default_rng(2), (896, 504), Room())
+    plane, to_picture = Plane(896, 504), perspective(film.room, 896, 504)
+    plane.learn(project(to_picture, np.array([(0.8, -0.4), (1.17, -0.4), (1.17, 0.4), (0.8, 0.4)])))
+    flat = project(to_picture, np.array([(-1.35, -0.5), (-0.65, -0.5), (-0.65, 0.5), (-1.35, 0.5)]))
+    assert plane.known and not plane.fits(flat)
+    indices = np.array([[(-1.28, -0.44), (-1.28, -0.24)], [(-0.72, 0.44), (-0.72, 0.24)]])
+    IndexLayout(plane, None).measure(project(to_picture, indices))
+    assert plane.fits(flat)
+
+
+def learnt(film, seconds, surface=None):
+    """The table's surface after so long, with no card known to lie on it."""
+    for number, frame in enumerate(film.wait(seconds)):
+        now = Thumbnail.of(frame)
+        surface = surface or Surface(now)
+        surface.see(now, film.camera.time, 90)
+        if number % 4 == 3:
+            surface.learn(now, film.camera.time, np.full(now.shape, 9.0), np.zeros(now.shape, bool), 90)
+    return surface
+
+
+def test_bands_shadows_and_a_thing_that_lay_there_leave_no_mark_on_a_white_cloth():
+    room = Room(card_pixels=90, surface="white", layout=True, flicker=0.12, shadows=True)
+    film = TableFilm(np.random.default_rng(2), (896, 504), room, rate=5)
+    surface = learnt(film, 2)
+    film.cards = [Lying(printed("KS"), np.array([1.0, 0]))]
+    assert 0.5 < learnt(film, 12, surface).taken.sum() * SHRINK**2 / 90**2 < 1.3  # The card, and its printed box.
+    film.cards = []
+    assert learnt(film, 0.2, surface).taken.sum() * SHRINK**2 < 0.05 * 90**2
+
+
+def test_backs_of_the_cloths_own_hue_on_printed_boxes_are_never_learnt_as_cloth():
+    film = TableFilm(np.random.default_rng(2), (896, 504), Room(card_pixels=90, layout=True), rate=5)
+    surface = learnt(film, 2)
+    back = Printed(cut(blank(206, (surface.bare.commonest * 0.6).tolist())), "back")
+    film.cards = [Lying(back, np.array([x, 0.0]), 0, True) for x in (1.2, 1.7)]
+    learnt(film, 10, surface)
+    film.cards = []
+    assert not learnt(film, 0.2, surface).taken.any()
 
 
 def test_a_card_under_an_arm_nudged_turned_or_taken_away_and_put_back_is_one_card():

@@ -59,10 +59,10 @@ class Found:
         return more and overlap(self.corners, other.corners) > _OVERLAPPING
 
     def holds(self, other: "Found") -> bool:
-        """Whether all the other's indices lie well inside this outline; or at its very edge, if they read the same."""
+        """Whether all the other's indices lie well inside this outline. If it reads the same, any one will do."""
         places = project(homography(self.corners, UNIT_CORNERS), other.indices.mean(axis=1))
-        slack = _AT_ITS_EDGE if other.card == self.card else -_WELL_INSIDE
-        return bool(len(places) and (np.abs(places - 0.5) < 0.5 + slack).all())
+        out = np.abs(places - 0.5).max(axis=1) - 0.5
+        return bool(len(out) and (out.min() < _AT_ITS_EDGE if other.card == self.card else out.max() < -_WELL_INSIDE))
 
 
 def alike(one: str, other: str) -> bool:

@@ -204,7 +204,8 @@ class Looker:
             return not new.outlined and apart < _ASTRAY and overlap(new.corners, other.corners) > _PARALLEL
         # The upper of two cards in a fan shows both its ends, so one of its indices reads the same way as the lower's.
         ways = [each.indices[:, 1] - each.indices[:, 0] for each in (new, other)]
-        return new.distance(other, self._plane) < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
+        apart = new.distance(other, self._plane) if new.card == other.card else apart
+        return apart < _SAME_CARD * (1 if (ways[0] @ ways[1].T > 0).any() else 2)
 
 
 def _is_cut(corners: Floats, frame: Pyramid) -> bool:

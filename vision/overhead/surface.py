@@ -130,10 +130,10 @@ class Surface:
         # The lines that are printed there are unlike the plain table, but have been uncovered with it.
         ghosts = settled & grown(solid(ghosts, _LINE * card_length), 2 * _LINE * card_length) | ghosts
         # That leaves wider printing, and all of a table that has no one colour.
-        for box, part in parts(grown(self.taken & ~ghosts, 0), (_GAP * card_length) ** 2):
+        for box, part in parts(grown(self.taken & ~ghosts, _GAP * card_length), (3 * _GAP * card_length) ** 2):
             inside = part & self.taken[box] & ~ghosts[box]
             if share(settled[box], inside) > 0.9 and (rim := part & ~inside).any():
-                around = np.median(now.pixels[box][rim], axis=0)
+                around = np.median(before[box][rim], axis=0)
                 unlike = [np.abs(pixels[box][inside] - around).mean() for pixels in (now.pixels, before)]
                 ghosts[box] |= part & (unlike[0] < _GHOST * unlike[1])
         return ghosts

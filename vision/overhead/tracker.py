@@ -58,42 +58,57 @@ class Tracker:
     def take(self, found: list[Found], part: Floats, now: Moment, moved_at: Floats) -> list[Record]:
         """Gives the cards of one look at `part` their tracks. `moved_at` is when each pixel last changed."""
         looked_at = [card for card in self.cards if overlap(part, card.found.corners, of_other=True) > 1 - SLIVER]
-        tracks, seen = self.cards.copy(), list[Record]()
-        for card in tracks if found else ():
-            self._check(card, now, [each.corners for each in found if apart(card, each, self._plane) > EXACT])
-        together = sum(bool(each.card) and all(each.card != card.card for card in tracks) for each in found) > 1
-        came = [_came_at(each, now, moved_at) for each in found]
-        rows = zip(found, came, strict=True)
-        costs = np.array([[cost(card, *row, now.time, together, self._plane) for card in tracks] for row in rows])
-        matches = lap.lapjv(costs, extend_cost=True, cost_limit=NEW)[1] if costs.size else [-1] * len(found)
-        lost = [card for at, card in enumerate(tracks) if card.card and card.presence != "gone" and at not in matches]
-        for each, at in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] < 0):
-            # A card that lay on one which is seen whole would be seen whole too.
-            is_new = at < 0 or tracks[at].card is None
-            if is_new and not each.is_whole and any(it.is_whole and it.card and it.holds(each) for it in found):
+        matches, seen = self._matches(found, now, moved_at), list[Record]()
+        lost = [card for card in self._faces if card not in matches]
+        for each, its in sorted(zip(found, matches, strict=True), key=lambda pair: pair[1] is None):
+            if not (its and its.card) and self._is_a_mark(each, found):
                 continue
-            if its := tracks[at] if at >= 0 else self._start(each, now, moved_at):
+            if card := its or self._start(each, now, moved_at):
                 beneath = not each.outlined and any(it.lies_over(each) for it in found if it is not each)
-                near = (it for it in lost if it.id < its.id and apart(it, each, self._plane) < ROUGH)
-                its.suspect = (its.suspect or at < 0) and beneath and any(near)
-                self._update(its, each, now, moved_at)
-                seen.append(its)
-        faces = [card for card in self.cards if card.card and card.presence != "gone"]
+                near = (it for it in lost if it.id < card.id and apart(it, each, self._plane) < ROUGH)
+                card.suspect = (card.suspect or not its) and beneath and any(near)
+                self._update(card, each, now, moved_at)
+                seen.append(card)
         for card in (card for card in seen if card.card):
-            card.whole |= card.found.is_whole or not self.lies_among(card, faces)
+            card.whole |= card.found.is_whole or not self.lies_among(card, self._faces)
         for card in looked_at:
             card.searches += card not in seen
             card.misses += card not in seen and card.presence == "lying" and self.lies_among(card, seen)
-        # Nothing lies on a card that is seen whole.
-        whole = [card for card in seen if card.sure and card.found.is_exact and not card.found.cut]
-        for under, card in permutations([card for card in self.cards if card.card and card.presence != "gone"], 2):
-            later = (under.shown_at or 0, under.id) < (card.shown_at or 0, card.id)
-            # Nor can one face be told from its twin in the same place, unless a look finds both.
-            twin = under.card == card.card != UNREAD and (under in seen) != (card in seen)
-            refuted = later and (twin or (under in whole and card not in seen))
-            if refuted and self._plane.distance(card.found.corners, under.found.corners) < EXACT / (1 + twin):
-                self.cards = [it for it in self.cards if it is not card]
+        refuted = [card for under, card in permutations(self._faces, 2) if self._refutes(under, card, seen)]
+        self.cards = [card for card in self.cards if card not in refuted]
         return seen
+
+    @property
+    def _faces(self) -> list[Record]:
+        return [card for card in self.cards if card.card and card.presence != "gone"]
+
+    def _matches(self, found: list[Found], now: Moment, moved_at: Floats) -> list[Record | None]:
+        """The assignment: for each find its track, or None if it is another card."""
+        tracks = self.cards
+        for card in tracks if found else ():
+            self._check(card, now, [each.corners for each in found if apart(card, each, self._plane) > EXACT])
+        together = sum(bool(each.card) and all(each.card != card.card for card in tracks) for each in found) > 1
+        rows = ((each, _came_at(each, now, moved_at)) for each in found)
+        costs = np.array([[cost(card, *row, now.time, together, self._plane) for card in tracks] for row in rows])
+        matches = lap.lapjv(costs, extend_cost=True, cost_limit=NEW)[1] if costs.size else [-1] * len(found)
+        return [tracks[at] if at >= 0 else None for at in matches]
+
+    def _is_a_mark(self, found: Found, others: list[Found]) -> bool:
+        """Whether it is only a mark on a card that is seen whole. A card lying on that one would be seen whole too."""
+        like_it = [card.found for card in self._faces if card.card == found.card and card.presence == "lying"]
+        over = [it for it in others if it.card == found.card and it.lies_over(found)]
+        cards = (over if found.is_whole else others + like_it) if not found.is_exact else []
+        return any(it.is_whole and it.card and it.holds(found) for it in cards)
+
+    def _refutes(self, under: Record, card: Record, seen: list[Record]) -> bool:
+        """Whether a look has shown that the later of two tracks in one place is no card."""
+        if (card.shown_at or 0, card.id) < (under.shown_at or 0, under.id) or (under in seen) == (card in seen):
+            return False
+        if under.card == card.card != UNREAD and card.found.distance(under.found, self._plane) < EXACT / 2:
+            return True
+        # Nothing lies on a card that is seen whole.
+        is_bare = under in seen and under.sure and under.found.is_exact and not under.found.cut
+        return is_bare and self._plane.distance(card.found.corners, under.found.corners) < EXACT
 
     def _start(self, found: Found, now: Moment, moved_at: Floats) -> Record | None:
         """None for what two cards that overlap make between them: it has no index, and no paper of its own."""
@@ -195,7 +210,7 @@ class Tracker:
         """Whether a new track has waited long enough to be told of."""
         if card.card is None:
             return True
-        age, faces = time - card.noticed_at, [it for it in self.cards if it.card and it.presence != "gone"]
+        age, faces = time - card.noticed_at, self._faces
         if card.card == UNREAD:
             return age > _UNREADABLE and len(card.readings) >= SURE
         if any(it.presence == "covered" and it is not card and it.card == card.card for it in faces):

@@ -221,6 +221,23 @@ def test_a_card_too_many_that_was_read_only_once_is_a_question(table, cloth):
     assert (verdicts(table), table.faults) == (["unresolved"], set())
 
 
+def test_a_card_too_many_of_which_only_an_index_ever_showed_is_a_question(table, cloth):
+    cloth.deal().lay("B1:KS B2:9C P1:4H P2:AD")
+    cloth.put("B3", "QS", spot=2, whole=False)
+    cloth.sweep()
+    assert (verdicts(table), table.faults) == (["unresolved"], set())
+
+
+@pytest.mark.parametrize(("first", "fault"), [("P3", None), ("B3", "player_stood_must_draw")])
+def test_two_thirds_that_both_lay_there_before_either_was_shown_came_as_they_were_laid(table, cloth, first, fault):
+    cloth.deal().lay("P1:QH B1:2C P2:QD B2:2D")
+    laid_at = {"P3": cloth.time + 0.5, "B3": cloth.time + 0.5} | {first: cloth.time}
+    for name, card in (("B3", "9C"), ("P3", "3D"))[:: 1 if first == "P3" else -1]:
+        cloth.wait(0.5 if len(cloth.tracks) == 5 else 1.25).put(name, card, laid_at=laid_at[name])
+    cloth.sweep()
+    assert (verdicts(table), table.faults) == ((["misdeal"], {fault}) if fault else (["clean"], set()))
+
+
 def test_an_unread_card_is_asked_about_until_it_is_read(table, cloth):
     cloth.lay("P1:9H B1:?? P2:KD B2:KC")
     assert table.view().question.kind == "unread"
