@@ -76,9 +76,9 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        is_shared = scope.get("method") in ("GET", "OPTIONS") and scope["path"] in self._shared.paths
-        is_shared &= headers.get("origin") in self._shared.origins
-        refusal = self._refusal(headers, is_shared)
+        may_be_shared = scope.get("method") in ("GET", "OPTIONS") and scope["path"] in self._shared.paths
+        is_shared = may_be_shared and headers.get("origin") in self._shared.origins
+        refusal = self._refusal(headers, may_be_shared)
         if scope["type"] == "websocket":
             return await (send({"type": "websocket.close"}) if refusal else self._app(scope, receive, send))
         if refusal:
@@ -102,13 +102,17 @@ class Guard:
 
         return await (self._sharing if is_shared else self._app)(scope, replay, with_headers)
 
-    def _refusal(self, headers: Headers, is_shared: bool) -> str | None:
+    def _refusal(self, headers: Headers, may_be_shared: bool) -> str | None:
         host = headers.get("host", "").lower()
         try:
             if not self._is_ours(urlsplit(f"//{host}").hostname or ""):
                 return "this is not the table's address. Use the one that it printed when it started"
-            if is_from_elsewhere(headers) and not is_shared:
+            if is_from_elsewhere(headers) and not may_be_shared:
                 return "other sites may not use the table. Open its own page"
+            if is_from_elsewhere(headers) and headers["origin"] not in self._shared.origins:
+                return (
+                    "this site is not among the origins under [events] in the settings. Add it, and restart the table"
+                )
         except ValueError:
             return "the Host or Origin header is malformed"
         return None

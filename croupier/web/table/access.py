@@ -99,13 +99,12 @@ class Access:
 
     def role(self, connection: HTTPConnection) -> Role | None:
         """A token earns what its kind does and no more, and another site's page earns nothing without one."""
-        shown = connection.query_params.get("token")
-        if token := self.tokens.find(shown or _bearer(connection)):
+        if token := self.tokens.find(connection.query_params.get("token") or _bearer(connection)):
             if not _ROUTES[token.kind].fullmatch(f"{connection.scope.get('method')} {connection.scope['path']}"):
                 return None
             may_rule = token.kind == "pit" and (self._may_supervise or self._anyone_may_review)
             return "supervisor" if may_rule else "display"
-        if shown is not None or _bearer(connection).startswith(PREFIX) or is_from_elsewhere(connection.headers):
+        if goes_by_token(connection):
             return None
         if self._anyone_may_review:
             return "supervisor"
@@ -127,6 +126,12 @@ class Access:
 
     def _pin(self, role: Role) -> str:
         return self._pins.get(role) or self._pins.get("croupier", "")
+
+
+def goes_by_token(connection: HTTPConnection) -> bool:
+    """Whether the request shows a token, or comes from another site's page, which must."""
+    shows_one = "token" in connection.query_params or _bearer(connection).startswith(PREFIX)
+    return shows_one or is_from_elsewhere(connection.headers)
 
 
 def _bearer(connection: HTTPConnection) -> str:

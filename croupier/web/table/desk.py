@@ -12,9 +12,12 @@ from croupier.table.setup import Setup
 from croupier.table.station import Station
 from croupier.voice.speaker import Speaker
 from croupier.web.common.app import Denied
-from croupier.web.table.access import Access, Role
+from croupier.web.table.access import Access, Role, goes_by_token
 
 _PIN_FIRST = Text("give your PIN first")
+_NO_TOKEN = Text(
+    "the token is missing, mistyped or revoked, or does not open this route. The supervisor makes one under Connections"
+)
 _SUPERVISOR_ONLY = Text("this needs the supervisor's PIN")
 
 
@@ -41,7 +44,8 @@ At = Annotated[Desk, Depends(_desk)]
 def require(desk: Desk, connection: HTTPConnection, role: Role) -> None:
     if not desk.access.allows(connection, role):
         known = desk.access.role(connection) is not None
-        raise Denied(403 if known else 401, _SUPERVISOR_ONLY if role == "supervisor" else _PIN_FIRST)
+        lacks = _SUPERVISOR_ONLY if role == "supervisor" else _PIN_FIRST
+        raise Denied(403 if known else 401, _NO_TOKEN if goes_by_token(connection) else lacks)
 
 
 def only(role: Role) -> list[Any]:

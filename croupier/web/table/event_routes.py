@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, BackgroundTasks, Depends, Header, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from croupier.events.broker import HEARTBEAT_S
 from croupier.events.publisher import Publisher
@@ -25,6 +25,8 @@ router = APIRouter(responses=problems(507))
 MOST_READERS = 100
 _AT_ONCE = 500
 """Events that are read from the disk and sent together."""
+_STREAM = "text/event-stream"
+_REPLIES = problems(429) | {200: {"description": "A stream.", "content": {_STREAM: {"schema": {"type": "string"}}}}}
 
 
 @dataclass
@@ -43,18 +45,21 @@ async def _feed(request: Request) -> Feed:
 Fed = Annotated[Feed, Depends(_feed)]
 
 
-@router.get("/events", dependencies=only("display"), response_class=StreamingResponse, responses=problems(429))
+@router.get("/events", dependencies=only("display"), response_class=StreamingResponse, responses=_REPLIES)
 async def events(
     desk: At,
     feed: Fed,
     request: Request,
-    last_event_id: Annotated[int | None, Header(ge=0, lt=2**53)] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, lt=2**53), BeforeValidator(lambda given: given or None)] = None,
     after: Annotated[int | None, Query(ge=0, lt=2**53, description="Serves as Last-Event-ID at first.")] = None,
     stream: Annotated[str | None, Query(max_length=40, description="The stream that the id is of.")] = None,
     follow: Annotated[bool, Query(description="If false, the reply ends with the latest event.")] = True,
     pit: Annotated[bool, Query(description="The reader hears a call for the supervisor.")] = False,
 ) -> StreamingResponse:
-    """Server-sent events, from the next on. After the id 0, they start from the séance's first."""
+    """Server-sent events, from the next on. After the id 0, they start from the séance's first.
+
+    The reply never ends, unless `follow` is false.
+    """
     if len(feed.readers) >= MOST_READERS:
         raise Denied(429, Text("{most} programs follow the table already. Use a broker", most=MOST_READERS))
     await run_in_threadpool(feed.stream.flush)
@@ -73,7 +78,7 @@ async def events(
             feed.readers.remove(pit)
 
     headers = {"croupier-stream": store.id, "croupier-last": str(last), "x-accel-buffering": "no"}
-    return StreamingResponse(lines(), headers=headers, media_type="text/event-stream")
+    return StreamingResponse(lines(), headers=headers, media_type=_STREAM)
 
 
 async def _sent(stream: Stream, store: Store, sent: int, follow: bool) -> AsyncIterator[str]:

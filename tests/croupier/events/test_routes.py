@@ -70,7 +70,8 @@ def test_a_token_reads_and_does_nothing_else_until_it_is_revoked(tmp_path):
             it.client.delete(f"/api/tokens/{listed['id']}", headers=his)
             enter(it.inputs, "4H")
             assert reply.read() == b""
-        assert it.client.get("/api/events", headers=bearer(token)).status_code == 401
+        refused = it.client.get("/api/events", headers=bearer(token))
+        assert refused.status_code == 401 and "revoked" in refused.json()["detail"]
 
 
 @pytest.mark.slow
@@ -82,10 +83,21 @@ def test_another_site_needs_both_its_origin_and_a_token_and_can_only_read(tmp_pa
         assert (reply.status_code, reply.headers["access-control-allow-origin"]) == (200, ELSEWHERE)
         asking = {"access-control-request-method": "GET", "access-control-request-headers": "last-event-id"}
         assert it.client.options("/api/events", headers=allowed | asking).status_code == 200
-        assert it.client.get("/api/table", headers=allowed).status_code == 401
-        assert it.client.get("/api/table", headers=other | bearer(token)).status_code == 403
+        for headers, status, cause in [(allowed, 401, "token is missing"), (other | bearer(token), 403, "origins")]:
+            refused = it.client.get("/api/table", headers=headers)
+            assert refused.status_code == status and cause in refused.json()["detail"]
         assert it.client.get("/api/review/coups", headers=allowed | bearer(token)).status_code == 403
         assert it.client.post("/api/entries", json={"entry": "4H"}, headers=allowed).status_code == 403
+
+
+@pytest.mark.slow
+def test_the_schema_says_that_the_events_are_a_stream_and_an_empty_id_is_none(tmp_path):
+    with room(tmp_path) as it:
+        route = it.client.get("/openapi.json").json()["paths"]["/api/events"]["get"]
+        assert list(route["responses"]["200"]["content"]) == ["text/event-stream"]
+        assert list(route["responses"]["429"]["content"]) == ["application/json"]
+        reply = it.client.get("/api/events?follow=false&after=0", headers={"last-event-id": ""})
+        assert reply.text.startswith("id: 1\n")
 
 
 def test_the_supervisor_makes_a_token_and_the_overlay_shows_the_table_until_he_revokes_it(tmp_path, visit, barriers):
