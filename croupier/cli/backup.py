@@ -1,4 +1,4 @@
-"""`croupier journal backup` and `restore`, for a table or a class."""
+"""`croupier journal backup` and `restore`, for a table, a class or a pit."""
 
 import json
 from pathlib import Path
@@ -27,7 +27,7 @@ def backup(
     settings: SettingsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Copy a table's or a class's record, and check the copy. Play may go on. The status is 1 if it is damaged."""
+    """Copy a table's, a class's or a pit's record, and check the copy. Play may go on. The status is 1 if damaged."""
     from croupier.record.backup import FOLDER, back_up
     from croupier.record.journal import JournalError
 
@@ -53,7 +53,7 @@ def restore(
     school: School = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Bring a backup back, with the table or the school stopped. What is there now is set aside, not deleted."""
+    """Bring a backup back, with the table, school or pit stopped. What is there now is set aside, not deleted."""
     from croupier.record import backup
     from croupier.record.journal import JournalError
 
@@ -73,7 +73,8 @@ def restore(
 
 
 def _others(pictures: bool) -> "Others":
+    from croupier.pit import store as pit
     from croupier.record import pictures as of_cards
     from croupier.school import store
 
-    return [(store.FILE_NAME, store.LAYOUT)] + [(of_cards.FILE_NAME, of_cards.LAYOUT)] * pictures
+    return [(it.FILE_NAME, it.LAYOUT) for it in (store, pit, *[of_cards] * pictures)]

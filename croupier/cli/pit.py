@@ -43,10 +43,12 @@ def pit(
     from croupier.web.common.qr import qr_text
     from croupier.web.common.server import CannotListen, Tls
 
-    try:
-        tables = tuple(dict.fromkeys(map(origin_of, table or ())))
-    except Refused as refusal:
-        fail(f"--table: {refusal}")
+    tables: dict[str, None] = {}
+    for place, address in enumerate(table or (), 1):
+        try:
+            tables[origin_of(address)] = None
+        except Refused as refusal:  # The address is not quoted, since it may hold a password.
+            fail(f"--table number {place}: {refusal}")
     tls = Tls(certificate, key) if certificate else None
     if problem := tls.problem() if tls else key and "there is a key but no certificate. Give both":
         fail(f"--certificate: {problem}")
@@ -54,7 +56,7 @@ def pit(
     with closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
         options = PitOptions(
             data or table_data(None).with_name("pit"),
-            tables,
+            tuple(tables),
             with_password(checked_broker(broker, ca)),
             ca,
             checked({"host": host})["host"],
@@ -66,7 +68,7 @@ def pit(
             with open_pit(options, port) as (podium, url, addresses):
                 if forget_supervisors:
                     podium.staff.forget_all()
-                lines = [f"The pit is at {url}. Ctrl-C stops it."]
+                lines = [f"The pit is at {url}. Ctrl-C stops it.", f"Its record is in {options.data}"]
                 lines += [
                     "It has no supervisor yet. Add the first on that page, at this machine."
                 ] * podium.staff.is_empty

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.text import Text, verbatim
+from croupier.pit.presence import TROUBLES
 from croupier.pit.standing import Event, Standing
 from croupier.pit.store import Db
 
@@ -17,7 +18,6 @@ _WORDS: dict[AlertKind, Text] = {
     "override": Text("An override waits for approval."),
     "journal": Text("The journal is damaged, or cannot be written."),
     "call": Text("The croupier calls the supervisor."),
-    "lost": Text("The table does not answer."),
 }
 _CAMERAS = {"sabot": Text("The sabot camera is lost."), "overhead": Text("The overhead camera is lost.")}
 
@@ -48,6 +48,8 @@ class Alert(NamedTuple):
         if self.kind == "misdeal":
             known = IRREGULARITIES.get(self.detail)
             return Text("Misdeal.") + (known.what if known else verbatim(self.detail))
+        if self.kind == "lost":
+            return TROUBLES[self.detail]
         return _CAMERAS.get(self.subject, verbatim(self.subject)) if self.kind == "camera" else _WORDS[self.kind]
 
 
@@ -62,7 +64,7 @@ def causes(event: Event, before: Standing, after: Standing) -> Iterator[Cause]:
                 yield Cause("camera", state in _BLIND, view)
         yield Cause("journal", after.journal != "ok")
     elif event.kind == "supervisor":
-        yield Cause("call", after.supervisor == "called", coup=after.coup)
+        yield Cause("call", after.supervisor == "called", coup=after.last_dealt)
 
 
 def note(db: Db, stream: str, cause: Cause, time: str, *, is_history: bool = False) -> bool:

@@ -1,19 +1,17 @@
 """The tables that a pit follows. It takes each event once, however often and by whichever way it comes."""
 
 import json
-import math
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from croupier.events.broker import SILENT_S
 from croupier.game.text import Refused, Text, verbatim
 from croupier.pit import alerts, reports
+from croupier.pit.presence import BROKER, Presence, Trouble
 from croupier.pit.standing import Event, Json, Standing, standing_after
 from croupier.pit.store import Db, PitError, Store
 from croupier.record.rows import UNREADABLE
@@ -21,9 +19,6 @@ from croupier.record.rows import UNREADABLE
 MOST_TABLES = 1000
 _EVENTS_KEPT = 1000
 """Of each table, for its tile to tell what happened last."""
-
-Way = Literal["http", "broker"]
-Trouble = Literal["silent", "needs_code", "certificate", "no_events"]
 
 
 @dataclass
@@ -41,6 +36,8 @@ class Followed:
 
     @property
     def name(self) -> Text:
+        if self.id == BROKER:
+            return Text("Broker")
         if self.label or not self.standing.number:
             return verbatim(self.label or self.address or self.id)
         return Text("Table {number}", number=self.standing.number)
@@ -76,12 +73,8 @@ class Floor:
             saved = {link.url: link for link in map(Link._make, db.execute("SELECT * FROM links ORDER BY rowid"))}
         self.links = {url: saved.get(url, Link(url)) for url in given} | {k: v for k, v in saved.items() if v.token}
         """It is replaced and never changed, since other threads read it."""
-        self._heard: dict[tuple[str, Way], float] = {}
-        self._catching_up: dict[str, float] = {}
-        """When a table that is not yet live last sent an event of its past."""
-        self._troubles: dict[str, Trouble] = {}
+        self.presence = Presence()
         self._was_lost: dict[str, bool] = {}
-        self._started = time.monotonic()
         self.revision = 0
         """It changes whenever the alerts do."""
         self.problem: str | None = None
@@ -101,8 +94,8 @@ class Floor:
         raise Refused(Text("the pit no longer follows that table"))
 
     def known(self, stream: str) -> Followed:
-        """Also one that is no longer followed."""
-        return self._streams[stream]
+        """Also one that is no longer followed, and the broker."""
+        return self._streams.get(stream) or Followed(stream)
 
     def last(self, stream: str | None) -> int:
         return self._streams[stream].last if stream in self._streams else 0
@@ -115,7 +108,7 @@ class Floor:
                 return
             if len(self.places()) >= MOST_TABLES and not (link and link.url in self.links):
                 raise Refused(Text("a pit follows at most {most} tables. Remove one first", most=MOST_TABLES))
-            now = known or Followed(stream, known_from=latest)
+            now = known or Followed(stream, known_from=latest, label=self._former_label(link))
             now = replace(now, address=urlsplit(link.url).netloc) if link else replace(now, on_broker=True)
             with self._changing(surely=bool(link and link.token)) as db:
                 self._save(db, now)
@@ -161,7 +154,7 @@ class Floor:
                 self._save(db, now)
                 db.execute("DELETE FROM events WHERE stream = ? AND id <= ?", (stream, now.last - _EVENTS_KEPT))
             if now.last > self.last(stream):
-                self._catching_up[stream] = time.monotonic()
+                self.presence.reprieve(stream)
             self._streams[stream], self.problem = now, None
             self.revision += has_alerted
             return is_whole
@@ -171,40 +164,35 @@ class Floor:
             found = db.execute("SELECT body FROM events WHERE stream = ? ORDER BY id", (stream,)).fetchall()
         return [json.loads(body) for (body,) in found]
 
-    def hear(self, stream: str, way: Way) -> None:
-        """The table is alive, and the pit has all its events."""
-        self._heard[stream, way] = time.monotonic()
-        self._catching_up[stream] = -math.inf
-
-    def lose(self, stream: str, way: Way) -> None:
-        self._heard.pop((stream, way), None)
-
-    def fail(self, link: Link, trouble: Trouble) -> None:
-        self._troubles[link.url] = trouble
-        self.lose(link.stream or "", "http")
-
-    def trouble_at(self, link: Link) -> Trouble | None:
-        return None if self._is_heard(link.stream or "", "http") else self._troubles.get(link.url, "silent")
-
     def cannot_store(self, error: PitError) -> None:
         if self.problem != str(error):
             self._warn(str(error))
         self.problem = str(error)
 
     def look_for_the_lost(self) -> None:
-        """A table that is switched off after its closing raises no alert, nor does one that never answered."""
+        """Raises an alert for each table that stays lost, and settles it when the table is heard again.
+
+        One that is switched off after its closing raises none, nor does one that never answered. All those that are
+        lost with the broker share one alert, and nothing is said of each.
+        """
         with self._lock:
+            troubles: dict[str, Trouble | None] = {BROKER: None}
             for followed, _, trouble in self.places():
-                is_lost = trouble is not None and followed.standing.seance not in (None, "closed")
-                began = self._catching_up.get(followed.id, self._started)
-                is_early = is_lost and time.monotonic() < began + SILENT_S
-                if is_lost != self._was_lost.get(followed.id) and not is_early:
+                if followed.standing.seance in (None, "closed"):
+                    troubles[followed.id] = None
+                else:
+                    troubles[BROKER if trouble == "no_broker" else followed.id] = trouble
+            long_missed = self.presence.long_missed([id for id, trouble in troubles.items() if trouble])
+            for id, trouble in troubles.items():
+                is_lost = trouble is not None
+                if is_lost != self._was_lost.get(id) and is_lost == (id in long_missed):
                     with self._changing(surely=False) as db:
-                        alerts.note(db, followed.id, alerts.Cause("lost", is_lost), datetime.now(UTC).isoformat())
-                    self._was_lost[followed.id] = is_lost
+                        cause = alerts.Cause("lost", is_lost, detail=trouble or "")
+                        alerts.note(db, id, cause, datetime.now(UTC).isoformat())
+                    self._was_lost[id] = is_lost
 
     def open_alerts(self) -> list[alerts.Alert]:
-        shown = {place.followed.id for place in self.places()}
+        shown = {BROKER, *(place.followed.id for place in self.places())}
         with self.store.reading() as db:
             return [it for it in alerts.every(db) if it.stream in shown or it.settled]
 
@@ -217,11 +205,13 @@ class Floor:
         return self._streams[link.stream] if link.stream else Followed(address, address=address)
 
     def _place(self, followed: Followed, link: Link | None) -> Place:
-        trouble = self.trouble_at(link) if link else "silent"
-        return Place(followed, link, None if self._is_heard(followed.id, "broker") else trouble)
+        trouble = self.presence.trouble_on_broker(followed.id)
+        return Place(followed, link, self.presence.trouble_at(link.url, link.stream) if trouble and link else trouble)
 
-    def _is_heard(self, stream: str, way: Way) -> bool:
-        return time.monotonic() - self._heard.get((stream, way), -math.inf) < SILENT_S
+    def _former_label(self, link: Link | None) -> str:
+        """A table keeps its name when it begins a new stream, as it does when it is restored to a new folder."""
+        old = link and self.links.get(link.url)
+        return self._followed(old).label if link and old and old.token == link.token else ""
 
     def _linked(self, db: Db, link: Link) -> dict[str, Link]:
         """The links with this one among them. A table that is paired again at a new address has left the old."""

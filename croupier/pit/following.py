@@ -10,7 +10,8 @@ from contextlib import suppress
 import httpx
 
 from croupier.events.broker import SILENT_S
-from croupier.pit.floor import Floor, Link, Trouble
+from croupier.pit.floor import Floor, Link
+from croupier.pit.presence import Trouble
 from croupier.pit.standing import STREAM_ID, Json, numbered
 from croupier.pit.store import PitError
 
@@ -56,7 +57,7 @@ class Following:
                     trouble = "no_events"
                 except PitError as error:
                     self._floor.cannot_store(error)
-                self._floor.fail(self._floor.links.get(url, link), trouble)
+                self._floor.presence.fail(url, self._floor.links.get(url, link).stream, trouble)
                 await asyncio.sleep(_RETRY_S)
 
     async def _read(self, client: httpx.AsyncClient, link: Link) -> Trouble:
@@ -78,7 +79,7 @@ class Following:
             with suppress(StopAsyncIteration):
                 while len(rest) < _LONGEST_LINE:
                     if floor.last(stream) >= latest:
-                        floor.hear(stream, "http")
+                        floor.presence.hear(stream, "http")
                     *lines, rest = (rest + await anext(chunks)).split(b"\n")
                     if events := _events(lines):
                         floor.take(stream, events, has_all=True)

@@ -15,6 +15,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from croupier.config.outside import Broker
 from croupier.events.broker import HEARTBEAT_S, PITS, Link, topic
 from croupier.pit.floor import Floor
+from croupier.pit.presence import BROKER
 from croupier.pit.standing import STREAM_ID, Json, numbered
 from croupier.pit.store import PitError
 from croupier.record.rows import UNREADABLE
@@ -35,16 +36,18 @@ class Listening(Link):
         client.on_message = self._heard
 
     def _converse(self, client: Client) -> None:
-        client.subscribe([(topic("+", "events"), 1), (topic("+", "status"), 0), (topic("+", "resent"), 0)])
+        # The pit's own heartbeat comes back to it, which tells a broker that hangs from tables that are silent.
+        client.subscribe([(topic("+", "events"), 1), (topic("+", "status"), 0), (topic("+", "resent"), 0), (PITS, 0)])
         while self.is_up and not self._stopping.is_set():
             client.publish(PITS, '{"kind": "pit"}')
             self._stirred.wait(HEARTBEAT_S)
             self._stirred.clear()
-        for place in self._floor.places():
-            self._floor.lose(place.followed.id, "broker")
+        for stream in (BROKER, *(place.followed.id for place in self._floor.places())):
+            self._floor.presence.lose(stream, "broker")
 
     def _heard(self, client: Client, data: Any, message: MQTTMessage) -> None:
         """A retained message says nothing of now, and anybody may have published anything."""
+        self._floor.presence.hear(BROKER, "broker")
         with suppress(*UNREADABLE, RecursionError):
             _, stream, which = message.topic.split("/")
             if message.retain or not re.fullmatch(STREAM_ID, stream):
@@ -62,20 +65,20 @@ class Listening(Link):
         is_news = body["id"] > self._floor.last(stream)
         is_whole = self._floor.take(stream, [body], has_all=False)
         if is_whole and is_news:
-            self._floor.hear(stream, "broker")
+            self._floor.presence.hear(stream, "broker")
         return is_whole
 
     def _status(self, stream: str, body: Json) -> bool:
         floor = self._floor
         if body["state"] != "online":
-            floor.lose(stream, "broker")
+            floor.presence.lose(stream, "broker")
             return True
         floor.meet(stream, latest := int(numbered({"id": body["last"]})["id"]))
         self._behind[stream] = self._behind[stream] + 1 if latest < floor.last(stream) else 0
         if self._behind[stream] >= _BEHIND_TURNS:
             floor.rewind(stream, latest)
         if latest == floor.last(stream):
-            floor.hear(stream, "broker")
+            floor.presence.hear(stream, "broker")
         return latest <= floor.last(stream)
 
     def _resent(self, stream: str, body: Json) -> bool:
@@ -83,7 +86,7 @@ class Listening(Link):
         if body["after"] != self._floor.last(stream):
             return True
         if not body["events"]:
-            self._floor.hear(stream, "broker")
+            self._floor.presence.hear(stream, "broker")
             return True
         self._floor.take(stream, list(map(numbered, body["events"])), has_all=True)
         return False

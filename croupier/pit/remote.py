@@ -12,16 +12,11 @@ from croupier.events.code import Code
 from croupier.game.notation.parsing import parse_entry
 from croupier.game.play.entries import Approval, Ruling, Squared
 from croupier.game.text import Language, Refused, Text, verbatim
-from croupier.pit.floor import Floor, Link, Trouble
+from croupier.pit.floor import Floor, Link
 from croupier.pit.following import credentials, trouble_of
+from croupier.pit.presence import TROUBLES
 from croupier.pit.standing import STREAM_ID, Json
 
-TROUBLES: dict[Trouble, Text] = {
-    "silent": Text("The table does not answer."),
-    "needs_code": Text("The table does not let the pit in. Add it by its code."),
-    "certificate": Text("The table's certificate is not trusted. Start the pit with --ca."),
-    "no_events": Text("No events come from this address. Check it, and the table's version and disk."),
-}
 _PATIENCE_S = 8
 
 
@@ -69,7 +64,7 @@ class Remote:
         link = self._floor.place(table).link
         if link is None:
             raise Refused(TROUBLES["needs_code"])
-        if trouble := self._floor.trouble_at(link):
+        if trouble := self._floor.presence.trouble_at(link.url, link.stream):
             raise Refused(TROUBLES[trouble])
         return link
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
@@ -66,6 +67,8 @@ def tally(db: Db, stream: str, event: Event, croupier: str) -> None:
     if is_override or event.kind == "question":
         subject = f"event {event.id} at {event.time.timestamp()}"
         db.execute(new, (stream, subject, str(day_of(event.time)), croupier, is_override, not is_override))
+    if event.kind == "view" and (keys := event.model_extra or {})["whole"]:
+        _free_numbers_after(db, stream, keys["view"]["coup"], event.time.timestamp())
     if event.kind in ("coup", "misdeal"):
         db.execute(new, (*key, str(day_of(event.time)), croupier, 0, 0))
     if event.kind in ("coup", "misdeal", "ruling", "correction"):
@@ -80,6 +83,21 @@ def tally(db: Db, stream: str, event: Event, croupier: str) -> None:
     if event.kind == "undone":
         undone = "ended = NULL, seconds = NULL, misdeals = ?"
         db.execute(f"UPDATE tallies SET {undone} {where}", (bool(event.unruled), *key))
+
+
+def _free_numbers_after(db: Db, stream: str, coup: int, time: float) -> None:
+    """A table that is back at an earlier coup has been restored, and will give the later numbers again.
+
+    The coups that had them were played all the same, so they keep their rows under other names.
+    """
+    where = "WHERE (stream, subject) = (?, ?)"
+    for number in itertools.count(coup + 1):
+        key = stream, f"coup {number}"
+        if not db.execute(
+            f"UPDATE tallies SET subject = subject || ' at ' || ended {where} AND ended < ?", (*key, time)
+        ).rowcount:
+            db.execute(f"DELETE FROM tallies {where} AND ended IS NULL", key)
+            return
 
 
 def report(

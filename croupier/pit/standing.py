@@ -56,6 +56,11 @@ class Standing(Part):
     journal: Word = "ok"
     supervisor: Word = "none"
 
+    @property
+    def last_dealt(self) -> int | None:
+        """The number of the latest coup that has a card."""
+        return self.coup if self.player.cards or self.banker.cards else (self.coup or 1) - 1 or None
+
 
 def standing_after(before: Standing, event: Event) -> Standing:
     keys: Json = event.model_extra or {}

@@ -39,7 +39,7 @@ CREATE TABLE sessions (
     id BLOB PRIMARY KEY, supervisor TEXT NOT NULL REFERENCES supervisors ON DELETE CASCADE, used REAL NOT NULL
 );
 """
-_LAYOUT = database.Layout("a pit's file", b"CRPT", 1, _SCHEMA, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+LAYOUT = database.Layout("a pit's file", b"CRPT", 1, _SCHEMA, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
 
 
 class PitError(Exception):
@@ -53,7 +53,7 @@ class Store:
         self._path, self._lock = folder / FILE_NAME, threading.RLock()
         with self._reported("cannot be opened"), ExitStack() as held:
             held.callback(database.claim(self._path, "pit").release)
-            self._db = held.enter_context(closing(database.connect(self._path, _LAYOUT)))
+            self._db = held.enter_context(closing(database.connect(self._path, LAYOUT)))
             self._held = held.pop_all()
 
     def close(self) -> None:
@@ -77,7 +77,7 @@ class Store:
     @contextmanager
     def reading_at_length(self) -> Iterator[Db]:
         """Through a connection of its own, so that no alert waits for it."""
-        with self._reported("cannot be read"), database.reading(self._path, _LAYOUT) as db:
+        with self._reported("cannot be read"), database.reading(self._path, LAYOUT) as db:
             yield db
 
     @contextmanager

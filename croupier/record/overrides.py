@@ -64,6 +64,7 @@ class OverrideView(Part):
     source: str
     supervisor: str
     """Who approved or dismissed it."""
+    supervisor_reason: str = ""
     old_result: CoupStanding
     new_result: CoupStanding
     place: str | None
@@ -113,6 +114,7 @@ def _view(row: Row, body: dict[str, Any], language: Language, may_see: Callable[
         coup=row.coup,
         time=row.time,
         supervisor=body.get("supervisor", ""),
+        supervisor_reason=body.get("supervisor_reason", ""),
         place=card and card["place"],
         old_card=card and (card["old"] if known else str(HIDDEN)),
         new_card=card and card["new"] and (card["new"] if known else str(HIDDEN)),
@@ -151,6 +153,8 @@ def in_words(it: OverrideView) -> Text:
 
 def _state(it: OverrideView) -> Text:
     name = verbatim(it.supervisor) if it.supervisor else Text("who approved|the supervisor")
+    if it.supervisor_reason:
+        name = Text({"en": "{name} ({reason})"}, name=name, reason=it.supervisor_reason)
     return {
         "made": SILENCE,
         "pending": Text("Not made, until the supervisor approves:"),

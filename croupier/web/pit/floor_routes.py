@@ -4,8 +4,9 @@ import asyncio
 import time
 from contextlib import suppress
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -17,9 +18,10 @@ from croupier.game.rules.house import STANDARD
 from croupier.game.text import Language, Refused, Text, detailed
 from croupier.pit.alerts import Alert, AlertKind
 from croupier.pit.floor import Place
-from croupier.pit.remote import TROUBLES
+from croupier.pit.presence import TROUBLES
 from croupier.pit.standing import Standing
 from croupier.web.common.app import Denied, Spoken, problems
+from croupier.web.common.guard import address_of, is_loopback
 from croupier.web.pit.access import MANAGERS, WATCHERS, At, Podium, Signed
 
 router = APIRouter(prefix="/pit")
@@ -106,7 +108,7 @@ async def overview(
 def _overview(podium: Podium, language: Language) -> str:
     floor, revision = podium.floor, podium.floor.revision
     troubles = [detailed(floor.problem, Text("The pit cannot write to its disk."))] if floor.problem else []
-    troubles += [Text("The broker does not answer.")] if podium.listening and podium.listening.is_down else []
+    troubles += [TROUBLES["no_broker"]] if podium.listening and podium.listening.is_down else []
     return Overview(
         tables=[_tile(place, floor.given, language) for place in floor.places()],
         alerts=[_alert(podium, alert, language) for alert in floor.open_alerts()],
@@ -158,8 +160,13 @@ def review(podium: At, table: Table, coup: Number, who: Signed, language: Spoken
 
 
 @router.post("/tables/{table}/coups/{coup}/visit")
-def visit(podium: At, table: Table, coup: Number, who: Signed, language: Spoken) -> Address:
-    return Address(url=podium.remote.visit(table, coup, language))
+def visit(podium: At, table: Table, coup: Number, who: Signed, language: Spoken, request: Request) -> Address:
+    url = podium.remote.visit(table, coup, language)
+    if is_loopback(urlsplit(url).hostname or "") and not is_loopback(address_of(request)):
+        raise Refused(
+            Text("only the pit's own machine reaches this table. Give the table a host, and add it by a code")
+        )
+    return Address(url=url)
 
 
 @router.post("/tables/{table}/decisions", status_code=204)

@@ -1,5 +1,6 @@
 """What a pit makes of events: each once, the alerts, and the reports."""
 
+import shutil
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from random import Random
@@ -8,15 +9,16 @@ from types import SimpleNamespace
 import pytest
 
 from croupier.game.text import Refused
-from croupier.pit import floor as floors
-from croupier.pit import reports
-from croupier.pit.floor import Floor
+from croupier.pit import presence, reports
+from croupier.pit.floor import Floor, Link
+from croupier.pit.presence import BROKER
 from croupier.pit.staff import IDLE_S, Staff
 from croupier.pit.store import PitError, Store
 from tests.croupier.events.streams import CLEAN, MISDEAL, WELL, stream_of, streaming, told
 from tests.croupier.table.tables import enter, opened
 
-STREAM = "0123456789ab"
+STREAM, OTHER = "0123456789ab", "ba9876543210"
+SILENT = (STREAM, "The table does not answer.", False)
 
 
 @contextmanager
@@ -25,6 +27,22 @@ def floor_in(folder, latest=0, warn=print):
         floor = Floor(store, (), warn)
         floor.meet(STREAM, latest)
         yield floor
+
+
+@pytest.fixture
+def looks_at(monkeypatch):
+    """Has the pit look for lost tables at that second, having just heard these through the broker."""
+    now = [0]
+    monkeypatch.setattr(presence, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def look(floor, second, *heard):
+        now[0] = second
+        for stream in heard:
+            floor.presence.hear(stream, "broker")
+        floor.look_for_the_lost()
+        return [(it.stream, it.words.en, bool(it.settled)) for it in floor.open_alerts()]
+
+    return look
 
 
 def events_of(folder, entries):
@@ -87,30 +105,61 @@ def test_a_camera_alerts_while_it_is_blind_and_not_while_it_starts(tmp_path):
         assert floor.open_alerts()[0].words.fr == "La caméra du sabot est perdue."
 
 
-@pytest.mark.parametrize(("entries", "expected"), [(CLEAN, [("lost", None, None, False)]), (f"{CLEAN} counted:0", [])])
-def test_a_silent_table_is_lost_and_alerts_unless_it_had_closed(tmp_path, monkeypatch, entries, expected):
+@pytest.mark.parametrize(("entries", "expected"), [(CLEAN, [SILENT]), (f"{CLEAN} counted:0", [])])
+def test_a_silent_table_is_lost_and_alerts_if_it_stays_so_unless_it_had_closed(tmp_path, looks_at, entries, expected):
     with floor_in(tmp_path) as floor:
         floor.take(STREAM, events_of(tmp_path, entries), has_all=True)
-        floor.look_for_the_lost()
-        assert floor.place(STREAM).trouble == "silent" and alerts(floor) == []
-        floor.hear(STREAM, "broker")
-        assert floor.place(STREAM).trouble is None
-        monkeypatch.setattr(floors, "SILENT_S", 0)
-        floor.look_for_the_lost()
-        assert floor.place(STREAM).trouble == "silent" and alerts(floor) == expected
+        assert looks_at(floor, 0, BROKER, STREAM) == [] and floor.place(STREAM).trouble is None
+        assert looks_at(floor, 5, BROKER) == [] and floor.place(STREAM).trouble == "silent"
+        assert looks_at(floor, 10, BROKER) == expected
 
 
-def test_a_table_whose_past_is_still_arriving_is_not_yet_live_and_raises_no_alert(tmp_path, monkeypatch):
-    events, now = events_of(tmp_path, CLEAN), [0]
-    monkeypatch.setattr(floors, "time", SimpleNamespace(monotonic=lambda: now[0]))
+def test_a_pit_that_wakes_from_sleep_raises_no_alert_for_tables_that_answer(tmp_path, looks_at):
+    with floor_in(tmp_path) as floor:
+        floor.take(STREAM, events_of(tmp_path, CLEAN), has_all=True)
+        for second, heard in [(0, [BROKER, STREAM]), (600, []), (602, [BROKER, STREAM]), (1200, []), (1202, [])]:
+            assert looks_at(floor, second, *heard) == []
+
+
+def test_a_lost_broker_raises_one_alert_that_names_it_and_none_for_its_tables(tmp_path, looks_at):
+    events, away = events_of(tmp_path, CLEAN), (BROKER, "The broker does not answer.")
+    with floor_in(tmp_path) as floor:
+        floor.meet(OTHER, 0)
+        for stream in (STREAM, OTHER):
+            floor.take(stream, events, has_all=True)
+        assert looks_at(floor, 0, BROKER, STREAM, OTHER) == looks_at(floor, 5) == []
+        assert looks_at(floor, 10) == [(*away, False)] and floor.known(BROKER).name.en == "Broker"
+        assert looks_at(floor, 60, BROKER) == [(*away, True)]
+        assert looks_at(floor, 65, BROKER, OTHER) == [SILENT, (*away, True)]
+
+
+def test_a_table_whose_past_is_still_arriving_is_not_yet_live_and_raises_no_alert(tmp_path, looks_at):
+    events = events_of(tmp_path, CLEAN)
     with floor_in(tmp_path, latest=len(events)) as floor:
-        now[0] = 100
-        floor.take(STREAM, events[:9], has_all=True)
-        floor.look_for_the_lost()
-        assert floor.place(STREAM).trouble == "silent" and alerts(floor) == []
-        now[0] = 106
-        floor.look_for_the_lost()
-        assert alerts(floor) == [("lost", None, None, False)]
+        for second in (0, 4, 8):
+            floor.take(STREAM, events[: second + 5], has_all=True)
+            assert looks_at(floor, second, BROKER) == [] and floor.place(STREAM).trouble == "silent"
+        assert looks_at(floor, 13, BROKER) == [SILENT]
+
+
+@pytest.mark.parametrize(("token", "name"), [("the same", "Salon"), ("another", "table.example")])
+def test_a_table_keeps_its_name_through_a_new_stream_and_another_table_does_not_take_it(tmp_path, token, name):
+    with floor_in(tmp_path) as floor:
+        floor.meet(STREAM, 0, Link("http://table.example", "the same"))
+        floor.rename(STREAM, "Salon")
+        floor.meet(OTHER, 0, Link("http://table.example", token))
+        assert floor.place(OTHER).followed.name.en == name
+
+
+@pytest.mark.parametrize(
+    ("entries", "coup"), [("bank:100", None), (CLEAN, 1), (f"{CLEAN} shoe", 1), (f"{CLEAN} 4H", 2)]
+)
+def test_a_call_for_the_supervisor_is_about_the_last_coup_dealt(tmp_path, entries, coup):
+    with streaming(tmp_path) as (table, stream), floor_in(tmp_path) as floor:
+        enter(table, entries)
+        stream.summon("called")
+        floor.take(STREAM, told(stream), has_all=True)
+        assert alerts(floor) == [("call", coup, None, False)]
 
 
 def test_events_that_the_table_no_longer_has_are_named_and_leave_no_alert_stuck(tmp_path):
@@ -181,6 +230,27 @@ def test_reports_count_each_coup_once_as_it_now_stands_and_leave_breaks_out_of_t
         ]
         assert sheet("table", "fr")[1:] == ["Salon;5;48,0;1;3;1;150,00"]
         assert sheet("date", "en")[1].startswith("2030-01-01,5,") and sheet("date", "en", date(2030, 1, 2))[1:] == []
+
+
+def test_coup_numbers_that_a_restored_table_gives_again_are_counted_anew_and_once(tmp_path):
+    data = tmp_path / "table"
+
+    def play(day, entries):
+        now = datetime(2030, 1, day, 22).astimezone(UTC)
+        with opened(data, clock=lambda: now) as table, stream_of(table, data) as stream:
+            enter(table, entries)
+            return told(stream)
+
+    play(1, f'relief("Zoé") {CLEAN}')
+    shutil.copytree(data, tmp_path / "copy", ignore=shutil.ignore_patterns("events.*"))
+    play(1, f"{MISDEAL} rule:stand end {CLEAN}")
+    shutil.copytree(tmp_path / "copy", data, dirs_exist_ok=True)
+    events = play(2, f'relief("Luc") {CLEAN} {CLEAN} {CLEAN}')
+    with floor_in(tmp_path) as floor:
+        floor.take(STREAM, events, has_all=True)
+        with floor.store.reading() as db:
+            found = reports.report(db, "croupier", date(2030, 1, 1), date(2030, 1, 2), str, "en")
+    assert [(line.name, line.coups, line.misdeals) for line in found.lines] == [("Luc", 3, 0), ("Zoé", 3, 1)]
 
 
 @pytest.mark.slow

@@ -68,8 +68,10 @@ def test_a_manager_sets_the_pit_up_and_a_supervisor_rules_from_an_alert(tmp_path
             console.keyboard.press("Enter")
             console.get_by_role("button", name="Call the supervisor").click()
             expect(console.locator("#summon")).to_have_text("Supervisor called. Cancel")
-            desk.get_by_role("button", name="Take", exact=True).click()
+            desk.get_by_role("button", name="Take and review").click()
             expect(console.locator("#summon")).to_have_text("Anne is coming")
+            expect(desk.get_by_role("dialog", name="Salon · Coup 2")).to_contain_text("As played")
+            desk.keyboard.press("Escape")
             desk.get_by_role("link", name="Reports").click()
             expect(desk.locator(".chart.misdeals tr")).to_have_text("No name given1")
             with desk.expect_download() as saved:

@@ -44,7 +44,7 @@ def test_tables_stand_in_the_order_given_and_one_that_stops_is_lost(tmp_path):
             assert brief(overview(it)) == [("lost", None, None)]
 
 
-def test_a_supervisor_rules_and_approves_from_the_pit_and_the_table_names_him(tmp_path):
+def test_a_supervisor_rules_and_approves_from_the_pit_and_the_table_names_him(tmp_path, monkeypatch):
     with table(tmp_path, "a", LIMITED + PINS) as at:
         with pit(tmp_path) as it:
             sign_in_first(it)
@@ -65,11 +65,15 @@ def test_a_supervisor_rules_and_approves_from_the_pit_and_the_table_names_him(tm
                 ).raise_for_status()
             overview(it, lambda now: [each["settled"] for each in now["alerts"]] == [True, True])
 
+            with monkeypatch.context() as from_a_phone:
+                from_a_phone.setattr("croupier.web.pit.floor_routes.address_of", lambda request: "192.0.2.7")
+                assert "Give the table a host" in it.client.post(f"{path}/coups/2/visit").json()["detail"]
             visit = it.client.post(f"{path}/coups/2/visit").json()["url"]
             assert at.client.get(visit).headers["location"] == "/review#2"
             assert "set-cookie" not in httpx.get(visit, trust_env=False).headers
             first, second = (at.client.get(f"/api/review/coups/{number}").json() for number in (1, 2))
             assert first["overrides"][0]["supervisor"] == "Anne Dupré" and first["void"]
+            assert first["overrides"][0]["text"].startswith("Approved by Anne Dupré (Seen): Void.")
             assert "Anne Dupré" in second["decisions"][0] and "Somebody" not in str(second)
 
             assert at.client.put("/api/supervisor", json={"state": "called"}).json()["heard"]
@@ -81,6 +85,27 @@ def test_a_supervisor_rules_and_approves_from_the_pit_and_the_table_names_him(tm
             it.client.delete(path)
             assert overview(it)["tables"] == overview(it)["alerts"] == []
             assert it.client.get("/pit/report?by=table").json()["lines"][0]["name"] == "Table 4"
+
+
+def test_a_pit_and_its_table_are_each_restored_to_a_new_folder_and_are_still_paired(tmp_path):
+    port, old, new = free_port(), tmp_path / "old", tmp_path / "new"
+    old.mkdir()
+    with table(old, "a", PINS, port) as at, pit(old) as it:
+        sign_in_first(it)
+        it.client.post("/pit/tables", json={"code": code_of(at), "name": "Salon"})
+        enter(at.inputs, CLEAN)
+        overview(it, lambda now: now["tables"][0]["results"])
+        for name in ("a", "pit"):
+            assert croupier("journal", "backup", tmp_path / name, "--data", old / name).returncode == 0
+            assert croupier("journal", "restore", *(tmp_path / name).iterdir(), "--data", new / name).returncode == 0
+    with table(new, "a", PINS, port) as at, pit(new) as it:
+        it.client.post("/session", json=ANNE).raise_for_status()
+        overview(it, lambda now: brief(now) == [("live", 1, None)])
+        enter(at.inputs, CLEAN)
+        overview(it, lambda now: len(now["tables"][0]["results"]) == 2)
+        assert [(line["name"], line["coups"]) for line in it.client.get("/pit/report?by=table").json()["lines"]] == [
+            ("Salon", 2)
+        ]
 
 
 def test_a_table_whose_folder_is_put_back_or_replaced_is_still_heard(tmp_path):
@@ -163,7 +188,10 @@ def test_a_code_is_tried_at_the_address_that_is_given_with_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [("--table ftp://x", "--table: give an address"), ("--broker http://a:secret@b", "--broker: give mqtt://")],
+    [
+        ("--table 127.0.0.1:1 --table ftp://x", "--table number 2: give an address"),
+        ("--broker http://a:secret@b", "--broker: give mqtt://"),
+    ],
 )
 def test_a_bad_option_gets_one_line(tmp_path, options, cause):
     done = croupier("pit", "--port", 0, "--data", tmp_path, *options.split())

@@ -21,9 +21,6 @@ import { needsName } from "./staff.js";
 /** @param {Alert} alert */
 const take = (alert) => api(`pit/alerts/${alert.id}/take`, { method: "POST" });
 
-/** @param {Alert} alert */
-const hasReview = ({ kind }) => kind === "misdeal" || kind === "override";
-
 /** @param {import("./kit.js").Session} session */
 export function alertList(session) {
   const [list, refusal, calm] = [h("ul"), refusalLine(), h("p.dim", t("Nothing needs a supervisor."))];
@@ -38,11 +35,19 @@ export function alertList(session) {
   );
   clear.hidden = true;
 
+  /**
+   * Its table, if the alert is about a coup and the pit still follows that table.
+   * @param {Alert} alert
+   */
+  const reviewedAt = (alert) => now.tables.find(({ id }) => alert.coup && id === alert.table.id);
+  /** @param {Alert} alert */
+  const hasReview = (alert) => Boolean(reviewedAt(alert));
+
   /** @param {Alert} alert */
   async function answer(alert) {
     if (!alert.taken_by) await take(alert);
-    const game = now.tables.find(({ id }) => id === alert.table.id)?.game ?? null;
-    if (hasReview(alert) && alert.coup) openReview({ ...alert.table, game }, alert.coup);
+    const table = reviewedAt(alert);
+    if (table && alert.coup) openReview(table, alert.coup);
   }
 
   /** @param {Alert} alert */
@@ -64,7 +69,7 @@ export function alertList(session) {
     [calm.hidden, clear.hidden] = [now.alerts.length > 0, settled().length < 2];
     keepInStep(list, now.alerts, "li", (item, alert) => {
       item.className = `alert ${alert.taken_by ? "taken" : alert.settled ? "over" : "waiting"}`;
-      redraw(item, alert, () => parts(alert));
+      redraw(item, [alert, hasReview(alert)], () => parts(alert));
     });
   }
 
