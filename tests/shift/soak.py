@@ -1,5 +1,5 @@
 """A shift of rendered coups through both cameras, the firmware in its emulator and two browsers, with things going
-wrong. For a full one: python -m tests.shift.soak 400 [SEED]
+wrong. For a full one: python -m tests.shift.soak 400 [SEED [HOUSE]]
 
 After Ctrl-C it finishes the coup in hand, and reports on those played.
 """
@@ -21,7 +21,9 @@ import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
 from croupier.cli.terminal import ctrl_c_asks
+from croupier.config.house import read_house
 from croupier.game.log import amount_text
+from croupier.game.rules.house import STANDARD
 from tests.commands import croupier
 from tests.hardware.emulator import EmulatedBoard
 from tests.hardware.plugs import PtyPlug, until
@@ -46,16 +48,16 @@ class Played(NamedTuple):
 
 
 class Shift:
-    def __init__(self, folder, plug, client, seed):
-        self.folder, self.plug, self.client = folder, plug, client
-        self.rng, self.scene = Random(seed), Scene(seed)
+    def __init__(self, folder, plug, client, seed, house):
+        self.folder, self.plug, self.client, self.house = folder, plug, client, house
+        self.rng, self.scene = Random(seed), Scene(seed, house.order.face_up)
         self.moment, self.plan, self.down = 0, {}, set()
         self.busy, self.delays, self.leaked = [], [], False
 
     def start(self):
         context = get_context("spawn")
         self.pipes, theirs = zip(*(context.Pipe() for _ in VIEWS), strict=True)
-        arguments = (self.folder, self.client.base_url.port, self.plug.port, *theirs)
+        arguments = (self.folder, self.house, self.client.base_url.port, self.plug.port, *theirs)
         self.process = context.Process(target=table.run, args=arguments, daemon=True)
         self.process.start()
         for pipe in theirs:
@@ -177,14 +179,14 @@ def outcome(coup, recorded):
     return "wrong_cognette" if recorded["cognette"] else "no_cognette"
 
 
-def soak(folder, length, every=10, seed=0):
+def soak(folder, length, every=10, seed=0, house=STANDARD):
     """Kills stop half-way, so that the second half shows how one process ages."""
     with ExitStack() as stack:
         plug = stack.enter_context(PtyPlug(EmulatedBoard(), folder / "board"))
         client = stack.enter_context(
             httpx.Client(base_url=f"http://127.0.0.1:{free_port()}", trust_env=False, timeout=60)
         )
-        shift = Shift(folder / "data", plug, client, seed)
+        shift = Shift(folder / "data", plug, client, seed, house)
         shift.start()
         stack.callback(shift.kill)
         browser = stack.enter_context(sync_playwright()).chromium.launch(
@@ -194,7 +196,7 @@ def soak(folder, length, every=10, seed=0):
         for page, path in zip(pages, ("/", "/display"), strict=True):
             page.goto(str(client.base_url.join(path)))
         played, ageing, stop = [], [], stack.enter_context(ctrl_c_asks())
-        for number, coup in enumerate(takewhile(lambda _: not stop.is_set(), islice(coups(seed), length))):
+        for number, coup in enumerate(takewhile(lambda _: not stop.is_set(), islice(coups(seed, house), length))):
             mishap = MISHAPS[number // every % len(MISHAPS)] if number % every == every - 1 else None
             mishap = None if mishap == "kill" and number > length // 2 else mishap
             shift.leaked = False
@@ -234,4 +236,5 @@ def report(data, played):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        print(json.dumps(soak(Path(scratch), int(sys.argv[1]), seed=int(sys.argv[2]) if sys.argv[2:] else 0)))
+        seed, house = int(sys.argv[2]) if sys.argv[2:] else 0, read_house(sys.argv[3]) if sys.argv[3:] else STANDARD
+        print(json.dumps(soak(Path(scratch), int(sys.argv[1]), seed=seed, house=house)))

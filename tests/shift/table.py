@@ -48,7 +48,7 @@ class Piped:
         return events
 
 
-def run(data, port, board, sabot, overhead):
+def run(data, house, port, board, sabot, overhead):
     def camera(piped, on_event, on_health):
         return Camera("film", on_event, on_health, lambda: piped, lambda _: piped)
 
@@ -60,6 +60,7 @@ def run(data, port, board, sabot, overhead):
     options = Options(
         Path(data),
         open_play=False,
+        house=house,
         sabot=partial(camera, Piped(sabot, SabotWatcher(reader))),
         overhead=partial(camera, Piped(overhead, OverheadWatcher(reader))),
         lights=(board,),
