@@ -1,11 +1,15 @@
 """A judgement in a punto banco dealer's words. He calls both hands' points, then each card, then the result."""
 
-from croupier.game.rules.cards import Card, Hand, is_natural, total
+from croupier.game.rules.cards import HIDDEN, Card, Hand, is_natural, total
 from croupier.game.rules.referee import Judgement, Step
 from croupier.game.rules.scores import score
 from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text
 from croupier.game.wording import words
+
+
+_SHOW_BOTH = Text("Show the Player's cards, then the Banker's.")
+"""One press stands for both hands, so he must not be prompted to it by a call for one."""
 
 
 def turn_up(hand: Hand) -> Text:
@@ -49,6 +53,8 @@ def aloud(now: Judgement) -> list[Text]:
 def call(now: Judgement) -> list[Text]:
     """The same, with what he must do next where he would not say so."""
     step, hand, _ = now.turn
+    if step is Step.SHOW and hand is Hand.PLAYER and HIDDEN in now.banker[:2]:
+        return [_SHOW_BOTH]
     if hand and step in (Step.DEAL, Step.SHOW):
         return [*aloud(now), words.card_for(hand) if step is Step.DEAL else turn_up(hand)]
     return aloud(now)
@@ -74,7 +80,7 @@ def _points(hand: Hand, cards: tuple[Card, ...], duty: Duty | None) -> list[Text
 
 def stock() -> list[Text]:
     """His own phrases, for a voice to keep ready."""
-    said = [phrase(hand) for phrase in (turn_up, pair) for hand in Hand]
+    said = [_SHOW_BOTH, *(phrase(hand) for phrase in (turn_up, pair) for hand in Hand)]
     said += [natural(hand, points) for points in (8, 9) for hand in Hand]
     said += [stands_on(hand, points) for points in range(7, 2, -1) for hand in Hand]
     return said + [now_has(points) for points in range(10)]

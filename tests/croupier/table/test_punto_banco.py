@@ -77,7 +77,7 @@ def test_a_squeezed_coup_is_told_to_the_room_once_and_only_as_it_is_shown(tmp_pa
         assert heard(table, "4H KS 4D 6C") == ["No more bets.", "", "", ""]
         view = table.view()
         assert (view.call, view.score.pairs.player, view.score.naturals.player) == (
-            "Show the Player's cards.",
+            "Show the Player's cards, then the Banker's.",
             None,
             None,
         )
