@@ -47,7 +47,7 @@ def table_app(
     refusals, examples = problems(400, 401, 403, 413, 422), {"/api/entries": '{"entry": "P:4H"}'}
     shared = Shared(READ_ONLY, settings.origins)
     app = App("croupier", settings.host, refusals, language=station.table.language, examples=examples, shared=shared)
-    app.state.feed = feed
+    app.state.feed, app.state.opening = feed, 0
     app.game = lambda: station.table.game.house.game
     app.state.desk = Desk(station, settings, Access(settings, station.data), speakers, setup, addresses)
     app.state.teaching = setup and Teaching(station, setup)
