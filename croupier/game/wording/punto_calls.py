@@ -7,7 +7,6 @@ from croupier.game.rules.tableau import Duty
 from croupier.game.text import Text
 from croupier.game.wording import words
 
-
 _SHOW_BOTH = Text("Show the Player's cards, then the Banker's.")
 """One press stands for both hands, so he must not be prompted to it by a call for one."""
 
