@@ -137,8 +137,10 @@ def summon(desk: At, feed: Fed, given: Call, request: Request, later: Background
 
 
 def _keep_the_video(station: Station) -> None:
-    with suppress(Refused):  # There is no camera, or no coup.
-        station.clips.ask()
+    """Of the last coup dealt and the one before, since a guest may speak up only as the next cards come."""
+    with suppress(Refused):  # There is no camera, or no such coup in its last minute.
+        if before := station.clips.ask() - 1:
+            station.clips.ask(before)
 
 
 def _standing(feed: Feed) -> CallStanding:

@@ -19,7 +19,7 @@ from croupier.events.tokens import CODE_LASTS_S, Tokens
 from croupier.game.text import Refused
 from tests.croupier.events.streams import CLEAN, MISDEAL, fetched, of_kind
 from tests.croupier.table.tables import enter
-from tests.croupier.web.rooms import PINS, room
+from tests.croupier.web.rooms import PINS, eventually, room
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 ELSEWHERE = "https://scores.example"
@@ -98,6 +98,22 @@ def test_the_schema_says_that_the_events_are_a_stream_and_an_empty_id_is_none(tm
         assert list(route["responses"]["429"]["content"]) == ["application/json"]
         reply = it.client.get("/api/events?follow=false&after=0", headers={"last-event-id": ""})
         assert reply.text.startswith("id: 1\n")
+
+
+@pytest.mark.slow
+def test_a_call_for_the_supervisor_keeps_the_last_two_coups_video_sealed_while_cards_lie_face_down(tmp_path):
+    with room(tmp_path, 'play = "discreet"\n[cameras]\noverhead = "0"') as it:
+        eventually(it.station.clips.take_frame)
+        enter(it.inputs, f"{CLEAN} {CLEAN} 9H 3S KD KC")
+        it.client.put("/api/supervisor", json={"state": "called"}).raise_for_status()
+
+        def sealed():
+            clips = [it.client.get(f"/api/review/coups/{number}").json()["clip"] for number in (1, 2, 3)]
+            return [clip and clip["sealed"] for clip in clips]
+
+        eventually(lambda: sealed() == [None, True, True])
+        enter(it.inputs, "show:P show:B")
+        assert sealed() == [None, False, False]
 
 
 def test_the_supervisor_makes_a_token_and_the_overlay_shows_the_table_until_he_revokes_it(tmp_path, visit, barriers):
