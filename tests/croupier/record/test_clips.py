@@ -1,9 +1,11 @@
 """Clips, from frames to the review, at a table whose clock the test turns."""
 
 import io
+import math
 import os
+import random
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 
 import av
@@ -15,7 +17,7 @@ from croupier.record import backup, pictures
 from croupier.record.pictures import Keeping, Pictures, Span
 from croupier.record.review import Review
 from croupier.table import clips
-from tests.croupier.table.tables import enter, opened
+from tests.croupier.table.tables import enter, opened, try_all
 from vision.sources import reel
 
 OPENING = 1_900_000_000
@@ -148,6 +150,30 @@ def test_open_play_seals_cards_that_no_camera_has_read_or_counted(evening, cards
     assert evening.seconds(1) == "sealed"
     evening.inputs.submit("unseal", "supervisor", by="Ana", reason="a claim")
     assert evening.seconds(1) != "sealed"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_pressed_no_clip_is_given_that_was_filmed_over_a_card_that_is_still_face_down(evening, seed):
+    rng, dealt_at, given = random.Random(seed), {}, 0
+    script = f"{CLEAN} 9H 3S KD KC show:P show:B end {UNSHOWN} {MISDEAL} rule:void end".split() * 2
+    for due in script:
+        slip = rng.choice([[], [due, due], [rng.choice(["4H", "end", "undo", "next", "carte", "shoe"]), due]])
+        for entry in slip if rng.random() < 0.15 else [due]:
+            next_id = evening.inputs.game.next_id
+            try_all(evening.inputs, [entry])
+            dealt_at |= dict.fromkeys(range(next_id, evening.inputs.game.next_id), evening.second)
+        evening.wait(rng.choice([1, 1, 1, 15]))
+        with suppress(Refused):
+            evening.clips.ask()
+        view = evening.inputs.view()
+        out = view.unplaced + ([] if view.ended else view.player.cards + view.banker.cards)
+        first_secret = min((dealt_at[card.id] for card in out if card.card is None), default=math.inf)
+        for coup in range(max(1, view.coup - 2), view.coup + 1):
+            if pieces := evening.footage().video(coup):
+                given += 1
+                assert pieces[-1][0][-1] - OPENING < first_secret
+    assert given
 
 
 def test_a_camera_that_may_be_the_sabots_is_sealed_until_the_next_card_is_public(evening):
