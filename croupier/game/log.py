@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 from croupier.game.house import as_chemin_de_fer
@@ -9,7 +10,7 @@ from croupier.game.money.bets import Money
 from croupier.game.notation.settings import with_setting
 from croupier.game.notation.sheet import entries_by_line
 from croupier.game.play import dealing
-from croupier.game.play.entries import PEDAL, Entry, Say, Setting
+from croupier.game.play.entries import Deal, Entry, Say, Setting
 from croupier.game.play.fold import play
 from croupier.game.play.state import Game, Verdict, judgement, next_coup, verdict
 from croupier.game.rules.cards import Card, Hand
@@ -79,20 +80,35 @@ def _without_undone(entries: list[Entry]) -> list[Entry]:
 def play_line(game: Game, entries: list[Entry]) -> tuple[Game, Verdict | None]:
     """The game after one line, and the verdict of the line's coup if it has one."""
     game, number = game._replace(next_id=1, amending=False), game.number
-    for entry in _without_undone(entries):
-        if entry == PEDAL and not game.order.calls:  # In a log every card is public, so only the last press counts.
-            game = dealing.end(game) if game.coup.cards and judgement(game).turn.complete else game
-        else:
-            game = play(game, entry)
-        if isinstance(entry, Setting):
-            game = game._replace(house=with_setting(game.house, entry.key, entry.value))
-        if game.number > number and game.coup.cards:
-            raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
+    for kind, run in groupby(_without_undone(entries), type):
+        same: list[Any] = list(run)
+        if kind is Deal and game.number == number and _takes_them_all(game, same):
+            game = dealing.with_cards(game, dealing.passages(game, same, "entered"))
+            continue
+        for entry in same:
+            game = _played(game, entry)
+            if game.number > number and game.coup.cards:
+                raise Refused(f"{entry} comes after the coup's end. Write one coup a line")
     if not game.coup.cards:
         return game, game.past(number) if game.number > number else None
     game = dealing.end(game)
     closing = verdict(game)
     return next_coup(game, closing), closing
+
+
+def _takes_them_all(game: Game, cards: list[Deal]) -> bool:
+    """Whether these cards simply go to the coup in hand. To deal them in one step saves a quarter of the time."""
+    return not (game.coup.ended or game.coup.declared or game.shoe.opening or "burn" in [card.to for card in cards])
+
+
+def _played(game: Game, entry: Entry) -> Game:
+    if isinstance(entry, Setting):
+        game = play(game, entry)
+        return game._replace(house=with_setting(game.house, entry.key, entry.value))
+    if isinstance(entry, Say) and entry.word == "next" and not game.order.calls:
+        # In a log every card is public, so only the last press counts.
+        return dealing.end(game) if game.coup.cards and judgement(game).turn.complete else game
+    return play(game, entry)
 
 
 def as_json(closing: Verdict) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from croupier.game.money.bets import MAX_AMOUNT, STANDING, Money
 from croupier.game.rules.cards import Winner
 from croupier.game.rules.house import CENT, House
+from croupier.game.rules.values import quick_to_replace
 from croupier.game.text import Refused, Text
 
 NOTHING = Decimal("0.00")
@@ -21,6 +22,7 @@ class Stake(NamedTuple):
     amount: Decimal
 
 
+@quick_to_replace
 class Bank(NamedTuple):
     amount: Decimal | None = None
     """What is at risk; None while nobody holds the bank, or while money is not entered."""

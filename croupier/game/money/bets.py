@@ -18,4 +18,4 @@ class Money:
     """The seat that a guest moves to."""
 
     def __str__(self) -> str:
-        return f"{self.kind}:" + "=".join(str(part) for part in (self.seat, self.amount, self.to) if part is not None)
+        return f"{self.kind}:" + "=".join([str(part) for part in (self.seat, self.amount, self.to) if part is not None])

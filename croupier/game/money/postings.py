@@ -43,6 +43,8 @@ def summed(postings: Iterable[Posting], *states: PostingState) -> Posting:
 
 def brought_to(postings: tuple[Posting, ...], due: Posting, state: PostingState) -> tuple[Posting, ...]:
     """With one more, if that is needed for them to add up to what is due. What was waived never changed hands."""
+    if not postings:
+        return (Posting(*due[:3], state),) if due else ()
     so_far = summed(postings, "moved", "owed", "settled")
     more = Posting(due.cognette - so_far.cognette, due.banker - so_far.banker, due.guests - so_far.guests, state)
     return (*postings, more) if more else postings

@@ -27,12 +27,11 @@ def for_this_coup(game: Game, entry: Money | Say | Setting) -> Game:
 
 
 def _now(game: Game, entry: Money | Say | Setting) -> Game:
-    game = with_trail(_applied(game, entry), entry)
+    game = _applied(game, entry)
     if isinstance(entry, Setting):
-        return game
-    return game._replace(
-        betting=(*game.betting, entry), bank_since=game.number if moves_bank(entry) else game.bank_since
-    )
+        return with_trail(game, entry)
+    since = game.number if moves_bank(entry) else game.bank_since
+    return game._replace(trail=_trail(game, entry), betting=(*game.betting, entry), bank_since=since)
 
 
 def for_next_coup(game: Game, entry: Money | Say) -> Game:
@@ -104,8 +103,12 @@ def paid(game: Game) -> Game:
 
 def with_trail(game: Game, entry: object, cards_out: int | None = None) -> Game:
     """Keeps it for the coup's line in a log. `cards_out` says when it happened, if that was not just now."""
+    return game._replace(trail=_trail(game, entry, cards_out))
+
+
+def _trail(game: Game, entry: object, cards_out: int | None = None) -> tuple[tuple[int, str], ...]:
     _refuse_too_many(len(game.trail))
-    return game._replace(trail=(*game.trail, (len(game.coup.cards) if cards_out is None else cards_out, str(entry))))
+    return (*game.trail, (len(game.coup.cards) if cards_out is None else cards_out, str(entry)))
 
 
 def _refuse_too_many(count: int) -> None:

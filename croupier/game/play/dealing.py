@@ -1,8 +1,10 @@
 """Entries about the cards on the cloth: dealing, calling, showing, correcting and clearing them."""
 
+from collections.abc import Sequence
+
 from croupier.game.play.entries import Deal, Face, Flag, Missed, Place
 from croupier.game.play.state import Game, judgement
-from croupier.game.rules.cards import HIDDEN, UNREAD, Hand, How
+from croupier.game.rules.cards import HIDDEN, UNREAD, Hand, How, total
 from croupier.game.rules.coup import DEAL, DEAL_ORDER, Call, Dealt, Fault
 from croupier.game.rules.placing import due_to, lands_face_up, place_logged
 from croupier.game.rules.referee import Step
@@ -14,16 +16,22 @@ MAX_CARDS = 500
 NO_CARDS_OUT = Text("no cards are out. Deal first, or undo the end of the last coup")
 
 
-def passage(game: Game, entry: Deal, how: How) -> Dealt:
-    """The card that has just left, with its hand if that was seen."""
-    if len(game.coup.cards) + len(game.coup.burnt) + len(game.strays) >= MAX_CARDS:
+def passages(game: Game, entries: Sequence[Deal], how: How) -> list[Dealt]:
+    """The cards that have just left, each with its hand if that was seen."""
+    if len(game.coup.cards) + len(game.coup.burnt) + len(game.strays) + len(entries) > MAX_CARDS:
         raise Refused(Text("a coup cannot hold more than {most} cards. Enter end", most=MAX_CARDS))
-    # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
-    card = UNREAD if game.live and entry.card is HIDDEN else entry.card
-    hand = entry.to if isinstance(entry.to, Hand) else None
-    return Dealt(
-        game.next_id, card, hand, game.open and not _is_a_back(entry, how), how, how if entry.to else "inferred"
-    )
+    return [
+        Dealt(
+            id,
+            # Nobody can show a card that was entered as sealed, so at a live table it can only be unread.
+            UNREAD if game.live and entry.card is HIDDEN else entry.card,
+            entry.to if isinstance(entry.to, Hand) else None,
+            game.open and not _is_a_back(entry, how),
+            how,
+            how if entry.to else "inferred",
+        )
+        for id, entry in enumerate(entries, game.next_id)
+    ]
 
 
 def _is_a_back(entry: Deal, how: How) -> bool:
@@ -35,23 +43,25 @@ def deal(game: Game, entry: Deal, how: How) -> Game:
     """Deals the card to the coup in hand, or burns it."""
     if is_burnt(game, entry):
         return burn(game, entry, how)
-    dealt = passage(game, entry, how)
+    (dealt,) = passages(game, [entry], how)
     if not game.open and (
         (game.order.face_up and not _is_a_back(entry, how))
         or (dealt.hand and lands_face_up(game.coup, dealt.hand, game.tableau))
     ):
         dealt = dealt._replace(public=True)
-    return with_card(game, dealt, game.next_id + 1)
+    return with_cards(game, [dealt])
 
 
-def with_card(game: Game, dealt: Dealt, next_id: int) -> Game:
-    """Adds a card to the coup. The first four take their hands from their order, unless they were seen to land."""
+def with_cards(game: Game, cards: Sequence[Dealt]) -> Game:
+    """Adds cards to the coup. The first four take their hands from their order, unless they were seen to land."""
     coup = game.coup
-    if dealt.placed == "inferred" and len(coup.cards) < DEAL:
-        dealt = dealt._replace(hand=DEAL_ORDER[len(coup.cards)])
     if game.house.close_bets and not coup.bets_closed and not coup.cards:
-        coup = coup._replace(flags=(*coup.flags, Fault(0, "early_card", dealt.id)))
-    return game._replace(coup=coup._replace(cards=(*coup.cards, dealt)), next_id=next_id)
+        coup = coup._replace(flags=(*coup.flags, Fault(0, "early_card", cards[0].id)))
+    added = [
+        dealt._replace(hand=DEAL_ORDER[at]) if at < DEAL and dealt.placed == "inferred" else dealt
+        for at, dealt in enumerate(cards, len(coup.cards))
+    ]
+    return game._replace(coup=coup._replace(cards=(*coup.cards, *added)), next_id=max(game.next_id, cards[-1].id + 1))
 
 
 def is_burnt(game: Game, entry: Deal) -> bool:
@@ -62,7 +72,7 @@ def is_burnt(game: Game, entry: Deal) -> bool:
 def burn(game: Game, entry: Deal, how: How) -> Game:
     coup = game.coup
     turned = game.shoe.opening and game.house.opening_burn == "turn" and not coup.burnt and not coup.cards
-    burnt = passage(game, entry, how)._replace(public=game.open or turned)
+    burnt = passages(game, [entry], how)[0]._replace(public=game.open or turned)
     return game._replace(coup=coup._replace(burnt=(*coup.burnt, burnt)), next_id=game.next_id + 1)
 
 
@@ -89,7 +99,9 @@ def show(game: Game, hand: Hand) -> Game:
     """A showing in a log. The Player's, at the Banker's choice, says that the Banker stood."""
     game = _pressed(game)
     coup = game.coup
-    stood = hand is Hand.PLAYER and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER) and not coup.held(None)
+    points = total(coup.faces(Hand.BANKER)) if hand is Hand.PLAYER and not coup.loose else None
+    may_choose = points is not None and game.tableau.lets_the_banker_choose(points)
+    stood = may_choose and judgement(game).turn[:2] == (Step.CHOOSE, Hand.BANKER) and not coup.held(None)
     shown = tuple(dict.fromkeys((*coup.shown, hand)))
     return game._replace(coup=coup._replace(shown=shown, banker_stood=coup.banker_stood or stood))
 
@@ -156,7 +168,7 @@ def missed(game: Game, entry: Missed) -> Game:
                 last=len(coup.cards) + 1,
             )
         )
-    game = with_card(game, unread := uncounted(game, game.next_id), game.next_id + 1)
+    game = with_cards(game, [unread := uncounted(game, game.next_id)])
     cards = (*coup.cards[: entry.place - 1], unread, *coup.cards[entry.place - 1 :])
     return game._replace(coup=game.coup.with_cards(cards)._replace(miscounted=coup.miscounted and len(cards) < DEAL))
 

@@ -10,7 +10,6 @@ from croupier.game.money.bets import Money
 from croupier.game.play import between, dealing, decisions, guests, plain_cards, presses, seance
 from croupier.game.play.entries import (
     ANSWERS,
-    SHOW_BOTH,
     Approval,
     Deal,
     Decision,
@@ -35,7 +34,7 @@ def play(game: Game, entry: Entry, how: How = "entered") -> Game:
     """The game after this entry. Raises Refused, with the reason, if the entry cannot be true."""
     if seance.is_of_the_seance(entry):
         return seance.entered(game, entry)
-    if entry == SHOW_BOTH:
+    if isinstance(entry, Say) and entry.word == "show":
         return play(play(game, Show(Hand.PLAYER), how), Show(Hand.BANKER), how)
     if not game.live:
         return _in_a_log(game, entry, how)

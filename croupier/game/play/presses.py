@@ -34,7 +34,7 @@ def card(game: Game, entry: Deal, how: How) -> Game:
     if is_own and not coup.ended and (is_seen or not coup.declared):
         after = dealing.deal(game, entry, how)
     else:
-        after = game._replace(strays=(*game.strays, dealing.passage(game, entry, how)), next_id=game.next_id + 1)
+        after = game._replace(strays=(*game.strays, *dealing.passages(game, [entry], how)), next_id=game.next_id + 1)
     return noted(after, Evidence("card", game.next_id), game)
 
 

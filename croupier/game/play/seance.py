@@ -15,7 +15,7 @@ PAUSE, RESUME, CALCULATED, SESSION = Say("pause"), Say("resume"), Say("calculate
 
 
 def is_of_the_seance(entry: Entry) -> bool:
-    return isinstance(entry, OfTheSeance) or (isinstance(entry, Say) and entry in (PAUSE, RESUME, CALCULATED))
+    return entry.word in ("pause", "resume", "calculated") if isinstance(entry, Say) else isinstance(entry, OfTheSeance)
 
 
 def is_count(entry: Entry | None) -> TypeGuard[Sum]:

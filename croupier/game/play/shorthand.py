@@ -33,7 +33,7 @@ def next_coups(game: Game, closing: Verdict) -> Betting:
 
 
 def is_shorthand(entry: object) -> bool:
-    return entry in (SUIVI, SAME) or (isinstance(entry, Money) and entry.kind == "leave")
+    return entry.kind == "leave" if isinstance(entry, Money) else entry in (SUIVI, SAME)
 
 
 def spelt_out(entry: Money | Say, betting: Betting) -> list[Money | Say]:

@@ -18,10 +18,12 @@ from croupier.game.rules.referee import Judgement, Step, judge
 from croupier.game.rules.restoring import Restored, restored
 from croupier.game.rules.shoe import Reconciliation, Shoe, foreign_cards, overrun
 from croupier.game.rules.tableau import FREE, Tableau
+from croupier.game.rules.values import quick_to_replace
 from croupier.game.text import Refused
 
 HISTORY = 100
 """Coups kept in the state: more than a shoe of eight decks holds. The journal has the rest."""
+_NO_COUP = Coup()
 
 
 @lru_cache(maxsize=4096)
@@ -104,6 +106,7 @@ class Verdict(NamedTuple):
         return bool(self.pending) or self.owing or self.lacks_stakes
 
 
+@quick_to_replace
 class Game(NamedTuple):
     house: House = STANDARD
     live: bool = True
@@ -232,9 +235,9 @@ def verdict(game: Game) -> Verdict:
     pending = now.fault.code if now.fault else None
     rulings = game.ruled or (_discard_as_a_ruling(final) if final.discarded and now.winner else ())
     played = rulings[0].coup if rulings else final
-    fault = next((ruled.fault for ruled in rulings if ruled.fault), pending)
+    fault = next((ruled.fault for ruled in rulings if ruled.fault), pending) if rulings else pending
     settlement = settled(game.bank, now.winner, fault, game.house)
-    cognette_taken = max((posting.cognette for posting in game.postings), default=NOTHING)
+    cognette_taken = max([NOTHING, *[posting.cognette for posting in game.postings]])
     return Verdict(
         number=game.number,
         status="misdeal" if fault else "clean" if now.winner and not final.declared else "unresolved",
@@ -244,11 +247,11 @@ def verdict(game: Game) -> Verdict:
         played=played,
         final=final,
         restored=restored(played, game.tableau) if fault else None,
-        rulings=tuple(ruled.ruling for ruled in rulings),
+        rulings=tuple([ruled.ruling for ruled in rulings]),
         bank=game.bank,
         settlement=settlement,
         trail=game.trail,
-        sealed=tuple([dealt for dealt in game.coup.cards + game.coup.burnt if not dealt.public]),
+        sealed=() if final is game.coup else tuple(it for it in game.coup.cards + game.coup.burnt if not it.public),
         postings=brought_to(game.postings, gains(settlement.staked, now.winner, game.house), "moved"),
         due_back=max(NOTHING, min(cognette_taken, game.cognette_paid - settlement.bank.cognette)),
         house=game.house,
@@ -309,22 +312,33 @@ def next_coup(game: Game, closing: Verdict | None = None) -> Game:
     moved = game.number if closing.settlement.bank.position != game.bank.position else game.bank_since
     forgotten = game.history[: 1 - HISTORY]
     house = game.next_house or game.house
-    return game._replace(
+    game = game._replace(
         house=house,
         next_house=None,
         number=game.number + 1,
-        coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
+        coup=_NO_COUP,
         ruled=(),
-        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
-        betting=tuple(taken),
+        trail=(),
+        betting=(),
         ahead=(),
         window=window,
         postings=(),
         bank=_under(house, bank),
-        bank_since=game.number + 1 if any(map(moves_bank, taken)) else moved,
+        bank_since=moved,
         cognette_paid=game.cognette_paid - closing.due_back,
         shoe=game.shoe.after(game.coup.cards, game.coup.burnt)._replace(opening=False),
-        history=(*(past for past in forgotten if past.owing), *game.history[1 - HISTORY :], closing),
+        history=(*[past for past in forgotten if past.owing], *game.history[1 - HISTORY :], closing),
+    )
+    return _with_entries_made_ahead(game, taken) if taken else game
+
+
+def _with_entries_made_ahead(game: Game, taken: list[Money | Say]) -> Game:
+    """Notes in a new coup the entries that were made for it while the last was in hand."""
+    return game._replace(
+        coup=Coup(bets_closed=Say("close") in taken, doubt=0 if DOUBT in taken else None),
+        trail=tuple((int(entry == Say("stop")), str(entry)) for entry in taken if entry not in (DOUBT, *ANSWERS)),
+        betting=tuple(taken),
+        bank_since=game.number if any(map(moves_bank, taken)) else game.bank_since,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from croupier.game.rules.cards import HAND_NAMES, HIDDEN, Card, CardRef, Hand, How, Winner
+from croupier.game.rules.values import quick_to_replace
 from croupier.game.text import Refused, Text
 
 Call = Literal["carte", "non"]
@@ -13,6 +14,7 @@ MOST_CARDS = DEAL + len(Hand)
 """In a coup that is dealt rightly."""
 
 
+@quick_to_replace
 class Dealt(NamedTuple):
     """One passage out of the sabot. Two identical cards are two of these."""
 
@@ -39,6 +41,7 @@ class Fault(NamedTuple):
     """The id of the card at fault, where there is one."""
 
 
+@quick_to_replace
 class Coup(NamedTuple):
     cards: tuple[Dealt, ...] = ()
     """In the order they left the sabot."""
@@ -153,7 +156,7 @@ class Coup(NamedTuple):
 
     def masked(self) -> "Coup":
         """The coup as the table knows it. Only this is ever judged, so no judgement can betray a card."""
-        if all(dealt.public for dealt in self.cards + self.burnt):
+        if not [dealt for dealt in self.cards + self.burnt if not dealt.public]:
             return self
         return self._replace(
             cards=tuple(dealt.masked() for dealt in self.cards), burnt=tuple(dealt.masked() for dealt in self.burnt)

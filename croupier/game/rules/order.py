@@ -3,8 +3,10 @@
 The games share their cards, their tableau and their referee. This is all that tells one coup from the other.
 """
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Literal
 
 from croupier.game.rules.cards import Hand
 
@@ -36,26 +38,27 @@ SHOWINGS = {
 """The hands whose first two cards each showing turns up. Third cards are dealt face up in every game."""
 
 
-class Order(NamedTuple):
+@dataclass(frozen=True)
+class Order:
     moments: tuple[Moment, ...]
     bank: bool
     """Whether a guest holds a bank, and the table keeps the bets against it."""
 
-    @property
+    @cached_property
     def calls(self) -> bool:
         """Whether the guests say carte and non."""
         return Moment.CALL in self.moments
 
-    @property
+    @cached_property
     def showings(self) -> tuple[Moment, ...]:
         return tuple(moment for moment in self.moments if moment in SHOWINGS)
 
-    @property
+    @cached_property
     def face_up(self) -> bool:
         """Whether the first four cards are dealt face up, so that nobody has anything to show."""
         return not self.showings
 
-    @property
+    @cached_property
     def shown_first(self) -> tuple[Hand, ...]:
         """The hands that lie face up before any third card is dealt."""
         return (Hand.BANKER,) if Moment.SHOW_PLAYER in self.moments else tuple(Hand)

@@ -116,7 +116,7 @@ def judge(coup: Coup, tableau: Tableau, noticed: Iterable[Fault] = (), order: Or
     if not coup.unsure:
         faults += _departures(play)
     # Of two faults on one card, the one found first is named.
-    fault = min((f for f in faults if f.code not in coup.waived), key=lambda f: f.at, default=None)
+    fault = min((f for f in faults if f.code not in coup.waived), key=lambda f: f.at, default=None) if faults else None
     if coup.unsure:
         return Judgement(player, banker, Turn(Step.ASK), None, None, fault, None)
     turn = _turn(play, coup, order)

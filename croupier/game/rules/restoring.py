@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from croupier.game.rules.cards import Card, Hand, Winner, total, winner_of
+from croupier.game.rules.cards import Card, Hand, Winner, is_natural, total, winner_of
 from croupier.game.rules.coup import DEAL_ORDER, Call, Coup, Dealt
 from croupier.game.rules.referee import Step, judge
 from croupier.game.rules.tableau import Duty, Tableau
@@ -57,7 +57,8 @@ def _same(one: tuple[Dealt, ...], other: tuple[Dealt, ...]) -> bool:
 
 def _players_word(coup: Coup, again: Coup, tableau: Tableau) -> Call | None:
     """What the Player must say, else what he chose, provided that he chose on these same two cards."""
-    duty = judge(again, tableau).player_duty
+    player, banker = total(again.faces(Hand.PLAYER)), total(again.faces(Hand.BANKER))
+    duty = None if player is None or is_natural(player) or is_natural(banker) else tableau.player(player)
     if duty in (Duty.DRAW, Duty.STAND):
         return "carte" if duty is Duty.DRAW else "non"
     held = coup.held(Hand.PLAYER)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from croupier.game.rules.cards import DECK, Card
 from croupier.game.rules.coup import Coup, Dealt, Fault
 from croupier.game.rules.house import House
+from croupier.game.rules.values import quick_to_replace
 
 
 class PlainCard(NamedTuple):
@@ -19,6 +20,7 @@ class PlainCard(NamedTuple):
     """It is known to have been dealt, to a coup that has been put away, and its face is asked for."""
 
 
+@quick_to_replace
 class Shoe(NamedTuple):
     number: int = 0
     """0 until a new shoe is entered. Cards are counted only from then on, since only then is the count known."""

@@ -49,8 +49,8 @@ class Tableau:
         return _DUTIES[duties.pop()] if len(duties) == 1 else None
 
     def lets_the_banker_choose(self, total: int) -> bool:
-        """Whether some third card of the Player's gives him a choice on this total."""
-        return "?" in self.banker_rows[total][:_STOOD]
+        """Whether he can have a choice on this total, whatever the Player does."""
+        return total < len(self.banker_rows) and "?" in self.banker_rows[total]
 
     def with_banker_drawing(self) -> "Tableau":
         return Tableau(self.player_row, tuple(row.replace("?", "D") for row in self.banker_rows))

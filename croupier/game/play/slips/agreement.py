@@ -190,7 +190,7 @@ def begun(game: Game, first: Dealt, late: frozenset[int] = frozenset()) -> Game:
     game = closed(game._replace(coup=coup, strays=game.strays[at:], window=window))
     strays = tuple(it if it.hand else it._replace(placed="inferred") for it in game.strays)
     first = strays[0]._replace(public=strays[0].public or game.order.face_up)
-    return dealing.with_card(game._replace(strays=strays[1:]), first, game.next_id)
+    return dealing.with_cards(game._replace(strays=strays[1:]), [first])
 
 
 def closed(game: Game) -> Game:

@@ -10,6 +10,7 @@ from croupier.game.rules.cards import Hand, is_natural
 from croupier.game.rules.coup import Call
 from croupier.game.rules.order import SHOWINGS, Moment, Order
 from croupier.game.rules.tableau import Duty, Tableau
+from croupier.game.rules.values import quick_to_replace
 
 SLIP = 2
 """What one slip costs a reading. Half of it serves to break a tie."""
@@ -51,6 +52,7 @@ class Premises(NamedTuple):
     """The last coup's `end` was inferred, and may yet come."""
 
 
+@quick_to_replace
 class CoupCourse(NamedTuple):
     later: bool = False
     """It comes after the coup in hand."""
