@@ -43,7 +43,7 @@ _SAID = {
     "suivi": Text("Banco suivi"),
     "same": Text("Same bets"),
     "session": Text("New session"),
-    "next": Text("The pedal is pressed, and turns nothing up"),
+    "next": Text("The pedal is pressed"),
     "doubt": Text("One more card may have left"),
     "stood": Text("The hand stood, with a card due"),
     "continue": Text("Play goes on"),

@@ -47,16 +47,17 @@ def press(game: Game, entry: Say | Show) -> Game:
         raise Refused(Text("answer the question first, or enter end"))
     if isinstance(entry, Show) and game.order.face_up:
         return game  # There is nothing to turn up.
-    after = agreed(noted(game, Evidence(str(entry))))
+    pressed = noted(game, Evidence(str(entry)))
+    # It is judged before it turns anything up, or a refusal could depend on a card that then stays sealed.
+    if not (now.winner or game.strays) and all(reading.last == "senseless" for reading in readings_of(pressed)):
+        raise Refused(dealing.already_said(coup.call) if coup.call else Text("say first where the last card went"))
+    after = agreed(pressed)
     if after.number > game.number or game.strays_came_first:
         return after
     if isinstance(entry, Show) and len(coup.held(entry.hand)) < 2 and not (after.coup.unsure or after.strays):
         raise Refused(Text("the {hand} has not two cards to show. Enter them first", hand=HAND_NAMES[entry.hand]))
-    if now.winner and judgement(after).winner != now.winner:
-        return game  # No word changes a result that has been called.
-    if not (now.winner or game.strays) and all(reading.last == "senseless" for reading in readings_of(after)):
-        raise Refused(dealing.already_said(coup.call) if coup.call else Text("say first where the last card went"))
-    return after
+    # No word changes a result that has been called.
+    return game if now.winner and judgement(after).winner != now.winner else after
 
 
 def _may_be_this_coups(game: Game, entry: Say | Show) -> bool:

@@ -149,6 +149,8 @@ def _occurs(course: CoupCourse, moment: Moment, given: Premises) -> bool | None:
         return False
     if moment is Moment.DRAW_PLAYER and course.call == "non":
         return False
+    if moment is Moment.CHOICE and not tableau.has_a_choice(player_drew=len(course.player) > 2):
+        return False
     if banker is None or (player is None and not course.call):
         return None
     if moment is Moment.DRAW_PLAYER:
@@ -189,7 +191,7 @@ def _passed(
     may_be_natural = player is None or is_natural(player)
     # A Player whose cards are public may stand without a word. If he had a choice, that only loses a tie.
     evident = not may_be_natural and (clue.what in _CLOSING or (clue.what == "next" and calls == ("non",)))
-    said = [(after._replace(call=word), len(calls) - 1 if evident else cost) for word in calls]
+    said = [(after._replace(call=word), min(cost, len(calls) - 1) if evident else cost) for word in calls]
     # A natural is shown in place of a call, so one forgotten press stands for both moments.
     natural = after._replace(call="natural", shown=course.shown | {Hand.PLAYER}).with_press(Moment.SHOW_PLAYER, -1)
     return [*said, (natural, cost)] if may_be_natural and not course.lost else said

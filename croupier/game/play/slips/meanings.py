@@ -147,7 +147,8 @@ def _again(course: CoupCourse, moments: list[Moment], place: int, clue: Clue, gi
             yield _taken(course, moment, place, clue), 0, moment, "in place"
         elif word in (None, said):
             # After the pedal, the key makes sure. After itself, it is both doubled and late.
-            yield course, SLIP if given.clues[press].what == "next" else 2 * SLIP, moment, "in place"
+            cost = SLIP if given.clues[press].what == "next" else 2 * SLIP
+            yield _taken(course, moment, press, clue), cost, moment, "in place"
         elif not course.banker[2:] and (moment is Moment.CHOICE or not course.player[2:]):
             at = min(course.at, given.order.moments.index(Moment.DRAW_PLAYER if moment is Moment.CALL else moment))
             at = course.at if course.is_over(given.order) else at

@@ -155,7 +155,7 @@ def _press(reading: SlipReading, place: int, clue: Clue, given: Premises, most: 
             yield reading._replace(owes_end=False, last="last coup's"), 0
     is_idle = reading.last == "out of place" or (given.open and course.is_over(given.order))
     if place and given.clues[place - 1] == clue and (is_idle or not is_pedal):
-        yield reading, SLIP * any(not cost for _, cost, *_ in taken)
+        yield reading, SLIP * (any(not cost for _, cost, *_ in taken) or _was_taken_for_another(reading, place))
     elif course.astray >= DEAL:
         yield reading._replace(last="astray"), SLIP
     elif is_pedal and (given.order.calls or course.at):
@@ -163,3 +163,10 @@ def _press(reading: SlipReading, place: int, clue: Clue, given: Premises, most: 
         yield reading.then(course._replace(went_on=place) if at_the_end else course, "out of place"), SLIP
     elif clue.what != "end" or course.is_over(given.order):
         yield reading._replace(last="senseless"), 3 * SLIP
+
+
+def _was_taken_for_another(reading: SlipReading, place: int) -> bool:
+    """Whether the press before was taken for the last coup's, or the Banker's. To repeat it says otherwise."""
+    course = reading.courses[-1]
+    to_the_banker = course.press_for(Moment.CHOICE) == place - 1 and course.press_for(Moment.CALL) is None
+    return reading.last == "last coup's" or (to_the_banker and not course.player[2:])

@@ -29,7 +29,7 @@ def readings_of(game: Game) -> tuple[SlipReading, ...]:
         put_away=game.strays_came_first,
         owes_end=bool(game.history)
         and game.history[-1].final.end_inferred
-        and not (game.ruled or game.strays_came_first),
+        and not (game.ruled or coup.is_settled or game.strays_came_first),
     )
     return likeliest(premises)
 

@@ -7,6 +7,7 @@ import pytest
 from croupier.game.house import HOUSES
 from croupier.game.play.presses import MAX_PRESSES
 from croupier.game.play.slips.window import readings_of
+from croupier.game.rules.house import House
 from croupier.game.text import Refused
 from croupier.table.public import public, public_view
 from tests.croupier.game.sessions import stepped
@@ -64,6 +65,23 @@ def test_a_showing_that_may_be_either_coups_turns_up_nothing_of_the_next():
 def test_a_doubt_that_nobody_answers_costs_one_coup_and_no_more():
     view = told(f"{W} 8H end {W} end {W} end")
     assert results(view) == [("clean", "banker"), ("unresolved", None), ("clean", "banker")]
+
+
+def test_the_players_key_turns_him_up_after_a_pedal_that_did_not():
+    assert hands(told("7D 4S 6D 7C non show:B next show:P")) == ("7D 6D", "4S 7C")
+
+
+def test_a_call_after_a_pedal_that_came_too_soon_is_the_players():
+    assert told("5H JD 10C AD next carte").said == "carte"
+    chooses = House(banker_5_after_stand="chooses")
+    assert [told(f"5H JD 10C AD next {words}", house=chooses).said for words in ("carte", "carte carte")] == [
+        None,
+        "carte",
+    ]
+
+
+def test_a_short_coup_with_a_result_by_hand_can_be_ended():
+    assert told(f"{W} 2H to:5=new 3S result:player end").ended
 
 
 def test_a_stuck_key_is_refused_and_the_end_is_still_taken():
