@@ -90,7 +90,8 @@ class Dealer:
         yield from self._film.idle(_CALL_S)
 
     def _play(self, coup: list[Entry]) -> Iterator[Image]:
-        drawn, burnt = list[Deal](), len(self._table.game.coup.burnt) * (not self._table.view().ended)
+        before, drawn = self._table.view(), list[Deal]()
+        burnt = 0 if before.ended else len(before.burnt)
         for entry in coup:
             if isinstance(entry, Deal):
                 if entry.to:

@@ -10,7 +10,7 @@ from random import Random
 from croupier.game.notation.parsing import parse_line
 from croupier.game.play.entries import PEDAL, Deal, Entry, Say
 from croupier.game.rules.cards import DECK, Card, Hand
-from croupier.game.rules.coup import DEAL_ORDER, Coup, Dealt
+from croupier.game.rules.coup import DEAL, MOST_CARDS, Coup, Dealt
 from croupier.game.rules.house import House
 from croupier.game.rules.order import Order
 from croupier.game.rules.restoring import redeal
@@ -31,7 +31,6 @@ _LINES = (
 SHOE = tuple(map(parse_line, _LINES))
 """Chemin de Fer's, which is played again and again."""
 
-_MOST_CARDS = 6
 _FIRST_OVERDRAW, _BETWEEN_OVERDRAWS = 2, 12
 """In punto banco, after so many clean coups, the next Banker who must stand is given a card."""
 
@@ -45,7 +44,7 @@ class Sabot:
 
     @property
     def is_empty(self) -> bool:
-        return len(self._cards) < _MOST_CARDS
+        return len(self._cards) < MOST_CARDS
 
     def shuffled(self) -> list[Card]:
         """Begins a new shoe, and gives the cards that the house burns."""
@@ -59,15 +58,15 @@ class Sabot:
         return next(self._written) if order.calls else list(self._dealt_by_the_tableau(order))
 
     def _dealt_by_the_tableau(self, order: Order) -> Iterator[Entry]:
-        next_out = reversed(self._cards[-_MOST_CARDS:])
+        next_out = reversed(self._cards[-MOST_CARDS:])
         coup, _, _ = redeal(Coup(tuple(Dealt(*each) for each in enumerate(next_out))), self._house.tableau)
         hands = [dealt.hand for dealt in coup.cards]
         self._clean_coups_due -= 1
         if self._clean_coups_due < 0 and len(coup.held(Hand.BANKER)) == 2:
             hands, self._clean_coups_due = [*hands, Hand.BANKER], _BETWEEN_OVERDRAWS
         for out, hand in enumerate(hands, 1):
-            if len(self._cards) == max(self._house.stop_card, 2 * _MOST_CARDS):  # A coup may follow this one.
+            if len(self._cards) == max(self._house.stop_card, 2 * MOST_CARDS):  # A coup may follow this one.
                 yield STOP
-            yield Deal(self._cards.pop(), hand if out > len(DEAL_ORDER) else None)
-            if out == len(DEAL_ORDER) and not order.face_up:
+            yield Deal(self._cards.pop(), hand if out > DEAL else None)
+            if out == DEAL and not order.face_up:
                 yield PEDAL
