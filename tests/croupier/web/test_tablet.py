@@ -223,4 +223,4 @@ def test_the_wake_lock_is_asked_for_again_and_a_page_that_cannot_start_says_so(t
         page.route("**/start.js", lambda route: route.abort())
         page.reload()
         page.evaluate("document.getAnimations().forEach((each) => each.finish())")
-        expect(page.get_by_text("It needs Safari 15.4")).to_be_visible()
+        expect(page.get_by_text("It needs Safari 15.5")).to_be_visible()
