@@ -149,6 +149,24 @@ def test_a_card_laid_on_an_unread_one_does_not_take_its_track():
     assert [(it.card, it.presence) for it in table.scenes[-1].tracks] == [("??", "covered"), ("2H", "lying")]
 
 
+def test_a_card_that_is_pushed_aside_and_then_read_as_the_other_red_suit_is_one_card():
+    table = Filmed(Room(sleeves=True), detector=(eyes := Misled(list)))
+    card = table.deal("4H", 1)
+    eyes.change = lambda cards: [replace(it, card="4D") if it.card == "4H" else it for it in cards]
+    table.move(card, 0.7)
+    table.play(table.film.wait(1))
+    assert ([card[0] for card in table.cards], table.faces_ever) == (["4"], 1)
+
+
+def test_a_face_that_comes_back_elsewhere_after_a_while_has_not_strayed():
+    table = Filmed()
+    card = table.deal("8C", -2)
+    table.move(card, *table.film.outside(-2))
+    table.play(table.film.wait(2))
+    table.move(card, 1.7)
+    assert [(it.card, round(it.strayed, 1)) for it in table.lying] == [("8C", 0)]
+
+
 def test_a_plane_learnt_from_a_card_on_edge_is_put_right_by_the_next_cards_indices():
     film = TableFilm(np.random.default_rng(2), (896, 504), Room())
     plane, to_picture = Plane(896, 504), perspective(film.room, 896, 504)

@@ -44,7 +44,7 @@ class Track:
     sure: bool = True
     """It is confirmed: separate looks agree on its face. Until then it is tentative, and may be withdrawn."""
     strayed: float = 0.0
-    """In card lengths, from where its face was first seen."""
+    """In card lengths, from where its face was first seen since it was last away."""
     confidence: float = 0.0
     picture: bytes | None = field(default=None, repr=False, compare=False)
     printed: bool = False

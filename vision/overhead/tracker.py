@@ -167,6 +167,8 @@ class Tracker:
                 self._plane.learn(found.corners)
             if card.shown_where is None:
                 card.shown_where, card.noticed_at = found.corners, now.time
+            elif returned and now.time - card.lay_at > TURNING:
+                card.shown_where = found.corners  # It may be another card like it, in another coup.
             card.read_as(found.card, found.confidence)
         card.found, card.indices = found, np.concatenate([found.indices, card.indices[: 4 * (far < EXACT)]])
         card.snapshot, card.ink = now.thumbnail, self._surface.differing & now.thumbnail.mask(found.corners)
