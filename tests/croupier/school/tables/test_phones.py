@@ -1,8 +1,14 @@
 """The accomplice and the inspector: what each is told and asked, and what his word does."""
 
+from contextlib import closing, suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from croupier.school.errors import BadInput, SchoolError
+from croupier.school.tables.presses import Press
+from tests.croupier.school.pupils import Room
 from tests.croupier.school.tables.hall import one_table
 
 OVERDRAW = {"faults": ["banker_drew_must_stand"], "one_in": 1, "seed": 1}
@@ -133,3 +139,35 @@ def test_the_inspector_cannot_answer_a_cue_and_a_trainee_cannot_finish_his_way_o
         table.says(table.accomplice, "done", time=room.now)
         room.now += 6000
         assert table.marks() == [("missed", 0, "banker_drew_must_stand")]
+
+
+PRESSES = "stop stop end undo discard challenge=extra_card remedy=0 banker=draw carte 2H 9S KD 5C finish wait".split()
+WORDS = ["done", "not_done", "saw", "saw=wrong_order", "end", "seat=player"]
+TAPS = st.tuples(st.just("me"), st.sampled_from(PRESSES)) | st.tuples(
+    st.sampled_from(["accomplice", "inspector"]), st.sampled_from(WORDS)
+)
+
+
+@pytest.mark.slow
+@settings(max_examples=25)
+@given(st.lists(st.tuples(TAPS, st.integers(0, 1)), min_size=15, max_size=40), st.booleans())
+def test_whatever_is_tapped_in_whatever_order_the_record_has_the_debriefs_marks(tmp_path_factory, taps, stacked):
+    """Some taps are for the coup before, as from a page that is behind."""
+    room = Room(tmp_path_factory.mktemp("class"))
+    shoe = {"stack": {"seed": 1, "coups": 3}} if stacked else {"plant": {"one_in": 1, "seed": 1}, "coups": 3}
+    with closing(room.school.store), one_table(room, accomplice=True, inspector=True, **shoe) as table:
+        for (who, tap), behind in taps:
+            room.now += 6000 if tap == "wait" else 700
+            coup, (kind, _, value) = max(1, table.floor.helping(table.inspector).coup - behind), tap.partition("=")
+            with suppress(SchoolError):
+                if who != "me":
+                    table.says(getattr(table, who), kind, value, coup=coup, time=room.now)
+                elif tap.isupper():
+                    table.tell(tap)
+                elif tap == "finish":
+                    table.floor.finish(trainee=table.me)
+                elif tap != "wait":
+                    kind, value = ("entry", tap) if tap == "carte" else (kind, value)
+                    table.floor.press(table.me, Press(coup=coup, kind=kind, value=value))
+        for outcome, points, fault in filter(None, table.marks()):
+            assert (outcome in ("caught", "missed")) == (fault is not None) and 0 <= points <= 3
