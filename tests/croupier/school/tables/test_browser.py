@@ -122,7 +122,7 @@ def test_two_tables_at_once_from_film_to_the_skills_table_and_the_graduates_page
 
     with school(visit, tmp_path, partial(Setup, reader=reader, open_source=films.get)) as it:
         desk, (tess, ann, theo, abe) = it.desk, map(it.phone, ("Tess", "Ann", "Theo", "Abe"))
-        desk.get_by_role("button", name="Add a table").click()
+        tap(desk, "Add a table")
         equip(desk, 1, "Sabot")
         equip(desk, 2, "Overhead")
         for number, fault, trainee, accomplice in (

@@ -25,6 +25,7 @@ export function described(camera) {
   if (camera.sees_nothing) return line("bad", t("It makes out no cards. Check its picture and the zones."));
   if (camera.state === "live") return line("good", t("live"));
   const trouble = t("It has no good picture. What is planted is still marked.");
-  if (camera.address) return [line("bad", trouble), wayIn(camera)];
+  const isConnected = ["slow", "covered"].includes(camera.state);
+  if (camera.address && !isConnected) return [line("bad", trouble), wayIn(camera)];
   return [line("bad", trouble), camera.problem && h("p.dim", detailed(camera.problem, ""))];
 }

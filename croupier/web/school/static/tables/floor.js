@@ -2,7 +2,7 @@
 
 import { get, post, request } from "../api.js";
 import { games, TITLES } from "../game.js";
-import { button, choice, field, form, h, link, t } from "../page.js";
+import { afterTheTap, button, choice, field, form, h, link, t } from "../page.js";
 import { described } from "./cameras.js";
 import { mayFinish, progressLine } from "./dealing.js";
 import { redraw } from "./phone.js";
@@ -117,6 +117,7 @@ export async function allTables(screen, tabs) {
       panels[at].show(table, refresh);
     }
     const count = tables.length;
+    if (more.dataset.key !== String(count)) afterTheTap(more);
     redraw(more, count, () => [
       count < most && button(t("Add a table"), change("PUT", count + 1)),
       count > 1 && button(t("Remove table {table}", { table: count }), change("DELETE", count)),
@@ -124,6 +125,6 @@ export async function allTables(screen, tabs) {
     ]);
   }
   await refresh();
-  screen.show(tabs, list, more);
+  screen.show(tabs, h("h1", t("Tables")), list, more);
   for (;;) await screen.wait(LIVE_MS).then(refresh);
 }

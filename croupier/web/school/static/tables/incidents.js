@@ -51,5 +51,5 @@ export async function incidents(screen, tabs) {
   const about = t(
     "Save an incident with “Save for a school”, in a live table's review, and add the file here. Each trainee meets it once, in Spot the misdeal.",
   );
-  screen.show(tabs, panel(t("Incidents from a live table"), h("p", about), adding), list);
+  screen.show(tabs, h("h1", t("Incidents from a live table")), panel(null, h("p", about), adding), list);
 }
