@@ -141,7 +141,23 @@ def test_the_inspector_cannot_answer_a_cue_and_a_trainee_cannot_finish_his_way_o
         assert table.marks() == [("missed", 0, "banker_drew_must_stand")]
 
 
-PRESSES = "stop stop end undo discard challenge=extra_card remedy=0 banker=draw carte 2H 9S KD 5C finish wait".split()
+PRESSES = [
+    "stop",
+    "stop",
+    "end",
+    "undo",
+    "discard",
+    "challenge=extra_card",
+    "remedy=0",
+    "banker=draw",
+    "carte",
+    "2H",
+    "9S",
+    "KD",
+    "5C",
+    "finish",
+    "wait",
+]
 WORDS = ["done", "not_done", "saw", "saw=wrong_order", "end", "seat=player"]
 TAPS = st.tuples(st.just("me"), st.sampled_from(PRESSES)) | st.tuples(
     st.sampled_from(["accomplice", "inspector"]), st.sampled_from(WORDS)
