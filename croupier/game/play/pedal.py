@@ -16,6 +16,8 @@ def pedal(game: Game) -> Entry | None:
     coup = game.coup
     if not game.strays and (coup.ended or not coup.cards):
         return None
+    if Moment.SHOW_BOTH in game.order.moments and len(coup.shown) == 1 and not game.strays:
+        return next(Show(hand) for hand in Hand if hand not in coup.shown)  # A key has shown the other.
     pressed = noted(game, Evidence("next"))
     meanings = {_meaning(reading, len(pressed.window) - 1) for reading in readings_of(pressed)}
     if meanings == {Moment.END} or (meanings == {Moment.END, None} and (len(coup.shown) == 2 or game.order.face_up)):

@@ -4,7 +4,7 @@ import math
 import time
 from datetime import datetime
 
-from croupier.game.play.entries import PEDAL, Deal, Entry, Show
+from croupier.game.play.entries import PEDAL, SHOW_BOTH, Deal, Entry, Show
 from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused, Text
 from croupier.table.table import Submission, Table
@@ -33,5 +33,5 @@ class LatePresses:
         if pressed < self._coup_began:
             raise Refused(Text("it was pressed before this coup began"))
         # These turn cards up, and which cards depends on how far the coup has come.
-        if entry in (PEDAL, Show(Hand.PLAYER)) and pressed < self._moved_on:
+        if entry in (PEDAL, SHOW_BOTH, Show(Hand.PLAYER)) and pressed < self._moved_on:
             raise Refused(Text("the coup has moved on since it was pressed"))

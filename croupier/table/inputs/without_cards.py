@@ -5,7 +5,7 @@ the card was only lost. So a coup that lacks a card is put in doubt, and one tha
 """
 
 from croupier.game.money.bets import Money
-from croupier.game.play.entries import DOUBT, PEDAL, Deal, Entry, Say, Show
+from croupier.game.play.entries import DOUBT, PEDAL, SHOW_BOTH, Deal, Entry, Say, Show
 from croupier.game.play.pedal import pedal
 from croupier.game.play.state import Game, judgement, next_bank, verdict
 from croupier.game.rules.cards import UNREAD, Hand
@@ -13,18 +13,18 @@ from croupier.game.rules.coup import DEAL_ORDER
 from croupier.game.rules.referee import Step
 
 _CALLS = (Say("carte"), Say("non"))
-_STEPS = (PEDAL, Show(Hand.BANKER), Show(Hand.PLAYER))
+_STEPS = (PEDAL, SHOW_BOTH, Show(Hand.BANKER), Show(Hand.PLAYER))
 """Each takes the coup one step nearer its end."""
 PRESSES = (*_CALLS, *_STEPS, Say("end"))
-_STEPS_IN_A_COUP = 3
 
 
 def is_played_out(held: list[Entry], game: Game) -> bool:
     """Whether the entries go on past the coup of the first. If not, cards that are entered by hand are that coup's."""
     if Say("end") in held or any(entry not in PRESSES for entry in held) or (game.open and PEDAL in held):
         return True
-    shown = 0 if _is_over(game) else len(game.coup.shown)
-    return shown + sum(entry in _STEPS for entry in held) >= _STEPS_IN_A_COUP
+    showings = len(game.order.showings)
+    shown = 0 if _is_over(game) else min(showings, len(game.coup.shown))
+    return shown + sum(entry in _STEPS for entry in held) > showings
 
 
 def lacks_its_deal(entry: Entry, game: Game) -> bool:
@@ -45,7 +45,7 @@ def stand_ins(entry: Entry, game: Game) -> list[Entry]:
         was_pressed = coup.shown or any(not it.card for it in game.window)
         return [end, entry] if was_pressed and isinstance(entry, Money) else [entry]
     step, meant = judgement(game).turn.step, pedal(game) if entry == PEDAL else entry
-    is_after_third_cards = entry in PRESSES and meant not in (*_CALLS, Show(Hand.BANKER))
+    is_after_third_cards = entry in PRESSES and meant not in (*_CALLS, SHOW_BOTH, Show(Hand.BANKER))
     lacks_a_card = (step is Step.DEAL and entry in PRESSES) or (
         step in (Step.DRAW, Step.CHOOSE) and is_after_third_cards
     )
@@ -67,4 +67,4 @@ def _begins_a_coup(entry: Entry, game: Game) -> bool:
         return entry in _CALLS and bool(game.ahead)  # Its `end` was forgotten, and the next bets have been taken.
     bank = next_bank(game, verdict(game))[0] if game.coup.cards else game.bank
     has_bets = bool(bank.bets or bank.bancos or bank.halves)
-    return entry in (*_CALLS, Show(Hand.PLAYER)) or (game.open and entry in PRESSES and has_bets)
+    return entry in (*_CALLS, SHOW_BOTH, Show(Hand.PLAYER)) or (game.open and entry in PRESSES and has_bets)

@@ -29,17 +29,18 @@ def agreed(game: Game) -> Game:
         readings = readings_of(game)
         after = _with_faces_up(game, readings)
         after = after if game.strays_came_first else _with_coup_read(after, readings)
-        if (after.coup.cards, after.strays, after.coup.miscounted) != (
-            game.coup.cards,
-            game.strays,
-            game.coup.miscounted,
-        ):
+        if _cards(after) != _cards(game):
             game = after
         elif (later := _moved_on(after, readings)) is None:
             return after
         else:
             game = later
     return game._replace(window=window_of(game)) if game.window else game
+
+
+def _cards(game: Game) -> tuple[object, ...]:
+    """What the readings take from the game, of all that they can change in it."""
+    return game.coup.cards, game.strays, game.coup.miscounted
 
 
 def _same(values: Iterable[T | None]) -> T | None:

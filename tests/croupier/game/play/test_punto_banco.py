@@ -19,6 +19,7 @@ COUP = "4H KS AD 6C 7S 3D"
     ("entries", "house", "open_play"),
     [
         ("4H KS AD 6C show:P show:B 7S 3D end", SQUEEZED, False),
+        ("4H KS AD 6C show:P next 7S 3D next", SQUEEZED, False),
         ("4H KS AD 6C next 7S 3D next", SQUEEZED, False),
         (f"{COUP} next", SQUEEZED, True),
         (f"{COUP} next", FACE_UP, False),
