@@ -149,13 +149,14 @@ def test_a_card_laid_on_an_unread_one_does_not_take_its_track():
     assert [(it.card, it.presence) for it in table.scenes[-1].tracks] == [("??", "covered"), ("2H", "lying")]
 
 
-def test_a_card_that_is_pushed_aside_and_then_read_as_the_other_red_suit_is_one_card():
+def test_a_card_that_is_pushed_aside_and_then_read_as_the_other_red_suit_is_not_surely_two():
     table = Filmed(Room(sleeves=True), detector=(eyes := Misled(list)))
+    table.deal("10C", 1)
     card = table.deal("4H", 1)
     eyes.change = lambda cards: [replace(it, card="4D") if it.card == "4H" else it for it in cards]
     table.move(card, 0.7)
     table.play(table.film.wait(1))
-    assert ([card[0] for card in table.cards], table.faces_ever) == (["4"], 1)
+    assert {it.card: it.sure for it in table.scenes[-1].tracks} == {"10C": True, "4H": False, "4D": True}
 
 
 def test_a_face_that_comes_back_elsewhere_after_a_while_has_not_strayed():

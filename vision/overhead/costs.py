@@ -46,13 +46,10 @@ def apart(card: Record, found: Found, plane: Plane) -> float:
 
 def cost(card: Record, found: Found, came_at: float, time: float, together: bool, plane: Plane) -> float:
     """`came_at` is the latest that the find can have come. `together` is true if its look found two new faces."""
-    far, away = apart(card, found, plane), time - card.lay_at
-    # A card that is pushed aside may be read with the other suit of its colour.
-    pushed = far > EXACT and card.presence == "covered" and _one_rank_and_colour(card.card, found.card)
-    least = _AWAY * (card.card != found.card) if pushed else _of_the_reading(card, found, came_at)
+    least, away = _of_the_reading(card, found, came_at), time - card.lay_at
     if least >= (_MISREAD if card.presence == "gone" else NEW):
         return 2 * NEW
-    same = pushed or card.card == found.card != UNREAD
+    same = card.card == found.card != UNREAD
     if card.presence != "gone":
         reach = _reach(card, found, same)
     elif away < TURNING:
@@ -62,13 +59,9 @@ def cost(card: Record, found: Found, came_at: float, time: float, together: bool
         least, reach = least + 2 * _AWAY + away / FORGOTTEN, _CARRIED
     else:
         return 2 * NEW
-    share = far / (min(reach, PUSHED) if card.printed else reach)
+    share = apart(card, found, plane) / (min(reach, PUSHED) if card.printed else reach)
     total = float(least + (NEW - least) * min(2, share) ** 1.5)
     return total if card.told else _UNTOLD + total * (1 - _UNTOLD / NEW)
-
-
-def _one_rank_and_colour(one: str | None, other: str | None) -> bool:
-    return bool(one and other and one != UNREAD and one[:-1] == other[:-1] and alike(one, other))
 
 
 def _of_the_reading(card: Record, found: Found, came_at: float) -> float:

@@ -67,6 +67,8 @@ class Tracker:
                 beneath = not each.outlined and any(it.lies_over(each) for it in found if it is not each)
                 near = (it for it in lost if it.id < card.id and apart(it, each, self._plane) < ROUGH)
                 card.suspect = (card.suspect or not its) and beneath and any(near)
+                for old in (it for it in lost if not its and self._may_have_become(it, each)):
+                    old.majority = min(old.majority, 1)
                 self._update(card, each, now, moved_at)
                 seen.append(card)
         for card in (card for card in seen if card.card):
@@ -92,6 +94,10 @@ class Tracker:
         costs = np.array([[cost(card, *row, now.time, together, self._plane) for card in tracks] for row in rows])
         matches = lap.lapjv(costs, extend_cost=True, cost_limit=NEW)[1] if costs.size else [-1] * len(found)
         return [tracks[at] if at >= 0 else None for at in matches]
+
+    def _may_have_become(self, card: Record, found: Found) -> bool:
+        """Whether a new find may be a card that was pushed aside, and misread. That card must then be seen again."""
+        return alike(card.card or "", found.card or UNREAD) and EXACT < apart(card, found, self._plane) < PUSHED
 
     def _is_a_mark(self, found: Found, others: list[Found]) -> bool:
         """Whether it is only a mark on a card that is seen whole. A card lying on that one would be seen whole too."""
