@@ -25,7 +25,7 @@ from croupier.school import roster
 from croupier.school.audition import results as auditions
 from tests.commands import croupier
 from tests.croupier.cordless.test_sabot import entries
-from tests.croupier.record.test_released_slips import write_journal
+from tests.croupier.record.migrations.test_released_slips import write_journal
 from tests.croupier.school.pupils import CDF, PUNTO, SQUEEZED, Room, sit, work
 from tests.croupier.school.test_exams import result
 from tests.croupier.table.tables import enter, opened
@@ -153,7 +153,7 @@ def test_an_outbox_gives_its_cards_to_the_table_that_it_is_paired_with(tmp_path)
 @pytest.mark.slow
 def test_a_learnt_deck_reads_its_strange_letters():
     from tests.vision import scenes
-    from tests.vision.test_learn import odd_card
+    from tests.vision.learn.test_learn import odd_card
     from vision.learn import lessons
 
     hand = scenes.photo((odd_card("KH"), 150, 250, 2), (odd_card("QS"), 400, 250, 1))

@@ -30,7 +30,7 @@ from tests.hardware.plugs import PtyPlug, until
 from tests.programs import need
 from tests.shift import table
 from tests.shift.scene import LIP, RATE, Coup, Scene, coups
-from tests.vision.streams import free_port
+from tests.vision.sources.streams import free_port
 
 VIEWS = ("sabot", "overhead")
 OUTAGE = 3 * RATE

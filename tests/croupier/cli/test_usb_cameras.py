@@ -12,8 +12,8 @@ import pytest
 from croupier.config.loading import load_settings
 from tests.commands import croupier
 from tests.hardware.plugs import until
-from tests.vision.streams import Mjpeg
-from tests.vision.webcams import CHEAP, STARVED, Webcams
+from tests.vision.sources.streams import Mjpeg
+from tests.vision.sources.webcams import CHEAP, STARVED, Webcams
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 ASKED = '[sabot_camera]\nrate = 30\nshutter = "1/500"\n'

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from models.render.lip import WHOLE
 from models.render.own import stop_card
 from tests.hardware.plugs import until
+from tests.vision.sabot.test_lip import CORNER, SLOT, Sabot
 from tests.vision.scenes import photo, reader, save, through_the_lip
-from tests.vision.test_lip import CORNER, SLOT, Sabot
 from vision.sabot.watcher import SabotWatcher
 from vision.sabot.window import Window
 from vision.sources.camera import SabotCamera

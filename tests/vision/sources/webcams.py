@@ -51,7 +51,7 @@ class Webcams:
             [sys.executable, "-c", call],
             input=pickle.dumps(arguments),
             env=self.env,
-            cwd=Path(__file__).parents[2],
+            cwd=Path(__file__).parents[3],
             capture_output=True,
             timeout=120,
         )

@@ -8,7 +8,7 @@ import pytest
 
 from tests.hardware.plugs import until
 from tests.vision.scenes import dealt, reader, save
-from tests.vision.streams import Mjpeg, Rtsp
+from tests.vision.sources.streams import Mjpeg, Rtsp
 from vision.errors import VisionError
 from vision.sources.camera import SabotCamera
 from vision.sources.controls import SABOT

@@ -2,7 +2,7 @@
 
 After a change that is meant to move these figures, write the file again with:
 
-    python -m models.measure decks --count 12 --seed 7 > tests/models/baseline.json
+    python -m models.measure decks --count 12 --seed 7 > tests/models/measure/baseline.json
 """
 
 import json

@@ -6,9 +6,9 @@ import pytest
 
 from croupier.school import exams, items
 from croupier.school.marking import Mark
+from tests.croupier.school.audition.test_audition import acted
 from tests.croupier.school.candidates import Candidate, Croupier
 from tests.croupier.school.pupils import CDF, PUNTO, SQUEEZED, bearer, join, never_flag, sit, unlock, work
-from tests.croupier.school.test_audition import acted
 
 DAY_MS = 86_400_000
 NOTHING = {"draw": 0, "spot": 0, "bank": 0}

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tests.hardware.plugs import until
-from tests.vision import webcams as cameras
-from tests.vision.webcams import CHEAP, FAST, NUMBERED, SLOW_TO_OPEN, Webcams, number_of
+from tests.vision.sources import webcams as cameras
+from tests.vision.sources.webcams import CHEAP, FAST, NUMBERED, SLOW_TO_OPEN, Webcams, number_of
 from vision.errors import VisionError
 from vision.sources.controls import OVERHEAD, SABOT, Controls
 from vision.sources.frames import Source

@@ -7,8 +7,8 @@ from tests.croupier.game.stories import four
 from tests.croupier.table.tables import enter
 from tests.croupier.web.fingers import SLOW_LINK, STOPPED_CLOCK, named, settled, tap
 from tests.croupier.web.rooms import PINS, room
-from tests.croupier.web.test_money import WIN, stakes
-from tests.croupier.web.test_tablet import BOXES, FRENCH, MISDEAL, hands
+from tests.croupier.web.table.test_money import WIN, stakes
+from tests.croupier.web.table.test_tablet import BOXES, FRENCH, MISDEAL, hands
 
 pytestmark = pytest.mark.slow
 

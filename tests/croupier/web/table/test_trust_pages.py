@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from tests.croupier.table.tables import enter
 from tests.croupier.web.fingers import middle, named, settled, tap, until
 from tests.croupier.web.rooms import PINS, room
-from tests.croupier.web.test_guide import draw, recorded
-from tests.croupier.web.test_overrides import LIMIT, SEVEN_TO_SIX, play
+from tests.croupier.web.table.test_guide import draw, recorded
+from tests.croupier.web.table.test_overrides import LIMIT, SEVEN_TO_SIX, play
 
 pytestmark = pytest.mark.slow
 
