@@ -80,7 +80,7 @@ def main(
     names: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(SHOTS)}. [default: all]")] = None,
     size: Annotated[list[str] | None, typer.Option(metavar="WIDTHxHEIGHT", help="Repeatable.")] = None,
     language: str = "en",
-    to: Annotated[Path, typer.Option(file_okay=False, exists=True)] = Path(__file__).parent,
+    to: Annotated[Path, typer.Option(file_okay=False, exists=True)] = Path(__file__).parent / "pictures",
 ) -> None:
     if unknown := set(names or ()) - set(SHOTS):
         raise typer.BadParameter(f"there is no shot {min(unknown)}. Give one of {', '.join(SHOTS)}")

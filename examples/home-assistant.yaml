@@ -1,5 +1,5 @@
 # Home Assistant shows a notification at each misdeal, at any table. Add this to automations.yaml.
-# It needs the MQTT integration, connected to the broker that the tables publish to. docs/events.md has the steps.
+# It needs the MQTT integration, connected to the broker that the tables publish to. docs/reference/events.md has the steps.
 - alias: Misdeal at a table
   mode: queued
   triggers:

@@ -1,4 +1,4 @@
-"""The bytes between host and board, as docs/lights-protocol.md sets them out. No I/O and no clock.
+"""The bytes between host and board, as docs/reference/lights-protocol.md sets them out. No I/O and no clock.
 
 A frame is a kind, that kind's fields and a CRC-32, in SLIP framing (RFC 1055), so a reader finds its feet again at the
 next frame whatever came before.

@@ -1,4 +1,4 @@
-"""The events that lead from one public view to the next. docs/events.md lists them."""
+"""The events that lead from one public view to the next. docs/reference/events.md lists them."""
 
 from collections.abc import Iterator
 

@@ -12,7 +12,7 @@ from hardware.virtual import VirtualBoard
 from tests.hardware.rig import Rig, plain
 from tests.hardware.settings import parse_settings
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 GUIDE, PROTOCOL = ((DOCS / name).read_text(encoding="utf-8") for name in ("lights.md", "lights-protocol.md"))
 
 

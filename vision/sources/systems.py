@@ -61,7 +61,7 @@ def _why_shut_on_linux(source: str) -> str:
     except OSError:
         return _NOT_FOUND
     if driver.startswith(_RIBBON_DRIVERS):
-        return "a Raspberry Pi ribbon camera cannot be opened by number; stream it with rpicam-vid (docs/cameras.md)"
+        return "a Raspberry Pi ribbon camera has no number; stream it with rpicam-vid (docs/reference/cameras.md)"
     if not abilities & _GIVES_PICTURES:
         return "this device gives no pictures; a USB camera takes two numbers, so try the one before"
     return "in use, or short of USB bandwidth; close the program that has it, or give it a USB port of its own"

@@ -13,7 +13,7 @@ from hardware.sabot.sight import glimpses
 from tests.programs import need
 
 pytestmark = pytest.mark.slow
-PAGE = Path(__file__).parents[3] / "docs" / "plinth.md"
+PAGE = Path(__file__).parents[3] / "docs" / "reference" / "plinth.md"
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""The roads. The worked example is the shoe of Wizard of Odds' "Baccarat Score Boards": see docs/punto-banco.md."""
+"""The roads. The worked example is the shoe that docs/reference/punto-banco.md credits to Wizard of Odds."""
 
 from itertools import groupby
 
