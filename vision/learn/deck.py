@@ -35,11 +35,20 @@ def _tint(card: Shown) -> Floats:
     return tint
 
 
-def _holds(outline: Outline, card: CardSeen) -> bool:
+def _is_the_cloth_round(match: Match, card: CardSeen | Match) -> bool:
+    """True if `card` is an unread outline that holds the whole of a clear match, as the gaps between cards make one."""
+    if card.corners is None or card.card != UNREAD or match.likeness <= _OPEN:
+        return False
+    return Outline(match.corners, 1).hidden_by([Outline(card.corners, 1)]) > _OPEN
+
+
+def _holds(match: Match, card: CardSeen) -> bool:
+    """True if what the networks saw is the matched card, a part of it, or a loose outline of it."""
+    outline = Outline(match.corners, 1)
     if card.corners is None:
         return outline.holds(card.points.mean(axis=0))
     other = Outline(card.corners, 1)
-    return outline.overlap(other) > _SAME_CARD or other.hidden_by([outline]) > _OPEN
+    return outline.overlap(other) > _SAME_CARD or other.hidden_by([outline]) > _OPEN or _is_the_cloth_round(match, card)
 
 
 def _is_a_face_there(outline: Outline, card: CardSeen) -> bool:
@@ -63,7 +72,7 @@ class LearntDeck:
         matches = self._matches(pyramid, shapes.candidates(self._reader, pyramid, card_length))
         cards = []
         for match in matches:
-            same = [card for card in others if _holds(Outline(match.corners, 1), card)]
+            same = [card for card in others if _holds(match, card)]
             if not (match.is_faint and any(_is_a_face_there(Outline(match.corners, 1), card) for card in same)):
                 others = [card for card in others if card not in same]
                 cards.append(self._named(match, same))
@@ -90,7 +99,7 @@ class LearntDeck:
         kept: dict[Outline, Match] = {}
         for match in sorted(found, key=lambda match: -match.likeness):
             outline = Outline(match.corners, 1)
-            if outline.hidden_by(kept) < _SAME_CARD:
+            if outline.hidden_by(kept) < _SAME_CARD and not any(_is_the_cloth_round(it, match) for it in kept.values()):
                 kept[outline] = match
         return [self._beneath(picture, outline, match, list(kept)) for outline, match in kept.items()]
 

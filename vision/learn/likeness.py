@@ -9,6 +9,7 @@ import numpy as np
 
 from vision import crops
 from vision.crops import Floats, Image, homography, project
+from vision.learn import sliding
 from vision.read.pyramid import Pyramid
 from vision.read.witnesses import Outline
 
@@ -22,9 +23,14 @@ _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.5, 0.5], [0.5, -0.25, -0.25
 """Blue, green and red to lightness, red against green, and blue against yellow."""
 _FINE, _BROAD = 0.8, 15
 """Pixels. Finer detail is noise, and broader is lighting."""
+_INWARDS = np.minimum.outer(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in SIZE[::-1]))
+_OFF_THE_RIM = np.interp(_INWARDS, (6, 12), (0.3, 1)).astype(np.float32)
+"""The weight of ink, by its pixels from the rim. Rough corners let in the card's edge, which is stronger than ink."""
 _MOST_SHIFT = 0.17 * SIZE[1]
 """Pixels. A fit that moves a corner further has lost its way."""
 _ITERATIONS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.002)
+_ROUGHLY, _EXACTLY = (cv2.MOTION_AFFINE, 2, 7), (cv2.MOTION_HOMOGRAPHY, 3, 1)
+"""The passes of a fit: the kind of motion, the rows of its matrix, and the blur in pixels."""
 _BLANK = 0.07
 """The strongest mark, in logarithms of lightness, that is only the grain of a plain card."""
 _COLOURLESS = 0.004
@@ -67,15 +73,22 @@ class Shown:
 
     def fitted_to(self, other: "Print") -> "Shown":
         """With its corners moved so that its print lies over the other."""
-        matrix, own = np.eye(3, dtype=np.float32), self.print
+        return self._fitted(other, sliding.first_guess(other.half, self.print.half), (_ROUGHLY, _EXACTLY))
+
+    def refined(self, other: "Print") -> "Shown":
+        """The same as `fitted_to`, and quicker, for a print that nearly lies over the other already."""
+        return self._fitted(other, np.eye(3, dtype=np.float32), (_EXACTLY,))
+
+    def _fitted(self, other: "Print", matrix: Floats, passes: tuple[tuple[int, int, int], ...]) -> "Shown":
+        own = self.print
         both = (own.seen & other.seen)[::2, ::2]
         everywhere = np.ones(both.shape, np.uint8)
-        for motion, rows, blur in ((cv2.MOTION_AFFINE, 2, 7), (cv2.MOTION_HOMOGRAPHY, 3, 1)):
+        for motion, rows, blur in passes:
             # OpenCV raises when the two have nothing in common.
             with suppress(cv2.error):
                 better = matrix.copy()
                 better[:rows] = cv2.findTransformECC(
-                    other.half * both, own.half, matrix[:rows].copy(), motion, _ITERATIONS, everywhere, blur
+                    other.half * both, own.half * both, matrix[:rows].copy(), motion, _ITERATIONS, everywhere, blur
                 )[1]
                 if np.abs(2 * project(better, _CORNERS / 2) - _CORNERS).max() < _MOST_SHIFT:
                     matrix = better
@@ -93,7 +106,8 @@ class Print:
 
     @cached_property
     def half(self) -> Floats:
-        return cv2.pyrDown(cv2.extractChannel(self.ink, 0))
+        """The lightness at half size, by which prints are ranked and fitted. Only the whole `ink` names a card."""
+        return cv2.pyrDown(cv2.extractChannel(self.ink, 0) * _OFF_THE_RIM)
 
     @cached_property
     def sketch(self) -> Floats:

@@ -22,7 +22,9 @@ from vision.learn.gather import ORDER
 from vision.learn.likeness import Shown, cut_portrait, portrait
 from vision.learn.order import OutOfOrder, check_order
 from vision.learn.pack import Marks, Outcome
+from vision.read.detector import CardSeen
 from vision.read.pyramid import Pyramid
+from vision.read.reader import Reader
 
 
 def odd_card(code):
@@ -124,9 +126,9 @@ def test_a_deck_that_nobody_imagined_is_learnt_from_four_rows(runes):
     assert report["before"]["exact"] < 10
     assert report["after"] == {"exact": 54, "wrong": 0, "frames": 54}
     marks = Counter()
-    for code, picture in views(deck, np.random.default_rng(3), 13):
+    for code, picture in views(deck, np.random.default_rng(3), 52):
         marks.update(mark_photo([code], learnt.read(picture)))
-    assert (marks["right"], marks["wrong"], marks["vanished"]) == (13, 0, 0)
+    assert (marks["right"], marks["wrong"], marks["vanished"]) == (52, 0, 0)
 
 
 @pytest.mark.slow
@@ -159,7 +161,32 @@ def test_portraits_that_are_each_stretched_a_little_as_by_stitching_give_no_wron
     gallery = Gallery(ORDER, [portrait(*cut_portrait(stitched(code))) for code in ORDER])
     named = {code: match.card if (match := gallery.match(stitched(code))) else "??" for code in ORDER}
     assert {code: card for code, card in named.items() if card[:-1] not in (code[:-1], "?")} == {}
-    assert list(named.values()).count("??") < len(ORDER) / 2
+    assert list(named.values()).count("??") <= 5
+    assert [card for code, card in named.items() if card not in (code, "??", f"{code[:-1]}?")] == []
+
+
+@pytest.mark.slow
+def test_a_card_whose_suit_is_out_of_sight_is_given_no_suit():
+    rng = np.random.default_rng(100)
+    deck, top = runic(rng), np.repeat([1, 0], 120)[:, None] * np.ones(240)
+
+    def shown(code, seen=None):
+        corners = 120 + (deck[code].corners - deck[code].corners[2] / 2) * 190 / deck[code].corners[2][1]
+        return Shown(
+            Pyramid(photo((deck[code], 120, 120), size=(240, 240))), corners + rng.normal(0, 1.5, (4, 2)), seen
+        )
+
+    gallery = Gallery(ORDER, [portrait(*cut_portrait(shown(code))) for code in ORDER])
+    named = [gallery.match(shown(code, Pyramid.mask(top))).card for code in ORDER[::4]]
+    assert named == [f"{code[:-1]}?" for code in ORDER[::4]]
+
+
+@pytest.mark.slow
+def test_a_loose_outline_of_a_learnt_card_is_no_second_card(runes, monkeypatch):
+    deck, _, learnt = runes
+    loose = CardSeen("??", 0.0, np.array([[100.0, 60], [300, 60], [300, 340], [100, 340]]))
+    monkeypatch.setattr(Reader, "read", lambda *given: [loose])
+    assert faces(photo((deck["5D"], 200, 200), size=(400, 400)), learnt) == ["5D"]
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Learning the house's deck from the set-up page, in a real browser."""
 
-import re
 import time
 from itertools import count
 
@@ -43,8 +42,7 @@ def test_four_rows_under_the_overhead_camera_teach_the_table(tmp_path, visit, ba
         page.get_by_role("button", name="The whole pack is shown").click()
         expect(page.get_by_alt_text("Your pack, in four rows")).to_be_visible(timeout=120_000)
         page.get_by_role("button", name="They are in order").click()
-        # A learnt deck reads about 99 views in 100, and the test views are hard ones.
-        expect(news).to_contain_text(re.compile(r"and 5[0-2] now\. The table now uses this deck"), timeout=120_000)
+        expect(news).to_contain_text("and 52 now. The table now uses this deck.", timeout=120_000)
         assert list(it.station.cameras) == ["overhead"]
         assert it.table.game.between_shoes
     kept = lessons.load(load_settings(tmp_path / "settings.toml").model)
