@@ -152,7 +152,7 @@ def test_a_smeared_card_is_never_silent_or_wrong(shutter):
     sabot, cards = Sabot(replace(CORNER, shutter=shutter)), ["8S", "3D", "6C", "9H", "5S"]
     sabot.deal("KD", "2C", manner="steady")
     for card in cards:
-        assert sabot.deal(card) in ([card], [f"{card[0]}?"], ["??"], ["doubt"], ["doubt", "??"])
+        assert sabot.deal(card) in ([card], [f"{card[0]}?"], ["??"], ["doubt"])
 
 
 @settings(max_examples=3, deadline=None, derandomize=True)
