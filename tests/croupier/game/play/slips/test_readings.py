@@ -80,6 +80,10 @@ def test_a_call_after_a_pedal_that_came_too_soon_is_the_players():
     ]
 
 
+def test_a_word_that_is_put_right_and_repeated_is_the_players():
+    assert told("JH JC 9S 2S non carte carte", house=House(banker_5_after_stand="chooses")).said == "carte"
+
+
 def test_a_short_coup_with_a_result_by_hand_can_be_ended():
     assert told(f"{W} 2H to:5=new 3S result:player end").ended
 
