@@ -12,7 +12,7 @@ from croupier.config.settings import Settings
 from croupier.config.zones import box
 from croupier.game.text import Refused
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "reference" / "table.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "reference" / "settings.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
 
 

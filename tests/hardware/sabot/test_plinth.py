@@ -13,7 +13,8 @@ from hardware.sabot.sight import glimpses
 from tests.programs import need
 
 pytestmark = pytest.mark.slow
-PAGE = Path(__file__).parents[3] / "docs" / "reference" / "plinth.md"
+DOCS = Path(__file__).parents[3] / "docs"
+GUIDE, PAGE = DOCS / "builder.md", DOCS / "reference" / "plinth.md"
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +26,7 @@ def test_the_plinth_builds_hides_the_face_and_is_as_its_page_says(tmp_path):
     done = subprocess.run([sys.executable, "-m", "hardware.sabot", tmp_path], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "sees the face in any of" in done.stdout
-    assert all(line in PAGE.read_text() for line in done.stdout.replace(str(tmp_path), "plinth").splitlines())
+    assert all(line in GUIDE.read_text() for line in done.stdout.replace(str(tmp_path), "plinth").splitlines())
 
 
 @pytest.mark.parametrize("part", PRINTED)
