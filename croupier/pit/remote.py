@@ -48,7 +48,7 @@ class Remote:
         word = parse_entry(entry)
         if not (isinstance(word, Approval) or (isinstance(word, Ruling | Squared) and word.coup)):
             raise Refused(Text("from the pit, a supervisor can only rule on a coup, settle it or answer an override"))
-        body = {"entry": entry, "by": by, "reason": reason, "id": f"pit:{id}", "typed": False}
+        body = {"entry": entry, "by": by, "reason": reason, "id": f"pit:{id}", "typed": False, "source": "pit"}
         self._ask(self._link(table), "POST", "entries", language, body)
 
     def say_coming(self, table: str, by: str, language: Language) -> None:

@@ -80,7 +80,7 @@ _SHOWS = {
 }
 
 
-def narrate(entry: Entry) -> Text:
+def narrate(entry: Entry, *, has_bank: bool = True) -> Text:
     match entry:
         case Deal(to=to) | Place(to=to):
             return _WENT.get(to, Text("A card leaves the sabot"))
@@ -112,6 +112,8 @@ def narrate(entry: Entry) -> Text:
             return Text("Relief") + _signature(by, reason)
         case Money("move", seat, _, to):
             return Text("The guest in seat {seat} moves to seat {to}", seat=seat, to=to)
+        case Sum("counted", 0) if not has_bank:  # That is how a table with no cognette closes.
+            return Text("The séance is closed")
         case Sum(sort, size):
             return _SUMS[sort] + amount(size)
         case Staff(role, by):

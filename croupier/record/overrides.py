@@ -36,6 +36,7 @@ _STANDINGS: dict[CoupStanding, Text] = {
 _SOURCES = {
     "croupier": Text("with the croupier's PIN"),
     "supervisor": Text("with the supervisor's PIN"),
+    "pit": Text("from the pit"),
     "keyboard": Text("at the terminal"),
     "sabot": Text("seen by the sabot camera"),
     "overhead": Text("seen by the overhead camera"),

@@ -26,7 +26,7 @@ from croupier.record.journal import Journal, Row
 from croupier.record.narration import narrate
 from croupier.record.overrides import overrides_in
 from croupier.record.pictures import Pictures
-from croupier.record.recall import house_of, is_void, postings_of, recalled
+from croupier.record.recall import has_bank, house_of, is_void, postings_of, recalled
 from croupier.record.recorded import Record, Recorded
 from croupier.record.review_view import (
     CoupList,
@@ -165,7 +165,8 @@ class Review:
                 text = self._say(detailed(data["text"], _CAMERA.get(data["camera"], _CAMERA_FAILED)))
             return ReviewStep(time=row.time, source=row.source, text=text, camera_failed=bool(data.get("touched")))
         entry = parse_entry(data["entry"])
-        step = ReviewStep(time=row.time, source=row.source, text=self._say(narrate(entry)), how=data.get("how"))
+        words = narrate(entry, has_bank=has_bank(coup.verdict))
+        step = ReviewStep(time=row.time, source=row.source, text=self._say(words), how=data.get("how"))
         if row.kind == "note" or not isinstance(entry, Deal | Face) or entry.card is None:
             return step
         known = data.get("open") or data.get("card_id") in coup.faces

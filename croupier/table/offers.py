@@ -121,8 +121,13 @@ def _due(now: Judgement, order: Order) -> tuple[Entry, ...]:
 def _as_the_bankers(game: Game, now: Judgement, word: Entry) -> list[Entry] | None:
     """At the Banker's choice, the entries that make this word his own. None at any other time.
 
-    Where the Player's call was never entered, the game may take the word for that call. It then goes first.
+    Where the Player's call was never entered, the game may take the word for that call. It then goes first. So does
+    the answer that a card in no hand is the Player's, if he had to draw and it brings the Banker to his choice.
     """
+    if now.turn[:2] == (Step.DRAW, Hand.PLAYER) and len(game.coup.loose) == 1:
+        answer = Place(game.coup.loose[0].id, Hand.PLAYER)
+        rest = (placed := tried(game, [answer])) and _as_the_bankers(placed, judgement(placed), word)
+        return [answer, *rest] if rest else None
     if now.turn[:2] != _BANKER_CHOOSES or game.coup.ended:
         return None
     players_call = _CARTE if len(now.player) > 2 else _NON

@@ -82,7 +82,7 @@ def public_view(known: Public, language: Language) -> view.PublicView:
         phase=phase(game).name.lower(),
         next=str(entry) if (entry := pedal_effect(game)) else None,
         undo=known.undo,
-        undo_text=say(narrate(last)) if last else "",
+        undo_text=say(narrate(last, has_bank=game.order.bank)) if last else "",
         undo_asks=last is not None and (is_of_the_seance(last) or last == SESSION or isinstance(last, Relief)),
         can_reopen=known.can_reopen,
         offers=offers.offered(situation, say, abattage=_player_has_not_called(game, now)),

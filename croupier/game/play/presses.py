@@ -6,7 +6,7 @@ from croupier.game.play.slips.agreement import agreed, begun, closed
 from croupier.game.play.slips.window import readings_of, window_of, with_false_call_refused
 from croupier.game.play.state import Evidence, Game, judgement, next_coup
 from croupier.game.rules.cards import HAND_NAMES, HIDDEN, Hand, How
-from croupier.game.rules.coup import DEAL
+from croupier.game.rules.coup import DEAL, DEAL_ORDER
 from croupier.game.rules.order import Moment
 from croupier.game.rules.referee import Judgement
 from croupier.game.text import Refused, Text
@@ -87,6 +87,8 @@ def card_due(game: Game) -> Hand | None:
     """The hand that is owed a card, while a pressed `end` is in question."""
     if not game.coup.end_in_doubt or _before_its_end(game).fault:
         return None
+    if len(game.coup.cards) < DEAL:
+        return DEAL_ORDER[len(game.coup.cards)]
     ended = game._replace(coup=game.coup._replace(end_in_doubt=False))
     if fault := judgement(ended).fault:
         return Hand.BANKER if fault.code == "banker_stood_must_draw" else Hand.PLAYER

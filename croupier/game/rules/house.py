@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from typing import Literal
 
-from croupier.game.rules.irregularities import HOUSE, IRREGULARITIES, WITHOUT_A_BANK, Irregularity
+from croupier.game.rules.irregularities import HOUSE, IRREGULARITIES, Irregularity, in_punto_banco
 from croupier.game.rules.order import CHEMIN_DE_FER, FACE_UP, SQUEEZED, GameName, Order
 from croupier.game.rules.tableau import Tableau, tableau_for
 from croupier.game.text import Text
@@ -89,12 +89,12 @@ class House:
         return min(won, steps * self.commission_step).quantize(CENT)
 
     def irregularity(self, code: str) -> Irregularity:
-        usual = IRREGULARITIES[code]
+        usual = IRREGULARITIES[code] if self.order.bank else in_punto_banco(IRREGULARITIES[code])
         if wording := dict(self.remedies).get(code):
             # The house's own words must not pass for a regulation.
             return replace(usual, remedy=wording, basis=(HOUSE,))
-        if code in WITHOUT_A_BANK and not self.order.bank:
-            return replace(usual, **WITHOUT_A_BANK[code])
+        if code == "banker_drew_must_stand" and not self.order.bank:
+            return usual  # No sabot passes, whatever the house's option.
         if code in _OPTIONS and getattr(self, _OPTIONS[code][0]):
             basis = usual.basis if HOUSE in usual.basis else (*usual.basis, HOUSE)
             return replace(usual, remedy=usual.remedy + _OPTIONS[code][1], basis=basis)

@@ -1,7 +1,7 @@
 """Every irregularity, with the remedy that is proposed for it and the basis of that remedy."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from croupier.game.text import Text, listed
 
@@ -18,6 +18,9 @@ ACTIONS: dict[Action, Text] = {
 LAW = Text("law (France, arrêté du 14 mai 2007, art. 58)")
 ANALOGY = Text("analogy (punto banco, arrêté du 14 mai 2007, art. 55-14; Melilla gazette, extraordinary no. 19, 2014)")
 HOUSE = Text("house custom")
+_OWN_LAW = Text("law (France, arrêté du 14 mai 2007, art. 55-14)")
+_PUBLISHED = Text("published rules (arrêté du 14 mai 2007, art. 55-14, or Melilla gazette, extraordinary no. 19, 2014)")
+_BORROWED = Text("analogy (Chemin de Fer, arrêté du 14 mai 2007, art. 58)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,11 +180,18 @@ _ALL = (
 IRREGULARITIES = {irregularity.code: irregularity for irregularity in _ALL}
 """As they stand with no house option. `House.irregularity` gives them as a house has them."""
 
-_DEAL_ON = {"remedy": Text("Finish the deal, unless the supervisor has the cards burnt."), "basis": (HOUSE,)}
-WITHOUT_A_BANK: dict[str, dict[str, Any]] = {
-    "short_deal": _DEAL_ON,
-    "early_card": _DEAL_ON,
-    "banker_drew_must_stand": {},  # No sabot passes, whatever the house's option.
-    "exposed_card": {"remedy": Text("Play on.")},
-}
-"""What differs where the croupier deals, and no guest holds the sabot or chooses."""
+_DEAL_ON = Text("Finish the deal, unless the supervisor has the cards burnt.")
+_RESTORED_OR_BURNT = (
+    "wrong_order", "draw_after_natural", "player_drew_must_stand", "player_stood_must_draw", "banker_drew_must_stand",
+    "extra_card",
+)  # fmt: skip
+"""The faults that come under article 55-14's general remedy: restore the coup or void it, and burn a stray card."""
+
+
+def in_punto_banco(usual: Irregularity) -> Irregularity:
+    """The irregularity where the croupier deals. Article 55-14 is that game's own law, and article 58 is not."""
+    if usual.remedy == _COMMITTED:
+        return replace(usual, remedy=_DEAL_ON, basis=(HOUSE,))
+    sources = {ANALOGY: _OWN_LAW if usual.code in _RESTORED_OR_BURNT else _PUBLISHED, LAW: _BORROWED, HOUSE: HOUSE}
+    remedy = Text("Play on.") if usual.code == "exposed_card" else usual.remedy
+    return replace(usual, remedy=remedy, basis=tuple(sources[basis] for basis in usual.basis))

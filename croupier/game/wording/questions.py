@@ -82,7 +82,10 @@ def _about_the_cards(game: Game) -> Question | None:
     if coup.end_in_doubt:
         return _about_the_end(game)
     if game.strays:
-        return _destination(game.strays[0].id, hands=not game.strays_came_first)
+        asked = _destination(game.strays[0].id, hands=not game.strays_came_first)
+        # Where nobody chooses, a card after the result is an overdraw unless a press was forgotten.
+        is_undue = not game.order.calls and judgement(game).winner
+        return asked._replace(text=Text("No card was due.") + asked.text) if is_undue else asked
     if DOUBT in game.ahead:
         return Question("missed", _ANOTHER_CARD, None, (_NO_CARD, Answer(Missed(), Text("One more card"))))
     if coup.is_settled:
@@ -120,13 +123,16 @@ def _is_a_press_in_doubt(game: Game) -> bool:
 
 
 def _about_the_end(game: Game) -> Question:
-    due = card_due(game)
-    if due and not game.strays:
-        if due is Hand.PLAYER:
+    due, in_mid_deal = card_due(game), len(game.coup.cards) < DEAL
+    if due and (in_mid_deal or not game.strays):
+        over = Text("He stood")
+        if in_mid_deal:
+            text, over = Text("Four cards are not yet out. Is the coup really over?"), Text("It is over")
+        elif due is Hand.PLAYER:
             text = Text("A card is due to the Player. Did he really stand?")
         else:
             text = Text("A card is due to the Banker. Did he really stand?")
-        return Question("due", text, None, (Answer(STOOD, Text("He stood")), Answer(CONTINUE, Text("Play goes on"))))
+        return Question("due", text, None, (Answer(STOOD, over), Answer(CONTINUE, Text("Play goes on"))))
     if due and not game.coup.is_face_down(Hand.PLAYER):
         return _destination(game.strays[0].id, hands=True)
     return _who_won(game.number)

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
 from fastapi.responses import JSONResponse
@@ -50,6 +50,8 @@ class EntryRequest(BaseModel):
     """That of the view which it was made from. It is refused if anything has been entered since."""
     typed: bool = True
     """False if a button made it. A refusal then names buttons, and not entries."""
+    source: Literal["api", "pit"] = "api"
+    """Where it was made, for the record of a table with no PINs. With PINs, the sender's role is recorded."""
     seen: Coups | None = None
     """`offers.coups` of the view that it was made from. The table works out from these which coup it is meant for."""
     ask_first: bool = False
@@ -104,7 +106,7 @@ def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> 
         return JSONResponse(reply.model_dump(), 409)
     try:
         more = given.model_dump(include={"by", "reason", "age", "revision"})
-        stored = inputs.submit(str(entry), source or "api", id=id, coup=coup, **more)
+        stored = inputs.submit(str(entry), source or given.source, id=id, coup=coup, **more)
     except Refused as refusal:
         raise (refusal if given.typed else Refused(for_touch(refusal.text))) from None
     return EntryReply(repeated=not stored, table=inputs.table.view(language))

@@ -174,6 +174,8 @@ def test_through_a_broker_a_table_is_followed_unasked_and_is_ruled_on_once_it_is
             it.client.post("/pit/tables", json={"code": at.client.post("/api/pairing/code").json()["id"]})
             eventually(lambda: it.client.post(path, json=ruling).is_success)
             overview(it, lambda now: brief(now) == [("live", 2, None)])
+            ruled = at.client.get("/api/review/coups/2").json()
+            assert ruled["steps"][-1]["source"] == "pit" and "from the pit" in ruled["overrides"][0]["text"]
             broker.kill()
             assert brief(overview(it, lambda now: now["problems"])) == [("live", 2, None)]
 

@@ -63,6 +63,13 @@ def test_at_the_bankers_choice_both_his_words_are_offered_and_do_what_they_say(e
     assert (standing.call_kind, standing.turn.step) == ("call", "over" if open_play else "show")
 
 
+def test_both_are_offered_too_while_the_players_third_card_is_still_asked_about():
+    state = table("2H 3S 10D QC 9D", STANDARD, True)
+    offers = {offer.label: offer.entries for offer in view_of(state).offers.presses if offer.allowed}
+    drawing, standing = (view_of(after(state, offers[label])) for label in ("Banker draws", "Banker stands"))
+    assert (drawing.call_kind, drawing.offers.card.to, standing.winner) == ("call", "banker", "banker")
+
+
 def check_offers(state, seen):
     view, game = view_of(state), state.game
     offers, turn = view.offers, judgement(game).turn

@@ -156,3 +156,8 @@ def test_an_overhead_camera_needs_no_press_even_for_a_burn_that_it_cannot_see(tm
     assert [bead.winner for bead in views[-1].roads.bead_plate] == ["banker", "tie"]
     assert "Player has five. Banker has three. Card for the Player." in [view.call for view in views]
     assert (views[-1].fault, [view.question for view in views if view.question]) == ("banker_stood_must_draw", [])
+
+
+def test_undoing_a_closing_speaks_of_no_cognette(tmp_path):
+    with opened(tmp_path, FACE_UP) as table:
+        assert enter(table, f"{TIE} counted:0").undo_text == "The séance is closed"

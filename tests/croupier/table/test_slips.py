@@ -181,3 +181,9 @@ def test_each_standing_guests_bet_is_his_own():
 @pytest.mark.parametrize("flagged", ["flag:face_up_in_sabot", "4H flag:face_up_in_sabot=1"])
 def test_burning_a_face_up_card_takes_one_from_the_count(flagged):
     assert told(f"shoe {flagged} rule:burn").shoe.left == 311
+
+
+@pytest.mark.parametrize("call", ["carte", "non"])
+def test_a_late_end_after_a_natural_is_proved_by_the_next_call(call):
+    view = told(f"9H 3S KD QC show:P show:B 7H 2S end KD 3C {call}")
+    assert (view.coup, hands(view), view.question, view.said) == (2, ("XX XX", "XX XX"), None, call)

@@ -99,6 +99,8 @@ def _late_word(course: CoupCourse, moment: Moment, clue: Clue, given: Premises) 
     was_seen = any(given.clues[place].sure for place, _ in course.cards[DEAL:])
     if course.call != clue.what and (course.call != "natural" or course.press_for(Moment.SHOW_PLAYER) == -1):
         return SLIP if was_seen else None
+    if course.call == "natural" and course.is_over(given.order):
+        return SLIP  # That coup needed no word, so no slip has been counted for the lack of one.
     # In a tie the word is the Banker's, if the Player needed none or might not say it.
     return was_seen or clue.what not in lawful_calls(course, given)
 
@@ -132,8 +134,10 @@ def _end_too_soon(course: CoupCourse, place: int, clue: Clue, given: Premises) -
         return
     ended = course.with_press(Moment.END, place)
     cut_short = ended._replace(at=len(given.order.moments), cut_short=True)
-    yield cut_short, SLIP if course.at or course.lost else 2 * SLIP, Moment.END, "in place"
-    if course.at and not (clue.sure or course.lost):
+    # In mid-deal the press is taken at its word only where a call or a showing will check the next deal's count.
+    may_be_early = course.at or (given.order.face_up and not course.later)
+    yield cut_short, SLIP if may_be_early or course.lost else 2 * SLIP, Moment.END, "in place"
+    if may_be_early and not (clue.sure or course.lost):
         yield ended._replace(went_on=place), SLIP, Moment.END, "out of place"
 
 

@@ -10,7 +10,7 @@ const SHEET_PICTURES = 8;
 const VERDICTS = { clean: t("Clean"), misdeal: t("Misdeal"), unresolved: t("Unresolved") };
 const CAMERA_FAILED = t("Camera failure");
 const HOW = { read: t("read"), entered: t("entered"), inferred: t("inferred") };
-const SOURCES = { sabot: NAMES.sabot, overhead: NAMES.overhead, button: t("Button"), keyboard: t("Terminal"), api: t("Console"), croupier: t("Croupier"), supervisor: t("Supervisor"), lights: t("Lights"), table: t("The table") };
+const SOURCES = { sabot: NAMES.sabot, overhead: NAMES.overhead, button: t("Button"), keyboard: t("Terminal"), api: t("Console"), pit: t("Pit"), croupier: t("Croupier"), supervisor: t("Supervisor"), lights: t("Lights"), table: t("The table") };
 
 export const clock = (time) => new Date(time).toLocaleTimeString(locale, { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 1 });
 export const moment = (time, dateStyle = "medium") => (time ? new Date(time).toLocaleString(locale, { dateStyle, timeStyle: "short" }) : "");
