@@ -15,7 +15,8 @@ def missing(what):
 
 def need(program):
     """The program's path."""
-    return shutil.which(program) or missing(program)
+    # Debian keeps servers in a folder that only root has on its path.
+    return shutil.which(program) or shutil.which(program, path="/usr/sbin") or missing(program)
 
 
 def need_module(name):

@@ -197,7 +197,8 @@ class Looker:
 
     def _are_one(self, new: Found, other: Found) -> bool:
         """The detector does not know the plane, so it may leave apart two corners of one card, or misread one."""
-        if not (new.card and other.card):
+        indices = np.concatenate([new.indices, other.indices])
+        if not (new.card and other.card) or (len(indices) and self._layout.is_a_fan(indices)):
             return False
         apart = self._plane.distance(new.corners, other.corners)
         if not alike(new.card, other.card):

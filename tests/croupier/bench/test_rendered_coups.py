@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from croupier.app import Replay
-from croupier.bench.accuracy import one_table
+from croupier.bench import accuracy
+from croupier.bench.coups import act
 from croupier.game.play.state import Verdict
 from croupier.game.rules.house import STANDARD
 from models.render.own import own_card
@@ -21,8 +22,17 @@ BASELINE = json.loads(Path(__file__).with_name("rendered_coups.json").read_text(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", BASELINE, ids=lambda table: table["dealt"])
-def test_five_rendered_coups_one_of_them_misdealt(table):
-    assert list(one_table(reader(), table["seed"])) == table["outcomes"]
+def test_five_rendered_coups_one_of_them_misdealt(table, monkeypatch):
+    acted = []
+
+    def spy(film, script, manner, rng, layout):
+        acted.append((bool(script.key.fault), manner, layout != "apart"))
+        return act(film, script, manner, rng, layout)
+
+    monkeypatch.setattr(accuracy, "act", spy)
+    assert list(accuracy.one_table(reader(), table["seed"])) == table["outcomes"]
+    assert sum(misdealt for misdealt, _, _ in acted) == 1
+    assert all(manner in table["dealt"] and over == ("overlapped" in table["dealt"]) for _, manner, over in acted)
 
 
 @pytest.mark.slow

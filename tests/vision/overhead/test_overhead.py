@@ -390,6 +390,13 @@ def test_a_fan_of_identical_cards_with_a_third_across_it():
     assert (table.cards, table.faces_ever) == (["KS", "7D", "7D"], 3)
 
 
+def test_two_identical_cards_with_four_indices_each_are_two_in_a_tight_fan():
+    table = Filmed(Room(card_pixels=86, tilt=24))
+    for code, x in (("9S", -1), ("7C", -2), ("KH", -2.9), ("4S", 2.6), ("2D", 1), ("2D", 1.24)):
+        table.deal(code, x, style={"corners": 4})
+    assert table.cards.count("2D") == 2
+
+
 def test_a_card_laid_squarely_on_another_covers_it():
     table = Filmed()
     for code in ("8D", "9D", "2C"):
