@@ -207,5 +207,5 @@ def sat_by(db: Db, trainee: int) -> list[Exam]:
 
 def candidates(db: Db, exam: int) -> list[roster.Trainee]:
     """Everybody who has begun it."""
-    sat = f"SELECT id, name FROM trainees WHERE id IN (SELECT trainee FROM {_BEGUN} WHERE exam = ?) ORDER BY folded"
-    return [roster.Trainee(*row) for row in db.execute(sat, (exam,))]
+    sat = f"SELECT id, name FROM trainees WHERE id IN (SELECT trainee FROM {_BEGUN} WHERE exam = ?)"
+    return [roster.Trainee(*row) for row in db.execute(f"{sat} ORDER BY unaccented(name)", (exam,))]

@@ -102,7 +102,8 @@ def standings(db: Db, game: GameName, now: int) -> list[Standing]:
     rows = db.execute(
         "SELECT trainees.id, name, joined, doing, seen > :now - :active AS active, "
         f"CASE WHEN released_until > :now THEN released_until END AS released_until, {_FIGURES} "
-        "FROM trainees LEFT JOIN marks ON trainee = trainees.id AND game = :game GROUP BY trainees.id ORDER BY folded",
+        "FROM trainees LEFT JOIN marks ON trainee = trainees.id AND game = :game GROUP BY trainees.id "
+        "ORDER BY unaccented(name)",
         {"game": game, "now": now, "active": ACTIVE_MS},
     )
     return [Standing.model_validate(dict(row)) for row in rows]
@@ -116,7 +117,8 @@ def _scope(trainee: int | None, with_open_exams: bool) -> str:
 
 def skills_table(db: Db, game: GameName, trainee: int | None = None, *, with_open_exams: bool = True) -> SkillsTable:
     grasps, rows = skills.grasps(db, game, _scope(trainee, with_open_exams), {"game": game, "trainee": trainee}), []
-    for id, name in db.execute("SELECT id, name FROM trainees WHERE id = coalesce(?, id) ORDER BY folded", (trainee,)):
+    listed = "SELECT id, name FROM trainees WHERE id = coalesce(?, id) ORDER BY unaccented(name)"
+    for id, name in db.execute(listed, (trainee,)):
         met = grasps.get(id, {})
         weak = [skill for skill, grasp in met.items() if grasp.level == "weak"]
         assigned = {it.skill.id: it.to_go for it in assignments.of(db, id, game)}

@@ -8,6 +8,7 @@ import unicodedata
 from typing import NamedTuple
 
 from croupier.game.text import Text
+from croupier.school.alphabet import unaccented
 from croupier.school.errors import BadInput, NotLetIn, SchoolError, Unknown
 from croupier.school.store import Db
 
@@ -64,17 +65,12 @@ def enrol(db: Db, name: str) -> None:
 
 def waiting(db: Db) -> list[str]:
     """The names on the roster that nobody has taken."""
-    return [name for (name,) in db.execute("SELECT name FROM trainees WHERE NOT joined ORDER BY folded")]
+    return [name for (name,) in db.execute("SELECT name FROM trainees WHERE NOT joined ORDER BY unaccented(name)")]
 
 
 def loosely(name: str) -> tuple[str, ...]:
     """The same for a name with or without its accents and hyphens, and whichever way round."""
     return tuple(sorted(re.findall(r"\w+", unaccented(name))))
-
-
-def unaccented(text: str) -> str:
-    """In lower case."""
-    return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
 
 
 def key_of(db: Db, trainee: int) -> str:
@@ -88,7 +84,7 @@ def change_key(db: Db, trainee: int) -> None:
 
 
 def everybody(db: Db) -> list[Trainee]:
-    return [Trainee(*row) for row in db.execute("SELECT id, name FROM trainees ORDER BY folded")]
+    return [Trainee(*row) for row in db.execute("SELECT id, name FROM trainees ORDER BY unaccented(name)")]
 
 
 def recognise(db: Db, token: str) -> Trainee:
@@ -103,7 +99,7 @@ def recognise(db: Db, token: str) -> Trainee:
 
 def rename(db: Db, trainee: int, typed: str) -> None:
     name = _name(typed)
-    if db.execute("SELECT 1 FROM trainees WHERE folded = ? AND id != ?", (name.casefold(), trainee)).fetchone():
+    if any(loosely(it.name) == loosely(name) for it in everybody(db) if it.id != trainee):
         raise SchoolError(Text("That name is taken. Add an initial."))
     db.execute("UPDATE trainees SET name = ?, folded = ? WHERE id = ?", (name, name.casefold(), trainee))
 

@@ -15,7 +15,7 @@ from croupier.game.rules.house import House
 from croupier.game.rules.irregularities import IRREGULARITIES
 from croupier.game.rules.order import GameName
 from croupier.game.text import Text
-from croupier.school import draw, money, paying, spot
+from croupier.school import draw, drills, money, paying, spot
 from croupier.school.audition.script import ORDER, POINTS
 from croupier.school.exercise import Drill, Frozen
 from croupier.school.games import USUAL_RULES, worded
@@ -45,6 +45,12 @@ class Topic(Frozen):
 
     def is_served_by(self, drill: str, asked: str | None = None) -> bool:
         return drill == self.drill and (not self.asks or asked in self.asks)
+
+    def comes_up(self, house: House) -> bool:
+        """Whether its drill can ask it under these rules. A house with no commission has no cognette, for one."""
+        if self.drill == "lesson" or self.drill == "audition" or not self.asks:
+            return True
+        return not drills.weights(self.drill, house).keys().isdisjoint(self.asks)
 
 
 class Skill(Topic):

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from croupier.config.decoding import decode
 from croupier.game.text import Text, quoted
 from croupier.school import roster
+from croupier.school.alphabet import unaccented
 from croupier.school.errors import BadInput
 from croupier.school.workbook import sheets_in
 
@@ -99,7 +100,7 @@ def _bounded(rows: Iterable[Sequence[object]]) -> Rows:
 
 
 def _role(cell: str) -> Role | None:
-    words = " ".join(re.findall(r"[a-z0-9]+", roster.unaccented(cell))) if not re.search("[\t;|]", cell) else ""
+    words = " ".join(re.findall(r"[a-z0-9]+", unaccented(cell))) if not re.search("[\t;|]", cell) else ""
     if re.fullmatch(_PERSON, words):
         return "person"
     bare = re.sub(rf"^{_PERSON} (s )?| (of |du |de l |des )?{_PERSON}$| s$", "", words)
@@ -138,4 +139,7 @@ def _bare(rows: Rows) -> _Table:
 
 
 def _is_like_a_name(cell: str) -> bool:
-    return roster.is_name(cell) and "@" not in cell and sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell))
+    """An address is not, nor a number with a few letters, nor the one letter of a group or a grade."""
+    if "@" in cell or (len(cell) == 1 and cell.isascii()):
+        return False
+    return roster.is_name(cell) and sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell))

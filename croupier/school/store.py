@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from pathlib import Path
 
 from croupier.record import database
+from croupier.school.alphabet import unaccented
 from croupier.school.errors import StoreError
 
 FORMAT = 3
@@ -162,7 +163,9 @@ class Store:
             held.callback(database.claim(self.path, "school").release)
             self._db = held.enter_context(closing(database.connect(self.path, LAYOUT)))
             self._surveyor = held.enter_context(closing(database.connect(self.path, LAYOUT, write=False)))
-            self._db.row_factory = self._surveyor.row_factory = sqlite3.Row
+            for db in (self._db, self._surveyor):
+                db.row_factory = sqlite3.Row
+                db.create_function("unaccented", 1, unaccented, deterministic=True)
             self._held = held.pop_all()
 
     def close(self) -> None:

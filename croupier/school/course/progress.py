@@ -99,7 +99,7 @@ def coups_dealt(db: Db, trainee: int, game: GameName) -> int:
 
 def credit(db: Db, trainee: Trainee, house: House, drill: str, asked: str | None, now: int) -> None:
     """Counts the practice that has just been marked towards his assignments, and the narrowest of today's tasks."""
-    assignments.count(db, trainee.id, house.game, drill, asked)
+    assignments.count(db, trainee.id, house, drill, asked)
     left = [it for it in place(db, trainee, house, now).tasks if it.is_left and it.topic.is_served_by(drill, asked)]
     if left:
         task = min(left, key=lambda work: (not work.topic.asks, len(work.topic.asks)))

@@ -14,13 +14,7 @@ LESSON = "lesson"
 @cache
 def topics(house: House) -> Mapping[str, Topic]:
     """By id, without those that the house's rules never bring up."""
-
-    def comes_up(topic: Topic) -> bool:
-        if topic.drill == "lesson" or topic.drill == "audition" or not topic.asks:
-            return True
-        return not drills.weights(topic.drill, house).keys().isdisjoint(topic.asks)
-
-    return {topic.id: topic for topic in _every(house) if comes_up(topic)}
+    return {topic.id: topic for topic in _every(house) if topic.comes_up(house)}
 
 
 def _every(house: House) -> Iterator[Topic]:

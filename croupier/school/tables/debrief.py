@@ -59,6 +59,7 @@ class Debriefed(Frozen):
     banker: list[str | None]
     calls: list[Called] = Field(default_factory=list)
     challenge: str | None = Field(description="The fault that he named.")
+    named: Text | None = Field(None, description="That fault, in words.")
     remedy: Text | None = Field(None, description="The remedy that he picked.")
     code: str | None = None
     fault: Remedy | None = None
@@ -103,6 +104,7 @@ def debrief(facts: Facts, setting: Setting) -> Debriefed:
         # A coup that he stopped owes no further call, and one that nobody could judge may have owed none.
         calls=[call for call in calls if call.given or not (stop or faults is None)],
         challenge=named,
+        named=spot.irregularity(house, named).what if named else None,
         remedy=spot.irregularity(house, stop.remedy).remedy if stop and stop.remedy else None,
         code=code,
         fault=guidance(house, code),

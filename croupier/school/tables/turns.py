@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from croupier.game.rules.order import GameName
-from croupier.school import items
+from croupier.school import exams, grading, items
 from croupier.school.errors import Unknown
 from croupier.school.exercise import Frozen
 from croupier.school.marking import OF_VIGILANCE, Mark
@@ -100,6 +100,7 @@ class Free(Frozen):
     id: int
     name: str
     coups: int = Field(description="How many he has been marked on at a real table, in this game.")
+    waits_in: int | None = Field(description="An exam of this game in which only his coups at a real table are left.")
 
 
 def free_trainees(db: Db, game: GameName) -> list[Free]:
@@ -108,8 +109,11 @@ def free_trainees(db: Db, game: GameName) -> list[Free]:
         f"SELECT count(*) FROM marks WHERE trainee = trainees.id AND game = ? AND drill = 'table' AND {OF_VIGILANCE}"
     )
     busy = "SELECT 1 FROM practicals WHERE NOT finished AND trainees.id IN (trainee, accomplice, inspector)"
-    free = f"SELECT id, name, ({coups}) AS coups FROM trainees WHERE joined AND NOT EXISTS ({busy}) ORDER BY folded"
-    return [Free.model_validate(dict(row)) for row in db.execute(free, (game,))]
+    free = f"SELECT id, name, ({coups}) AS coups FROM trainees WHERE joined AND NOT EXISTS ({busy})"
+    at_tables = [exam for exam in exams.every(db) if exam.table and exam.game == game and not exam.closed]
+    waiting = {it.trainee: exam.id for exam in at_tables for it in grading.results(db, exam) if it.awaits_table}
+    rows = db.execute(f"{free} ORDER BY unaccented(name)", (game,))
+    return [Free(**row, waits_in=waiting.get(row["id"])) for row in rows]
 
 
 def _of_row(row: sqlite3.Row) -> Turn:

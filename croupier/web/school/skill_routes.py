@@ -40,7 +40,7 @@ def my_skills(room: Room, house: Played, me: Me) -> reports.SkillsTable:
 def assign_practice(room: Room, house: Played, trainee: Id, body: Practice) -> list[assignments.Assignment]:
     """His next ten exercises in that skill's drill are on that skill. Replies with all that he has been set."""
     with room.school.store.work(durable=True) as db:
-        assignments.assign(db, trainee, house.game, body.skill)
+        assignments.assign(db, trainee, house, body.skill)
         return assignments.of(db, trainee, house.game)
 
 

@@ -1,3 +1,7 @@
+import pytest
+
+from croupier.school import roster
+from croupier.school.errors import SchoolError
 from croupier.school.roster import REJOIN_MS
 from tests.croupier.school.pupils import bearer, join, unlock
 
@@ -47,3 +51,18 @@ def test_a_classmate_does_not_get_the_record_of_one_who_has_signed_out(phone, ro
     )
     renewed = phone.get("/api/class/trainees/1", headers=instructor).json()["key"]
     assert join(phone, room, "Zoé", renewed).status_code == 200
+
+
+def test_every_list_puts_an_accented_name_in_its_place_in_the_alphabet(phone):
+    desk = bearer(unlock(phone))
+    phone.post("/api/class/roster", content="Name\nZoé Petit\nÉlodie Roy\nFay East\nEli Dunn".encode(), headers=desk)
+    in_order = ["Eli Dunn", "Élodie Roy", "Fay East", "Zoé Petit"]
+    for path in ("", "/skills", "/course"):
+        assert [it["name"] for it in phone.get(f"/api/class{path}", headers=desk).json()["trainees"]] == in_order
+
+
+def test_nobody_can_change_his_name_to_another_spelling_of_a_classmates(room):
+    room.join("Zoé Petit")
+    me = room.join("Max")
+    with room.school.store.work() as db, pytest.raises(SchoolError, match="taken"):
+        roster.rename(db, me, "petit zoe")

@@ -104,3 +104,9 @@ def test_a_roster_is_previewed_added_once_and_taken_up_by_the_class(phone, room)
     assert [join(phone, room, name).status_code for name in ("Anne-Lise Roy", "Roy, Anne Lise")] == [409, 409]
     listed = phone.get("/api/class", headers=instructor).json()["trainees"]
     assert [(it["joined"], it["active"]) for it in listed] == [(True, True), (True, True), (False, False)]
+
+
+def test_a_column_of_group_letters_is_not_taken_for_names():
+    assert [it.name for it in names_in("Zoé Dupont,A\nMax O'Neil,B".encode())] == NAMES
+    with pytest.raises(BadInput, match="No names"):
+        names_in(b"Email,Group\nzoe@example.org,A\nmax@example.org,B")

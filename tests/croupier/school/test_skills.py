@@ -1,8 +1,10 @@
 import csv
+from dataclasses import replace
 
 import pytest
 
 from croupier.school import assignments, drills, items, reports, skills
+from croupier.school.errors import BadInput
 from croupier.school.marking import Mark
 from tests.croupier.school.candidates import Candidate
 from tests.croupier.school.pupils import CDF, always_flag, bearer, fault_seen, join, never_flag, perfect, unlock, work
@@ -56,7 +58,7 @@ def test_a_trainee_who_is_weak_in_one_skill_is_shown_weak_in_just_that_one(room)
         for drill in ("draw", "draw", "bank", "bank", "spot"):
             practise(room, me, drill, skill.id)
         with room.school.store.work() as db:
-            assignments.assign(db, me, CDF, skill.id)
+            assignments.assign(db, me, room.house, skill.id)
         for _ in range(assignments.EXERCISES):
             if skill.id not in row(room, me).skills:
                 practise(room, me, skill.drill, skill.id)
@@ -118,3 +120,16 @@ def test_one_touch_sets_ten_exercises_on_a_skill(phone, room):
     sheet = phone.get("/api/class/export.csv?sheet=skills", headers=instructor).content.decode("utf-8-sig")
     (line,) = csv.DictReader(sheet.splitlines())
     assert {id: cell for id, cell in line.items() if cell} == {"name": shown["name"], "fading": "100"}
+
+
+def test_a_skill_that_the_house_never_asks_cannot_be_set_and_one_set_earlier_still_counts_down(room):
+    me = room.join()
+    with room.school.store.work() as db:
+        assignments.assign(db, me, room.house, "cognette")
+    room.house = replace(room.house, commission=0 * room.house.commission)
+    room.restart()
+    work(room, me, room.school.practise(me, "draw"))
+    work(room, me, room.school.practise(me, "bank"))
+    assert row(room, me).assigned == {"cognette": assignments.EXERCISES - 1}
+    with room.school.store.work() as db, pytest.raises(BadInput, match="never comes up"):
+        assignments.assign(db, me, room.house, "cognette")

@@ -17,6 +17,7 @@ import { helpAtTheTable } from "./tables/helping.js";
 import { puntoLesson } from "./punto-lesson.js";
 import { certificate, examTitle, printButton } from "./result.js";
 import { skillPanels } from "./skills.js";
+import { callable } from "./summons.js";
 
 const back = () => link(t("Back"), "", "screen");
 
@@ -80,7 +81,7 @@ async function myProgress(screen) {
 }
 
 const enter = route({
-  "": (screen) => home(screen, () => enter()), audition, drill, exam, table: atTheTable, helping: helpAtTheTable, progress: myProgress,
-  lesson: theLesson, result,
-  record: async (screen) => screen.show(graduatesPage(await get("class/me/record")), back()),
+  "": (screen) => home(screen, () => enter()), exam, table: atTheTable, helping: helpAtTheTable,
+  audition: callable(audition), drill: callable(drill), progress: callable(myProgress), lesson: callable(theLesson), result: callable(result),
+  record: callable(async (screen) => screen.show(graduatesPage(await get("class/me/record")), back())),
 }, joining);

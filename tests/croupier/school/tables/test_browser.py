@@ -13,6 +13,7 @@ from croupier.app import open_school
 from croupier.bench.coups import Script, act
 from croupier.game.log import check_coup
 from croupier.game.rules.cards import CARDS, Hand
+from croupier.school.exams import Terms
 from croupier.table.setup import Setup
 from models.render.lip import WHOLE, LipFilm
 from models.render.own import own_card
@@ -72,7 +73,9 @@ def school(visit, folder, setup):
         desk = visit(f"{it.url}/instructor#table", 1280, 720)
         desk.get_by_label("PIN").fill("2468")
         desk.get_by_role("button", name="Unlock").click()
-        yield SimpleNamespace(desk=desk, phone=phone, pass_ms=pass_ms, floor=it.room.floor, url=it.url)
+        yield SimpleNamespace(
+            desk=desk, phone=phone, pass_ms=pass_ms, floor=it.room.floor, school=it.room.school, url=it.url
+        )
 
 
 def tap(page, name):
@@ -253,3 +256,40 @@ def test_with_his_calls_on_the_phone_every_button_keeps_its_place_and_a_slip_can
         tap(tess, "I did not mean to stop")
         expect(stop).to_be_visible()
         assert it.floor.status(trainee=1).dealing.place
+
+
+def test_an_exams_coups_are_offered_first_and_the_call_reaches_a_phone_that_is_not_at_home(visit, tmp_path):
+    with school(visit, tmp_path, None) as it:
+        desk, ann, tess = it.desk, it.phone("Ann"), it.phone("Tess")
+        exam = it.school.set_exam(Terms(seed=1, draw=0, spot=0, bank=1, table=2)).id
+        item = it.school.sit(2, exam)
+        it.school.answer(2, item.id, item.stage, item.options[0].value if item.options else "1")
+        tess.goto(f"{tess.url.split('#')[0]}#result/{exam}")
+        ann.get_by_role("link", name="Run the bank").tap()
+        call(desk, 1, "wrong_order", accomplice="Ann")
+        expect(desk.locator("[name=trainee] :checked")).to_have_text("Tess · his exam waits for a table")
+        expect(desk.locator("[name=exam]")).to_have_value(str(exam))
+        tap(desk, "Start")
+        for page in (tess, ann):
+            page.locator(".summons").get_by_role("link", name="Go to table 1").tap()
+            expect(page.locator(".summons")).to_have_count(0)
+        tap(ann, "Done")
+        tap(tess, "Stop")
+        expect(ann.get_by_text("Play is stopped.")).to_be_visible()
+        it.pass_ms(20_000)
+        tap(ann, "Next coup")
+        expect(ann.locator(".facts").first).to_contain_text("Coup 2")
+        it.pass_ms(1000, tess)
+        expect(tess.locator(".facts")).to_have_text("Coup 1")
+        tap(tess, "Card exposed")
+        expect(tess.locator(".ask")).to_have_text("What is the remedy?")
+        it.floor.finish(table=1)
+        expect(tess.locator(".ticks").first).to_contain_text("the answer given was “A face-down card was exposed.”")
+
+        desk.set_viewport_size({"width": 360, "height": 600})
+        for _ in ("en", "fr"):
+            expect(desk.locator(".tabs > *")).to_have_count(7)
+            boxes = [tab.bounding_box() for tab in desk.locator(".tabs > *").all()]
+            assert len({box["y"] for box in boxes}) == 1 and boxes[-1]["x"] + boxes[-1]["width"] <= 360
+            with desk.expect_navigation():
+                desk.locator("#language").click()

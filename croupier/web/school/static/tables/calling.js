@@ -31,8 +31,15 @@ const kept = () => ({
   ...JSON.parse(sessionStorage.getItem(KEPT) ?? "{}"),
 });
 
-/** @param {{id: number, coups: number}[]} trainees */
-const leastPractised = (trainees) => trainees.reduce((least, it) => (it.coups < least.coups ? it : least)).id;
+/** @typedef {{id: number, name: string, coups: number, waits_in: number | null}} Free */
+
+/** @param {Free[]} trainees One whose exam waits for a table, or else the one who has dealt least. */
+const nextUp = (trainees) =>
+  (trainees.find((it) => it.waits_in) ?? trainees.reduce((least, it) => (it.coups < least.coups ? it : least))).id;
+
+/** @param {Free} it */
+const standing = (it) =>
+  it.waits_in ? t("{name} · his exam waits for a table", it) : t("{name} · coups so far: {coups}", it);
 
 /** @param {HTMLFormElement} node */
 function keep(node) {
@@ -83,14 +90,15 @@ export async function callToATable(screen, tabs, number) {
   const [{ tables, plantable }, trainees] = await Promise.all([get("class/tables"), get("class/tables/trainees")]);
   const [table, was] = [tables[Number(number) - 1], kept()];
   const free = trainees.map((/** @type {any} */ it) => [it.id, it.name]);
-  const withCoups = trainees.map((/** @type {any} */ it) => [it.id, t("{name} · coups so far: {coups}", it)]);
+  const withCoups = trainees.map((/** @type {Free} */ it) => [it.id, standing(it)]);
   const [title, back] = [h("h1", t("Table {table}", { table: number })), link(t("Back"), "table")];
   if (!table) return location.replace("#table");
-  if (free.length === 0) return screen.show(tabs, title, h("p", t("Nobody is free to be called.")), back);
+  const nobody = t("Nobody is free to be called. A trainee must have joined on his phone, and be at no other table.");
+  if (free.length === 0) return screen.show(tabs, title, h("p", nobody), back);
 
   const person = (/** @type {string} */ role) => choice(ROLES[role], role, [["", t("Nobody")], ...free], was[role]);
   const [trainee, accomplice, exams] = [
-    choice(ROLES.trainee, "trainee", withCoups, was.trainee ?? leastPractised(trainees)),
+    choice(ROLES.trainee, "trainee", withCoups, was.trainee ?? nextUp(trainees)),
     person("accomplice"),
     h("div"),
   ];
@@ -138,11 +146,12 @@ export async function callToATable(screen, tabs, number) {
     coups.querySelector("input")?.setAttribute("max", String(shoe === "stack" ? MOST_STACKED : MOST_COUPS));
   }
   async function offerExams() {
-    const owed = (await get(`class/trainees/${keep(node).trainee}/table-exams`)).filter(
-      (/** @type {any} */ it) => it.game === game,
-    );
+    const id = keep(node).trainee;
+    const owed = (await get(`class/trainees/${id}/table-exams`)).filter((/** @type {any} */ it) => it.game === game);
+    const waitsIn = trainees.find((/** @type {Free} */ it) => String(it.id) === id).waits_in;
+    const chosen = id === was.trainee ? (was.exam ?? waitsIn) : (waitsIn ?? was.exam);
     const titles = owed.map((/** @type {any} */ it) => [it.id, examTitle(it)]);
-    fill(exams, titles.length > 0 && choice(t("It counts for"), "exam", [["", t("Practice")], ...titles], was.exam));
+    fill(exams, titles.length > 0 && choice(t("It counts for"), "exam", [["", t("Practice")], ...titles], chosen));
     fit();
   }
   async function makeTheSheet() {

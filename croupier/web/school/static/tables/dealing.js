@@ -146,7 +146,9 @@ function controls(press, stop, finish) {
       !now.can_set_aside || now.stopped,
       now.camera === "none",
     ];
-    redraw(line, [now.camera, now.cards, now.coup], () => progressLine(now));
+    // A classmate may have gone on to the next coup while he still answers for this one.
+    const coup = now.naming?.coup ?? now.coup;
+    redraw(line, [now.camera, now.cards, coup], () => progressLine({ ...now, coup }));
     redraw(question, [now.plain, now.unread, now.place], () => {
       const asked = aboutACard(now, press);
       return asked && h("div.asking", asked);

@@ -43,12 +43,14 @@ function whyUnmarked({ cut_short: cutShort, set_aside: setAside, waiting, change
 }
 
 /** @param {any} coup */
-function catchTicks({ mark, remedy }) {
+function catchTicks({ mark, named, remedy }) {
+  const instead = (/** @type {any} */ answer) =>
+    answer && ` · ${t("the answer given was “{answer}”", { answer: say(answer) })}`;
   const speed = wasInTime(mark) ? t("Stopped in time") : t("Stopped late");
   return [
     tick(wasInTime(mark), speed, mark.ms === null && ` · ${t("not timed")}`),
-    tick(mark.named, t("Naming the fault")),
-    mark.remedied !== null && tick(mark.remedied, t("Remedy"), remedy && !mark.remedied && ` · ${say(remedy)}`),
+    tick(mark.named, t("Naming the fault"), !mark.named && instead(named)),
+    mark.remedied !== null && tick(mark.remedied, t("Remedy"), !mark.remedied && instead(remedy)),
   ];
 }
 
