@@ -204,7 +204,7 @@ def open_pit(options: PitOptions, port: int) -> Iterator[OpenPit]:
     from croupier.pit.following import Following
     from croupier.pit.listening import Listening
     from croupier.pit.remote import Remote
-    from croupier.pit.staff import Staff
+    from croupier.pit.staff import Supervisors
     from croupier.pit.store import Store
     from croupier.web.common.server import listen, reachable_at, serving
     from croupier.web.pit.access import Podium
@@ -219,7 +219,7 @@ def open_pit(options: PitOptions, port: int) -> Iterator[OpenPit]:
         if listening:
             listening.start()
             stack.callback(listening.close)
-        podium = Podium(floor, Staff(store), stack.enter_context(closing(Remote(floor, trust))), listening)
+        podium = Podium(floor, Supervisors(store), stack.enter_context(closing(Remote(floor, trust))), listening)
         url = stack.enter_context(serving(pit_app(podium, options.host, options.language), listener, options.tls))
         scheme, port = url.partition(":")[0], listener.getsockname()[1]
         yield OpenPit(podium, url, tuple(f"{scheme}://{host}:{port}" for host in reachable_at(options.host)))

@@ -15,8 +15,8 @@ from croupier import __version__
 from croupier.config import harmless
 from croupier.config.settings import Settings
 from croupier.game.rules.house import House
-from croupier.record.journal import FILE_NAME, Journal, JournalError, Row
-from croupier.record.rows import UNREADABLE
+from croupier.record.journal import Journal, JournalError
+from croupier.record.rows import FILE_NAME, UNREADABLE, Row
 from croupier.record.stored import revived
 from croupier.table.station import model_version
 from croupier.table.trial import past_trials

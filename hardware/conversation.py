@@ -27,7 +27,7 @@ REPEAT_MS = 200
 ID_PREFIX = "press-"
 
 
-class Phase(Enum):
+class LinkState(Enum):
     GREETING = auto()
     SETTING_UP = auto()
     LINKED = auto()
@@ -35,7 +35,7 @@ class Phase(Enum):
 
 class Conversation:
     def __init__(self, settings: LampSettings, wiring: Wiring, state: LampState) -> None:
-        self.phase = Phase.GREETING
+        self.phase = LinkState.GREETING
         self.board_version: int | None = None
         self.lost_presses = 0
         self.settled = False
@@ -54,7 +54,7 @@ class Conversation:
         looks = pack_looks(looks_of(state, self._settings))
         if looks != self._looks:
             self._looks = looks
-            if self.phase is not Phase.SETTING_UP:
+            if self.phase is not LinkState.SETTING_UP:
                 self._enter(self.phase, now)
 
     def receive(self, data: bytes, now: int) -> list[Press]:
@@ -66,8 +66,8 @@ class Conversation:
 
     def poll(self, now: int) -> bytes:
         """The bytes to send now."""
-        if self.phase is not Phase.GREETING and now - self._heard >= SILENCE_MS:
-            self._enter(Phase.GREETING, now)
+        if self.phase is not LinkState.GREETING and now - self._heard >= SILENCE_MS:
+            self._enter(LinkState.GREETING, now)
         elif now >= self.due:
             self._send(now)
         data = bytes(self._outbox)
@@ -77,40 +77,40 @@ class Conversation:
     def _handle(self, found: Frame, now: int) -> Press | None:
         fields = FIELDS[found.kind].unpack_from(found.body)
         match found.kind, self.phase:
-            case FrameKind.WELCOME, Phase.GREETING:
+            case FrameKind.WELCOME, LinkState.GREETING:
                 self.board_version = fields[0]
                 if self.board_version == VERSION:
                     self._heard = now
-                    self._enter(Phase.SETTING_UP, now)
-            case FrameKind.ACK, Phase.SETTING_UP if fields[0] == self._sequence:
+                    self._enter(LinkState.SETTING_UP, now)
+            case FrameKind.ACK, LinkState.SETTING_UP if fields[0] == self._sequence:
                 self._heard = now
-                self._enter(Phase.LINKED, now)
-            case FrameKind.ACK, Phase.LINKED:
+                self._enter(LinkState.LINKED, now)
+            case FrameKind.ACK, LinkState.LINKED:
                 self._heard = now
                 if fields[0] == self._sequence:
                     self.settled = True
                     self.due = now + REPEAT_MS
-            case FrameKind.UNLINKED, Phase.SETTING_UP | Phase.LINKED:
-                self._enter(Phase.GREETING, now)
-            case FrameKind.PRESS, Phase.LINKED if fields[1] < len(Button):
+            case FrameKind.UNLINKED, LinkState.SETTING_UP | LinkState.LINKED:
+                self._enter(LinkState.GREETING, now)
+            case FrameKind.PRESS, LinkState.LINKED if fields[1] < len(Button):
                 identity, button, age, self.lost_presses = fields
                 return Press(list(Button)[button], ID_PREFIX + identity.hex(), age / 1000)
         return None
 
-    def _enter(self, phase: Phase, now: int) -> None:
+    def _enter(self, phase: LinkState, now: int) -> None:
         self.phase = phase
         self.settled = False
-        if phase is not Phase.GREETING:
+        if phase is not LinkState.GREETING:
             self._sequence = (self._sequence + 1) % 0x10000
         self._send(now)
 
     def _send(self, now: int) -> None:
-        if self.phase is Phase.GREETING:
+        if self.phase is LinkState.GREETING:
             # The board ignores the looks here. They let a capture of a line with no board show what was wanted.
             message = Frame(FrameKind.HELLO, bytes([VERSION]) + self._looks)
-        elif self.phase is Phase.SETTING_UP:
+        elif self.phase is LinkState.SETTING_UP:
             message = frame(FrameKind.SETUP, self._sequence, self._layout)
         else:
             message = frame(FrameKind.SHOW, self._sequence, self._looks)
         self._outbox += bytes(message)
-        self.due = now + (REPEAT_MS if self.phase is Phase.GREETING else RETRY_MS)
+        self.due = now + (REPEAT_MS if self.phase is LinkState.GREETING else RETRY_MS)

@@ -26,8 +26,6 @@ from hardware.settings import LampSettings
 from hardware.virtual_output import VirtualOutput
 from hardware.wled_output import WledOutput
 
-__all__ = ["AUTO", "Lights", "OutputHealth", "Status"]
-
 AUTO = "auto"
 SCAN_S = 0.5
 OUTPUTS: dict[str, type[Output]] = {"virtual": VirtualOutput, "wled": WledOutput}

@@ -12,7 +12,7 @@ from typing import Any
 
 import serial
 
-from hardware.conversation import Conversation, Phase
+from hardware.conversation import Conversation, LinkState
 from hardware.lamps import LampState, Press
 from hardware.output import Output, Status
 from hardware.ports import PORT_ERRORS, close_port, is_url, open_port, why_not_open
@@ -124,7 +124,7 @@ class SerialOutput(Output):
 
     def _review(self, conversation: Conversation) -> None:
         self.answered |= conversation.board_version is not None
-        if conversation.phase is Phase.LINKED:
+        if conversation.phase is LinkState.LINKED:
             lost = f"; presses beyond the {MAX_PRESSES} that it keeps were lost: {conversation.lost_presses}"
             self._report(Status.CONNECTED, "connected" + (lost if conversation.lost_presses else ""))
         elif conversation.board_version not in (None, VERSION):

@@ -21,7 +21,7 @@ _LARGEST_BANK = 10**6
 """A Banker who has won this much passes, and the next bank is a small one."""
 
 
-class Setting(NamedTuple):
+class TableSetup(NamedTuple):
     house: House
     cameras: Cameras
     open_play: bool
@@ -69,7 +69,7 @@ class Truth:
 
 
 class Felt:
-    def __init__(self, setting: Setting, rng: Random) -> None:
+    def __init__(self, setting: TableSetup, rng: Random) -> None:
         self.setting, self.coups = setting, list[Truth]()
         self._rng, self._house, self._left = rng, setting.house, 0
         self._sabot = rng.sample(DECK * self._house.decks, len(DECK) * self._house.decks)

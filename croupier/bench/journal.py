@@ -19,9 +19,10 @@ from croupier.game.play.state import Game
 from croupier.game.rules.cards import DECK
 from croupier.game.rules.house import STANDARD
 from croupier.game.rules.referee import Step
-from croupier.record.journal import FILE_NAME, Journal
+from croupier.record.journal import Journal
 from croupier.record.ledger import ledger
 from croupier.record.review import Review
+from croupier.record.rows import FILE_NAME
 from croupier.table import fold
 from croupier.table.inputs.intake import Inputs
 from croupier.table.resume import checkpoint_of, resume

@@ -7,14 +7,14 @@ may be the Banker's, or the Player's word after the Banker's.
 
 from random import Random
 
-from croupier.bench.felt import Event, Setting
+from croupier.bench.felt import Event, TableSetup
 from croupier.game.rules.coup import DEAL_ORDER
 
 EVERY = 3
 SLIPS = ("forget", "double", "delay", "advance")
 
 
-def with_slips(events: list[Event], setting: Setting, rng: Random) -> tuple[list[Event], dict[int, str]]:
+def with_slips(events: list[Event], setting: TableSetup, rng: Random) -> tuple[list[Event], dict[int, str]]:
     """The shoe as he enters it, and by coup the slip that he made."""
     events, made = list(events), {}
     for coup in range(rng.randrange(EVERY), events[-1].coup, EVERY):
@@ -27,7 +27,7 @@ def with_slips(events: list[Event], setting: Setting, rng: Random) -> tuple[list
     return events, made
 
 
-def _slipped(events: list[Event], at: int, slip: str, setting: Setting, rng: Random) -> bool:
+def _slipped(events: list[Event], at: int, slip: str, setting: TableSetup, rng: Random) -> bool:
     event = events[at]
     if slip == "forget":
         del events[at]
@@ -45,7 +45,7 @@ def _slipped(events: list[Event], at: int, slip: str, setting: Setting, rng: Ran
     return True
 
 
-def _rows(setting: Setting) -> tuple[str, ...]:
+def _rows(setting: TableSetup) -> tuple[str, ...]:
     house = setting.house
     return house.tableau.banker_rows if house.tableau_binding == "always" else ("?",)
 
@@ -65,7 +65,7 @@ def _later(events: list[Event], at: int) -> range:
     return range(at + 1, next((to for to in range(at + 1, ended) if events[to].text in calls), ended))
 
 
-def _earlier(events: list[Event], at: int, setting: Setting) -> range:
+def _earlier(events: list[Event], at: int, setting: TableSetup) -> range:
     """Money comes once the last result is called, and a press once the third card of the deal is out."""
     event = events[at]
     if event.kind == "money" and event.text != "paid":

@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import product
 from random import Random
 
-from croupier.bench.felt import Cameras, Event, Felt, Setting, Truth
+from croupier.bench.felt import Cameras, Event, Felt, TableSetup, Truth
 from croupier.bench.slipping import with_slips
 from croupier.game.house import HOUSES
 from croupier.game.log import as_json, check_log
@@ -55,7 +55,7 @@ _RIGS: tuple[tuple[Cameras, bool, bool], ...] = (
     ("both", False, False),
 )
 _MANNERS = ((False, False), (True, False), (True, True))
-SETTINGS = [Setting(house, *rig, *manner) for house, rig, manner in product(_HOUSES, _RIGS, _MANNERS)]
+SETTINGS = [TableSetup(house, *rig, *manner) for house, rig, manner in product(_HOUSES, _RIGS, _MANNERS)]
 _REPLAYED = ("player", "banker", "verdict", "fault", "winner", "cognette", "bank")
 
 
@@ -64,7 +64,7 @@ def measure_slips(coups: int, seed: int = 0) -> Iterator[dict[str, object]]:
     totals, shoes = defaultdict[str, Counter[str]](Counter), 0
     while totals["all"]["coups"] < coups:
         setting = SETTINGS[shoes % len(SETTINGS)]
-        counts = Shoe(setting, Random(f"{seed} {shoes}"), coups - totals["all"]["coups"]).played()
+        counts = ShoeRun(setting, Random(f"{seed} {shoes}"), coups - totals["all"]["coups"]).played()
         for name in (*_names(setting), "all"):
             totals[name] += counts
         shoes += 1
@@ -78,7 +78,7 @@ def measure_slips(coups: int, seed: int = 0) -> Iterator[dict[str, object]]:
         }
 
 
-def _names(setting: Setting) -> tuple[str, str, str]:
+def _names(setting: TableSetup) -> tuple[str, str, str]:
     house = setting.house
     game = house.game + f", {'face up' if setting.face_up else 'squeezed'}" * (house.game == "punto-banco")
     presses = f", {'open' if setting.open_play else 'discreet'}, {'pedal' if setting.pedal else 'keys'}"
@@ -90,8 +90,8 @@ def _names(setting: Setting) -> tuple[str, str, str]:
     )
 
 
-class Shoe:
-    def __init__(self, setting: Setting, rng: Random, most_coups: int = 90) -> None:
+class ShoeRun:
+    def __init__(self, setting: TableSetup, rng: Random, most_coups: int = 90) -> None:
         felt = Felt(setting, rng)
         self.events, self.slips = with_slips(list(felt.shoe(min(most_coups, 90))), setting, rng)
         self.setting, self.truths = setting, felt.coups

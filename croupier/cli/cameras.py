@@ -91,7 +91,8 @@ def invite(invitation: "Invitation") -> str:
 
 def refuse_a_discreet_shoe(data: Path) -> None:
     """No two names can be proved to be different cameras, so then no live source is opened at all."""
-    from croupier.record.journal import FILE_NAME, Journal, JournalError
+    from croupier.record.journal import Journal, JournalError
+    from croupier.record.rows import FILE_NAME
     from croupier.table.resume import resume
 
     if not (data / FILE_NAME).exists():

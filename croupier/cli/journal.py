@@ -55,7 +55,8 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     """Find an altered, lost or reordered row, or a damaged file. The status is 1 if there is one."""
-    from croupier.record.journal import FILE_NAME, Journal, JournalDamaged, JournalError
+    from croupier.record.journal import Journal, JournalDamaged, JournalError
+    from croupier.record.rows import FILE_NAME
 
     path, rows, last = table_data(data) / FILE_NAME, None, None
     try:

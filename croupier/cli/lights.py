@@ -11,13 +11,13 @@ import typer
 
 from croupier.cli.failure import fail, warn
 from croupier.cli.options import DataOption, SettingsOption, table_settings
-from hardware import wled
 from hardware.flash import Board, FlashError, build, check_board, upload
 from hardware.lamps import BEAT_MS, BEATS, COLOURS, LANGUAGE, Button, Lamp, LampState, Meaning, Press
 from hardware.ports import is_url, likely_ports
 from hardware.settings import LampSettings
 
 if TYPE_CHECKING:
+    from hardware import wled
     from hardware.lights import Lights
 
 PATIENCE_S = 8.0

@@ -26,7 +26,7 @@ from vision.errors import VisionError
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from croupier.table.trial import Result, Trial
+    from croupier.table.trial import Trial, TrialResult
     from vision.crops import Image
 
 _DECK = Path("my-deck.npz")
@@ -114,7 +114,7 @@ def _live(frames: "Iterable[tuple[Image, float]]", tried: "Trial") -> "Iterator[
             yield frame
 
 
-def _for_people(result: "Result", proves: str) -> str:
+def _for_people(result: "TrialResult", proves: str) -> str:
     counts = f"{result.counted} counted, {result.right} right, {result.unread} unread, {result.wrong} wrong"
     advice = (f"- {line}" for line in result.advice)
     return "\n".join([f"{result.verdict.upper()}: {counts}.", *result.slips_in_words, *advice, proves])

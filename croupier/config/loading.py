@@ -21,12 +21,12 @@ from croupier.config.zones import check_zones
 from croupier.game.notation.keywords import FORMAT, Mistake, check_format, word
 from croupier.game.text import Refused, nearest
 
-Place = tuple[str, ...]
+Location = tuple[str, ...]
 """A key at the top of the file, or a section and a key."""
 
 _OWN_KEYS = ("house", "lights")
 """These sections have a model of their own, which knows their keys."""
-PLACES: list[Place] = [
+PLACES: list[Location] = [
     tuple(map(str, mark.validation_alias.path))
     for hint in get_type_hints(Settings, include_extras=True).values()
     for mark in getattr(hint, "__metadata__", ())
@@ -37,7 +37,7 @@ _SECTIONS = {place[0] for place in PLACES if len(place) > 1} | set(_OWN_KEYS)
 
 class Slip(NamedTuple):
     problem: str
-    place: Place | None
+    place: Location | None
     """Where it is, or for an unknown key the place most likely meant. None if that cannot be told."""
     lost: str
     """What was typed and is not used. Never shown: it may hold a PIN or a password."""
@@ -62,14 +62,14 @@ def load_settings(path: Path) -> Settings:
     return _made_safe(replace(settings, path=path, problems=tuple(f"{path}: {s.problem}" for s in slips)), slips)
 
 
-def _access_at(text: str, number: int) -> Place | None:
+def _access_at(text: str, number: int) -> Location | None:
     """The place of a line that is not understood, if it stands under [access]."""
     headings = re.findall(r"(?m)^\s*\[(.*?)\]", "\n".join(text.splitlines()[:number]))
     return ("access",) if headings and word(headings[-1]) == "access" else None
 
 
-def _by_place(tables: Mapping[str, Any]) -> dict[Place, object]:
-    found: dict[Place, object] = {}
+def _by_place(tables: Mapping[str, Any]) -> dict[Location, object]:
+    found: dict[Location, object] = {}
     for typed, value in tables.items():
         if (name := word(typed)) in _SECTIONS and isinstance(value, dict):
             found |= {(name, key if name in _OWN_KEYS else word(key)): item for key, item in value.items()}
@@ -78,13 +78,13 @@ def _by_place(tables: Mapping[str, Any]) -> dict[Place, object]:
     return found
 
 
-def _sift(found: Mapping[Place, object], folder: Path) -> tuple[Settings, list[Slip]]:
+def _sift(found: Mapping[Location, object], folder: Path) -> tuple[Settings, list[Slip]]:
     """The settings that are good, and a slip for each of the others."""
     known = {place: value for place, value in found.items() if place in PLACES or place[0] in _OWN_KEYS}
     slips = {place: _unknown(place, value) for place, value in found.items() if place not in known}
     with suppress(Mistake):
         return _validated(known, folder), list(slips.values())
-    good: dict[Place, object] = {}
+    good: dict[Location, object] = {}
     # Each is tried twice, since a later one may make it good, as a higher current cap does for many LEDs.
     for place, value in (*known.items(), *known.items()):
         try:
@@ -97,7 +97,7 @@ def _sift(found: Mapping[Place, object], folder: Path) -> tuple[Settings, list[S
     return _validated(good, folder), list(slips.values())
 
 
-def _validated(found: Mapping[Place, object], folder: Path) -> Settings:
+def _validated(found: Mapping[Location, object], folder: Path) -> Settings:
     tables: dict[str, Any] = {}
     for (name, *keys), value in found.items():
         section = tables[name] if isinstance(tables.get(name), dict) else {}
@@ -117,7 +117,7 @@ def _explained(mistake: Mistake) -> str:
     return " ".join(f"{'.'.join(keys)}: {mistake}".splitlines())
 
 
-def _unknown(place: Place, value: object) -> Slip:
+def _unknown(place: Location, value: object) -> Slip:
     name = ".".join(place)
     if isinstance(value, dict) and len(place) == 1:
         section = nearest(name, sorted(_SECTIONS))

@@ -58,7 +58,7 @@ class Kept(BaseModel):
     """It is no card: the sabot was off or blind until then. It is sealed as a doubt, for a table that knows no gaps."""
 
 
-class Answer(BaseModel):
+class Reply(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
     run: str
     """Another at each start of the sabot, since its clock starts again."""

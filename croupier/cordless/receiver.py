@@ -170,7 +170,7 @@ class CordlessSabot:
         while self._sabot is sabot and not self._stopping.is_set():
             asked = time.monotonic()
             sabot.send(stored)
-            answer = link.Answer.model_validate_json(sabot.recv(link.PATIENCE_S))
+            answer = link.Reply.model_validate_json(sabot.recv(link.PATIENCE_S))
             self._heard, self._camera = time.monotonic(), answer.camera
             self._clocks.heard(answer.run, answer.now)
             if not (kept := answer.oldest):

@@ -80,7 +80,7 @@ class Sender:
                     say(said := f"{self._pairing.address}: linked")
                     while True:
                         oldest = self._outbox.after(str(table.recv(link.PATIENCE_S)), _HOLD_S)
-                        answer = link.Answer(run=self._outbox.run, now=time.monotonic(), camera=health(), oldest=oldest)
+                        answer = link.Reply(run=self._outbox.run, now=time.monotonic(), camera=health(), oldest=oldest)
                         table.send(answer.model_dump_json())
             except VisionError as error:
                 if said != str(error):

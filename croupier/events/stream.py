@@ -14,7 +14,7 @@ from croupier.record.database import log_of
 from croupier.record.journal import Journal, JournalError
 from croupier.record.rows import UNREADABLE
 from croupier.table.bulletin import Bulletin, Bulletins, Json
-from croupier.table.moments import Moment, moments_between
+from croupier.table.moments import ViewMoment, moments_between
 from croupier.table.table import Table
 
 Summons = Literal["none", "called", "coming"]
@@ -40,7 +40,7 @@ class Stream:
         self._store: Store | None = None
         self._problem: str | None = None
         self._retry_at, self._reads_back = 0.0, True
-        self._waiting: deque[Moment] = deque()
+        self._waiting: deque[ViewMoment] = deque()
         self._bulletins = Bulletins(table.language)
         self._told: Bulletin | None = None
         self._is_new_run, self._summoned_at = True, time.monotonic()
@@ -117,7 +117,7 @@ class Stream:
                 self._stirred.clear()
             self.flush()
 
-    def _saw(self, moment: Moment) -> None:
+    def _saw(self, moment: ViewMoment) -> None:
         self._waiting.append(moment)
         self._stirred.set()
 
@@ -130,7 +130,7 @@ class Stream:
             store.close()
             raise StreamError(error) from None
         self._store = store
-        missed: list[Moment] = []
+        missed: list[ViewMoment] = []
         if self._reads_back and (row := store.marks.get("row")):
             with suppress(JournalError, *UNREADABLE), Journal(self._data, write=False) as journal:
                 missed = list(moments_between(journal, row, now.row))

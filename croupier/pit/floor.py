@@ -51,7 +51,7 @@ class Link(NamedTuple):
     stream: str | None = None
 
 
-class Place(NamedTuple):
+class TileSource(NamedTuple):
     """What one tile is made from."""
 
     followed: Followed
@@ -79,7 +79,7 @@ class Floor:
         """It changes whenever the alerts do."""
         self.problem: str | None = None
 
-    def places(self) -> list[Place]:
+    def places(self) -> list[TileSource]:
         """Those given at the start, in their order; then those that were paired; then the broker's."""
         with self._lock:
             linked = {link.stream for link in self.links.values()}
@@ -88,7 +88,7 @@ class Floor:
                 self._place(it, None) for it in others
             ]
 
-    def place(self, id: str) -> Place:
+    def place(self, id: str) -> TileSource:
         if found := next((place for place in self.places() if place.followed.id == id), None):
             return found
         raise Refused(Text("the pit no longer follows that table"))
@@ -204,9 +204,11 @@ class Floor:
         address = urlsplit(link.url).netloc
         return self._streams[link.stream] if link.stream else Followed(address, address=address)
 
-    def _place(self, followed: Followed, link: Link | None) -> Place:
+    def _place(self, followed: Followed, link: Link | None) -> TileSource:
         trouble = self.presence.trouble_on_broker(followed.id)
-        return Place(followed, link, self.presence.trouble_at(link.url, link.stream) if trouble and link else trouble)
+        return TileSource(
+            followed, link, self.presence.trouble_at(link.url, link.stream) if trouble and link else trouble
+        )
 
     def _former_label(self, link: Link | None) -> str:
         """A table keeps its name when it begins a new stream, as it does when it is restored to a new folder."""

@@ -25,7 +25,7 @@ class Supervisor(Part):
     """He also adds tables and supervisors."""
 
 
-class Staff:
+class Supervisors:
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self._store, self._clock = store, clock
 

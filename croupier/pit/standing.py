@@ -10,7 +10,7 @@ Json = dict[str, Any]
 Word = Annotated[str, Field(max_length=100)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Amount = Annotated[str, Field(pattern=r"^-?[0-9]{1,15}\.[0-9]{2}$")]
-Card = Annotated[str, Field(pattern=r"^(10|[02-9AJQK?])[SHDC?]$")]
+CardShown = Annotated[str, Field(pattern=r"^(10|[02-9AJQK?])[SHDC?]$")]
 
 STREAM_ID = "[0-9a-f]{12}"
 _RESULTS = 12
@@ -31,8 +31,8 @@ class Event(Part, extra="allow"):
     cognette: Amount | None = None
 
 
-class Hand(Part):
-    cards: tuple[Card | None, ...] = ()
+class HandSeen(Part):
+    cards: tuple[CardShown | None, ...] = ()
     total: int | None = None
 
 
@@ -44,8 +44,8 @@ class Standing(Part):
     croupier: Word = ""
     seance: Word | None = None
     """open, paused or closed."""
-    player: Hand = Hand()
-    banker: Hand = Hand()
+    player: HandSeen = HandSeen()
+    banker: HandSeen = HandSeen()
     winner: Word | None = None
     results: tuple[Word | None, ...] = ()
     bank: Amount | None = None

@@ -36,7 +36,7 @@ class Backup(NamedTuple):
     """What is wrong with the record, and so with this copy of it."""
 
 
-class Restored(NamedTuple):
+class RestoredBackup(NamedTuple):
     files: list[str]
     set_aside: list[Path]
     missing: str | None
@@ -60,7 +60,7 @@ def back_up(data: Path, within: Path, others: Others = (), prefix: str = "") -> 
         return Backup(folder, files, problem)
 
 
-def restore(backup: Path, data: Path, others: Others = ()) -> Restored:
+def restore(backup: Path, data: Path, others: Others = ()) -> RestoredBackup:
     """What is in place is set aside, and settings that are there stay. Raises JournalError, and if a table runs."""
     parts = [part for part in (Path(), *map(Path, CLASS_TABLES)) if _files_in(backup / part, others)]
     if Path() not in parts:
@@ -84,7 +84,7 @@ def restore(backup: Path, data: Path, others: Others = ()) -> Restored:
                     aside = _restore_file(backup / part / name, path, dict(others)[name])
                 asides.append(aside)
             files += [(part / name).as_posix() for name in names + _copy_settings(backup / part, data / part)]
-    return Restored(files, [folder for folder in asides if folder], missing)
+    return RestoredBackup(files, [folder for folder in asides if folder], missing)
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,11 @@ from croupier.game.play.state import Game
 from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
 from croupier.record.faces import SEALED
-from croupier.record.journal import Journal, Row
+from croupier.record.journal import Journal
 from croupier.record.migrations.whereabouts import Whereabouts
 from croupier.record.overrides import overrides_in
 from croupier.record.recall import Body, bank_before, has_bank, house_of, postings_of, restated
+from croupier.record.rows import Row
 
 OWED = ("owed_cognette", "owed_banker", "owed_guests")
 _REPLAYED = ("verdict", "fault", "winner", "staked", "cognette", "bank")

@@ -11,9 +11,7 @@ from typing import Literal, Self, TypeVar
 
 from croupier.record import damage, database, rows, witness
 from croupier.record.keeper import Keeper
-from croupier.record.rows import FILE_NAME, FORMAT, INCIDENT, Fact, Row
-
-__all__ = ["FILE_NAME", "FORMAT", "Fact", "Journal", "JournalDamaged", "JournalError", "Row"]
+from croupier.record.rows import FILE_NAME, INCIDENT, Fact, Row
 
 T = TypeVar("T")
 

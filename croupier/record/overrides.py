@@ -11,7 +11,7 @@ from croupier.game.rules.cards import HIDDEN
 from croupier.game.text import SILENCE, Language, Text, amount, listed, verbatim
 from croupier.game.wording.accounts import effect_in_words
 from croupier.parts import Choice, Part
-from croupier.record.journal import Row
+from croupier.record.rows import Row
 
 OverrideState = Literal["made", "pending", "approved", "dismissed"]
 

@@ -9,7 +9,8 @@ from croupier.game.play.entries import Ruling
 from croupier.game.play.state import Game, verdict
 from croupier.record.export import is_opened
 from croupier.record.faces import SEALED, with_faces
-from croupier.record.journal import Journal, Row
+from croupier.record.journal import Journal
+from croupier.record.rows import Row
 from croupier.record.stored import verdict_body
 
 

@@ -11,7 +11,8 @@ from itertools import chain, takewhile
 from pathlib import Path
 
 from croupier.record import damage, rows, salvage, witness
-from croupier.record.journal import Fact, Journal, Row
+from croupier.record.journal import Journal
+from croupier.record.rows import Fact, Row
 from croupier.record.witness import Witness
 
 

@@ -22,7 +22,7 @@ from croupier.game.wording.accounts import money_in_words, squarings
 from croupier.parts import Choice
 from croupier.record.faces import SEALED
 from croupier.record.footage import Footage
-from croupier.record.journal import Journal, Row
+from croupier.record.journal import Journal
 from croupier.record.narration import narrate
 from croupier.record.overrides import overrides_in
 from croupier.record.pictures import Pictures
@@ -38,6 +38,7 @@ from croupier.record.review_view import (
     Reckoning,
     ReviewStep,
 )
+from croupier.record.rows import Row
 
 PAGE = 30
 _MONEY = ("cognette", "to_banker", "to_bettors")

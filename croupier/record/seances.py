@@ -19,8 +19,9 @@ from croupier.game.play.entries import PEDAL, REOPEN, UNDO, Entry, Relief, Staff
 from croupier.game.play.seance import CALCULATED, PAUSE, RESUME, SESSION, is_count, is_play
 from croupier.game.play.state import Game, verdict
 from croupier.game.rules.cards import Winner
-from croupier.record.journal import Journal, Row
+from croupier.record.journal import Journal
 from croupier.record.recall import Body, bank_before, has_bank, house_of, is_void, postings_of
+from croupier.record.rows import Row
 from croupier.record.stored import revived, verdict_body
 from croupier.record.winnings import Winnings, winnings
 

@@ -12,7 +12,7 @@ from croupier.game.rules.referee import Judgement
 from croupier.game.rules.tableau import Duty, Tableau
 from croupier.game.text import Text, verbatim
 from croupier.game.wording import words
-from croupier.school.exercise import Option, Prompt, Question
+from croupier.school.exercise import DrillQuestion, Option, Prompt
 from croupier.school.games import worded
 from croupier.school.pack import Pack
 
@@ -53,7 +53,7 @@ def skills(house: House) -> dict[str, float]:
     }
 
 
-def make(skill: str, house: House, rng: Random) -> Question:
+def make(skill: str, house: House, rng: Random) -> DrillQuestion:
     pack = Pack(rng, house.decks)
     match skill.split():
         case ["total", _, count]:
@@ -74,7 +74,7 @@ def _beside(house: House, rng: Random, unseen: int, on_show: Sequence[int]) -> i
     return unseen if house.order.calls else rng.choice(on_show)
 
 
-def another(house: House, rng: Random, instead_of: str, among: Mapping[str, float] | None = None) -> Question:
+def another(house: House, rng: Random, instead_of: str, among: Mapping[str, float] | None = None) -> DrillQuestion:
     """On another skill, so that knowing the first question is no help."""
     weights = {skill: weight for skill, weight in (among or skills(house)).items() if skill != instead_of}
     return make(rng.choices(list(weights), list(weights.values()))[0], house, rng)
@@ -88,7 +88,7 @@ def _judged(house: House, entries: list[Entry]) -> Judgement:
     return judgement(play_all(Game(house), [Say("close"), *entries]))
 
 
-def _total(skill: str, cards: list[Card]) -> Question:
+def _total(skill: str, cards: list[Card]) -> DrillQuestion:
     points = total(cards)
     working = " + ".join(str(card.value) for card in cards) + f" = {sum(card.value or 0 for card in cards)}"
     prompt = Prompt(
@@ -98,10 +98,10 @@ def _total(skill: str, cards: list[Card]) -> Question:
         limit_ms=LIMIT_MS,
     )
     why = Text("{working}. Only the last digit counts: {points}.", working=working, points=points)
-    return Question(drill="draw", skill=skill, prompt=prompt, key=str(points), why=why)
+    return DrillQuestion(drill="draw", skill=skill, prompt=prompt, key=str(points), why=why)
 
 
-def _player(skill: str, house: House, player: tuple[Card, Card], banker: tuple[Card, Card]) -> Question:
+def _player(skill: str, house: House, player: tuple[Card, Card], banker: tuple[Card, Card]) -> DrillQuestion:
     now, points = _judged(house, first_four(player, banker)), total(player)
     hands = {"player": tuple(map(str, player))} | ({} if house.order.calls else {"banker": tuple(map(str, banker))})
     why = words.player_rule(points or 0, now.player_duty) if now.player_duty else words.why(now)
@@ -110,7 +110,7 @@ def _player(skill: str, house: House, player: tuple[Card, Card], banker: tuple[C
 
 def _banker(
     skill: str, house: House, banker: tuple[Card, Card], player: tuple[Card, Card], third: Card | None
-) -> Question:
+) -> DrillQuestion:
     calls, drawn = house.order.calls, [third] if third else []
     said: list[Entry] = [Say("carte" if third else "non")] if calls else []
     now = _judged(house, [*first_four(player, banker), *said, *(Deal(card, Hand.PLAYER) for card in drawn)])
@@ -122,9 +122,9 @@ def _banker(
 
 def _asked(
     skill: str, house: House, ask: Text, hands: dict[str, tuple[str, ...]], duty: Duty | None, why: Text, *facts: Text
-) -> Question:
+) -> DrillQuestion:
     possible = (call for call in CALLS if house.order.calls or call.value != "choose")
     options = tuple(Option(value=call.value, label=worded(call.label, house)) for call in possible)
     ask, why = worded(ask, house), worded(why, house)
     prompt = Prompt(ask=ask, facts=facts, hands=hands, options=options, limit_ms=LIMIT_MS)
-    return Question(drill="draw", skill=skill, prompt=prompt, key=duty or "natural", why=why)
+    return DrillQuestion(drill="draw", skill=skill, prompt=prompt, key=duty or "natural", why=why)

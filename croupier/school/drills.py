@@ -7,7 +7,7 @@ from random import Random
 from croupier.game.rules.house import House
 from croupier.game.text import Text
 from croupier.school import draw, money, paying, spot
-from croupier.school.exercise import Drill, Question, Scene
+from croupier.school.exercise import Drill, DrillQuestion, Scene
 
 AUDITION = Text("Audition")
 
@@ -24,7 +24,7 @@ def weights(drill: Drill, house: House) -> Mapping[str, float]:
     return {"draw": draw.skills, "spot": spot.skills, "bank": sums}[drill](house)
 
 
-def make(drill: Drill, asked: str, house: House, rng: Random) -> Question | Scene:
+def make(drill: Drill, asked: str, house: House, rng: Random) -> DrillQuestion | Scene:
     if drill == "bank":
         return (money.make if house.order.bank else paying.make)(asked, house, rng)
     return draw.make(asked, house, rng) if drill == "draw" else spot.make(asked, house, rng)

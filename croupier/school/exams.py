@@ -14,7 +14,7 @@ from croupier.school import drills, items, roster, spot
 from croupier.school.audition.script import MAX_COUPS, AuditionTerms, Script
 from croupier.school.audition.writing import write
 from croupier.school.errors import SchoolError, Unknown
-from croupier.school.exercise import Drill, Frozen, Indices, Pace, PassMark, Question, Scene, Seed
+from croupier.school.exercise import Drill, DrillQuestion, Frozen, Indices, Pace, PassMark, Scene, Seed
 from croupier.school.marking import OF_VIGILANCE, SCENE_MARKS
 from croupier.school.store import Db
 
@@ -95,7 +95,7 @@ class Exam(Frozen):
     closed: bool
 
 
-def paper(terms: Terms, house: House) -> list[Question | Scene]:
+def paper(terms: Terms, house: House) -> list[DrillQuestion | Scene]:
     rng = Random(terms.seed)
     # Neither so few misdeals that silence passes, nor a fixed number that could be counted down.
     misdeals = round(terms.spot * rng.uniform(0.4, 0.65))
@@ -103,7 +103,7 @@ def paper(terms: Terms, house: House) -> list[Question | Scene]:
     scenes += [spot.make(s, house, rng, False) for s in _spread(spot.skills(house), terms.spot - misdeals, rng)]
     rng.shuffle(scenes)
 
-    def questions(drill: Drill, count: int) -> list[Question | Scene]:
+    def questions(drill: Drill, count: int) -> list[DrillQuestion | Scene]:
         return [drills.make(drill, asked, house, rng) for asked in _spread(drills.weights(drill, house), count, rng)]
 
     return [*questions("draw", terms.draw), *scenes, *questions("bank", terms.bank)]
@@ -126,7 +126,7 @@ def _spread(weights: Mapping[str, float], count: int, rng: Random) -> list[str]:
 def create(
     db: Db,
     terms: Terms,
-    exercises: list[Question | Scene],
+    exercises: list[DrillQuestion | Scene],
     script: Script | None,
     house: House,
     now: int,
@@ -165,7 +165,7 @@ def close(db: Db, exam: int) -> None:
     db.execute("UPDATE exams SET closed = 1 WHERE id = ?", (find(db, exam).id,))
 
 
-def question(db: Db, exam: int, number: int) -> Question | Scene:
+def question(db: Db, exam: int, number: int) -> DrillQuestion | Scene:
     row = db.execute("SELECT exercise FROM papers WHERE exam = ? AND number = ?", (exam, number)).fetchone()
     return items.EXERCISE.validate_json(row[0])
 

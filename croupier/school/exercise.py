@@ -70,7 +70,7 @@ class Prompt(Frozen):
     limit_ms: int | None = None
 
 
-class Question(Frozen):
+class DrillQuestion(Frozen):
     drill: Literal["draw", "bank"]
     skill: str
     prompt: Prompt
@@ -124,4 +124,4 @@ class Scene(Frozen):
     """Which of them are offered for each fault."""
 
 
-Exercise = Annotated[Question | Scene, Field(discriminator="drill")]
+Exercise = Annotated[DrillQuestion | Scene, Field(discriminator="drill")]

@@ -20,7 +20,7 @@ from croupier.school.roster import Trainee
 from croupier.school.store import Db
 
 
-class Result(Frozen):
+class ExamResult(Frozen):
     """The marks are None until the exam is finished or closed, since a running total would be a hint."""
 
     exam: Exam
@@ -44,7 +44,7 @@ class Result(Frozen):
     review: list[Review] = Field(default_factory=list)
 
 
-def result(db: Db, exam: Exam, trainee: Trainee, *, with_review: bool = False) -> Result:
+def result(db: Db, exam: Exam, trainee: Trainee, *, with_review: bool = False) -> ExamResult:
     his = trainee.id, exam.id
     marks = db.execute("SELECT * FROM marks WHERE trainee = ? AND exam = ? AND drill != 'table'", his).fetchall()
     answered, dealt = sum(mark["drill"] != "audition" for mark in marks), exams.table_marks(db, trainee.id, exam)
@@ -53,7 +53,7 @@ def result(db: Db, exam: Exam, trainee: Trainee, *, with_review: bool = False) -
     on_screen = answered == exam.length and (not exam.audition or bool(audition and audition.finished))
     marks += dealt
     finished = (on_screen and len(dealt) == exam.table) or (exam.closed and bool(marks))
-    so_far = Result(
+    so_far = ExamResult(
         exam=exam,
         trainee=trainee.id,
         name=trainee.name,
@@ -86,12 +86,12 @@ def result(db: Db, exam: Exam, trainee: Trainee, *, with_review: bool = False) -
     return so_far.model_copy(update=figures)
 
 
-def results(db: Db, exam: Exam) -> list[Result]:
+def results(db: Db, exam: Exam) -> list[ExamResult]:
     """Of everybody who has begun it."""
     return [result(db, exam, trainee) for trainee in exams.candidates(db, exam.id)]
 
 
-def begun_by(db: Db, trainee: Trainee, game: GameName) -> list[Result]:
+def begun_by(db: Db, trainee: Trainee, game: GameName) -> list[ExamResult]:
     """The newest first."""
     return [result(db, exam, trainee) for exam in exams.sat_by(db, trainee.id) if exam.game == game]
 

@@ -14,19 +14,19 @@ from croupier.school.errors import Unknown
 from croupier.school.exercise import (
     Beat,
     Drill,
+    DrillQuestion,
     Exercise,
     Finding,
     Frozen,
     Option,
     Prompt,
-    Question,
     Scene,
 )
 from croupier.school.marking import Attempt, Mark, Stage
 from croupier.school.spot import faults
 from croupier.school.store import Db
 
-EXERCISE: TypeAdapter[Question | Scene] = TypeAdapter(Exercise)
+EXERCISE: TypeAdapter[DrillQuestion | Scene] = TypeAdapter(Exercise)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Item:
     run: str
     """The start of the server whose clock the attempt is on."""
     attempt: Attempt
-    exercise: Question | Scene
+    exercise: DrillQuestion | Scene
 
 
 class Review(Frozen):
@@ -103,7 +103,14 @@ def load(db: Db, trainee: int, item: int) -> Item:
 
 
 def create(
-    db: Db, trainee: int, game: GameName, exam: int | None, number: int, exercise: Question | Scene, run: str, now: int
+    db: Db,
+    trainee: int,
+    game: GameName,
+    exam: int | None,
+    number: int,
+    exercise: DrillQuestion | Scene,
+    run: str,
+    now: int,
 ) -> Item:
     attempt = marking.begin(exercise, now)
     added = db.execute(
@@ -121,7 +128,7 @@ def save(db: Db, item: Item, attempt: Attempt, run: str) -> Item:
     return replace(item, attempt=attempt, run=run)
 
 
-def ask_instead(db: Db, item: Item, exercise: Question | Scene, attempt: Attempt, run: str) -> Item:
+def ask_instead(db: Db, item: Item, exercise: DrillQuestion | Scene, attempt: Attempt, run: str) -> Item:
     db.execute("UPDATE items SET exercise = ? WHERE id = ?", (exercise.model_dump_json(), item.id))
     return save(db, replace(item, exercise=exercise), attempt, run)
 
@@ -163,7 +170,7 @@ def view(item: Item, now: int) -> ItemView:
         stage=attempt.stage,
         used_ms=max(0, now - attempt.shown[-1]),
         asking=attempt.asking,
-        prompt=exercise.prompt if isinstance(exercise, Question) else None,
+        prompt=exercise.prompt if isinstance(exercise, DrillQuestion) else None,
         note=scene.note if scene else None,
         beats=scene.beats[:seen] if scene else (),
         options=marking.options(exercise, attempt),
@@ -174,7 +181,7 @@ def view(item: Item, now: int) -> ItemView:
 def review(item: Item) -> Review:
     exercise, attempt = item.exercise, item.attempt
     mark = marking.mark(exercise, attempt)
-    if isinstance(exercise, Question):
+    if isinstance(exercise, DrillQuestion):
         options = exercise.prompt.options
         return Review(
             drill=exercise.drill,

@@ -9,7 +9,7 @@ from croupier import locales
 from croupier.game.notation.parsing import parse_amount
 from croupier.game.text import Language, Refused, Text
 from croupier.school.errors import BadInput
-from croupier.school.exercise import Frozen, Option, Question, Scene
+from croupier.school.exercise import DrillQuestion, Frozen, Option, Scene
 from croupier.school.spot import faults
 
 Stage = Literal["question", "watch", "fault", "remedy", "done"]
@@ -72,7 +72,7 @@ class Part(Frozen):
         return Text("{part}: {points} of {out_of}", part=label, points=self.points, out_of=self.out_of)
 
 
-def begin(exercise: Question | Scene, now: int) -> Attempt:
+def begin(exercise: DrillQuestion | Scene, now: int) -> Attempt:
     return Attempt(stage="watch" if isinstance(exercise, Scene) else "question", shown=(now,))
 
 
@@ -98,7 +98,7 @@ def stop(attempt: Attempt, seen: int, ms: int | None, now: int) -> Attempt:
 
 
 def answer(
-    exercise: Question | Scene,
+    exercise: DrillQuestion | Scene,
     attempt: Attempt,
     stage: Stage,
     value: str,
@@ -120,8 +120,8 @@ def was_delayed(attempt: Attempt, ms: int | None, now: int) -> bool:
     return ms is not None and now - attempt.shown[0] - ms > SLACK_MS
 
 
-def options(exercise: Question | Scene, attempt: Attempt) -> tuple[Option, ...]:
-    if isinstance(exercise, Question):
+def options(exercise: DrillQuestion | Scene, attempt: Attempt) -> tuple[Option, ...]:
+    if isinstance(exercise, DrillQuestion):
         return exercise.prompt.options
     if attempt.stage != "remedy":
         return faults(exercise.game) if attempt.stage == "fault" else ()
@@ -135,8 +135,8 @@ def offer(scene: Scene, attempt: Attempt) -> tuple[str, ...]:
     return scene.offers.get(fault.code if fault and seen else attempt.given or "", ())
 
 
-def mark(exercise: Question | Scene, attempt: Attempt) -> Mark:
-    if isinstance(exercise, Question):
+def mark(exercise: DrillQuestion | Scene, attempt: Attempt) -> Mark:
+    if isinstance(exercise, DrillQuestion):
         limit = exercise.prompt.limit_ms
         late = not attempt.given or (limit is not None and (attempt.ms or 0) > limit)
         outcome: Outcome = "late" if late else "right" if attempt.given == exercise.key else "wrong"
@@ -161,9 +161,9 @@ def _timed(server: int, phone: int | None) -> int:
     return max(0, server if phone is None else min(server, phone))
 
 
-def _understood(value: str, exercise: Question | Scene, attempt: Attempt, language: Language) -> str:
+def _understood(value: str, exercise: DrillQuestion | Scene, attempt: Attempt, language: Language) -> str:
     """An empty answer means that the time ran out."""
-    if not value and isinstance(exercise, Question) and exercise.prompt.limit_ms:
+    if not value and isinstance(exercise, DrillQuestion) and exercise.prompt.limit_ms:
         return value
     if offered := options(exercise, attempt):
         if value not in (option.value for option in offered):

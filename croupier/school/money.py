@@ -11,7 +11,7 @@ from croupier.game.play.fold import play_all
 from croupier.game.play.state import Game, next_coup, verdict
 from croupier.game.rules.house import House
 from croupier.game.text import SILENCE, Text, amount
-from croupier.school.exercise import Option, Prompt, Question, Seat
+from croupier.school.exercise import DrillQuestion, Option, Prompt, Seat
 
 _COUPS = {
     "banker": "close P:KH B:9S P:7D B:QC end",
@@ -76,7 +76,7 @@ class _Story:
         self.enter(f"{'avec' if half else 'banco'}:{seat}")
         self.guests[seat] = Text("Avec la table") if half else Text("Banco")
 
-    def ask(self, ask: Text, key: Decimal | int | None, why: Text, options: list[int] | None = None) -> Question:
+    def ask(self, ask: Text, key: Decimal | int | None, why: Text, options: list[int] | None = None) -> DrillQuestion:
         bank = Text("Bank {size}", size=amount(self.game.bank.amount or self.size))
         guests = [Seat(seat=seat, label=label) for seat, label in sorted(self.guests.items())]
         prompt = Prompt(
@@ -87,10 +87,10 @@ class _Story:
             options=tuple(Option(value=str(seat), label=seat_name(seat)) for seat in sorted(options or ())),
         )
         text = str(key) if options else f"{key or 0:.2f}"
-        return Question(drill="bank", skill=self.skill, prompt=prompt, key=text, why=why)
+        return DrillQuestion(drill="bank", skill=self.skill, prompt=prompt, key=text, why=why)
 
 
-def _win(story: _Story) -> Question:
+def _win(story: _Story) -> DrillQuestion:
     seats, style = story.others(2), story.rng.random()
     if style < 0.45:
         story.banco(seats[0], half=style < 0.12)
@@ -122,7 +122,7 @@ def _taken(story: _Story) -> Text:
     return sum((Text("{seat} plays {size}.", seat=seat, size=size) for seat, size in parts), SILENCE)
 
 
-def _fading(story: _Story) -> Question:
+def _fading(story: _Story) -> DrillQuestion:
     seat = story.rng.choice(_spread(story, 4, 7))
     plays = sum((size for who, size in banking.stakes(story.game.bank, story.house) if who == seat), banking.NOTHING)
     ask = Text("{seat}: how much of that bet plays?", seat=seat_name(seat))
@@ -130,14 +130,14 @@ def _fading(story: _Story) -> Question:
     return story.ask(ask, plays, why)
 
 
-def _holds_cards(story: _Story) -> Question:
+def _holds_cards(story: _Story) -> DrillQuestion:
     seats = _spread(story, 2, 4)
     key = banking.holds_cards(story.game.bank, story.house)
     ask = Text("Who plays the Player's hand?")
     return story.ask(ask, key, LARGEST_STAKE + PRIORITY + _taken(story), seats)
 
 
-def _banco(story: _Story) -> Question:
+def _banco(story: _Story) -> DrillQuestion:
     seats = story.others(3)
     if story.rng.random() < 0.4:
         loser = story.rng.choice(seats)
@@ -149,7 +149,7 @@ def _banco(story: _Story) -> Question:
     return story.ask(Text("Whose banco is it?"), key, SUIVI + PRIORITY, seats)
 
 
-def _next_sabot(story: _Story) -> Question:
+def _next_sabot(story: _Story) -> DrillQuestion:
     house, style = story.house, story.rng.random()
     why = TO_THE_RIGHT
     if style < 0.25:
@@ -172,7 +172,7 @@ def _next_sabot(story: _Story) -> Question:
     return story.ask(ask, key, why, list(range(1, house.seats + 1)))
 
 
-_STORIES: dict[str, Callable[[_Story], Question]] = {
+_STORIES: dict[str, Callable[[_Story], DrillQuestion]] = {
     "cognette": _win,
     "new bank": _win,
     "fading": _fading,
@@ -186,5 +186,5 @@ def skills(house: House) -> dict[str, float]:
     return {skill: 1 for skill in _STORIES if house.commission or skill != "cognette"}
 
 
-def make(skill: str, house: House, rng: Random) -> Question:
+def make(skill: str, house: House, rng: Random) -> DrillQuestion:
     return _STORIES[skill](_Story(skill, house, rng))

@@ -19,7 +19,7 @@ from croupier.game.rules.house import House
 from croupier.game.rules.scores import Score, score
 from croupier.game.text import SILENCE, Text, amount, listed
 from croupier.game.wording import punto_calls
-from croupier.school.exercise import Option, Prompt, Question, Wager
+from croupier.school.exercise import DrillQuestion, Option, Prompt, Wager
 from croupier.school.money import commission_rule
 from croupier.school.pack import Pack
 
@@ -81,7 +81,7 @@ class _Layout:
     def working(self, wager: Wager) -> Text:
         return working(wager, self.coup.score, self.house)
 
-    def ask(self, ask: Text, key: str | Decimal, why: Text, options: Sequence[Option] = ()) -> Question:
+    def ask(self, ask: Text, key: str | Decimal, why: Text, options: Sequence[Option] = ()) -> DrillQuestion:
         """A sum is asked with the house's odds beside it, as they are printed on a cloth."""
         prompt = Prompt(
             ask=self.said(ask),
@@ -92,7 +92,7 @@ class _Layout:
         )
         rules = PAIR if any(wager.asked and wager.on in _PAIRS for wager in self.wagers) else SILENCE
         key = key if isinstance(key, str) else f"{key:.2f}"
-        return Question(
+        return DrillQuestion(
             drill="bank", skill=self.skill, prompt=prompt, key=key, why=self.said(self.coup.called + why + rules)
         )
 
@@ -143,7 +143,7 @@ def _any_result(rng: Random) -> Callable[[Score], bool]:
     return lambda result: (result.winner == "tie") == is_tie
 
 
-def _order(skill: str, house: House, rng: Random) -> Question:
+def _order(skill: str, house: House, rng: Random) -> DrillQuestion:
     layout = _Layout(skill, house, rng, _any_result(rng))
     wagers = [layout.bet(seat) for seat in sorted(layout.seats)]
     moves = [wager for due in _DONE for wager in wagers if layout.fate(wager) == due]
@@ -162,7 +162,7 @@ def _order(skill: str, house: House, rng: Random) -> Question:
     return layout.ask(Text("What do you do next?"), f"{layout.fate(due)} {due.seat}" if due else "clear", why, options)
 
 
-def _fate(skill: str, house: House, rng: Random) -> Question:
+def _fate(skill: str, house: House, rng: Random) -> DrillQuestion:
     layout = _Layout(skill, house, rng, _any_result(rng))
     (wager,) = layout.among_others(rng.choice(list(bets(house))))
     options = [Option(value=move, label=label) for move, label in _MOVES.items()]
@@ -170,7 +170,7 @@ def _fate(skill: str, house: House, rng: Random) -> Question:
     return layout.ask(ask, layout.fate(wager), layout.working(wager), options)
 
 
-def _one_payment(skill: str, house: House, rng: Random) -> Question:
+def _one_payment(skill: str, house: House, rng: Random) -> DrillQuestion:
     on = rng.choice(_PAID[skill])
     layout = _Layout(skill, house, rng, lambda result: fate(on, result) == "wins")
     (wager,) = layout.among_others(on)
@@ -180,7 +180,7 @@ def _one_payment(skill: str, house: House, rng: Random) -> Question:
     return layout.ask(Text("Seat {seat}: what do you pay, beside the stake?", seat=wager.seat), due.paid, why)
 
 
-def _whole_seat(skill: str, house: House, rng: Random) -> Question:
+def _whole_seat(skill: str, house: House, rng: Random) -> DrillQuestion:
     """A bet on a hand, and side bets. At least one wins."""
     sides = [bet for bet in bets(house) if bet not in ("player", "banker")]
     on: list[Bet] = [rng.choice(("player", "banker")), *rng.sample(sides, min(2, len(sides)))]
@@ -208,5 +208,5 @@ def skills(house: House) -> dict[str, float]:
     return {skill: _WEIGHTS.get(skill, 1) for skill in LABELS if not lacking.get(skill)}
 
 
-def make(skill: str, house: House, rng: Random) -> Question:
+def make(skill: str, house: House, rng: Random) -> DrillQuestion:
     return _MAKERS[skill](skill, house, rng)

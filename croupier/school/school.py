@@ -11,7 +11,7 @@ from croupier.game.text import Language, Text
 from croupier.school import assignments, draw, drills, exams, incidents, items, marking, repetition, roster
 from croupier.school.course import courses, progress
 from croupier.school.errors import BadInput, SchoolError
-from croupier.school.exercise import Drill, Question, Scene
+from croupier.school.exercise import Drill, DrillQuestion, Scene
 from croupier.school.games import USUAL_RULES
 from croupier.school.items import Item, ItemView, SetWork
 from croupier.school.marking import Attempt, Stage
@@ -124,7 +124,7 @@ class School:
             return items.view(items.create(db, trainee, paper.game, exam, number, exercise, self.store.run, now), now)
 
     def advance(self, trainee: int, item: int, seen: int) -> ItemView:
-        def step(exercise: Question | Scene, attempt: Attempt, now: int) -> Attempt:
+        def step(exercise: DrillQuestion | Scene, attempt: Attempt, now: int) -> Attempt:
             return marking.advance(exercise, attempt, seen, now) if isinstance(exercise, Scene) else attempt
 
         # Only the last beat decides anything, so only it has to wait for the disk.
@@ -187,7 +187,7 @@ class School:
         self,
         trainee: int,
         id: int,
-        step: Callable[[Question | Scene, Attempt, int], Attempt],
+        step: Callable[[DrillQuestion | Scene, Attempt, int], Attempt],
         ms: int | None = None,
         durable: bool = True,
     ) -> ItemView:

@@ -19,7 +19,7 @@ from croupier.game.wording import words
 from croupier.school.exercise import Beat, Finding, Option, Scene
 from croupier.school.games import USUAL_RULES, worded
 from croupier.school.plans import CHOICE, Plan, Planner
-from croupier.school.staging import Moment, act
+from croupier.school.staging import StagedMoment, act
 
 DRAWING_FAULTS = (
     "banker_drew_must_stand",
@@ -65,7 +65,7 @@ def make(skill: str, house: House, rng: Random, faulty: bool | None = None) -> S
     return scene(skill, plans[rng.random() < 0.5 if faulty is None else faulty], house, rng)
 
 
-def watched(plan: Plan, moments: list[Moment], house: House) -> Iterator[Game]:
+def watched(plan: Plan, moments: list[StagedMoment], house: House) -> Iterator[Game]:
     """The game after each beat. Bets are always closed aloud here, whether or not the house enters that."""
     game = Game(replace(house, close_bets=True), open=False, shoe=plan.shoe)
     for moment in moments:

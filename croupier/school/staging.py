@@ -21,7 +21,7 @@ _SETTLED = Text("The bets are settled.")
 _NO_MORE_CARDS = Text("No more cards.")
 
 
-class Moment(NamedTuple):
+class StagedMoment(NamedTuple):
     beat: Beat
     entries: tuple[Entry, ...]
     final: bool
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 class _Stage:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.moments: list[Moment] = []
+        self.moments: list[StagedMoment] = []
         self.held: dict[Hand, list[tuple[Move, Card]]] = {hand: [] for hand in Hand}
         self.count = 0
         self.bets_open = True
@@ -42,7 +42,7 @@ class _Stage:
         left = self.plan.shoe.left - self.count if self.plan.shoe.last_coup else None
         moves = tuple(part for part in what if isinstance(part, Move))
         beat = Beat(who=who, says=says, moves=moves, bets_open=self.bets_open, left=left)
-        self.moments.append(Moment(beat, tuple(part for part in what if not isinstance(part, Move)), final))
+        self.moments.append(StagedMoment(beat, tuple(part for part in what if not isinstance(part, Move)), final))
 
     def give(self, hand: Hand, card: Card, face_up: bool = False) -> tuple[Move, Deal]:
         self.count += 1
@@ -63,7 +63,7 @@ class _Stage:
         self.held = {hand: [] for hand in Hand}
 
 
-def act(plan: Plan) -> list[Moment]:
+def act(plan: Plan) -> list[StagedMoment]:
     stage = _Stage(plan)
     _open(stage)
     if not _first_four(stage):
@@ -88,7 +88,7 @@ def act(plan: Plan) -> list[Moment]:
     return stage.moments
 
 
-def cards_of(plan: Plan) -> list[Moment]:
+def cards_of(plan: Plan) -> list[StagedMoment]:
     """Only the guests' part, from the first card to the last showing."""
     stage = _Stage(plan)
     stage.bets_open = False

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from croupier.game.log import as_json
 from croupier.game.play.state import Verdict, verdict
 from croupier.game.text import Language
-from croupier.table.moments import Moment
+from croupier.table.moments import ViewMoment
 from croupier.table.public import public_view
 from croupier.table.view import PublicView
 
@@ -41,7 +41,7 @@ class Bulletins:
         self._language = language
         self._past: dict[int, tuple[Verdict, CoupNews]] = {}
 
-    def of(self, moment: Moment) -> Bulletin:
+    def of(self, moment: ViewMoment) -> Bulletin:
         game = moment.known.game
         self._past = {past.number: self._kept(past) for past in game.history}
         coups = {number: news for number, (_, news) in self._past.items()}
@@ -59,7 +59,7 @@ class Bulletins:
             overrides=list(map(_override, moment.overrides)),
         )
 
-    def _view(self, moment: Moment) -> PublicView:
+    def _view(self, moment: ViewMoment) -> PublicView:
         made = moment.view
         return made if made and made.language == self._language else public_view(moment.known, self._language)
 

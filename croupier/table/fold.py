@@ -14,8 +14,9 @@ from croupier.game.play.state import HISTORY, Game, Verdict, verdict, with_rules
 from croupier.game.rules.cards import HIDDEN, How
 from croupier.game.rules.house import House
 from croupier.game.text import Text
-from croupier.record.journal import Fact, Journal
+from croupier.record.journal import Journal
 from croupier.record.recall import recalled
+from croupier.record.rows import Fact
 from croupier.record.stored import verdict_body
 
 UNDO_DEPTH = 50

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from croupier.record.journal import Fact, Journal, Row
+from croupier.record.journal import Journal
+from croupier.record.rows import Fact, Row
 from croupier.table.public import Public, public
 from croupier.table.resume import states
 from croupier.table.view import PublicView
@@ -13,7 +14,7 @@ _FURTHEST_BACK = 20_000
 """Rows, which is some days of play. A kill leaves only the last few untold."""
 
 
-class Moment(NamedTuple):
+class ViewMoment(NamedTuple):
     row: str
     """The hash of the journal's last row at the time. It covers sealed cards, so it must never be given out."""
     time: str
@@ -31,7 +32,7 @@ def overrides_among(stored: Iterable[Fact | Row]) -> tuple[dict[str, Any], ...]:
     )
 
 
-def moments_between(journal: Journal, first: str, last: str) -> Iterator[Moment]:
+def moments_between(journal: Journal, first: str, last: str) -> Iterator[ViewMoment]:
     """The moment of row `first`, then each later one up to row `last`. Nothing if those rows are lost or damaged."""
     rows: list[Row] = []
     start = None
@@ -46,4 +47,4 @@ def moments_between(journal: Journal, first: str, last: str) -> Iterator[Moment]
     if not all(map(journal.is_sound, rows)):
         return
     for together, state in states(rows[::-1], start.seq):
-        yield Moment(together[-1].hash, together[0].time, public(state), overrides_among(together))
+        yield ViewMoment(together[-1].hash, together[0].time, public(state), overrides_among(together))

@@ -14,8 +14,8 @@ from croupier.game.play.state import Game, Verdict
 from croupier.game.rules.cards import How
 from croupier.game.rules.house import House
 from croupier.record.changes import applied, change
-from croupier.record.journal import Fact, Journal, JournalError, Row
-from croupier.record.rows import UNREADABLE
+from croupier.record.journal import Journal, JournalError
+from croupier.record.rows import UNREADABLE, Fact, Row
 from croupier.record.stored import plain, revived
 from croupier.table import fold
 from croupier.table.fold import State

@@ -21,7 +21,8 @@ from croupier.table.inputs.relay import Relayed
 from croupier.table.oversight import SUPERVISOR
 from croupier.table.practice import Practice
 from hardware.lamps import Lamp, LampState, Meaning, Press
-from hardware.lights import AUTO, Lights, OutputHealth
+from hardware.lights import AUTO, Lights
+from hardware.output import OutputHealth
 from hardware.settings import LampSettings
 from vision.errors import VisionError
 from vision.overhead.events import Scene

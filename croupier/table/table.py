@@ -13,18 +13,17 @@ from croupier.game.play.overrides import override
 from croupier.game.play.state import Game
 from croupier.game.rules.house import House
 from croupier.game.text import Language, Refused, Text
-from croupier.record.journal import FORMAT, Fact, Journal, JournalError
+from croupier.record.journal import Journal, JournalError
 from croupier.record.overrides import stored_override
+from croupier.record.rows import FORMAT, Fact
 from croupier.record.stored import plain
 from croupier.table import fold
-from croupier.table.moments import Moment, overrides_among
+from croupier.table.moments import ViewMoment, overrides_among
 from croupier.table.oversight import SUPERVISOR, answered, must_wait, put_off
 from croupier.table.public import Public, public, public_view
 from croupier.table.resume import RULES, change_of, checkpoint_of, resume
 from croupier.table.submission import Submission, entry_body, signature
 from croupier.table.view import PublicView
-
-__all__ = ["Listener", "Submission", "Table"]
 
 Listener = Callable[[PublicView], object]
 
@@ -60,7 +59,7 @@ class Table:
         """Held by whoever reads the journal or the game in order to decide what to write."""
         self._model, self._keep_picture = model, keep_picture
         self._listeners: list[Listener] = []
-        self._watchers: list[Callable[[Moment], object]] = []
+        self._watchers: list[Callable[[ViewMoment], object]] = []
         self._unwritable: str | None = None
         self._state, self._damage, needs_checkpoint = resume(journal)
         self._unstored = [checkpoint_of(self._state)] if needs_checkpoint else []
@@ -92,10 +91,10 @@ class Table:
         listener(self.view())
         return lambda: self._listeners.remove(listener)
 
-    def watch(self, watcher: Callable[[Moment], object]) -> tuple[Moment, Callable[[], None]]:
+    def watch(self, watcher: Callable[[ViewMoment], object]) -> tuple[ViewMoment, Callable[[], None]]:
         """Tells the watcher every later moment. Returns this one, and the way to stop."""
         with self.lock:
-            now = Moment(self.journal.head()[1], self._time(), self._public[0])
+            now = ViewMoment(self.journal.head()[1], self._time(), self._public[0])
             self._watchers.append(watcher)
             return now, lambda: self._watchers.remove(watcher)
 
@@ -214,7 +213,7 @@ class Table:
         rows = self._store(first, *others, time=(time := self._time()))
         self._state = after
         for watcher in self._watchers.copy():
-            watcher(Moment(rows[-1], time, shown[0], overrides_among((first, *others)), shown[1]))
+            watcher(ViewMoment(rows[-1], time, shown[0], overrides_among((first, *others)), shown[1]))
         self._publish(shown)
         return rows[0]
 

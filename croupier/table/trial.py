@@ -17,7 +17,7 @@ from croupier.table.advice import advise, name_the_slips
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
 from vision.sources.address import CORDLESS, cordless_view, is_same_source, is_stream, safe_name
-from vision.trial.dealt import Dealt
+from vision.trial.dealt import DealtPack
 from vision.trial.gauge import Gauge
 from vision.trial.marks import PACK, Pair, mark
 from vision.trial.pile import Pile
@@ -43,7 +43,7 @@ PROVES = Text(
 )
 
 
-class Result(BaseModel):
+class TrialResult(BaseModel):
     verdict: Literal["pass", "fail"]
     counted: int
     right: int
@@ -70,7 +70,7 @@ class Kept(BaseModel):
     stream: str = ""
     """A digest of a stream's whole address, since one recorder's cameras share a safe name."""
     time: datetime
-    result: Result
+    result: TrialResult
 
     def was_of(self, source: str) -> bool:
         name, stream = _names(source)
@@ -86,7 +86,7 @@ class Trial:
     """Give it the camera's frames and its events."""
 
     def __init__(self, view: str, source: str, detector: "Detector") -> None:
-        self.view, self.dealt, self._gauge = view, Dealt(), Gauge(view)
+        self.view, self.dealt, self._gauge = view, DealtPack(), Gauge(view)
         self.source, self._stream = _names(source)
         self._pile, self._counted, self._changed_at = Pile(detector, self.dealt), 0, time.monotonic()
         self.result = cache(self._result)
@@ -113,14 +113,14 @@ class Trial:
         ends_the_pack = len(cards) > 1 and cards[-1].card == PACK[-1]
         return ends_the_pack or (len(cards) >= len(PACK) and self.idle_s > _SURELY_OVER_S)
 
-    def _result(self, language: Language) -> Result:
+    def _result(self, language: Language) -> TrialResult:
         cards = self.dealt.cards
         marks, measured = mark([each.card for each in cards]), self._gauge.measures(cards)
         passed = (
             not (marks.wrong or marks.missed or marks.extra) and marks.unread + self.dealt.doubts <= _MOST_QUESTIONS
         )
         advice = [] if passed else advise(self.view, marks, self.dealt.doubts, measured)
-        return Result(
+        return TrialResult(
             **asdict(marks),
             verdict="pass" if passed else "fail",
             advice=[line.say(language) for line in advice],

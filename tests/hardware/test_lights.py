@@ -11,7 +11,8 @@ import pytest
 
 from hardware import ports, search, serial_output
 from hardware.lamps import Button, LampState, Meaning
-from hardware.lights import OUTPUTS, Lights, Status
+from hardware.lights import OUTPUTS, Lights
+from hardware.output import Status
 from hardware.protocol import Decoder, FrameKind, frame, unpack_looks
 from hardware.virtual_output import VirtualOutput
 from tests.hardware.emulator import EmulatedBoard, WatchedVirtualBoard

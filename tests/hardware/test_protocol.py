@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.conversation import Conversation, Phase
+from hardware.conversation import Conversation, LinkState
 from hardware.lamps import LampState, Meaning
 from hardware.protocol import FIELDS, Decoder, Frame, FrameKind, frame, seal
 from hardware.settings import LampSettings, Wiring
@@ -64,7 +64,7 @@ def test_whatever_a_peer_sends_the_host_answers_in_sound_frames_and_can_still_li
     host.receive(bytes(frame(FrameKind.WELCOME, 1)), 2000)
     (setup,) = Decoder().feed(host.poll(2000))
     host.receive(bytes(Frame(FrameKind.ACK, setup.body[:2])), 2000)
-    assert host.phase is Phase.LINKED
+    assert host.phase is LinkState.LINKED
 
 
 @given(st.lists(states, max_size=8), st.integers(0, 2**40), st.integers(1, 900))
@@ -94,7 +94,7 @@ def test_the_host_is_not_fooled_by_its_own_echo():
     host = session()
     for now in range(0, 2000, 50):
         host.receive(host.poll(now), now)
-    assert (host.phase, host.board_version) == (Phase.GREETING, None)
+    assert (host.phase, host.board_version) == (LinkState.GREETING, None)
 
 
 def test_a_board_of_another_version_gets_greetings_only():

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from croupier.bench.felt import Event, Felt, Setting, Truth
+from croupier.bench.felt import Event, Felt, TableSetup, Truth
 from croupier.bench.slipping import with_slips
 from croupier.game.log import as_json, check_coup
 from croupier.game.rules.cards import DECK, Hand
@@ -44,7 +44,7 @@ class Coup:
 
 def coups(seed, house):
     """Shoe after shoe. The croupier slips in every third coup, and now and then the Banker draws when he may not."""
-    setting = Setting(house, "both", open_play=False, pedal=False, attentive=False)
+    setting = TableSetup(house, "both", open_play=False, pedal=False, attentive=False)
     for shoe in count():
         felt = Felt(setting, rng := Random(f"{seed} {shoe}"))
         events, slips = with_slips(list(felt.shoe(_SHOE)), setting, rng)

@@ -41,7 +41,7 @@ _STIRRED = 0.3
 
 
 @dataclass(frozen=True)
-class Moment:
+class Instant:
     """One frame, with what is known of it."""
 
     frame: Pyramid
@@ -55,7 +55,7 @@ class Tracker:
         self._ids = count(1)
         self.cards: list[Record] = []
 
-    def take(self, found: list[Found], part: Floats, now: Moment, moved_at: Floats) -> list[Record]:
+    def take(self, found: list[Found], part: Floats, now: Instant, moved_at: Floats) -> list[Record]:
         """Gives the cards of one look at `part` their tracks. `moved_at` is when each pixel last changed."""
         looked_at = [card for card in self.cards if overlap(part, card.found.corners, of_other=True) > 1 - SLIVER]
         matches, seen = self._matches(found, now, moved_at), list[Record]()
@@ -84,7 +84,7 @@ class Tracker:
     def _faces(self) -> list[Record]:
         return [card for card in self.cards if card.card and card.presence != "gone"]
 
-    def _matches(self, found: list[Found], now: Moment, moved_at: Floats) -> list[Record | None]:
+    def _matches(self, found: list[Found], now: Instant, moved_at: Floats) -> list[Record | None]:
         """The assignment: for each find its track, or None if it is another card."""
         tracks = self.cards
         for card in tracks if found else ():
@@ -116,7 +116,7 @@ class Tracker:
         is_bare = under in seen and under.sure and under.found.is_exact and not under.found.cut
         return is_bare and self._plane.distance(card.found.corners, under.found.corners) < EXACT
 
-    def _start(self, found: Found, now: Moment, moved_at: Floats) -> Record | None:
+    def _start(self, found: Found, now: Instant, moved_at: Floats) -> Record | None:
         """None for what two cards that overlap make between them: it has no index, and no paper of its own."""
         surface, thumbnail = self._surface, now.thumbnail
         others = [card for card in self.cards if card.presence != "gone"]
@@ -140,7 +140,7 @@ class Tracker:
         self.cards.append(Record(next(self._ids), found, laid_at, laid_at, printed, thumbnail, place, now.time))
         return self.cards[-1]
 
-    def _update(self, card: Record, found: Found, now: Moment, moved_at: Floats) -> None:
+    def _update(self, card: Record, found: Found, now: Instant, moved_at: Floats) -> None:
         turned, far = card.card is None and found.card is not None, apart(card, found, self._plane)
         if len(found.indices) and found.card != UNREAD and not len(card.indices) and found.card != card.card:
             card.readings, card.majority = [], 0
@@ -182,7 +182,7 @@ class Tracker:
         card.buried_at *= not found.is_exact
         card.hits, card.misses, card.searches = card.hits + 1, 0, 0
 
-    def check(self, now: Moment, where: Image, moving: Image) -> None:
+    def check(self, now: Instant, where: Image, moving: Image) -> None:
         """Finds whether each card in a part of the picture still lies where it did, and forgets what is over."""
         for card in (card for card in self.cards if card.presence != "gone" and card.seen_at < now.time):
             if where[box := now.thumbnail.box_round(card.found.corners)].any():
@@ -194,7 +194,7 @@ class Tracker:
         if sum(card.presence == "gone" and card.card is not None for card in away) >= _SWEPT:
             self.cards = [card for card in self.cards if card not in away or (card.printed and card.presence != "gone")]
 
-    def _check(self, card: Record, now: Moment, newcomers: list[Floats]) -> None:
+    def _check(self, card: Record, now: Instant, newcomers: list[Floats]) -> None:
         if card.presence != "gone":
             later = [it.found.corners for it in self.cards if it.presence == "lying" and it.seen_at > card.seen_at]
             was, card.presence = card.presence, card.presence_in(now.thumbnail, self._surface, later + newcomers)
@@ -260,7 +260,7 @@ class Tracker:
         return Track(*place, *times, card.presence, card.sure, strayed, confidence, card.picture, *flags)
 
 
-def _came_at(found: Found, now: Moment, moved_at: Floats) -> float:
+def _came_at(found: Found, now: Instant, moved_at: Floats) -> float:
     """The latest that it can have come: when its indices, or else most of it, last changed."""
     boxes = [now.thumbnail.box_round(points) for points in (found.indices if len(found.indices) else [found.corners])]
     return max(float(np.median(moved_at[box])) for box in boxes)

@@ -15,7 +15,7 @@ from vision.overhead.record import Record
 from vision.overhead.steady import Landmarks
 from vision.overhead.surface import Surface
 from vision.overhead.thumbnail import SHRINK, grown, parts, points_of
-from vision.overhead.tracker import Moment, Tracker
+from vision.overhead.tracker import Instant, Tracker
 from vision.read.detector import Detector
 from vision.read.pyramid import Pyramid
 from vision.sighting import UNREAD
@@ -62,7 +62,7 @@ def _plain(matrix: Floats) -> Matrix:
 class _View:
     """Everything that is known of one camera at one size of picture."""
 
-    def __init__(self, detector: Detector, now: Moment) -> None:
+    def __init__(self, detector: Detector, now: Instant) -> None:
         self.size = now.frame.width, now.frame.height
         self._plane = Plane(*self.size)
         self._surface = Surface(now.thumbnail)
@@ -74,7 +74,7 @@ class _View:
         self._take(self._looker.look_for_any_size(now.frame, self._corners), self._corners, now)
         self._learn(now)
 
-    def see(self, now: Moment, due: bool) -> bool:
+    def see(self, now: Instant, due: bool) -> bool:
         """Whether there was anything to do."""
         attention, tracker, length = self._attention, self._tracker, self._plane.card_length
         was_moving = attention.moving
@@ -121,19 +121,19 @@ class _View:
         held = [corners for corners in outlines if overlap(part, corners, of_other=True) > _REACHED]
         return hull(np.concatenate([part, *(it + _BORDER * (it - it.mean(axis=0)) for it in held)]))
 
-    def _look(self, now: Moment, part: Floats, attempt: int) -> list[Found]:
+    def _look(self, now: Instant, part: Floats, attempt: int) -> list[Found]:
         """When one thing after another is no card, it may be the size of card that is wrong."""
         if attempt == _ANY_SIZE_ATTEMPT and (self._attention.puzzles > _PUZZLES or not self._plane.known):
             return self._looker.look_for_any_size(now.frame, part)
         return self._looker.look(now.frame, part, attempt)
 
-    def _learn(self, now: Moment) -> None:
+    def _learn(self, now: Instant) -> None:
         self._learnt_at, still_for = now.time, now.time - self._attention.moved_at
         cards = now.thumbnail.mask(*self._lying, scale=1.2)
         self._surface.learn(now.thumbnail, now.time, still_for, cards, self._plane.card_length)
         self._landmarks = Landmarks(self._surface.bare, cards)
 
-    def _steady(self, now: Moment) -> None:
+    def _steady(self, now: Instant) -> None:
         surface = self._surface
         if (knock := self._landmarks.knock(now.thumbnail, surface.differing)) is not None:
             self._knocked = knock @ self._knocked
@@ -143,7 +143,7 @@ class _View:
             surface.see(now.thumbnail, now.time, self._plane.card_length)
             self._landmarks = Landmarks(surface.bare, surface.taken)
 
-    def _take(self, found: list[Found], part: Floats, now: Moment) -> None:
+    def _take(self, found: list[Found], part: Floats, now: Instant) -> None:
         tracker, attention = self._tracker, self._attention
         for card in tracker.take([each for each in found if self._is_a_card(each, now)], part, now, attention.moved_at):
             card.disturbed = attention.is_disturbed(card.found.corners)
@@ -153,7 +153,7 @@ class _View:
                 if overlap(corners, card.found.corners):
                     attention.look_again(corners)
 
-    def _is_a_card(self, found: Found, now: Moment) -> bool:
+    def _is_a_card(self, found: Found, now: Instant) -> bool:
         """A printed box or a cuff can pass for a back or an unread face, but not for a face that is read."""
         if not self._attention.is_still(found.corners):
             return False
@@ -163,7 +163,7 @@ class _View:
             self._surface.covered(found.corners) > _STANDS_OUT and not self._attention.puts_off(found.corners)
         )
 
-    def scene(self, now: Moment, turn: Floats, last_turn: Floats) -> Scene:
+    def scene(self, now: Instant, turn: Floats, last_turn: Floats) -> Scene:
         """The turns lead from shares of the frames that it is given to shares of the camera's own picture."""
         shares, knock = np.diag([1 / self.size[0], 1 / self.size[1], 1]), self._knocked
         swayed = np.abs(project(knock, self._corners) - self._corners).max() < _SWAY_PIXELS
@@ -181,7 +181,7 @@ class _View:
         """Changes whenever the tracks do."""
         return [(card.id, card.presence, card.seen_at) for card in self._tracker.told(time)]
 
-    def _patches(self, now: Moment) -> tuple[Patch, ...]:
+    def _patches(self, now: Instant) -> tuple[Patch, ...]:
         patches, length = [], self._plane.card_length
         known = (card.found.corners for card in self._tracker.cards if card.presence != "gone")
         cards = grown(now.thumbnail.mask(*known), _HALO * length)
@@ -218,7 +218,7 @@ class OverheadWatcher:
         self._next_at = max(self._next_at + _STEP, time + _STEP / 2)
         bearings, losses = self._bearings, self._bearings.losses
         frame, thumbnail = bearings.held(frame, time)
-        now, self._fed_at, turn = Moment(Pyramid(frame), thumbnail, time), time, bearings.to_picture
+        now, self._fed_at, turn = Instant(Pyramid(frame), thumbnail, time), time, bearings.to_picture
         if (lost := bearings.losses > losses) or self._view is None:
             self._view, self._scene = _View(self._detector, now), None
         due = self._scene is None or time - self._scene.time >= _ROUND or (turn != self._turn).any()

@@ -20,7 +20,7 @@ _PILE = 0.6
 """In card lengths, how far from the top card the rest of its pile may show."""
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """In shares of an overhead picture."""
 
     centre: Point
@@ -33,7 +33,7 @@ class Counted:
     card: str
     told: Sighting | Track | None
     """None for a card on a pile."""
-    place: Place | None = None
+    place: Position | None = None
     first_seen: float = 0
     counted_at: float = 0
 
@@ -42,11 +42,11 @@ class Counted:
         return self.told.picture if self.told else None
 
 
-class Dealt:
+class DealtPack:
     def __init__(self) -> None:
         self.doubts = 0
         """Times that the table would have asked whether one more card had left."""
-        self.last_place: Place | None = None
+        self.last_place: Position | None = None
         self._cards: dict[object, Counted] = {}
         """By track id, or for a card on a pile by its code."""
         self._backs: dict[int, float] = {}
@@ -97,7 +97,7 @@ class Dealt:
             elif track.sure or track.card == UNREAD:
                 self._count(track, track.card, _place(scene, track))
 
-    def _count(self, track: Track, card: str, place: Place) -> None:
+    def _count(self, track: Track, card: str, place: Position) -> None:
         is_on_the_pile = self._top and math.dist(self._top, place.centre) < _PILE * math.hypot(*place.reach)
         is_nothing_new = card not in PACK or any(each.card == card for each in self.cards)
         if card not in self._cards and not (is_on_the_pile and is_nothing_new):
@@ -123,6 +123,6 @@ def _may_come_before(card: Counted, other: Counted) -> bool:
     return card.told.laid_at <= other.counted_at and PACK.index(card.card) < PACK.index(other.card)
 
 
-def _place(scene: Scene, track: Track) -> Place:
+def _place(scene: Scene, track: Track) -> Position:
     (left, top), (right, bottom) = (scene.point(track.spot + end * track.heading / 2) for end in (-1, 1))
-    return Place(scene.point(track.spot), (right - left, bottom - top))
+    return Position(scene.point(track.spot), (right - left, bottom - top))

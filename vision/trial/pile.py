@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.crops import Image
 from vision.read.detector import Detector
-from vision.trial.dealt import Dealt
+from vision.trial.dealt import DealtPack
 
 _LOOK_EVERY_S = 0.12
 _SIDE = 48
@@ -23,7 +23,7 @@ _LOOKED_AT, _ON_IT = 0.9, 0.25
 
 
 class Pile:
-    def __init__(self, detector: Detector, dealt: Dealt) -> None:
+    def __init__(self, detector: Detector, dealt: DealtPack) -> None:
         self._detector, self._dealt = detector, dealt
         self._looked_at, self._moved = -math.inf, False
         self._before: Image | None = None

@@ -14,8 +14,8 @@ from croupier.game.rules.scores import Both, Score
 
 ROWS = 6
 
-Colour = Literal["red", "blue"]
-Cell = tuple[int, int]
+MarkColour = Literal["red", "blue"]
+RoadCell = tuple[int, int]
 """A column and a row, each from 0 at the top left."""
 
 
@@ -41,7 +41,7 @@ class Echo:
 
     column: int
     row: int
-    colour: Colour
+    colour: MarkColour
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _wins_with_their_ties(beads: Sequence[Bead]) -> list[tuple[Bead, list[Bead]]
     return wins
 
 
-def _big_road_mark(cell: Cell, win: Bead, coups: Sequence[Bead]) -> Bead:
+def _big_road_mark(cell: RoadCell, win: Bead, coups: Sequence[Bead]) -> Bead:
     pairs = tuple(hand for hand in Hand if any(hand in bead.pairs for bead in coups))
     return Bead(*cell, win.coup, win.winner, sum(bead.ties for bead in coups), pairs, win.natural)
 
@@ -97,9 +97,9 @@ def _streaks(marks: Iterable[str]) -> list[int]:
     return [len(list(run)) for _, run in groupby(marks)]
 
 
-def _cells(streaks: Sequence[int]) -> list[Cell]:
+def _cells(streaks: Sequence[int]) -> list[RoadCell]:
     """Lays each streak down a new column. At the bottom, or at an earlier tail, it turns right for good: a dragon."""
-    taken: dict[Cell, None] = {}
+    taken: dict[RoadCell, None] = {}
     top = 0
     for length in streaks:
         while (top, 0) in taken:
@@ -119,7 +119,7 @@ def _derived(streaks: Sequence[int], back: int) -> tuple[Echo, ...]:
     return tuple(Echo(*cell, colour) for cell, colour in zip(_cells(_streaks(colours)), colours, strict=True))
 
 
-def _colours(streaks: Sequence[int], back: int) -> Iterator[Colour]:
+def _colours(streaks: Sequence[int], back: int) -> Iterator[MarkColour]:
     """Compares each streak with the one `back` before it. A dragon counts as one streak, however it is drawn."""
     for at in range(back, len(streaks)):
         if at > back:  # The streak before this one is over: did it end where its counterpart did?

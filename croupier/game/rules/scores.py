@@ -6,17 +6,17 @@ from typing import Generic, TypeVar
 
 from croupier.game.rules.cards import RANKS, Card, Hand, Winner, is_natural, total
 
-Fact = TypeVar("Fact")
+ScoreFact = TypeVar("ScoreFact")
 
 
 @dataclass(frozen=True)
-class Both(Generic[Fact]):
+class Both(Generic[ScoreFact]):
     """One fact about each hand."""
 
-    player: Fact
-    banker: Fact
+    player: ScoreFact
+    banker: ScoreFact
 
-    def of(self, hand: Hand) -> Fact:
+    def of(self, hand: Hand) -> ScoreFact:
         return self.player if hand is Hand.PLAYER else self.banker
 
 
@@ -31,7 +31,7 @@ class Score:
 
 
 def score(player: Sequence[Card], banker: Sequence[Card], winner: Winner | None) -> Score:
-    def each(fact: Callable[[Sequence[Card]], Fact]) -> Both[Fact | None]:
+    def each(fact: Callable[[Sequence[Card]], ScoreFact]) -> Both[ScoreFact | None]:
         return Both(*(fact(cards) if len(cards) >= 2 else None for cards in (player, banker)))
 
     return Score(winner, each(total), each(_has_pair), each(_has_natural))

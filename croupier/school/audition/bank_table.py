@@ -15,12 +15,12 @@ from croupier.school import money
 from croupier.school.audition.cards import play_cards
 from croupier.school.audition.script import (
     ORDER,
-    Bet,
-    Duty,
+    CroupierDuty,
     Said,
+    ScriptedBet,
     ScriptedCoup,
+    ScriptStep,
     Stakes,
-    Step,
     also_fair,
     pile,
     whole_coup,
@@ -47,7 +47,7 @@ class BankTable:
     def coup(self, skill: str, faulty: bool) -> ScriptedCoup:
         announcing, betting = self._announcing(), self._betting()
         self._enter("close")
-        taken = tuple(Bet(seat=seat or STANDING, plaques=pile(size)) for seat, size in self._stakes())
+        taken = tuple(ScriptedBet(seat=seat or STANDING, plaques=pile(size)) for seat, size in self._stakes())
         self._game, played = play_cards(self._game, self._on_the_table(bets=taken), skill, faulty, self._rng)
         settling = self._settling()
         # The cognette and a loser's sabot can be called as soon as the cards show. A pass must first be heard.
@@ -60,11 +60,11 @@ class BankTable:
     def _stakes(self) -> list[tuple[int | None, Decimal]]:
         return [(stake.seat, stake.amount) for stake in banking.stakes(self._bank, self._house)]
 
-    def _on_the_table(self, bets: tuple[Bet, ...] = ()) -> Stakes:
+    def _on_the_table(self, bets: tuple[ScriptedBet, ...] = ()) -> Stakes:
         bank = self._bank
         return Stakes(banker=bank.banker, bank=pile(bank.amount), bets=bets, passed_by=bank.passed_by)
 
-    def _announcing(self) -> Step:
+    def _announcing(self) -> ScriptStep:
         beat, offered = Beat(bets_open=True), banking.offered_to(self._bank, self._house)
         if self._bank.suite is not None:
             self._enter(f"take:{offered}")
@@ -72,10 +72,10 @@ class BankTable:
         elif self._bank.amount is None:
             self._enter(f"bank:{offered or self._rng.randint(1, self._house.seats)}={self._rng.randint(8, 60) * 50}")
             beat = Beat(who="banker", says=Text("I take the bank."), bets_open=True)
-        duty = Duty(call="bank", skill="new bank", key=f"{self._bank.amount:.2f}")
-        return Step(beat=beat, stakes=self._on_the_table(), duties=(duty,))
+        duty = CroupierDuty(call="bank", skill="new bank", key=f"{self._bank.amount:.2f}")
+        return ScriptStep(beat=beat, stakes=self._on_the_table(), duties=(duty,))
 
-    def _betting(self) -> Step:
+    def _betting(self) -> ScriptStep:
         """Every guest bets at the same beat, so that closing the bets is never too early."""
         bank, rng = self._bank, self._rng
         others = [seat for seat in range(self._house.seats + 1) if seat != bank.banker]
@@ -87,44 +87,44 @@ class BankTable:
         why = (money.SUIVI if bancos else money.LARGEST_STAKE) + money.PRIORITY
         if not bancos and any(bet.says for bet in bets):
             why = Text("Avec la table is a banco for half the bank. Its caller takes the cards.")
-        hand = Duty(call="hand", skill=skill, key=str(banking.holds_cards(self._bank, self._house)), why=why)
-        duties = (*limits, hand, Duty(call="close", skill=ORDER, key=""))
+        hand = CroupierDuty(call="hand", skill=skill, key=str(banking.holds_cards(self._bank, self._house)), why=why)
+        duties = (*limits, hand, CroupierDuty(call="close", skill=ORDER, key=""))
         stakes = self._on_the_table(tuple(sorted(bets, key=lambda bet: bet.seat)))
         playing: list[Said] = [("limit", f"{seat or STANDING}={size:.2f}") for seat, size in self._stakes()]
-        return Step(beat=Beat(bets_open=True), stakes=stakes, duties=duties, fair=tuple(playing))
+        return ScriptStep(beat=Beat(bets_open=True), stakes=stakes, duties=duties, fair=tuple(playing))
 
-    def _bancos(self, seats: list[int]) -> list[Bet]:
+    def _bancos(self, seats: list[int]) -> list[ScriptedBet]:
         self._enter(" ".join(f"banco:{seat}" for seat in seats))
-        return [Bet(seat=seat, says=Text("Banco")) for seat in seats]
+        return [ScriptedBet(seat=seat, says=Text("Banco")) for seat in seats]
 
-    def _fading(self, seats: list[int]) -> tuple[list[Bet], list[Duty]]:
+    def _fading(self, seats: list[int]) -> tuple[list[ScriptedBet], list[CroupierDuty]]:
         """Nobody bets once the bank is covered, so at most one bet has to be cut."""
         bets, tens = [], int(self._bank.amount or 0) // 10
         # Half of an odd number of cents could be rounded either way.
         if self._rng.random() < _HALVES and not (self._bank.amount or 0) % (2 * CENT):
-            bets.append(Bet(seat=seats.pop(), says=Text("Avec la table")))
+            bets.append(ScriptedBet(seat=seats.pop(), says=Text("Avec la table")))
             self._enter(f"avec:{bets[0].seat}")
         offered = {seat: Decimal(10 * self._rng.randint(tens // 5, tens * 7 // 10)) for seat in seats}
         self._enter(" ".join(f"bet:{seat}={size}" for seat, size in offered.items()))
         taken = {seat: size for seat, size in self._stakes() if seat is not None and seat in offered}
         why = Text("Bets never exceed the bank.") + money.PRIORITY
         limits = [
-            Duty(call="limit", skill="fading", key=f"{seat}={size:.2f}", why=why)
+            CroupierDuty(call="limit", skill="fading", key=f"{seat}={size:.2f}", why=why)
             for seat, size in taken.items()
             if size < offered[seat]
         ]
-        return bets + [Bet(seat=seat, plaques=pile(offered[seat])) for seat in taken], limits
+        return bets + [ScriptedBet(seat=seat, plaques=pile(offered[seat])) for seat in taken], limits
 
-    def _settling(self) -> list[Step]:
+    def _settling(self) -> list[ScriptStep]:
         before, steps = self._on_the_table(), []
         self._enter("end")
         settled = verdict(self._game).settlement
         self._game = Game(self._house, open=False, bank=settled.bank)
         if settled.cognette:
             why = money.commission_rule(self._house)
-            duty = Duty(call="cognette", skill="cognette", key=f"{settled.cognette:.2f}", why=why)
+            duty = CroupierDuty(call="cognette", skill="cognette", key=f"{settled.cognette:.2f}", why=why)
             won = before.model_copy(update={"won": pile(settled.staked)})
-            steps.append(Step(beat=Beat(), stakes=won, duties=(duty,)))
+            steps.append(ScriptStep(beat=Beat(), stakes=won, duties=(duty,)))
         if settled.sabot_passes:
             why = money.AFTER_LA_SUITE if before.passed_by else money.TO_THE_RIGHT
             steps.append(self._passing(Beat(), before.model_copy(update={"bank": ()}), why))
@@ -139,6 +139,8 @@ class BankTable:
         left: list[Said] = [("bank", f"{settled.bank.amount:.2f}")] if settled.bank.amount else []
         return [also_fair(step, *left) for step in steps]
 
-    def _passing(self, beat: Beat, stakes: Stakes, why: Text) -> Step:
-        duty = Duty(call="sabot", skill="next sabot", key=str(banking.offered_to(self._bank, self._house)), why=why)
-        return Step(beat=beat, stakes=stakes, duties=(duty,))
+    def _passing(self, beat: Beat, stakes: Stakes, why: Text) -> ScriptStep:
+        duty = CroupierDuty(
+            call="sabot", skill="next sabot", key=str(banking.offered_to(self._bank, self._house)), why=why
+        )
+        return ScriptStep(beat=beat, stakes=stakes, duties=(duty,))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from croupier.game.rules.cards import Hand, winner_of
 from croupier.game.text import Language, Text, amount
 from croupier.game.wording import words
-from croupier.school.audition.script import Call, Duty, Said
+from croupier.school.audition.script import CroupierDuty, DueCall, Said
 from croupier.school.errors import BadInput
 from croupier.school.marking import typed_amount
 from croupier.school.money import seat_name
@@ -23,7 +23,7 @@ DRAWS = {
 _POINTS = {f"{player}-{banker}" for player in range(10) for banker in range(10)}
 
 
-def understood(call: Call, value: str, seats: int, language: Language) -> str:
+def understood(call: DueCall, value: str, seats: int, language: Language) -> str:
     """The value, spelt as a key is."""
     if call == "close":
         return ""
@@ -37,7 +37,7 @@ def understood(call: Call, value: str, seats: int, language: Language) -> str:
     return value
 
 
-def meant(said: Said, due: Sequence[Duty]) -> Duty | None:
+def meant(said: Said, due: Sequence[CroupierDuty]) -> CroupierDuty | None:
     """The duty that a wrong call was meant for: one of its kind, and about the same seat or hand if there is one."""
     call, value = said
     alike = [duty for duty in due if duty.call == call]
@@ -50,7 +50,7 @@ def _subject(value: str) -> str:
     return value.partition("=")[0]
 
 
-def spoken(call: Call, value: str) -> Text:
+def spoken(call: DueCall, value: str) -> Text:
     match call:
         case "bank":
             return Text("The bank is {size}.", size=amount(Decimal(value))) + Text("Place your bets.")

@@ -15,10 +15,10 @@ from croupier.game.rules.referee import Step as Turn
 from croupier.game.text import Text
 from croupier.school import spot
 from croupier.school.audition import draws
-from croupier.school.audition.script import POINTS, Duty, ScriptedCoup, Stakes, Step, also_fair
+from croupier.school.audition.script import POINTS, CroupierDuty, ScriptedCoup, ScriptStep, Stakes, also_fair
 from croupier.school.exercise import Beat, Move
 from croupier.school.plans import Planner
-from croupier.school.staging import CALLS, SPOTS, STANDS, Moment, cards_of
+from croupier.school.staging import CALLS, SPOTS, STANDS, StagedMoment, cards_of
 
 BEATS_TO_STOP = 4
 """How long a misdeal lies on the table before the inspector stops play himself."""
@@ -49,7 +49,7 @@ def play_cards(game: Game, stakes: Stakes, skill: str, faulty: bool, rng: Random
 class _Cards:
     def __init__(self, game: Game, stakes: Stakes, planner: Planner) -> None:
         self.game, self._stakes, self._planner = game, stakes, planner
-        self.steps: list[Step] = []
+        self.steps: list[ScriptStep] = []
         self._called: set[tuple[str, str]] = set()
         self._banker_stood = False
 
@@ -57,7 +57,7 @@ class _Cards:
     def now(self) -> Judgement:
         return judgement(self.game)
 
-    def follow(self, moment: Moment) -> str | None:
+    def follow(self, moment: StagedMoment) -> str | None:
         """Gives the code of the fault that the table can now see."""
         coup = self.game.coup
         if len(coup.cards) == 4 and not (coup.call or coup.shown or self.game.house.order.face_up):
@@ -82,8 +82,8 @@ class _Cards:
             self._play_rightly()
 
     def call_the_points(self) -> None:
-        points = Duty(call="points", skill=POINTS, key=draws.points(self.now))
-        self.steps.append(Step(beat=Beat(), stakes=self._stakes, duties=(points,), fair=self.steps[-1].fair))
+        points = CroupierDuty(call="points", skill=POINTS, key=draws.points(self.now))
+        self.steps.append(ScriptStep(beat=Beat(), stakes=self._stakes, duties=(points,), fair=self.steps[-1].fair))
         if not self.steps[-2].duties:
             # It is due as soon as the last card shows.
             self.steps[-2:] = [self.steps[-2].model_copy(update={"duties": (points,)})]
@@ -128,7 +128,7 @@ class _Cards:
 
     def _step(self, beat: Beat, *, faulty: bool = False) -> None:
         self._banker_stood |= beat.says == STANDS
-        duties: tuple[Duty, ...] = ()
+        duties: tuple[CroupierDuty, ...] = ()
         if faulty:
             # A fault undoes nothing that was true before it.
             fair = self.steps[-1].fair if self.steps else ()
@@ -137,4 +137,4 @@ class _Cards:
             duties = tuple(duty for duty in draws.due(self.game) if (duty.skill, duty.key) not in self._called)
             self._called.update((duty.skill, duty.key) for duty in duties)
         beat = spot.in_the_houses_words(beat, self.game.house)
-        self.steps.append(Step(beat=beat, stakes=self._stakes, duties=duties, fair=fair, faulty=faulty))
+        self.steps.append(ScriptStep(beat=beat, stakes=self._stakes, duties=duties, fair=fair, faulty=faulty))

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from croupier.game.text import Text
-from croupier.school.audition.script import ORDER, Duty, ScriptedCoup, Stakes, Step
+from croupier.school.audition.script import ORDER, CroupierDuty, ScriptedCoup, ScriptStep, Stakes
 from croupier.school.exercise import Beat, Finding, Frozen
 from croupier.school.marking import SCENE_MARKS, Mark, Outcome
 
@@ -56,7 +56,7 @@ class Progress:
         self.coup, self.at = coup, -1
         self.frames: list[Frame] = []
         self.calls: list[MarkedCall] = []
-        self.due: list[Duty] = []
+        self.due: list[CroupierDuty] = []
         self.stakes = Stakes()
         self.due_at = self.visible_at = self.idle_beats = self.reaction_ms = 0
         self.out_of_turn: tuple[Text, int] | None = None
@@ -69,7 +69,7 @@ class Progress:
         self.named_rightly = False
 
     @property
-    def step(self) -> Step:
+    def step(self) -> ScriptStep:
         return self.coup.steps[self.at]
 
     @property
@@ -80,7 +80,7 @@ class Progress:
     def remedied_rightly(self) -> bool:
         return self.coup.fault is not None and self.remedy == self.coup.fault.remedy
 
-    def mark(self, duty: Duty, given: Text | None, key: Text, outcome: Outcome, made_at: int | None) -> None:
+    def mark(self, duty: CroupierDuty, given: Text | None, key: Text, outcome: Outcome, made_at: int | None) -> None:
         mark = _one_mark(outcome)
         self.due.remove(duty)
         self.stakes = self.stakes.without(duty.seat)

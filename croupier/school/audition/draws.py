@@ -9,7 +9,7 @@ from croupier.game.rules.referee import Step as Turn
 from croupier.game.rules.tableau import Duty as Must
 from croupier.game.wording import words
 from croupier.school.audition.calls import PLAYER_STANDS
-from croupier.school.audition.script import ORDER, Duty, Said
+from croupier.school.audition.script import ORDER, CroupierDuty, Said
 from croupier.school.draw import banker_cell
 from croupier.school.games import worded
 
@@ -20,7 +20,7 @@ def points(now: Judgement) -> str:
     return f"{total(now.player)}-{total(now.banker)}"
 
 
-def due(game: Game) -> Iterator[Duty]:
+def due(game: Game) -> Iterator[CroupierDuty]:
     """Nothing is due until the Banker's cards are up. Where guests call, the Player's own draw is his business."""
     now, guests_call = judgement(game), game.house.order.calls
     player, banker = _first_two(now.player), _first_two(now.banker)
@@ -29,17 +29,17 @@ def due(game: Game) -> Iterator[Duty]:
     over: tuple[Said, ...] = (("points", points(now)),) if now.turn.step is Turn.OVER else ()
     why = worded(words.why(now), game.house)
     if is_natural(banker) or is_natural(player):
-        yield Duty(call="draw", skill="banker natural", key="natural", why=why, implied_by=over)
+        yield CroupierDuty(call="draw", skill="banker natural", key="natural", why=why, implied_by=over)
         return
     if guests_call and now.turn[:2] == (Turn.DRAW, Hand.PLAYER):
-        yield Duty(call="draw", skill=ORDER, key="player")
+        yield CroupierDuty(call="draw", skill=ORDER, key="player")
     elif not guests_call and player is not None and now.player_duty and len(now.player) == 2:
         rule = worded(words.player_rule(player, now.player_duty), game.house)
         key, later = ("player", ()) if now.player_duty is Must.DRAW else (PLAYER_STANDS, (*_FOR_THE_BANKER, *over))
-        yield Duty(call="draw", skill=f"player {player}", key=key, why=rule, implied_by=later)
+        yield CroupierDuty(call="draw", skill=f"player {player}", key=key, why=rule, implied_by=later)
     if now.banker_duty and not (guests_call and over):
         skill = banker_cell(banker, total(now.player[2:]) if now.player[2:] else None)
-        yield Duty(call="draw", skill=skill, key=now.banker_duty, why=why, implied_by=over)
+        yield CroupierDuty(call="draw", skill=skill, key=now.banker_duty, why=why, implied_by=over)
 
 
 def fair(game: Game, banker_stood: bool) -> Iterator[Said]:

@@ -7,14 +7,14 @@ from croupier.game.text import Language, Text
 from croupier.school import spot
 from croupier.school.audition import calls
 from croupier.school.audition.coup import Frame, Progress, RunCoup
-from croupier.school.audition.script import Call, Duty, Said, Script
+from croupier.school.audition.script import CroupierDuty, DueCall, Said, Script
 from croupier.school.draw import LIMIT_MS
 from croupier.school.errors import BadInput
 from croupier.school.exercise import Option
 from croupier.school.games import USUAL_RULES, worded
 from croupier.school.marking import Outcome
 
-Kind = Literal["wait", "stop", "fault", "remedy", Call]
+Kind = Literal["wait", "stop", "fault", "remedy", DueCall]
 Stage = Literal["play", "fault", "remedy", "done"]
 
 SUMS_MS = 45_000
@@ -48,7 +48,7 @@ class Run:
         self._made: set[Said] = set()
         """The duties of this coup that are behind him."""
         self._fair_before: tuple[Said, ...] = ()
-        self._made_for_him: Call | None = None
+        self._made_for_him: DueCall | None = None
         """The kind of call that the inspector made last, until the trainee speaks again."""
         self._advance()
         for act in acts:
@@ -146,7 +146,7 @@ class Run:
         elif called or inspector:
             self._remark(called, inspector)
 
-    def _discharge(self, duty: Duty, words: Text | None, outcome: Outcome) -> None:
+    def _discharge(self, duty: CroupierDuty, words: Text | None, outcome: Outcome) -> None:
         now, key = self.now, self.spoken(duty.said)
         now.mark(duty, words, key, outcome, now.frame_at if words else None)
         self._made.add(duty.said)
@@ -154,7 +154,7 @@ class Run:
         # The guests answer at once, so that a quick croupier's next call is never too early.
         (self._remark if now.due else self._advance)(words, None if outcome == "right" else key)
 
-    def _take_as_made(self, duty: Duty, at: int | None) -> None:
+    def _take_as_made(self, duty: CroupierDuty, at: int | None) -> None:
         words = self.spoken(duty.said)
         self.now.mark(duty, words, words, "right", at)
         self._made.add(duty.said)

@@ -12,8 +12,8 @@ from croupier.game.text import Text
 from croupier.school.exercise import Beat, Finding, Frozen, Indices, Pace, PassMark, Seed, Wager
 from croupier.school.marking import SCENE_MARKS
 
-Call = Literal["bank", "hand", "limit", "close", "draw", "points", "cognette", "sabot", "take", "pay"]
-Said = tuple[Call, str]
+DueCall = Literal["bank", "hand", "limit", "close", "draw", "points", "cognette", "sabot", "take", "pay"]
+Said = tuple[DueCall, str]
 """A call with its value."""
 MAX_COUPS = 30
 POINTS = "points"
@@ -36,7 +36,7 @@ class AuditionTerms(Frozen):
     guided: bool = Field(default=False, description="Begins with one more coup, which is prompted and not marked.")
 
 
-class Bet(Frozen):
+class ScriptedBet(Frozen):
     seat: int = Field(description="0 is a standing guest.")
     says: Text | None = Field(default=None, description="Banco, or avec la table.")
     plaques: Pile = ()
@@ -47,7 +47,7 @@ class Stakes(Frozen):
 
     banker: int | None = None
     bank: Pile = ()
-    bets: tuple[Bet, ...] = ()
+    bets: tuple[ScriptedBet, ...] = ()
     won: Pile = Field(default=(), description="What the Banker has just won, before the cognette.")
     passed_by: int | None = Field(default=None, description="The seat that passed this bank, as la suite.")
     wagers: tuple[Wager, ...] = Field(default=(), description="Punto banco's bets, one a seat, until taken or paid.")
@@ -57,8 +57,8 @@ class Stakes(Frozen):
         return self.model_copy(update={"wagers": tuple(it for it in self.wagers if it.seat != seat)})
 
 
-class Duty(Frozen):
-    call: Call
+class CroupierDuty(Frozen):
+    call: DueCall
     skill: str
     key: str
     why: Text | None = None
@@ -72,10 +72,10 @@ class Duty(Frozen):
         return self.call, self.key
 
 
-class Step(Frozen):
+class ScriptStep(Frozen):
     beat: Beat
     stakes: Stakes
-    duties: tuple[Duty, ...] = ()
+    duties: tuple[CroupierDuty, ...] = ()
     """Due once the beat has been seen, in any order."""
     fair: tuple[Said, ...] = ()
     """The calls that the table bears out now, whether they are due, still to come or already made."""
@@ -83,12 +83,12 @@ class Step(Frozen):
     """The misdeal has shown, and has not been mended yet."""
 
 
-def also_fair(step: Step, *calls: Said) -> Step:
+def also_fair(step: ScriptStep, *calls: Said) -> ScriptStep:
     return step.model_copy(update={"fair": tuple(dict.fromkeys((*step.fair, *calls)))})
 
 
 class ScriptedCoup(Frozen):
-    steps: tuple[Step, ...]
+    steps: tuple[ScriptStep, ...]
     fault: Finding | None = None
     remedies: tuple[Text, ...] = ()
     """To choose from."""
@@ -100,7 +100,7 @@ class ScriptedCoup(Frozen):
 
 
 def whole_coup(
-    opening: Sequence[Step], played: ScriptedCoup, settling: Sequence[Step], owed: Sequence[Said]
+    opening: Sequence[ScriptStep], played: ScriptedCoup, settling: Sequence[ScriptStep], owed: Sequence[Said]
 ) -> ScriptedCoup:
     """Puts the money before and after the cards. A call stays fair once it is due, for as long as it is true.
 

@@ -11,7 +11,7 @@ from croupier.school import grading
 from croupier.school.audition.results import HOUR_MS
 from croupier.school.audition.script import POINTS
 from croupier.school.course import courses, progress
-from croupier.school.course.progress import Place
+from croupier.school.course.progress import PlaceInCourse
 from croupier.school.exercise import Frozen
 from croupier.school.marking import OF_VIGILANCE, Part
 from croupier.school.roster import Trainee
@@ -46,10 +46,10 @@ class Record(Frozen):
     began: int | None
     ended: int | None = Field(description="These two are his first mark and his latest.")
     minutes: int = Field(description="At work: from mark to mark, without any gap of over five minutes.")
-    place: Place
+    place: PlaceInCourse
     table: Watch = Field(description="At a real table.")
     screen: Watch = Field(description="In drills, exams and auditions. Its pace is that of his finished auditions.")
-    exams: list[grading.Result] = Field(description="Those that he has finished, the newest first.")
+    exams: list[grading.ExamResult] = Field(description="Those that he has finished, the newest first.")
 
 
 def record(db: Db, trainee: Trainee, house: House, now: int) -> Record:

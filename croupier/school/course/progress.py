@@ -47,7 +47,7 @@ class Passage(Frozen):
     exam: int | None = Field(description="Null if the instructor let him through.")
 
 
-class Place(Frozen):
+class PlaceInCourse(Frozen):
     trainee: int
     name: str
     weeks: int
@@ -64,10 +64,10 @@ class Place(Frozen):
     graduated: int | None = Field(default=None, description="When he passed the last gate.")
 
 
-def place(db: Db, trainee: Trainee, house: House, now: int) -> Place:
+def place(db: Db, trainee: Trainee, house: House, now: int) -> PlaceInCourse:
     plan, game = courses.plan_of(db, house), house.game
     passages = list(_passages(db, trainee, game, plan))
-    known = Place(trainee=trainee.id, name=trainee.name, weeks=len(plan.weeks), passages=passages)
+    known = PlaceInCourse(trainee=trainee.id, name=trainee.name, weeks=len(plan.weeks), passages=passages)
     if len(passages) == len(plan.weeks):
         return known.model_copy(update={"graduated": max(passage.time for passage in passages)})
     week = plan.weeks[len(passages)]

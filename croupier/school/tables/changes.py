@@ -11,7 +11,7 @@ from croupier.school.errors import BadInput, SchoolError, Unknown
 from croupier.school.exercise import Frozen
 from croupier.school.store import Db
 from croupier.school.tables import turns
-from croupier.school.tables.debrief import Change, Debriefed, Verdict, guidance, mark_of
+from croupier.school.tables.debrief import CatchOutcome, Change, Debriefed, guidance, mark_of
 from croupier.school.tables.facts import Topic
 
 _MOST_CHANGES = 20
@@ -21,7 +21,7 @@ _MOST_CHANGES = 20
 class NewMark(Frozen):
     reason: Annotated[str, Field(max_length=300)]
     topic: Topic | None = Field(None, description="The call whose mark is changed. Null for the coup's own mark.")
-    outcome: Verdict | Literal["right", "wrong"] | None = Field(
+    outcome: CatchOutcome | Literal["right", "wrong"] | None = Field(
         description="`right` or `wrong` for a call. Null leaves the coup unmarked."
     )
     fault: Annotated[str, Field(max_length=40)] | None = Field(None, description="For `caught` and `missed`.")
@@ -30,7 +30,7 @@ class NewMark(Frozen):
     remedied: bool = True
 
 
-def change(db: Db, turn: turns.Turn, place: int, new: NewMark, house: House, now: int) -> None:
+def change(db: Db, turn: turns.TableTurn, place: int, new: NewMark, house: House, now: int) -> None:
     if not turn.finished:
         raise SchoolError(Text("Finish the turn first."))
     if place >= len(turn.record.coups):

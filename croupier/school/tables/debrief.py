@@ -26,7 +26,7 @@ from croupier.school.tables.readings import Finding
 
 IN_TIME_MS = 5000
 """A stop that comes later than this after the fault showed loses its mark: the next card is out by then."""
-Verdict = Literal["caught", "missed", "false_alarm", "passed"]
+CatchOutcome = Literal["caught", "missed", "false_alarm", "passed"]
 
 
 class Called(Frozen):
@@ -78,7 +78,7 @@ class Debriefed(Frozen):
         return [*calls, (self.code or "clean", self.mark)] if self.mark else calls
 
 
-class Setting(NamedTuple):
+class Circumstances(NamedTuple):
     """What is the same for every coup of a turn."""
 
     house: House
@@ -88,7 +88,7 @@ class Setting(NamedTuple):
     """Whether the trainee is to give his calls on the phone."""
 
 
-def debrief(facts: Facts, setting: Setting) -> Debriefed:
+def debrief(facts: Facts, setting: Circumstances) -> Debriefed:
     house, stop = setting.house, facts.stop
     faults = _faults(facts, setting)
     named = stop.named if stop else None
@@ -123,7 +123,7 @@ def guidance(house: House, code: str | None) -> Remedy | None:
 
 
 def mark_of(
-    verdict: Verdict, ms: int | None = None, in_time: bool = True, named: bool = True, remedied: bool = True
+    verdict: CatchOutcome, ms: int | None = None, in_time: bool = True, named: bool = True, remedied: bool = True
 ) -> Mark:
     """A catch earns one mark each for its speed, the name and the remedy. A clean coup that is let be earns as many."""
     if verdict != "caught":
@@ -132,13 +132,13 @@ def mark_of(
     return Mark(outcome=verdict, points=points, out_of=SCENE_MARKS, ms=ms, named=named, remedied=remedied)
 
 
-def suspected(facts: Facts, setting: Setting) -> str | None:
+def suspected(facts: Facts, setting: Circumstances) -> str | None:
     """The fault that he stopped, as far as that is known yet."""
     cued = facts.plant.fault if facts.plant and facts.done is None else None
     return debrief(facts, setting).code or cued
 
 
-def awaits_the_accomplice(facts: Facts, setting: Setting) -> bool:
+def awaits_the_accomplice(facts: Facts, setting: Circumstances) -> bool:
     """Whether a fault was cued, and neither he nor the cameras have said what came of it."""
     cued = facts.plant.fault if facts.plant else None
     if not (setting.accomplice and cued) or facts.done or facts.ending in ("set aside", "cut short"):
@@ -148,7 +148,7 @@ def awaits_the_accomplice(facts: Facts, setting: Setting) -> bool:
     )
 
 
-def awaits_a_witness(facts: Facts, setting: Setting) -> bool:
+def awaits_a_witness(facts: Facts, setting: Circumstances) -> bool:
     """Whether play was stopped, and a classmate is to say if anything was wrong."""
     if facts.stop is None or facts.witnessed:
         return False
@@ -160,7 +160,7 @@ def awaits_a_witness(facts: Facts, setting: Setting) -> bool:
     return facts.stop.named is not None and not (found and found.proved)
 
 
-def _faults(facts: Facts, setting: Setting) -> tuple[str, ...] | None:
+def _faults(facts: Facts, setting: Circumstances) -> tuple[str, ...] | None:
     """The names that fit what went wrong. Empty if nothing did, and None if that is not known."""
     found, word = _by_camera(facts, setting.house), facts.witnessed
     proved = found.faults if found and found.proved else ()

@@ -24,24 +24,24 @@ from croupier.school.tables.planting import Planting
 from croupier.school.tables.play import Play
 from croupier.school.tables.practical import NOT_CALLED, Practical
 from croupier.school.tables.presses import Press, Telling
-from croupier.school.tables.stack import Order, stack
-from croupier.school.tables.turns import MAX_COUPS, Record, Turn
+from croupier.school.tables.stack import StackOrder, stack
+from croupier.school.tables.turns import MAX_COUPS, Record, TableTurn
 from croupier.school.tables.watching import Watch
 from croupier.table.station import Options, Station
 from vision.sources.address import cordless_view, is_same_source, safe_name
 
 MAX_TABLES = len(CLASS_TABLES)
-TableNumber = Annotated[int, Field(ge=1, le=MAX_TABLES)]
+TableIndex = Annotated[int, Field(ge=1, le=MAX_TABLES)]
 _Id = Annotated[int, Field(ge=1, lt=2**53)]
 
 
 class Calling(Frozen):
     trainee: _Id
-    table: TableNumber | None = Field(None, description="By default the first that is free.")
+    table: TableIndex | None = Field(None, description="By default the first that is free.")
     accomplice: _Id | None = None
     inspector: _Id | None = None
     plant: Planting | None = Field(None, description="What the accomplice plants. By default any fault, one in three.")
-    stack: Order | None = None
+    stack: StackOrder | None = None
     calls: bool = Field(True, description="Whether the trainee's calls are marked too, where there is a camera.")
     coups: Annotated[int, Field(ge=1, le=MAX_COUPS)] = Field(MAX_COUPS, description="It ends after so many are marked.")
     exam: _Id | None = Field(None, description="An open exam in which he still owes coups at a real table.")
@@ -169,7 +169,7 @@ class Floor:
             turn = turns.find(db, id)
             changes.change(db, turn, place, new, self._school.houses[turn.game], self._school.clock())
 
-    def _new_turn(self, db: Db, calling: Calling, number: int, game: GameName) -> Turn:
+    def _new_turn(self, db: Db, calling: Calling, number: int, game: GameName) -> TableTurn:
         people = [it for it in (calling.trainee, calling.accomplice, calling.inspector) if it]
         if len(set(people)) < len(people):
             raise BadInput(Text("The trainee, the accomplice and the inspector must be different people."))
@@ -186,7 +186,7 @@ class Floor:
         record = self._new_record(db, calling, game, has_camera=self._tables[number].watch is not None)
         if exam:
             record.length = exam.table - len(exams.table_marks(db, calling.trainee, exam))
-        return Turn(
+        return TableTurn(
             0,
             number,
             game,
@@ -275,7 +275,7 @@ class Floor:
         if self._where("NOT finished AND table_number = ?", number):
             raise SchoolError(Text("Table {table} is in use. Finish its turn first.", table=number))
 
-    def _latest(self, where: str, *values: object) -> Turn | None:
+    def _latest(self, where: str, *values: object) -> TableTurn | None:
         with self._school.store.work() as db:
             return turns.latest(db, where, *values)
 

@@ -13,7 +13,7 @@ from croupier.school.tables.cues import Seat
 from croupier.school.tables.debrief import Debriefed, awaits_a_witness, awaits_the_accomplice
 from croupier.school.tables.facts import Topic
 from croupier.school.tables.play import Play
-from croupier.school.tables.turns import Role, Turn
+from croupier.school.tables.turns import Role, TableTurn
 from croupier.school.tables.watching import Watch
 
 _CLOCK = "The school's clock, in milliseconds. A phone counts on from it to say when a tap was made."
@@ -106,7 +106,7 @@ class Summons(Frozen):
     game: GameName
 
 
-def for_the_trainee(turn: Turn, play: Play, watch: Watch | None) -> Silent:
+def for_the_trainee(turn: TableTurn, play: Play, watch: Watch | None) -> Silent:
     record, facts = turn.record, play.in_hand
     cards = () if facts.stop else facts.seen.cards
     states = watch.states if watch else {"": "none"}
@@ -135,7 +135,7 @@ def for_the_trainee(turn: Turn, play: Play, watch: Watch | None) -> Silent:
     )
 
 
-def can_undo(turn: Turn, watch: Watch | None) -> bool:
+def can_undo(turn: TableTurn, watch: Watch | None) -> bool:
     """A press can be taken back until play has moved on. In an exam a stop stands."""
     record = turn.record
     if (last := record.undo) is None or (last.entries and (watch is None or watch.view.revision != last.revision)):
@@ -156,11 +156,11 @@ def _naming(play: Play) -> Naming | None:
     return Naming(coup=place + 1, kind="remedy", options=tuple(remedies))
 
 
-def is_witness(turn: Turn, role: Role) -> bool:
+def is_witness(turn: TableTurn, role: Role) -> bool:
     return role == ("inspector" if turn.record.has_inspector else "accomplice")
 
 
-def for_a_classmate(turn: Turn, play: Play, role: Role, name: str) -> Helping:
+def for_a_classmate(turn: TableTurn, play: Play, role: Role, name: str) -> Helping:
     record, is_accomplice = turn.record, role == "accomplice"
     facts = None if turn.finished or play.is_full else play.in_hand
     return Helping(
@@ -183,7 +183,7 @@ def for_a_classmate(turn: Turn, play: Play, role: Role, name: str) -> Helping:
     )
 
 
-def asked(turn: Turn, play: Play, role: Role) -> Asked | None:
+def asked(turn: TableTurn, play: Play, role: Role) -> Asked | None:
     """The oldest question that waits for this classmate."""
     coups = turn.record.coups
     for place, facts in turn.record.facts.items():

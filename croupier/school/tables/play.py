@@ -7,7 +7,7 @@ from croupier.game.text import Text
 from croupier.school import spot
 from croupier.school.errors import BadInput
 from croupier.school.tables import planting, readings
-from croupier.school.tables.debrief import Setting, debrief, suspected
+from croupier.school.tables.debrief import Circumstances, debrief, suspected
 from croupier.school.tables.facts import Ending, Facts, Stop
 from croupier.school.tables.turns import MAX_COUPS, Record
 from croupier.school.tables.watching import Report
@@ -26,7 +26,7 @@ class Play:
 
     def __init__(self, record: Record, house: House, now: int) -> None:
         self.record, self.house, self.now = record, house, now
-        self.setting = Setting(house, record.has_accomplice, record.has_inspector, record.asks_calls)
+        self.setting = Circumstances(house, record.has_accomplice, record.has_inspector, record.asks_calls)
 
     @property
     def in_hand(self) -> Facts:

@@ -21,7 +21,7 @@ from croupier.school.tables.facts import Ending, Word
 from croupier.school.tables.phones import Helping, Status
 from croupier.school.tables.play import BETWEEN_COUPS_MS, Play, check_choice
 from croupier.school.tables.presses import Press, Telling
-from croupier.school.tables.turns import LastPress, Role, Turn
+from croupier.school.tables.turns import LastPress, Role, TableTurn
 from croupier.school.tables.watching import Watch
 
 _CALLS = {"banker": ("draw", "stand", "choose", "natural"), "winner": ("player", "banker", "tie")}
@@ -29,7 +29,7 @@ _SEATS: dict[str, Seat] = {"both": "both", "player": "player", "banker": "banker
 NOT_CALLED = Text("The instructor has not called you to the table.")
 
 
-def _role(turn: Turn, classmate: int) -> Role:
+def _role(turn: TableTurn, classmate: int) -> Role:
     if (role := turn.role_of(classmate)) is None or role == "trainee":
         raise SchoolError(NOT_CALLED)
     return role
@@ -43,7 +43,7 @@ class Practical:
         self.watch: Watch | None = None
         self.lock = threading.RLock()
 
-    def begin(self, turn: Turn) -> None:
+    def begin(self, turn: TableTurn) -> None:
         """Sets aside whatever cards the cameras have seen meanwhile."""
         with self.lock:
             if self.watch:
@@ -137,12 +137,12 @@ class Practical:
                     facts.done = facts.done if facts.done and facts.done.fault == word.fault else word
             play.mark_again(place)
 
-    def _up_to_date(self, id: int) -> tuple[Turn, Play]:
+    def _up_to_date(self, id: int) -> tuple[TableTurn, Play]:
         with self._playing(id) as now:
             return now
 
     @contextmanager
-    def _playing(self, id: int) -> Iterator[tuple[Turn, Play]]:
+    def _playing(self, id: int) -> Iterator[tuple[TableTurn, Play]]:
         """The turn, up to date with the cameras. What is done to it inside is stored, unless it raises."""
         with self.lock:
             with self._school.store.work() as db:
@@ -155,7 +155,7 @@ class Practical:
                 yield turn, play
 
     @contextmanager
-    def _stored(self, turn: Turn, play: Play) -> Iterator[None]:
+    def _stored(self, turn: TableTurn, play: Play) -> Iterator[None]:
         def state() -> tuple[bool, str, list[Debriefed]]:
             return turn.finished, turn.record.model_dump_json(exclude={"coups", "stack"}), turn.record.coups.copy()
 
@@ -169,7 +169,7 @@ class Practical:
             with self._school.store.work(durable=True) as db:
                 turns.save(db, turn, was[-1], play.now)
 
-    def _catch_up(self, turn: Turn, play: Play, exam_is_closed: bool) -> None:
+    def _catch_up(self, turn: TableTurn, play: Play, exam_is_closed: bool) -> None:
         """Takes the cameras' reports. They leave their queue only once the turn is stored."""
         record, reports = turn.record, self.watch.reports.copy() if self.watch else ()
         with self._stored(turn, play):
@@ -189,7 +189,7 @@ class Practical:
     def _plant(self, play: Play) -> None:
         play.plant(counted=self.watch is not None and self.watch.states.get("sabot") == "live")
 
-    def _finish(self, turn: Turn, play: Play) -> None:
+    def _finish(self, turn: TableTurn, play: Play) -> None:
         if not turn.finished:
             play.wind_up()
             turn.finished, turn.record.undo = True, None
@@ -198,7 +198,7 @@ class Practical:
         if (place := play.stop(time)) is not None:
             play.record.undo = LastPress(kind="stop", coup=place, done=play.record.done)
 
-    def _press_in_hand(self, turn: Turn, play: Play, press: Press) -> None:
+    def _press_in_hand(self, turn: TableTurn, play: Play, press: Press) -> None:
         record, facts, kind = turn.record, play.in_hand, press.kind
         last, entries = LastPress(kind=kind, coup=record.place, done=record.done), self._entries
         if kind == "entry":
@@ -236,7 +236,7 @@ class Practical:
             self.watch.renew_shoe()
         play.close(ending, play.now)
 
-    def _undo(self, turn: Turn, play: Play) -> None:
+    def _undo(self, turn: TableTurn, play: Play) -> None:
         if (last := turn.record.undo) is None:
             return
         if not phones.can_undo(turn, self.watch):

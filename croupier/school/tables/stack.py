@@ -31,7 +31,7 @@ Faults = Annotated[
 OneIn = Annotated[int, Field(ge=1, le=20, description="One coup in so many has a fault.")]
 
 
-class Order(Frozen):
+class StackOrder(Frozen):
     seed: Seed
     coups: Annotated[int, Field(ge=1, le=40)] = 8
     faults: Faults = ()
@@ -49,11 +49,11 @@ class Stacked(Frozen):
     """It shows as the last of those lands."""
 
 
-class Stack(Order):
+class Stack(StackOrder):
     shoe: tuple[Stacked, ...]
 
 
-def stack(order: Order, house: House) -> Stack:
+def stack(order: StackOrder, house: House) -> Stack:
     rng = Random(order.seed)
     out: list[Card] = []
     shoe = []
@@ -75,7 +75,7 @@ def stack(order: Order, house: House) -> Stack:
     return Stack(**dict(order), shoe=tuple(shoe))
 
 
-def _plan(order: Order, house: House, rng: Random, out: list[Card]) -> tuple[str, Plan]:
+def _plan(order: StackOrder, house: House, rng: Random, out: list[Card]) -> tuple[str, Plan]:
     wanted = faults.checked(order.faults, house)
     weights = dict.fromkeys(wanted, 1.0)
     if wanted == faults.checked((), house):

@@ -69,7 +69,7 @@ class Record(BaseModel):
 
 
 @dataclass
-class Turn:
+class TableTurn:
     id: int
     table_number: int
     game: GameName
@@ -116,25 +116,25 @@ def free_trainees(db: Db, game: GameName) -> list[Free]:
     return [Free(**row, waits_in=waiting.get(row["id"])) for row in rows]
 
 
-def _of_row(row: sqlite3.Row) -> Turn:
-    columns = {field.name: row[field.name] for field in fields(Turn)}
+def _of_row(row: sqlite3.Row) -> TableTurn:
+    columns = {field.name: row[field.name] for field in fields(TableTurn)}
     columns["record"] = Record.model_validate_json(row["record"])
-    return Turn(**columns)
+    return TableTurn(**columns)
 
 
-def latest(db: Db, where: str, *values: object) -> Turn | None:
+def latest(db: Db, where: str, *values: object) -> TableTurn | None:
     """The newest turn that meets a condition in SQL."""
     row = db.execute(f"SELECT * FROM practicals WHERE {where} ORDER BY id DESC LIMIT 1", values).fetchone()
     return _of_row(row) if row else None
 
 
-def find(db: Db, turn: int) -> Turn:
+def find(db: Db, turn: int) -> TableTurn:
     if (found := latest(db, "id = ?", turn)) is None:
         raise Unknown
     return found
 
 
-def every(db: Db, trainee: int) -> list[Turn]:
+def every(db: Db, trainee: int) -> list[TableTurn]:
     """The oldest first."""
     return [_of_row(row) for row in db.execute("SELECT * FROM practicals WHERE trainee = ? ORDER BY id", (trainee,))]
 
@@ -148,7 +148,7 @@ def finished_turns(db: Db, trainee: int) -> list[PastTurn]:
     ]
 
 
-def create(db: Db, turn: Turn) -> None:
+def create(db: Db, turn: TableTurn) -> None:
     row = vars(turn) | {"id": None, "record": turn.record.model_dump_json()}
     added = db.execute(
         f"INSERT INTO practicals ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", [*row.values()]
@@ -156,7 +156,7 @@ def create(db: Db, turn: Turn) -> None:
     turn.id = added.lastrowid or 0
 
 
-def save(db: Db, turn: Turn, before: list[Debriefed], now: int) -> None:
+def save(db: Db, turn: TableTurn, before: list[Debriefed], now: int) -> None:
     """Stores the record, and brings the marks into line for each coup that differs from what it was `before`."""
     coups = turn.record.coups
     row = turn.record.model_dump_json(), turn.finished, now if turn.finished else None, turn.id
@@ -169,7 +169,7 @@ def save(db: Db, turn: Turn, before: list[Debriefed], now: int) -> None:
             _store_marks(db, turn, place, coups[place].marks if place < len(coups) else [], now)
 
 
-def _store_marks(db: Db, turn: Turn, place: int, marks: list[tuple[str, Mark]], now: int) -> None:
+def _store_marks(db: Db, turn: TableTurn, place: int, marks: list[tuple[str, Mark]], now: int) -> None:
     """A mark that changes keeps its row, and so its time and its place among his latest tries."""
 
     def subject(skill: str, outcome: str) -> str | None:

@@ -8,7 +8,8 @@ from croupier.game.play.state import Game
 from croupier.game.rules.cards import HIDDEN
 from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.sabot import entries_for
-from croupier.table.table import Submission, Table
+from croupier.table.submission import Submission
+from croupier.table.table import Table
 from vision.overhead.events import Track
 from vision.sighting import Sighting
 

@@ -34,7 +34,8 @@ from croupier.table.inputs.overhead import Overhead
 from croupier.table.inputs.presses import LatePresses
 from croupier.table.inputs.relay import Relay
 from croupier.table.inputs.rights import refuse_overruling
-from croupier.table.table import Submission, Table
+from croupier.table.submission import Submission
+from croupier.table.table import Table
 from vision.overhead.events import Scene
 from vision.sighting import Sighting
 

@@ -7,7 +7,8 @@ from datetime import datetime
 from croupier.game.play.entries import PEDAL, SHOW_BOTH, Deal, Entry, Show
 from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused, Text
-from croupier.table.table import Submission, Table
+from croupier.table.submission import Submission
+from croupier.table.table import Table
 
 
 class LatePresses:

@@ -24,7 +24,8 @@ from croupier.record.journal import JournalError
 from croupier.record.narration import narrate
 from croupier.table.fold import Held
 from croupier.table.inputs.without_cards import PRESSES, is_played_out, lacks_its_deal, stand_ins
-from croupier.table.table import Submission, Table
+from croupier.table.submission import Submission
+from croupier.table.table import Table
 from vision.sighting import Sighting
 
 _WAIT_S = 0.5

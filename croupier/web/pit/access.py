@@ -12,7 +12,7 @@ from croupier.game.text import Text
 from croupier.pit.floor import Floor
 from croupier.pit.listening import Listening
 from croupier.pit.remote import Remote
-from croupier.pit.staff import Staff, Supervisor
+from croupier.pit.staff import Supervisor, Supervisors
 from croupier.web.common.app import Denied
 from croupier.web.common.guard import address_of, is_loopback
 from croupier.web.common.pins import Guesses
@@ -21,7 +21,7 @@ from croupier.web.common.pins import Guesses
 @dataclass(frozen=True)
 class Podium:
     floor: Floor
-    staff: Staff
+    staff: Supervisors
     remote: Remote
     listening: Listening | None
     guesses: Guesses = field(default_factory=Guesses)
@@ -54,7 +54,7 @@ def _supervisor(podium: At, request: Request) -> Supervisor:
     raise Denied(401, Text("sign in under your own name first"))
 
 
-Signed = Annotated[Supervisor, Depends(_supervisor)]
+SignedIn = Annotated[Supervisor, Depends(_supervisor)]
 
 
 def _watcher(podium: At, request: Request) -> None:

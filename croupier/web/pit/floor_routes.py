@@ -17,12 +17,12 @@ from croupier.game.house import HOUSES
 from croupier.game.rules.house import STANDARD
 from croupier.game.text import Language, Refused, Text, detailed
 from croupier.pit.alerts import Alert, AlertKind
-from croupier.pit.floor import Place
+from croupier.pit.floor import TileSource
 from croupier.pit.presence import TROUBLES
 from croupier.pit.standing import Standing
 from croupier.web.common.app import Denied, Spoken, problems
 from croupier.web.common.guard import address_of, is_loopback
-from croupier.web.pit.access import MANAGERS, WATCHERS, At, Podium, Signed
+from croupier.web.pit.access import MANAGERS, WATCHERS, At, Podium, SignedIn
 
 router = APIRouter(prefix="/pit")
 
@@ -72,7 +72,7 @@ class Overview(BaseModel):
     revision: int
 
 
-class Decision(BaseModel):
+class DecisionBody(BaseModel):
     entry: Annotated[str, Field(max_length=200, examples=["rule:void@12"])]
     reason: Annotated[str, Field(max_length=500)] = ""
     id: Annotated[str, Field(min_length=1, max_length=150)]
@@ -117,7 +117,7 @@ def _overview(podium: Podium, language: Language) -> str:
     ).model_dump_json()
 
 
-def _tile(place: Place, given: tuple[str, ...], language: Language) -> Tile:
+def _tile(place: TileSource, given: tuple[str, ...], language: Language) -> Tile:
     followed, link, trouble = place
     return Tile(
         **vars(followed.standing),
@@ -137,7 +137,7 @@ def _alert(podium: Podium, alert: Alert, language: Language) -> AlertView:
 
 
 @router.post("/alerts/{id}/take", status_code=204, responses=problems(409))
-def take(podium: At, id: Number, who: Signed, language: Spoken) -> None:
+def take(podium: At, id: Number, who: SignedIn, language: Spoken) -> None:
     """Stops its sound. A croupier who called is told who is coming, if his table can be reached."""
     alert = podium.floor.take_alert(id, who.name)
     if alert and alert.taken_by != who.name:
@@ -154,13 +154,13 @@ def events(podium: At, table: Table) -> list[dict[str, Any]]:
 
 
 @router.get("/tables/{table}/coups/{coup}")
-def review(podium: At, table: Table, coup: Number, who: Signed, language: Spoken) -> dict[str, Any]:
+def review(podium: At, table: Table, coup: Number, who: SignedIn, language: Spoken) -> dict[str, Any]:
     """As the table's own `/api/review/coups/N` gives it."""
     return podium.remote.review(table, coup, language)
 
 
 @router.post("/tables/{table}/coups/{coup}/visit")
-def visit(podium: At, table: Table, coup: Number, who: Signed, language: Spoken, request: Request) -> Address:
+def visit(podium: At, table: Table, coup: Number, who: SignedIn, language: Spoken, request: Request) -> Address:
     url = podium.remote.visit(table, coup, language)
     if is_loopback(urlsplit(url).hostname or "") and not is_loopback(address_of(request)):
         raise Refused(
@@ -170,7 +170,7 @@ def visit(podium: At, table: Table, coup: Number, who: Signed, language: Spoken,
 
 
 @router.post("/tables/{table}/decisions", status_code=204)
-def decide(podium: At, table: Table, given: Decision, who: Signed, language: Spoken) -> None:
+def decide(podium: At, table: Table, given: DecisionBody, who: SignedIn, language: Spoken) -> None:
     """Answers once the table has stored it, under the name of whoever is signed in."""
     podium.remote.decide(table, given.entry, who.name, given.reason, given.id, language)
 

@@ -35,7 +35,7 @@ class History(Personal):
     """Each list has the newest first."""
 
     released_until: int | None
-    exams: list[grading.Result]
+    exams: list[grading.ExamResult]
     auditions: list[auditions.AuditionResult]
     turns: list[PastTurn]
 

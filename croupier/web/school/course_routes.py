@@ -30,7 +30,7 @@ class Course(Plan):
     game: GameName
     edited: bool = Field(description="False while the class follows the shipped plan.")
     topics: list[Topic] = Field(description="What a task can be about.")
-    trainees: list[progress.Place]
+    trainees: list[progress.PlaceInCourse]
     exams: list[Exam] = Field(description="The gates' exams that are open.")
 
 
@@ -115,7 +115,7 @@ def my_graduates_page(room: Room, house: Played, me: Me) -> graduate.Record:
 
 
 @router.get("/me/course")
-def my_place(room: Room, house: Played, me: Me) -> progress.Place:
+def my_place(room: Room, house: Played, me: Me) -> progress.PlaceInCourse:
     """What he is to do today."""
     with room.school.store.work() as db:
         return progress.place(db, me, house, room.school.clock())

@@ -29,7 +29,7 @@ class Stop(Seen):
     """Since the page showed the last of them."""
 
 
-class Answer(BaseModel):
+class AnswerBody(BaseModel):
     stage: Stage
     value: Annotated[str, Field(max_length=60)]
     ms: Milliseconds = Field(None, description="From when the page showed the question to the tap.")
@@ -69,6 +69,6 @@ def stop_play(room: Room, me: Me, item: Id, body: Stop) -> ItemView:
 
 
 @router.post("/items/{item}/answer")
-def answer(room: Room, me: Me, item: Id, body: Answer, language: Spoken) -> ItemView:
+def answer(room: Room, me: Me, item: Id, body: AnswerBody, language: Spoken) -> ItemView:
     """Replies once the answer is on the disk. The first answer to a stage stands."""
     return room.school.answer(me.id, item, body.stage, body.value, body.ms, asking=body.asking, language=language)

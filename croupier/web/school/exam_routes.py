@@ -14,7 +14,7 @@ router = APIRouter(prefix="/api/exams", tags=["exams"])
 class Sitting(BaseModel):
     exam: exams.Exam
     terms: exams.Terms
-    results: list[grading.Result]
+    results: list[grading.ExamResult]
 
 
 @router.post("", dependencies=INSTRUCTOR_ONLY)
@@ -24,7 +24,7 @@ def set_exam(room: Room, house: Played, terms: exams.Terms) -> exams.Exam:
 
 
 @router.get("")
-def my_exams(room: Room, me: Me) -> list[grading.Result]:
+def my_exams(room: Room, me: Me) -> list[grading.ExamResult]:
     """In both games. A gate's exam is only for those who are in its week."""
     with room.school.store.work() as db:
         mine = [grading.result(db, exam, me) for exam in progress.exams_for(db, me, room.school.houses)]
@@ -38,7 +38,7 @@ def next_question(room: Room, me: Me, exam: Id, resent: Resent = False) -> ItemV
 
 
 @router.get("/{exam}/result")
-def my_result(room: Room, me: Me, exam: Id) -> grading.Result:
+def my_result(room: Room, me: Me, exam: Id) -> grading.ExamResult:
     """The keys come only once the exam is closed, since the others have the same paper."""
     with room.school.store.work() as db:
         found = exams.find(db, exam)
@@ -60,6 +60,6 @@ def class_results(room: Room, exam: Id) -> Sitting:
 
 
 @router.get("/{exam}/results/{trainee}", dependencies=INSTRUCTOR_ONLY)
-def one_result(room: Room, exam: Id, trainee: Id) -> grading.Result:
+def one_result(room: Room, exam: Id, trainee: Id) -> grading.ExamResult:
     with room.school.store.work() as db:
         return grading.result(db, exams.find(db, exam), roster.find(db, trainee), with_review=True)

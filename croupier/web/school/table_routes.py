@@ -14,7 +14,7 @@ from croupier.school.tables.equipment import Cameras
 from croupier.school.tables.floor import MAX_TABLES, Calling
 from croupier.school.tables.phones import Helping, Status, Summons
 from croupier.school.tables.presses import Press, Telling
-from croupier.school.tables.stack import Order, Stack, stack
+from croupier.school.tables.stack import Stack, StackOrder, stack
 from croupier.school.tables.turns import Free, free_trainees
 from croupier.web.school.access import INSTRUCTOR_ONLY, Id, Me, Played, Room
 from croupier.web.school.camera_routes import CameraNow, cameras_of
@@ -117,7 +117,7 @@ def exams_awaiting_a_table(room: Room, trainee: Id) -> list[exams.Exam]:
 
 
 @instructor.post("/stack")
-def stacking_order(order: Order, house: Played) -> Stack:
+def stacking_order(order: StackOrder, house: Played) -> Stack:
     """The same order and house rules give the same shoe."""
     return stack(order, house)
 

@@ -105,13 +105,13 @@ async def _sent(stream: Stream, store: Store, sent: int, follow: bool) -> AsyncI
                     yield ": alive\n\n"
 
 
-class Call(BaseModel):
+class SummonsBody(BaseModel):
     state: Summons
     by: Annotated[str, Field(max_length=100)] = ""
     """The supervisor who is coming."""
 
 
-class CallStanding(Call):
+class CallStanding(SummonsBody):
     heard: bool
     """Whether a pit is listening now."""
 
@@ -122,7 +122,7 @@ async def summons(feed: Fed) -> CallStanding:
 
 
 @router.put("/supervisor", dependencies=only("croupier"))
-def summon(desk: At, feed: Fed, given: Call, request: Request, later: BackgroundTasks) -> CallStanding:
+def summon(desk: At, feed: Fed, given: SummonsBody, request: Request, later: BackgroundTasks) -> CallStanding:
     """Calls the supervisor, or takes the call back. Only he can say that he is coming."""
     is_coming, table = given.state == "coming", desk.station.table
     if is_coming:

@@ -11,7 +11,7 @@ from croupier.game.text import Language, Refused, Text
 from croupier.table.clearing import clear_the_cloth
 from croupier.table.setup import View
 from croupier.table.station import Station
-from croupier.table.trial import PROVES, Result, Trial, last_trial
+from croupier.table.trial import PROVES, Trial, TrialResult, last_trial
 from croupier.web.common.app import Spoken, problems
 from croupier.web.common.guard import is_loopback
 from croupier.web.common.qr import qr_data_url
@@ -53,7 +53,7 @@ class Tried(BaseModel):
     counted: int
     is_over: bool
     """The pack seems to be through."""
-    result: Result | None
+    result: TrialResult | None
     """Once it is finished."""
 
 

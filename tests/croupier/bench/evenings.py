@@ -13,7 +13,7 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from croupier.bench.slips import SETTINGS, Shoe
+from croupier.bench.slips import SETTINGS, ShoeRun
 from croupier.game.log import as_json
 from croupier.game.money.postings import gains, summed
 from croupier.game.play.entries import Deal, Place
@@ -28,7 +28,8 @@ from croupier.record.seances import seances
 from croupier.table.inputs import relay
 from croupier.table.inputs.intake import Inputs
 from croupier.table.inputs.relay import Relayed
-from croupier.table.table import Submission, Table
+from croupier.table.submission import Submission
+from croupier.table.table import Table
 from vision.sighting import Sighting
 
 WITH_A_SABOT = [setting for setting in SETTINGS if setting.cameras == "sabot"]
@@ -67,7 +68,7 @@ def through_a_cordless_link(seed, most_coups=8, loses_cards=False):
     The record must be that of a wired table. If the plinth also `loses_cards`, it must name no false hand or sum.
     """
     rng = Random(seed)
-    (shoe := Shoe(rng.choice(WITH_A_SABOT), rng, most_coups)).played()
+    (shoe := ShoeRun(rng.choice(WITH_A_SABOT), rng, most_coups)).played()
     wired, cordless, outbox, counts = Rig(shoe.setting), Rig(shoe.setting), [], Counter(coups=len(shoe.truths))
     is_linked, is_blind = True, False
 
@@ -120,7 +121,7 @@ def through_a_cordless_link(seed, most_coups=8, loses_cards=False):
     return counts
 
 
-class Seances(Shoe):
+class Seances(ShoeRun):
     """Between coups a supervisor rules on any past one, debts are settled or waived, and the séance is closed.
 
     `box` is the cognette itself. Money goes in or out of it only when the console says so.

@@ -12,7 +12,7 @@ from croupier.game.text import Refused
 from croupier.pit import presence, reports
 from croupier.pit.floor import Floor, Link
 from croupier.pit.presence import BROKER
-from croupier.pit.staff import IDLE_S, Staff
+from croupier.pit.staff import IDLE_S, Supervisors
 from croupier.pit.store import PitError, Store
 from tests.croupier.events.streams import CLEAN, MISDEAL, WELL, stream_of, streaming, told
 from tests.croupier.table.tables import enter, opened
@@ -257,7 +257,7 @@ def test_coup_numbers_that_a_restored_table_gives_again_are_counted_anew_and_onc
 def test_a_supervisor_stays_signed_in_while_he_watches_and_not_past_a_new_pin(tmp_path):
     now = [0]
     with closing(Store(tmp_path)) as store:
-        staff = Staff(store, lambda: now[0])
+        staff = Supervisors(store, lambda: now[0])
         staff.put(" Anne  Dupré ", "47 11", False, is_new=True)
         assert staff.sign_in("Anne Dupré", "4712") is None
         watching, idle = staff.sign_in("ANNE DUPRE ", "4711"), staff.sign_in("anne dupré", "4711")

@@ -11,7 +11,8 @@ from croupier.app import open_station
 from croupier.cli.main import app
 from croupier.record.backup import BackupPlan, back_up, restore
 from croupier.record.export import coups
-from croupier.record.journal import FILE_NAME, JournalError
+from croupier.record.journal import JournalError
+from croupier.record.rows import FILE_NAME
 from croupier.school.store import Store
 from croupier.table.station import Options
 from tests.croupier.record.test_damage import COUP, entries, flip, set_aside, verdict_of_verify

@@ -14,7 +14,8 @@ import pytest
 from croupier.app import open_station
 from croupier.record import database, witness
 from croupier.record.export import coups
-from croupier.record.journal import FILE_NAME, Journal, JournalDamaged, JournalError
+from croupier.record.journal import Journal, JournalDamaged, JournalError
+from croupier.record.rows import FILE_NAME
 from croupier.table.station import Options
 from tests.croupier.table.tables import ScriptedCamera, enter, opened
 from tests.croupier.web.rooms import eventually

@@ -12,7 +12,8 @@ import pytest
 from croupier.game.play.state import Game
 from croupier.game.rules.house import STANDARD
 from croupier.game.text import Refused
-from croupier.record.journal import FILE_NAME, Journal, JournalError
+from croupier.record.journal import Journal, JournalError
+from croupier.record.rows import FILE_NAME
 from croupier.table import fold
 from croupier.table.public import public, public_view
 from croupier.table.resume import resume

@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.game.play.state import Game
-from croupier.record.journal import Fact, Journal, JournalError
+from croupier.record.journal import Journal, JournalError
 from croupier.record.migrations import entries_only
+from croupier.record.rows import Fact
 from croupier.table import fold
 from croupier.table.resume import change_of, checkpoint_of, resume
 from tests.croupier.game.sessions import HOUSES, evening, stepped

@@ -15,7 +15,7 @@ from croupier.game.text import Text
 from croupier.school import draw, money, spot
 from croupier.school.plans import CHOICE, Planner
 from croupier.school.staging import act
-from croupier.school.tables.stack import Order, stack
+from croupier.school.tables.stack import StackOrder, stack
 from tests.croupier.school import eyes
 
 houses = st.builds(
@@ -199,4 +199,4 @@ def test_the_bank_keys_follow_from_what_is_shown(seed):
 
 
 def test_a_sheet_that_the_first_release_printed_is_still_that_seeds_shoe():
-    assert stack(Order(seed=1, coups=25), STANDARD).shoe[-1].cards == ("10D", "2S", "10D", "3S", "4C", "10S")
+    assert stack(StackOrder(seed=1, coups=25), STANDARD).shoe[-1].cards == ("10D", "2S", "10D", "3S", "4C", "10S")

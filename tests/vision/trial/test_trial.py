@@ -15,7 +15,7 @@ from tests.vision.scenes import reader
 from vision.overhead.events import Scene, Track
 from vision.overhead.watcher import OverheadWatcher
 from vision.trial.causes import causes
-from vision.trial.dealt import Dealt
+from vision.trial.dealt import DealtPack
 from vision.trial.gauge import Gauge
 from vision.trial.marks import PACK, mark
 from vision.trial.pile import Pile
@@ -132,7 +132,7 @@ def test_each_fault_from_above_is_named_though_no_card_was_found(room, spoil, ex
 @pytest.mark.slow
 @pytest.mark.parametrize("step", [1, 0.3, 0.02], ids=["in a row", "in a fan", "on a pile"])
 def test_cards_laid_under_the_overhead_camera_are_counted_once_and_in_order(step):
-    watcher, dealt, gauge, cards = OverheadWatcher(reader()), Dealt(), Gauge("overhead"), ["9S", "10S", "JS", "QS"]
+    watcher, dealt, gauge, cards = OverheadWatcher(reader()), DealtPack(), Gauge("overhead"), ["9S", "10S", "JS", "QS"]
     pile = Pile(reader(), dealt)
     for number, frame in enumerate(laid(cards, step)):
         gauge.look(frame, number / 12)
@@ -144,7 +144,7 @@ def test_cards_laid_under_the_overhead_camera_are_counted_once_and_in_order(step
 
 @pytest.mark.parametrize(("laid_at", "expected"), [(1, ["2S", "3S"]), (6, ["3S", "2S"])])
 def test_only_cards_that_lay_together_unread_are_taken_in_the_packs_order(laid_at, expected):
-    three, two, dealt = Track(1, 0j, 1j, "3S", 2, 2), Track(2, 2 + 0j, 1j, "2S", laid_at, laid_at), Dealt()
+    three, two, dealt = Track(1, 0j, 1j, "3S", 2, 2), Track(2, 2 + 0j, 1j, "2S", laid_at, laid_at), DealtPack()
     dealt.saw(Scene(5, (three,)))
     dealt.saw(Scene(7, (three, two)))
     assert [each.card for each in dealt.cards] == expected

@@ -4,7 +4,7 @@ import pytest
 
 from croupier.game.house import HOUSES
 from croupier.school.tables import faults
-from croupier.school.tables.stack import Order, stack
+from croupier.school.tables.stack import StackOrder, stack
 from tests.croupier.school.tables import guests
 from tests.croupier.school.tables.hall import CHEMMY, PUNTO, Table, floor_of, one_table
 
@@ -75,7 +75,7 @@ def test_each_fault_of_a_stacked_shoe_with_an_inspector(room, game, camera):
     with floor_of(room).running() as floor:
         table = Table(room, floor, 1, camera)
         for fault in plantable(game):
-            order = Order(seed=2, coups=3, faults=(fault,), one_in=1)
+            order = StackOrder(seed=2, coups=3, faults=(fault,), one_in=1)
             table.call(game, inspector=True, stack=order, calls=False)
             for coup, wait in zip(stack(order, house).shoe, WAITS.values(), strict=True):
                 story = guests.scripted(coup.script, coup.cards, house)
@@ -99,7 +99,7 @@ def test_a_stacked_shoe_with_only_its_sheet_is_marked_and_is_timed_where_a_camer
     with floor_of(room).running() as floor:
         table = Table(room, floor, 1, camera)
         for fault in plantable(CHEMMY):
-            order = Order(seed=2, coups=3, faults=(fault,), one_in=1)
+            order = StackOrder(seed=2, coups=3, faults=(fault,), one_in=1)
             table.call(stack=order, calls=False)
             for coup, wait in zip(stack(order, house).shoe, WAITS.values(), strict=True):
                 story = guests.scripted(coup.script, coup.cards, house)
@@ -130,7 +130,7 @@ def test_a_clean_coup_is_passed_and_stopping_it_is_a_false_alarm(room, camera):
 
 
 def test_a_stop_before_a_stacked_fault_has_come_is_a_false_alarm(room):
-    order = Order(seed=2, coups=1, faults=("banker_drew_must_stand",), one_in=1)
+    order = StackOrder(seed=2, coups=1, faults=("banker_drew_must_stand",), one_in=1)
     with one_table(room, stack=order) as table:
         (coup,) = stack(order, RULES[CHEMMY]).shoe
         play(table, guests.scripted(coup.script, coup.cards, RULES[CHEMMY]), 3, "banker_drew_must_stand", 500)
@@ -138,7 +138,7 @@ def test_a_stop_before_a_stacked_fault_has_come_is_a_false_alarm(room):
 
 
 def test_guests_who_leave_the_script_and_play_rightly_cost_him_nothing(room):
-    order = Order(seed=2, coups=1, faults=("banker_drew_must_stand",), one_in=1)
+    order = StackOrder(seed=2, coups=1, faults=("banker_drew_must_stand",), one_in=1)
     with one_table(room, stack=order, calls=False) as table:
         table.tell(" ".join([*stack(order, RULES[CHEMMY]).shoe[0].cards[:-1], "end"]))
         assert table.marks() == [("passed", 3, None)]

@@ -13,7 +13,7 @@ from croupier.game.text import Refused
 from croupier.record.journal import JournalError
 from croupier.table.inputs.relay import Relayed
 from croupier.table.station import Options
-from croupier.table.table import Submission
+from croupier.table.submission import Submission
 from tests.croupier.record.test_closing import closings
 from tests.croupier.table.scenes import Cloth
 from tests.croupier.table.tables import enter, opened

@@ -16,7 +16,7 @@ from croupier.game.rules.cards import CARDS
 from croupier.game.rules.house import House
 from croupier.game.text import Refused
 from croupier.record.review import Review
-from croupier.table.table import Submission
+from croupier.table.submission import Submission
 from tests.croupier.game.stories import checked
 from tests.croupier.table.tables import enter, opened
 from tests.croupier.web.rooms import PINS, room
