@@ -33,8 +33,8 @@ def middle(locator):
 
 
 def named(page, label):
-    """In the dialog on top, if there is one."""
-    scope = page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
+    """In the dialog on top, if there is one when the button is sought. One may still be opening or closing now."""
+    scope = page.locator("body, dialog[open]").last
     return scope.get_by_role("button", name=label, exact=True)
 
 
