@@ -40,6 +40,7 @@ def test_the_model_catches_a_pedal_that_shows_the_player_too_soon(monkeypatch):
     assert ShoeRun(PEDAL_ONLY, Random(1)).played()["cards_leaked"]
 
 
+@pytest.mark.slow
 def test_the_model_catches_a_bet_that_lands_on_the_finished_coup(monkeypatch):
     monkeypatch.setattr(between, "_ahead", between._now)
     assert sum(ShoeRun(PEDAL_ONLY, Random(seed)).played()["other_coups_harmed"] for seed in (1, 2))

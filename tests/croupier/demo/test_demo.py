@@ -93,6 +93,7 @@ def test_the_real_reader_follows_the_whole_shoe_and_the_first_coup_of_the_next(t
     assert (old.shoe, old.dealt, old.burnt, old.unread) == (1, 42, 2, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reader",
     [{}, {"stop_card": "stop card"}, {"late": 4}, {"first": 4, "late": 1}, {"doubts": (2, 17)}],
@@ -109,11 +110,13 @@ def test_it_goes_round_again_however_soon_the_reader_tells_of_a_card(tmp_path, n
     assert (last.question, last.misdeal, last.cognette.total, last.cognette.due) == (None, None, "690.00", False)
 
 
+@pytest.mark.slow
 def test_a_card_that_the_reader_misses_costs_one_coup(tmp_path, no_pixels):
     results, _ = played(tmp_path, Teller(misses=(13,)), len(SHOE))
     assert (results[2][4], results[:2], results[4:]) == (None, ROUND[:2], ROUND[4:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_it_recovers_from_a_visitors_presses(tmp_path, no_pixels, seed):
     rng, presses = Random(seed), "end next undo carte non show:P 5D stop plain pass shoe missed flag:dropped_card"

@@ -90,6 +90,7 @@ def test_a_tip_after_the_closing_opens_no_seance(table, tip):
     assert [each.tips for each in closings(table)] == ["20.00"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", ["", "P:4H end rule:void " * 98], ids=["coup 1", "coup 99"])
 def test_reopen_takes_back_the_count_and_every_recount(table, before):
     assert enter(table, before + W + "counted:5 counted:50").can_reopen

@@ -146,6 +146,7 @@ def test_a_night_across_the_change_of_clocks_is_on_the_sheet_in_local_time():
     ]
 
 
+@pytest.mark.slow
 @settings(max_examples=15, deadline=None)
 @given(st.integers(0, 10**6), st.booleans())
 def test_the_calculated_cognette_is_the_total_that_the_console_showed_and_the_export_replays(seed, open_play):

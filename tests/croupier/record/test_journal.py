@@ -80,6 +80,7 @@ def killed_while_entering(folder, entries, random):
         return len(heard + acknowledgements.readall())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("house", HOUSES[:2])
 def test_resuming_from_a_checkpoint_gives_the_same_table(tmp_path, house):
     entries = evening(Random(5), 150, house, False)
@@ -92,6 +93,7 @@ def test_resuming_from_a_checkpoint_gives_the_same_table(tmp_path, house):
         assert public_view(public(resume(journal)[0]), "en") == before
 
 
+@pytest.mark.slow
 def test_a_table_that_never_enters_a_shoe_has_checkpoints_too(tmp_path):
     with opened(tmp_path) as table:
         before = enter(table, "P:4H end rule:void " * 101 + "4H")

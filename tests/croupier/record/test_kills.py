@@ -40,6 +40,7 @@ def killed(work, owner, name, at=1):
     return os.waitpid(child, 0)[1] != 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("starts", [1, 30])
 def test_a_restore_on_a_machine_where_the_table_was_only_started_brings_back_the_bank_and_the_shoe(tmp_path, starts):
     with opened(tmp_path / "old", open_play=False) as table:
@@ -69,6 +70,7 @@ def test_a_backup_that_a_kill_prevented_or_cut_short_is_made_at_the_next_start(t
     assert (made.name.startswith("closing-"), entries(made)[-1]) == (True, "counted:50.00")
 
 
+@pytest.mark.slow
 def test_a_restore_that_is_killed_at_any_move_and_run_again_keeps_the_later_rows(tmp_path):
     with opened(data := tmp_path / "data") as table:
         enter(table, EVENING)

@@ -35,6 +35,7 @@ def test_a_table_killed_in_mid_coup_comes_back_under_any_rules(tmp_path, monkeyp
         assert enter(table, "undo").said is None
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.integers(0, 2**32), st.sampled_from(HOUSES), st.booleans(), st.integers(0, 200))
 def test_the_stored_changes_give_back_the_very_state(seed, house, open_play, checkpoint_at):

@@ -122,6 +122,7 @@ def test_nothing_seen_before_a_fault_says_that_the_coup_is_clean_or_that_it_is_n
         assert abs(mean(met) - usual) < 0.1 + 1.5 / len(met) ** 0.5, (kind, value, mean(met), usual)
 
 
+@pytest.mark.slow
 @given(seeds)
 def test_a_bankers_choice_has_a_twin_that_goes_wrong_only_after_it(seed):
     clean, faulty = Planner(STANDARD, Random(seed)).twins(CHOICE)
@@ -139,6 +140,7 @@ def test_the_remedy_and_its_basis_are_the_houses_own():
     assert len(set(offered)) == 4 and wording in offered
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(houses | punto_houses, seeds)
 def test_every_draw_question_has_the_tableaus_answer(house, seed):

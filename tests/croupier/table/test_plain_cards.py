@@ -206,6 +206,7 @@ def public(game):
     return {dealt.id: (dealt.hand, dealt.card) for dealt in game.coup.cards if dealt.public}
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(DECK), min_size=6, max_size=6), st.sampled_from([STOP, DISCARDED, DEALT]), st.data())
 def test_whatever_the_cards_nothing_is_turned_up_early_and_the_answer_gives_the_true_coup(cards, label, data):

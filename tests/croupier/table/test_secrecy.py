@@ -212,6 +212,7 @@ def test_the_masked_game_its_refusals_and_its_offers_do_not_depend_on_a_sealed_c
         assert public_view(public(one), "en").offers == public_view(public(other), "en").offers
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.integers(0, 2**32))
 def test_the_overhead_camera_turns_up_no_card_that_stayed_face_down(seed):

@@ -63,6 +63,7 @@ def test_every_entry_reads_back_from_its_own_text():
         assert parse_entry(str(parse_entry(text))) == parse_entry(text)
 
 
+@pytest.mark.slow
 @given(st.text(max_size=30), st.text(max_size=30))
 def test_names_and_reasons_survive_whatever_they_hold(by, reason):
     ruling = Ruling("void", 3, by, reason)

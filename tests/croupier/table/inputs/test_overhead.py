@@ -480,6 +480,7 @@ def test_after_a_change_that_the_zones_could_not_follow_coups_are_questions_unti
     assert (sorted(verdicts(table)), table.overhead.doubts_zones) == (["clean", "unresolved"], False)
 
 
+@pytest.mark.slow
 @given(
     st.permutations(["2H", "9S", "KD", "7C", "AH", "5D"]), st.lists(st.sampled_from([0, 1, 3]), min_size=6, max_size=6)
 )

@@ -48,6 +48,7 @@ def entries(inputs):
     return " ".join(row.data["entry"] for row in inputs.journal.rows() if row.kind == "entry")
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from([0, 0, 0, 1, 2]), min_size=18, max_size=18))
 def test_however_late_and_often_cards_come_the_record_is_as_it_happened(sendings):

@@ -150,6 +150,7 @@ def test_the_croupier_may_undo_his_own_ruling_but_not_the_supervisor_s_even_afte
         assert post(it, "undo") == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("played_on", [0, 1, 120], ids=["in hand", "last", "long ago"])
 def test_the_croupier_may_replace_his_own_ruling_but_not_the_supervisor_s(played_on):
     with opened(None) as table:

@@ -72,6 +72,7 @@ def test_a_bad_rule_changes_nothing_and_the_game_changes_only_between_shoes(tmp_
         assert put(it, "pause", on=True).status_code == 422
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.sampled_from(list(HOUSES.values())),

@@ -88,6 +88,7 @@ def test_a_short_coup_with_a_result_by_hand_can_be_ended():
     assert told(f"{W} 2H to:5=new 3S result:player end").ended
 
 
+@pytest.mark.slow
 def test_a_stuck_key_is_refused_and_the_end_is_still_taken():
     stuck = "4H KS AD 6C" + " next" * MAX_PRESSES
     with pytest.raises(Refused, match="answer the question first"):
