@@ -61,6 +61,9 @@ def cost(card: Record, found: Found, came_at: float, time: float, together: bool
         return 2 * NEW
     share = apart(card, found, plane) / (min(reach, PUSHED) if card.printed else reach)
     total = float(least + (NEW - least) * min(2, share) ** 1.5)
+    if not share:
+        # It may have the indices of two neighbours, and is then the nearer.
+        total += min(_LIKE / 2, plane.distance(card.found.corners, found.corners))
     return total if card.told else _UNTOLD + total * (1 - _UNTOLD / NEW)
 
 

@@ -48,7 +48,7 @@ class Found:
     def distance(self, other: "Found", plane: Plane, other_side: float = 0) -> float:
         """In card lengths, between their middles. Taking indices to be on the `other_side` adds so much."""
         return min(
-            plane.distance(mine, its) + other_side * (mine is not self.corners or its is not other.corners)
+            plane.distance(mine, its) + (0 if mine is self.corners and its is other.corners else other_side)
             for mine, its in product((self.corners, self.otherwise), (other.corners, other.otherwise))
             if mine is not None and its is not None and (mine is self.corners or its is other.corners)
         )

@@ -64,7 +64,8 @@ class Tracker:
             if not (its and its.card) and self._is_a_mark(each, found):
                 continue
             if card := its or self._start(each, now, moved_at):
-                beneath = not each.outlined and any(it.lies_over(each) for it in found if it is not each)
+                rivals = (it for it in found if it is not each and overlap(it.corners, each.corners) > SLIVER)
+                beneath = not each.outlined and any(not each.lies_over(it) for it in rivals)
                 near = (it for it in lost if it.id < card.id and apart(it, each, self._plane) < ROUGH)
                 card.suspect = (card.suspect or not its) and beneath and any(near)
                 for old in (it for it in lost if not its and self._may_have_become(it, each)):
@@ -110,7 +111,9 @@ class Tracker:
         """Whether a look has shown that the later of two tracks in one place is no card."""
         if (card.shown_at or 0, card.id) < (under.shown_at or 0, under.id) or (under in seen) == (card in seen):
             return False
-        if under.card == card.card != UNREAD and card.found.distance(under.found, self._plane) < EXACT / 2:
+        # Cards that have each been seen whole lie where they were seen, whichever side their indices are on.
+        other_side = np.inf if card.whole and under.whole else 0
+        if under.card == card.card != UNREAD and card.found.distance(under.found, self._plane, other_side) < EXACT / 2:
             return True
         # Nothing lies on a card that is seen whole.
         is_bare = under in seen and under.sure and under.found.is_exact and not under.found.cut

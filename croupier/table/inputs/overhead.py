@@ -118,6 +118,7 @@ class Overhead:
         out = () if game.coup.ended else game.coup.cards + (() if game.strays_came_first else game.strays)
         counted = sum(dealt.id not in coup.entered.added for dealt in out)
         decided = len(coup.entered.faces) == len(out) > 0 and judgement(game).winner is not None
+        decided |= game.coup.ended and game.number == coup.number
         in_play.see(scene, self.zones, max(0, counted - len(DEAL_ORDER)) if counted else None, decided)
         self._announce(scene)
         self._notice_blindness(scene, game)

@@ -138,8 +138,10 @@ def _switches(faces: list[Laid]) -> Iterator[tuple[float, list[Laid]]]:
         gone = old.left_at < new.noticed_at and any(new.noticed_at < it.left_at for it in faces if it is not new)
         sure = old.track.sure and UNREAD is not new.card != old.card
         if sure and old.lay_until < new.noticed_at and old.distance(new) < (_IN_ITS_PLACE if gone else _SQUARELY):
-            # While cards are still being dealt, one that hides another was most likely laid on it.
-            cost = -_ODD if gone or new.after_result else _ODD + _UNUSUAL
+            # While cards are still being dealt, one that hides another was most likely laid on it. On a white cloth the
+            # lower card may then seem to go, but only as the new one lands.
+            left_first = new.noticed_at - old.left_at > _PAUSE
+            cost = -_ODD if (gone and left_first) or new.after_result else _UNUSUAL if gone else _ODD + _UNUSUAL
             stead = replace(old, track=new.track, was=old)
             yield cost, [stead if card is old else card for card in faces if card is not new]
 

@@ -397,6 +397,21 @@ def test_two_identical_cards_with_four_indices_each_are_two_in_a_tight_fan():
     assert table.cards.count("2D") == 2
 
 
+def test_a_card_that_is_given_its_identical_neighbours_index_keeps_its_own_track():
+    def borrowing(cards):
+        pair = [card for card in cards if card.card == "AH" and card.corners is not None]
+        return [replace(pair[0], indices=np.array([it.indices[0] for it in pair]))] if len(pair) == 2 else cards
+
+    table = Filmed(detector=(eyes := Misled(list)))
+    for x in (-1, -1.66):
+        table.deal("AH", x)
+    before = {track.id: round(track.spot.real) for track in table.lying}
+    eyes.change = borrowing
+    table.play(table.film.reach_over(np.array([-1.3, 0]), 0.3), then=1)
+    assert {track.id: round(track.spot.real) for track in table.lying} == before
+    assert len(before) == 2
+
+
 def test_a_card_laid_squarely_on_another_covers_it():
     table = Filmed()
     for code in ("8D", "9D", "2C"):

@@ -364,6 +364,13 @@ def test_a_third_card_laid_squarely_on_another_is_a_third_card(table, cloth):
     assert (hands(table), verdicts(table), table.faults) == (["2H KD 6C", "7S KC"], ["clean"], set())
 
 
+def test_a_card_that_seems_to_go_just_as_a_third_lands_on_it_is_no_switch(table, cloth):
+    cloth.deal().lay("B1:10H B2:JD").take("B2")
+    cloth.put("B3", "AH", spot=1.75)
+    cloth.wait(2).lay("P1:KH P2:6C").sweep()
+    assert (table.faults, "misdeal" in verdicts(table)) == (set(), False)
+
+
 def test_a_card_that_may_hide_one_like_it_proves_no_card_too_few(table, cloth):
     cloth.lay(STOOD_ON_TWO).change("P2", doubled=True)
     cloth.wait(3).sweep()
