@@ -66,6 +66,8 @@ class Bearings:
         """How often the picture has changed so that nothing shows how it lies to the one before."""
         self._turn, self._size = _TURNS[0], (0, 0)
         """What turns the camera's frames back, and the size that they are then given."""
+        self._shape: tuple[int, ...] = ()
+        """That of the camera's last frame."""
         self._home = self._checked = np.zeros((_SIDE, _SIDE), np.float32)
         """The detail of the last picture that kept still, and of the last that was checked, once turned back."""
         self._checked_at, self._unsettled, self._was_detailed = -np.inf, 0, False
@@ -109,12 +111,16 @@ class Bearings:
             self.losses += any(self._size)
             high, wide = _turned(frame, self._turn).shape[:2]
             self._home, self._size, self._was_detailed = detail, (wide, high), False
+        self._shape = frame.shape
         if time - self._checked_at >= _CHECK_S:
             self._check(detail, time)
 
     def _fits(self, frame: Image, turn: Floats) -> bool:
+        """Whether this turn may undo what has happened. A decoder squeezes a turned picture into its old shape."""
         high, wide = frame.shape[:2] if turn[0, 0] else frame.shape[1::-1]
-        return bool(abs(wide * self._size[1] - high * self._size[0]) < _SHAPE * high * self._size[0])
+        return frame.shape == self._shape or bool(
+            abs(wide * self._size[1] - high * self._size[0]) < _SHAPE * high * self._size[0]
+        )
 
     def _check(self, detail: Floats, time: float) -> None:
         shift, tiles = (

@@ -464,6 +464,15 @@ def test_a_picture_that_turns_carries_its_cards_and_its_zones_over(turn):
     assert (table.cards, table.faces_ever, any(scene.lost for scene in table.scenes)) == (["9D", "2C"], 2, False)
 
 
+def test_a_turned_picture_that_a_decoder_squeezes_into_its_old_shape_is_turned_back():
+    table = Filmed(size=(640, 360))
+    table.deal("9D", -2)
+    table.through = lambda frame: cv2.resize(cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), (640, 360))
+    table.deal("2C", 1)
+    assert (table.cards, table.faces_ever) == (["9D", "2C"], 2)
+    assert [table.scenes[-1].point(it.spot)[1] < 0.5 for it in table.lying] == [True, False]
+
+
 def by_hand(now):
     """Turns the camera through a half turn in its second second."""
     return cv2.getRotationMatrix2D((300, 190), 180 * min(1, max(0, now - 1)), 1)
