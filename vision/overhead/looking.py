@@ -37,6 +37,8 @@ _ASTRAY = 0.1
 """And how far an outline may be from where its indices put it."""
 _UNMIRRORED = 6
 """By how many indices one way of looking must lead, for the other no longer to be tried."""
+_SYMMETRIC = ("A", "8")
+"""The ranks that read the same in a mirror, and so tell nothing of one."""
 _ONE_OUTLINE = 0.85
 """The overlap above which two outlines are of one card."""
 _PARALLEL = 0.74
@@ -77,8 +79,8 @@ def _upright(card: CardSeen) -> CardSeen:
     return replace(card, corners=np.roll(card.corners, 1, axis=0)) if across > down else card
 
 
-def _indices_in(seen: list[CardSeen]) -> int:
-    return sum(len(card.indices) for card in seen if card.card != UNREAD)
+def _indices_in(seen: list[CardSeen], but_for: tuple[str, ...] = ()) -> int:
+    return sum(len(card.indices) for card in seen if card.card != UNREAD and card.card[:-1] not in but_for)
 
 
 class Looker:
@@ -118,14 +120,15 @@ class Looker:
         window, back = _redrawn(frame, part, self._mirror @ linear, self._surface.bare.commonest)
         seen, self.cost = self._detector.read(window, length), window.size / 3 / _CARD_PIXELS**2
         if faces := [card for card in seen if card.side == "face"]:
-            read = _indices_in(faces)
-            self._lead = min(2 * _UNMIRRORED, self._lead + (read or -1))
+            read, telling = _indices_in(faces), _indices_in(faces, _SYMMETRIC)
+            self._lead = min(2 * _UNMIRRORED, self._lead + (telling if read else -1))
             if self._lead < _UNMIRRORED:
                 other = _redrawn(frame, part, _FLIP @ self._mirror @ linear, self._surface.bare.commonest)
                 mirrored = self._detector.read(other[0], length)
                 # Cards with no index are the same either way.
-                self._lead += -_indices_in(mirrored) if read or _indices_in(mirrored) else _UNMIRRORED // 2
-                if self._lead < 0 and _indices_in(mirrored) > read:
+                against = _indices_in(mirrored, _SYMMETRIC)
+                self._lead += -against if read or _indices_in(mirrored) else _UNMIRRORED // 2
+                if self._lead < 0 and against > telling:
                     self._mirror, self._lead = _FLIP @ self._mirror, -self._lead
                     self._layout.mirrored = not self._layout.mirrored
                     return *other, mirrored

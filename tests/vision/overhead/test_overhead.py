@@ -519,3 +519,14 @@ def test_a_webcam_at_seven_frames_a_second_is_not_too_slow():
         time.sleep(0.1)
     camera.stop()
     assert "live" in states and "slow" not in states
+
+
+def test_an_ace_that_one_look_misses_is_no_sign_of_a_mirror():
+    def blinking(cards):
+        return [replace(it, card="??") for it in cards] if cards and next(first, False) else cards
+
+    first, table = iter([True]), Filmed(detector=(eyes := Misled(list)))
+    eyes.change = blinking
+    for code, x in (("AC", 1), ("8D", 1.8), ("AH", -1), ("KS", -1.8)):
+        table.deal(code, x)
+    assert (next(first, None), table.cards) == (None, ["KS", "AH", "AC", "8D"])
