@@ -59,6 +59,7 @@ def test_from_a_spreadsheet_through_an_edited_plan_and_its_gate_to_the_graduates
     for name, value in {"count": 2, "draw": 1, "title": "Sums"}.items():
         desk.locator(f"[name={name}]").last.fill(str(value))
     desk.locator("[name=table]").first.fill("0")
+    assert barriers(desk) == []
     press(desk, "Save")
     expect(desk.get_by_text("Week 1: Sums")).to_be_visible()
 
