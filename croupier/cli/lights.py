@@ -17,7 +17,6 @@ from hardware.ports import is_url, likely_ports
 from hardware.settings import LampSettings
 
 if TYPE_CHECKING:
-    from hardware import wled
     from hardware.lights import Lights
 
 PATIENCE_S = 8.0
@@ -49,6 +48,7 @@ def walk(
     settings: SettingsOption = None,
 ) -> None:
     """Show each signal on each lamp, as the table's settings have it, and print each press."""
+    from hardware import wled
     from hardware.lights import Lights
 
     saved = table_settings(data, settings)

@@ -71,7 +71,7 @@ def act(plan: Plan) -> list[StagedMoment]:
             stage.beat(Say("end"), who="banker", says=Text("No, I would rather pass."))
             stage.beat(who="croupier", says=Text("The sabot passes."))
         else:
-            stage.beat(Say("end"), who="croupier", says=_NO_MORE_CARDS)
+            stage.beat(Say("end"), who="croupier", says=_NO_MORE_CARDS, final=True)
             stage.beat(who="croupier", says=_SETTLED)
         stage.clear()
         return stage.moments

@@ -168,7 +168,10 @@ def test_through_a_broker_a_table_is_followed_unasked_and_is_ruled_on_once_it_is
                 for which, junk in product(("events", "status", "resent"), (b"\xff", b"[]", b'{"id": "x"}')):
                     clients[0].publish(f"croupier/{now['tables'][0]['id']}/{which}", junk, qos=1).wait_for_publish()
             eventually(lambda: at.client.get("/api/supervisor").json()["heard"])
-            assert [(each["kind"], each["coup"]) for each in now["alerts"]] == [("misdeal", 2), ("call", 2)]
+            # The table's status comes at once, and its past events after that: coup 1's ruling may still be on its way.
+            overview(
+                it, lambda now: [(it["kind"], it["coup"]) for it in now["alerts"]] == [("misdeal", 2), ("call", 2)]
+            )
             path, ruling = f"/pit/tables/{now['tables'][0]['id']}/decisions", {"entry": "rule:void@2", "id": "1"}
             assert "by its code" in it.client.post(path, json=ruling).json()["detail"]
             it.client.post("/pit/tables", json={"code": at.client.post("/api/pairing/code").json()["id"]})

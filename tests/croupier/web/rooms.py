@@ -34,7 +34,7 @@ class Cloth:
         while self.source not in self.unplugged:
             time.sleep(0.05)
             frames.reverse()
-            yield frames[0], time.monotonic()
+            yield frames[0].copy(), time.monotonic()  # As a real camera does, it gives a new array each time.
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import croupier
 from hardware.lamps import Button, Press
 from tests.croupier.web.rooms import room
 
-ONLY_FOR_FILES = ("columns.py", "sheet.py", "house_file.py", "log.py", "settings.py", "typed_toml.py")
+ONLY_FOR_FILES = ("columns.py", "keywords.py", "sheet.py", "house_file.py", "log.py", "settings.py", "typed_toml.py")
 
 
 def test_every_refusal_that_a_console_can_meet_has_its_french():
