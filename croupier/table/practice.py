@@ -27,6 +27,8 @@ _LEASE_S = 60.0
 """Without a word from the page, or a card of a trial."""
 _RELOAD_S = 10.0
 """After the page has gone, since it cannot tell a reload from being closed. A slow tablet reloads in half of it."""
+_IN_FLIGHT_S = 1.0
+"""A word that comes this soon after the page has gone was sent before it went."""
 _RETRY_S = 1.0
 NOT_NOW = Text("this can be done only between shoes, or in open play between coups")
 
@@ -36,6 +38,7 @@ class Practice:
 
     def __init__(self, table: Table) -> None:
         self._table, self._since, self._until = table, -math.inf, -math.inf
+        self._left_at = -math.inf
         self._earlier, self._end_is_noted = list(_pauses_in_the_journal(table)), True
         self.trial: Trial | None = None
         """The one in hand, or the last."""
@@ -85,10 +88,11 @@ class Practice:
             self.end()
 
     def renew(self) -> None:
-        if self.is_on:
+        if self.is_on and time.monotonic() > self._left_at + _IN_FLIGHT_S:
             self._until = time.monotonic() + _LEASE_S
 
     def leave(self) -> None:
+        self._left_at = time.monotonic()
         self._until = min(self._until, time.monotonic() + _RELOAD_S)
 
     def end(self) -> None:

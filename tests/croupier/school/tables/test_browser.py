@@ -293,3 +293,4 @@ def test_an_exams_coups_are_offered_first_and_the_call_reaches_a_phone_that_is_n
             assert len({box["y"] for box in boxes}) == 1 and boxes[-1]["x"] + boxes[-1]["width"] <= 360
             with desk.expect_navigation():
                 desk.locator("#language").click()
+        expect(desk.locator(".tabs > *")).to_have_count(7)  # The page has started, so the school may now stop.

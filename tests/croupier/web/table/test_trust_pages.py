@@ -105,12 +105,11 @@ def test_test_cards_drawn_while_the_set_up_page_reloads_are_not_recorded(tmp_pat
         sign_in(page, "5678")
         expect(page.locator(".record")).to_contain_text("The record is paused")
         lease = it.station.practice._until
-        page.route("**/setup.js", lambda route: (until(page, has_left), draw(it, ["4H"]), route.continue_()))
-
-        def has_left():
-            return it.station.practice._until < lease
-
-        page.reload()
+        # A reload in two halves. While requests are intercepted, Chromium may drop the page's last word.
+        page.goto("about:blank")
+        until(page, lambda: it.station.practice._until < lease)
+        draw(it, ["4H"])
+        page.go_back()
         expect(page.locator(".record")).to_contain_text("The record is paused")
         assert recorded(it) == []
         page.goto(it.url)

@@ -78,7 +78,7 @@ export async function follow() {
   const hasAnswered = () =>
     Promise.all([arrive(), refresh(["health", "house", "choices", "pluggedIn"])]).catch(() => null);
   while (!(await hasAnswered())) await wait(POLL_MS);
-  document.addEventListener("visibilitychange", () => arrive().catch(() => {}));
+  document.addEventListener("visibilitychange", () => document.hidden || arrive().catch(() => {}));
   notePause();
   const body = JSON.stringify({ on: false, leaving: true });
   addEventListener("pagehide", () =>
