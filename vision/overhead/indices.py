@@ -70,10 +70,10 @@ class IndexLayout:
         gaps, level = np.abs(tops[:, None] - tops), ((feet - tops)[:, None] * (feet - tops).conj()).real > 0
         return self._plane.well_known and bool((level & (gaps > _SAME_INDEX) & (gaps < _FANNED)).any())
 
-    def of_one_card(self, indices: Floats) -> Image:
+    def of_one_card(self, indices: Floats, is_a_fan: bool) -> Image:
         """Marks the largest set of these indices that agree on where their card's middle is."""
         middles = self._middles(indices)[0]
-        apart = _AGREEING / 2 if self.is_a_fan(indices) else _ANOTHER_CARD * (2 - self._plane.well_known)
+        apart = _AGREEING / 2 if is_a_fan else _ANOTHER_CARD * (2 - self._plane.well_known)
         near = (np.abs(middles[:, :, None, None] - middles) < apart).any(axis=3)
         held: Image = near.reshape(-1, len(middles))[near.sum(axis=2).argmax()]
         return held

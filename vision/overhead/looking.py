@@ -87,10 +87,15 @@ class Looker:
     def __init__(self, detector: Detector, plane: Plane, surface: Surface) -> None:
         self._detector, self._plane, self._surface = detector, plane, surface
         self._layout = IndexLayout(plane, surface)
-        self._mirror, self._lead = np.eye(2), 0
-        """What undoes the camera's mirror, if it has one; and how many more indices have been read with that."""
+        self._lead = 0
+        """How many more indices have been read the present way round than the other."""
         self.cost = 0.0
         """Of the last look, as the area of its picture in square card lengths."""
+
+    @property
+    def _mirror(self) -> Floats:
+        """What undoes the camera's mirror, if it has one."""
+        return _FLIP if self._layout.mirrored else np.eye(2)
 
     def look(self, frame: Pyramid, part: Floats, attempt: int) -> list[Found]:
         """The cards within some points of the frame. Each attempt at one place is made a little differently."""
@@ -125,12 +130,11 @@ class Looker:
             if self._lead < _UNMIRRORED:
                 other = _redrawn(frame, part, _FLIP @ self._mirror @ linear, self._surface.bare.commonest)
                 mirrored = self._detector.read(other[0], length)
-                # Cards with no index are the same either way.
                 against = _indices_in(mirrored, _SYMMETRIC)
+                # Cards with no index are the same either way.
                 self._lead += -against if read or _indices_in(mirrored) else _UNMIRRORED // 2
                 if self._lead < 0 and against > telling:
-                    self._mirror, self._lead = _FLIP @ self._mirror, -self._lead
-                    self._layout.mirrored = not self._layout.mirrored
+                    self._layout.mirrored, self._lead = not self._layout.mirrored, -self._lead
                     return *other, mirrored
         return window, back, seen
 
@@ -147,12 +151,15 @@ class Looker:
         placed = [self._placed(it, frame, window, back, any_size) for card in seen for it in self._split(card, back)]
         flat = [project(np.linalg.inv(back), each.corners) for each in placed if each and each.outlined]
         for new in sorted(filter(None, placed), key=lambda it: (not it.outlined, -len(it.indices), -it.confidence)):
-            if not (new.outlined or any(self._are_one(new, other) for other in found)):
+            same = self._same_card(new, found)
+            if not (new.outlined or same):
                 whole = self._named(project(np.linalg.inv(back), new.corners), window, flat)
                 if whole.side != "face":
                     continue  # The lifted corner of a card that is face down has an index too.
-                new = replace(new, card=whole.card, confidence=whole.confidence) if new.card == UNREAD else new
-            if same := next((other for other in found if self._are_one(new, other)), None):
+                if new.card == UNREAD:
+                    new = replace(new, card=whole.card, confidence=whole.confidence)
+                    same = self._same_card(new, found)
+            if same:
                 better, both = new if same.card == UNREAD else same, np.concatenate([same.indices, new.indices])
                 found[found.index(same)] = replace(same, card=better.card, confidence=better.confidence, indices=both)
             else:
@@ -165,7 +172,8 @@ class Looker:
         if len(card.indices) < 2 or not self._plane.known or (spanned and len(card.indices) == 2):
             return [card]
         indices = project(back, card.indices)
-        held, is_a_fan = self._layout.of_one_card(indices), self._layout.is_a_fan(indices)
+        is_a_fan = self._layout.is_a_fan(indices)
+        held = self._layout.of_one_card(indices, is_a_fan)
         if held.all():
             return [card]
         mine, rest = (replace(card, corners=None, indices=card.indices[which]) for which in (held, ~held))
@@ -189,7 +197,7 @@ class Looker:
 
     def _clockwise(self, corners: Floats) -> Floats:
         """Puts the corners in order again, after they have passed through any mirror."""
-        return corners if self._mirror[0, 0] > 0 else corners[[1, 0, 3, 2]]
+        return corners[[1, 0, 3, 2]] if self._layout.mirrored else corners
 
     def _named(self, corners: Floats, window: Image, others: list[Floats]) -> CardSeen:
         """What the detector makes of the part of an outline that other cards do not cover."""
@@ -197,6 +205,9 @@ class Looker:
         for other in (other for other in others if overlap(other, corners) < _ONE_OUTLINE):
             cv2.fillConvexPoly(showing, other.round().astype(np.int32), (0,))
         return self._detector.name(window, self._clockwise(corners), showing)
+
+    def _same_card(self, new: Found, others: list[Found]) -> Found | None:
+        return next((other for other in others if self._are_one(new, other)), None)
 
     def _are_one(self, new: Found, other: Found) -> bool:
         """The detector does not know the plane, so it may leave apart two corners of one card, or misread one."""

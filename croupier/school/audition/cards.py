@@ -10,8 +10,7 @@ from croupier.game.play.entries import Deal, Entry, Place, Ruling, Say, Show
 from croupier.game.play.fold import play, play_all
 from croupier.game.play.state import Game, judgement
 from croupier.game.rules.cards import Hand, is_natural, total
-from croupier.game.rules.referee import Judgement
-from croupier.game.rules.referee import Step as Turn
+from croupier.game.rules.referee import Judgement, Step
 from croupier.game.text import Text
 from croupier.school import spot
 from croupier.school.audition import draws
@@ -33,7 +32,7 @@ def play_cards(game: Game, stakes: Stakes, skill: str, faulty: bool, rng: Random
     for moment in cards_of(planner.twins(skill)[faulty]):
         fault = coup.follow(moment)
         # The first four cards keep coming after a fault, as they would if nobody spoke up.
-        if fault and coup.now.turn.step is not Turn.DEAL:
+        if fault and coup.now.turn.step is not Step.DEAL:
             break
     if fault:
         coup.mend(fault)
@@ -78,7 +77,7 @@ class _Cards:
         # To say what should have happened, such as "Card for the Player", is no way of letting the fault pass.
         remedial = [said for said in self.steps[-1].fair if said[0] == "draw"]
         self.steps = [also_fair(step, *remedial) if step.faulty else step for step in self.steps]
-        while self.now.turn.step is not Turn.OVER:
+        while self.now.turn.step is not Step.OVER:
             self._play_rightly()
 
     def call_the_points(self) -> None:
@@ -91,7 +90,7 @@ class _Cards:
     def _play_rightly(self) -> None:
         turn, planner = self.now.turn, self._planner
         hand = turn.hand or Hand.PLAYER
-        if hand is Hand.PLAYER and turn.step in (Turn.CALL, Turn.CHOOSE):
+        if hand is Hand.PLAYER and turn.step in (Step.CALL, Step.CHOOSE):
             points = total(self.game.coup.faces(hand)[:2]) or 0
             if is_natural(points):
                 self._enter(Show(hand))
@@ -99,9 +98,9 @@ class _Cards:
                 self._enter(Say("carte"), Beat(who="player", says=CALLS["carte"]))
             else:
                 self._enter(Say("non"), Beat(who="player", says=CALLS["non"]))
-        elif turn.step is Turn.SHOW:
+        elif turn.step is Step.SHOW:
             self._enter(Show(hand))
-        elif turn.step is Turn.CHOOSE and planner.rng.choice((True, False)):
+        elif turn.step is Step.CHOOSE and planner.rng.choice((True, False)):
             self._burn_the_spare_cards()
             self._enter(Say("non"), Beat(who="banker", says=STANDS))
         elif spare := self.game.coup.held(None):
