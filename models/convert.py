@@ -7,14 +7,17 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from models.offline import silence_ultralytics
+from models.offline import apart
 from vision.errors import VisionError
 
 
 def to_onnx(path: Path) -> bytes:
     if not (find_spec("ultralytics") and find_spec("onnx")):
         raise VisionError(f'{path}: a .pt model needs the train extra; run pip install ".[train]", or give its .onnx')
-    silence_ultralytics()
+    return apart(_export, path)
+
+
+def _export(path: Path) -> bytes:
     from ultralytics import YOLO
 
     # Ultralytics writes beside the model, and would download a missing file with a stock name: it gets a copy.

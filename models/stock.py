@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from models.offline import silence_ultralytics
+from models.offline import apart
 from vision.crops import Image
 
 _WARM_UP = 3
@@ -16,7 +16,10 @@ def is_installed() -> bool:
 
 def seconds_a_frame(frames: Sequence[Image]) -> float:
     """Processor time of `predict` on one core. Untrained weights cost the same as trained, so nothing is fetched."""
-    silence_ultralytics()
+    return apart(_timed, frames)
+
+
+def _timed(frames: Sequence[Image]) -> float:
     import torch
     from ultralytics import YOLO
     from ultralytics.nn.tasks import DetectionModel

@@ -1,6 +1,8 @@
 """A user's own detector. Training one takes days, so these answer with fixed boxes, in the real formats."""
 
 import json
+import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -98,20 +100,26 @@ def test_it_names_the_cards_for_every_camera_and_one_that_it_misses_is_unread():
     assert [mine.name(picture, card.corners).card for card in seen[:2]] == ["KD", "??"]
 
 
+SEES_A_QUEEN = f"""
+import sys, torch
+from models.offline import silence_ultralytics
+silence_ultralytics()
+from ultralytics.nn.tasks import DetectionModel
+model = DetectionModel("yolo11n.yaml", nc=52, verbose=False)
+model.names, model.args = {NAMES}, dict(imgsz=64, task="detect")
+model.model[-1].cv3[-1][-1].bias.data[{ORDER.index("QD")}] = 5
+torch.save(dict(model=model, train_args=model.args), sys.argv[1])
+"""
+
+
 @pytest.mark.slow
-def test_a_pt_file_goes_through_ultralytics(tmp_path):
+def test_a_pt_file_goes_through_ultralytics_which_leaves_the_refusal_of_a_bad_photo_alone(tmp_path):
     need_module("ultralytics")
-    import torch
-
-    from models.offline import silence_ultralytics
-
-    silence_ultralytics()
-    from ultralytics.nn.tasks import DetectionModel
-
-    model = DetectionModel("yolo11n.yaml", nc=52, verbose=False)
-    model.names, model.args = NAMES, {"imgsz": 64, "task": "detect"}
-    model.model[-1].cv3[-1][-1].bias.data[ORDER.index("QD")] = 5
-    torch.save({"model": model, "train_args": model.args}, tmp_path / "best.pt")
+    subprocess.run([sys.executable, "-c", SEES_A_QUEEN, tmp_path / "best.pt"], check=True)
     cv2.imwrite(str(tmp_path / "cloth.png"), photo(size=(64, 64)))
-    done = croupier("read", tmp_path / "cloth.png", "--model", tmp_path / "best.pt", "--json")
-    assert {card["card"] for card in json.loads(done.stdout)["cards"]} == {"QD"}
+    (tmp_path / "notes.jpg").write_text("not a picture")
+    done = croupier("read", tmp_path / "cloth.png", tmp_path / "notes.jpg", "--model", tmp_path / "best.pt", "--json")
+    assert {card["card"] for card in json.loads(done.stdout.splitlines()[0])["cards"]} == {"QD"}
+    assert done.returncode == 2
+    assert "notes.jpg: not an image that can be read" in done.stderr
+    assert "Traceback" not in done.stderr
