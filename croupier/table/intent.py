@@ -18,10 +18,13 @@ from croupier.game.play.entries import (
     Relief,
     Ruling,
     Say,
+    Show,
 )
 from croupier.game.play.seance import is_of_the_seance
 from croupier.game.play.shorthand import SAME, SUIVI
-from croupier.game.play.state import Game, verdict, verdict_on
+from croupier.game.play.state import Game, judgement, verdict, verdict_on
+from croupier.game.rules.cards import Hand
+from croupier.game.rules.referee import Step
 from croupier.game.text import SILENCE, Text, amount
 from croupier.table.money import is_over, standing_bank
 from croupier.table.offers import tried
@@ -56,8 +59,14 @@ def for_its_coup(entry: Entry, seen: Coups) -> tuple[Entry, int | None]:
     return entry, seen.money if isinstance(entry, Money) or entry in _OF_THE_BANK else seen.cards
 
 
-def caution(game: Game, entry: Entry) -> Caution | None:
-    """What the entry would cost, if a stray touch could not bear it. It is given the masked game."""
+def caution(game: Game, entry: Entry, *, is_behind: bool = False) -> Caution | None:
+    """What the entry would cost, if a stray touch could not bear it. It is given the masked game.
+
+    The game `is_behind` while earlier presses are held for a cordless sabot.
+    """
+    if entry == Show(Hand.BANKER) and not (game.open or is_behind) and judgement(game).turn.step is Step.CALL:
+        warning = Text("The Player has not called yet, and this turns up the Banker's cards.")
+        return Caution(warning, Text("Banker has shown")) if game.coup.is_face_down(Hand.BANKER) else None
     if entry == _SHOE:
         out = SILENCE if game.cloth_is_clear else Text("The cards of coup {coup} are still out.", coup=game.number)
         warning = Text("A new shoe cannot be undone, and opens the old one's sealed cards to review.")

@@ -63,7 +63,8 @@ class Override(NamedTuple):
 def override(before: Game, after: Game, entry: Entry, how: How, about: int, undone: Entry | None) -> Override | None:
     """The override that this entry makes of coup `about`, if it is one. `undone` is what an undo took back."""
     if undone and (is_count(undone) or (undone == SESSION and after.halt != "closed")):
-        return Override("reopening", max(1, after.number - (not after.coup.cards)), counted=_count(undone))
+        counted = undone.amount if is_count(undone) else None
+        return Override("reopening", max(1, after.number - (not after.coup.cards)), counted=counted)
     if not (undone or isinstance(entry, Face | Place | Missed | Decision | Money) or entry == NO_CARD):
         return None
     if isinstance(undone, Deal) and before.coup.cards:
@@ -71,22 +72,22 @@ def override(before: Game, after: Game, entry: Entry, how: How, about: int, undo
     if (was := verdict_on(before, about)) is None:
         return None
     now = verdict_on(after, about) or was._replace(winner=None, pending=None, postings=())
+    found = Override("correction", about, _standing(was), _standing(now))
     if stakes := _stakes_changed(was, now, entry, before.house):
-        old, new = stakes
-        return Override("correction", about, _standing(was), _standing(now), at_stake=abs(new - old), stakes=stakes)
+        return found._replace(at_stake=abs(stakes[1] - stakes[0]), stakes=stakes)
     if isinstance(entry, Money):
         return None
     card = _card_changed(before, after, entry, was)
     if not (kind := _kind(was, now, entry, undone, how, card)):
         return None
     cognette, banker, guests = (new - old for old, new in zip(_money(was), _money(now), strict=True))
-    moved = Posting(cognette, banker, guests)
-    found = Override(kind, about, _standing(was), _standing(now), moved, card=card and card[0])
+    found = found._replace(kind=kind, moved=Posting(cognette, banker, guests), card=card and card[0])
     if now.pending and not (was.pending or undone):  # A misdeal is never held back. Its ruling is weighed instead.
-        return found
+        is_an_overdraw = isinstance(entry, Place) and before.find(entry.ref) in before.strays
+        return None if is_an_overdraw else found
     is_open = kind in ("result", "void") or not (was.winner or was.final.voided or undone)
     is_open &= not (card and card[0].new is None)
-    return found._replace(at_stake=max(abs(moved.guests), was.settlement.staked if is_open else NOTHING))
+    return found._replace(at_stake=max(abs(guests), was.settlement.staked if is_open else NOTHING))
 
 
 def _kind(
@@ -164,7 +165,3 @@ def _standing(closing: Verdict) -> CoupStanding:
 
 def _money(closing: Verdict) -> tuple[Decimal, Decimal, Decimal]:
     return summed(closing.postings, "moved", "owed", "settled")[:3]
-
-
-def _count(undone: Entry) -> Decimal | None:
-    return undone.amount if is_count(undone) else None

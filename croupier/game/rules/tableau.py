@@ -48,9 +48,9 @@ class Tableau:
         duties = set(self.banker_rows[total][:_STOOD] if third is None else self.banker_rows[total][third])
         return _DUTIES[duties.pop()] if len(duties) == 1 else None
 
-    def has_a_choice(self, *, player_drew: bool) -> bool:
+    def has_a_choice(self, *, drew: bool) -> bool:
         """Whether the Banker has a choice on any total, after the Player drew or after he stood."""
-        return any("?" in (row[:_STOOD] if player_drew else row[_STOOD]) for row in self.banker_rows)
+        return any("?" in (row[:_STOOD] if drew else row[_STOOD]) for row in self.banker_rows)
 
     def lets_the_banker_choose(self, total: int) -> bool:
         """Whether he can have a choice on this total, whatever the Player does."""

@@ -115,11 +115,11 @@ def _about_the_cards(game: Game) -> Question | None:
 
 
 def _is_a_press_in_doubt(game: Game) -> bool:
-    """Whether the pedal has just come out of its place, or the readings differ on whether the Banker has spoken."""
+    """Whether the pedal has just come out of its place, or the readings differ on whose word was the last."""
     readings = readings_of(game)
     if game.window[-1:] == (Evidence("next"),):
         return any(reading.last == "out of place" for reading in readings)
-    return len({reading.courses[0].choice for reading in readings}) > 1 and judgement(game).turn.step is Step.CHOOSE
+    return len({it.courses[0].choice for it in readings}) > 1 and judgement(game).turn.step in (Step.CALL, Step.CHOOSE)
 
 
 def _about_the_end(game: Game) -> Question:
@@ -145,15 +145,15 @@ def awaits_call(turn: Turn) -> bool:
 
 def _what_was_meant(game: Game) -> Question | None:
     """The pedal could turn nothing up, or a word may have been either guest's."""
-    step, hand, complete = judgement(game).turn
-    if complete or step is Step.FALSE_CALL or awaits_call(judgement(game).turn):
+    turn, by_pedal = judgement(game).turn, game.window[-1] == Evidence("next")
+    if turn.complete or turn.step is Step.FALSE_CALL or (by_pedal and awaits_call(turn)):
         return None
-    carte, non = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
-    if step is Step.CHOOSE and hand is Hand.BANKER:
-        return Question("call", Text("What did the Banker say?"), None, (carte, non))
+    words = Answer(Say("carte"), Text("Carte")), Answer(Say("non"), Text("Non"))
+    if turn[:2] == (Step.CHOOSE, Hand.BANKER):
+        return Question("call", Text("What did the Banker say?"), None, words)
     if game.order.calls and not game.coup.call and len(game.coup.cards) == DEAL:
-        natural = Answer(Show(Hand.PLAYER), Text("Natural"))
-        return Question("call", Text("What did the Player say?"), None, (carte, non, natural))
+        natural = (Answer(Show(Hand.PLAYER), Text("Natural")),) if by_pedal else ()
+        return Question("call", Text("What did the Player say?"), None, words + natural)
     shown = Answer(Show(Hand.PLAYER), Text("Player has shown"))
     unseen = Answer(Missed(len(game.coup.cards) + 1), Text("A card went unseen"))
     text = Text("A card is still due. Has the Player shown?")

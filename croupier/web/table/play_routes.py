@@ -100,7 +100,8 @@ def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> 
     id = None if given.id is None else f"api:{given.id}"
     if given.seen:
         entry, coup = for_its_coup(entry, given.seen)
-    if given.ask_first and (found := caution(inputs.table.game, entry)) and not _is_stored(inputs.table, id):
+    found = caution(inputs.table.game, entry, is_behind=bool(inputs.table.held)) if given.ask_first else None
+    if found and not _is_stored(inputs.table, id):
         reason = None if found.reason is None else found.reason.say(language)
         reply = CautionReply(detail=found.warning.say(language), accept=found.accept.say(language), reason=reason)
         return JSONResponse(reply.model_dump(), 409)

@@ -21,6 +21,7 @@ from tests.croupier.game.stories import four
 WIN = four(1, 9)
 PUNTO = HOUSES_BY_NAME["punto-banco"]
 CHOOSES_ON_5 = replace(STANDARD, banker_5_after_stand="chooses")
+UNBOUND = replace(STANDARD, tableau_binding="not-head-to-head")
 
 
 def after(state, entries):
@@ -68,6 +69,23 @@ def test_both_are_offered_too_while_the_players_third_card_is_still_asked_about(
     offers = {offer.label: offer.entries for offer in view_of(state).offers.presses if offer.allowed}
     drawing, standing = (view_of(after(state, offers[label])) for label in ("Banker draws", "Banker stands"))
     assert (drawing.call_kind, drawing.offers.card.to, standing.winner) == ("call", "banker", "banker")
+
+
+@pytest.mark.parametrize(
+    ("entries", "house", "open_play"),
+    [
+        ("JH JC 9S 2S non carte", CHOOSES_ON_5, False),
+        ("QS 10S QS 5C next carte", CHOOSES_ON_5, False),
+        ("QS 10S QS 3C carte show:B non", STANDARD, False),
+        ("bank:4=1000 pass 2H JD 4C QS show:B carte", UNBOUND, False),
+        ("bank:4=1000 pass KC 5D 3S JD next carte", UNBOUND, True),
+    ],
+)
+def test_a_word_that_may_be_either_guests_is_asked_about_and_one_answer_settles_it(entries, house, open_play):
+    state = table(entries, house, open_play)
+    view = view_of(state)
+    assert (view.call_kind, view.call, due(state)) == ("question", "What did the Player say?", {})
+    assert [after(state, [it.entry]).game.coup.call for it in view.question.answers] == ["carte", "non"]
 
 
 def check_offers(state, seen):
@@ -199,6 +217,22 @@ RETURNED = "The bets, 300 in all, go back."
 def test_what_is_costly_has_its_warning(entries, entry, warning):
     found = caution(table(entries).game.masked(), parse_entry(entry))
     assert (found and found.warning.en) == warning
+
+
+@pytest.mark.parametrize(
+    ("entries", "open_play", "is_behind", "asks"),
+    [
+        (four(2, 3), False, False, True),
+        (four(2, 3), False, True, False),
+        (four(2, 3), True, False, False),
+        (f"{four(2, 3)} carte", False, False, False),
+        (f"{four(9, 3)} show:P", False, False, False),
+        (f"{four(2, 3)} show:B", False, False, False),
+    ],
+)
+def test_the_banker_is_not_turned_up_before_the_players_call_without_asking(entries, open_play, is_behind, asks):
+    game = table(entries, STANDARD, open_play).game.masked()
+    assert bool(caution(game, parse_entry("show:B"), is_behind=is_behind)) == asks
 
 
 def test_an_entry_is_for_the_coup_that_the_croupier_saw():

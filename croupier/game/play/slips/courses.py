@@ -149,13 +149,14 @@ def _occurs(course: CoupCourse, moment: Moment, given: Premises) -> bool | None:
         return False
     if moment is Moment.DRAW_PLAYER and course.call == "non":
         return False
-    if moment is Moment.CHOICE and not tableau.has_a_choice(player_drew=len(course.player) > 2):
+    drew = len(course.player) > 2
+    if moment is Moment.CHOICE and ((course.call == "carte" and not drew) or not tableau.has_a_choice(drew=drew)):
         return False
     if banker is None or (player is None and not course.call):
         return None
     if moment is Moment.DRAW_PLAYER:
         return bool(course.call) or tableau.player(player or 0) is Duty.DRAW
-    duty = tableau.banker_against(banker, course.player[2]) if course.player[2:] else tableau.banker(banker, None)
+    duty = tableau.banker_against(banker, course.player[2]) if drew else tableau.banker(banker, None)
     if moment is Moment.DRAW_BANKER and course.choice:
         return True
     return None if duty is None else duty is (Duty.CHOOSE if moment is Moment.CHOICE else Duty.DRAW)

@@ -168,6 +168,6 @@ def _press(reading: SlipReading, place: int, clue: Clue, given: Premises, most: 
 def _was_taken_for_another(reading: SlipReading, place: int) -> bool:
     """Whether the press before was taken for the last coup's, or the Banker's. To repeat it says otherwise."""
     course = reading.courses[-1]
-    is_unsure = course.press_for(Moment.CALL) is None or None in course.banker
+    is_unsure = course.press_for(Moment.CALL) is None or course.call == "carte" or None in course.banker
     to_the_banker = course.press_for(Moment.CHOICE) == place - 1 and is_unsure
     return reading.last == "last coup's" or (to_the_banker and not course.player[2:])

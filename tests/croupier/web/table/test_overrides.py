@@ -263,3 +263,13 @@ def test_a_large_change_of_stakes_waits_for_the_supervisor(tmp_path, word, cogne
         assert (it.get("table")["bank"]["covered"], len(it.get("table")["pending"])) == ("5000.00", 1)
         assert it.supervisor(word).is_success
         assert play(it.inputs, "show:P").cognette.coup == cognette
+
+
+@pytest.mark.parametrize("answer", ["to:7=P", "to:7=B"])
+def test_to_say_who_got_an_overdraw_is_a_misdeal_and_no_override(tmp_path, answer):
+    with opened(tmp_path, house=House(game="punto-banco", dealing="face-up")) as inputs:
+        assert play(inputs, "4H KS AD 6C 7S 3D").winner == "banker"
+        assert play(inputs, f"5H {answer}").fault == "extra_card"
+        assert overrides(inputs) == []
+        play(inputs, "rule:void")
+        assert [each.kind for each in overrides(inputs)] == ["void"]
