@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.crops import Floats, Image
+from vision.overhead.bars import Bars
 from vision.overhead.thumbnail import Thumbnail
 
 _SIDE = 128
@@ -64,6 +65,7 @@ class Bearings:
     def __init__(self) -> None:
         self.losses = 0
         """How often the picture has changed so that nothing shows how it lies to the one before."""
+        self._bars = Bars()
         self._turn, self._size = _TURNS[0], (0, 0)
         """What turns the camera's frames back, and the size that they are then given."""
         self._shape: tuple[int, ...] = ()
@@ -82,11 +84,11 @@ class Bearings:
     def to_picture(self) -> Floats:
         """From shares of the frames that `held` gives to shares of the camera's own."""
         back = self._turn.T
-        return np.vstack([np.column_stack([back, 0.5 - back.sum(axis=1) / 2]), (0, 0, 1)])
+        return self._bars.to_picture @ np.vstack([np.column_stack([back, 0.5 - back.sum(axis=1) / 2]), (0, 0, 1)])
 
     def held(self, frame: Image, time: float) -> tuple[Image, Thumbnail]:
         """The frame, turned and scaled as the first was if that can be done; and its thumbnail."""
-        thumbnail = Thumbnail.of(frame)
+        frame, thumbnail = self._bars.inside(frame)
         before, self._glance = self._glance, _glance(thumbnail)
         is_as_before = np.mean(before == self._glance) > (1 + _SAME) / 2 and self._fits(frame, self._turn)
         if not is_as_before or time - self._checked_at >= _CHECK_S:

@@ -219,6 +219,7 @@ class OverheadWatcher:
         bearings, losses = self._bearings, self._bearings.losses
         frame, thumbnail = bearings.held(frame, time)
         now, self._fed_at, turn = Instant(Pyramid(frame), thumbnail, time), time, bearings.to_picture
+        self._turn = self._turn if self._view else turn
         if (lost := bearings.losses > losses) or self._view is None:
             self._view, self._scene = _View(self._detector, now), None
         due = self._scene is None or time - self._scene.time >= _ROUND or (turn != self._turn).any()

@@ -473,6 +473,41 @@ def test_a_turned_picture_that_a_decoder_squeezes_into_its_old_shape_is_turned_b
     assert [table.scenes[-1].point(it.spot)[1] < 0.5 for it in table.lying] == [True, False]
 
 
+def between_bars(frame):
+    """Fits a picture into a black one of 960 by 540."""
+    zoom = min(960 / frame.shape[1], 540 / frame.shape[0])
+    fitted = cv2.resize(frame, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    down, across = (540 - fitted.shape[0]) // 2, (960 - fitted.shape[1]) // 2
+    return cv2.resize(np.pad(fitted, ((down, down), (across, across), (0, 0))), (960, 540))
+
+
+def test_a_turned_picture_that_is_padded_with_black_bars_is_turned_back():
+    table = Filmed(Room(card_pixels=130), size=(960, 540))
+    table.deal("9D", -2)
+    point, since = table.scenes[-1].point(table.lying[0].spot), len(table.scenes)
+    table.through = lambda frame: between_bars(cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE))
+    table.deal("2C", 1)
+    assert (table.cards, table.faces_ever) == (["9D", "2C"], 2)
+    turned = (0.5 + (0.5 - point[1]) * (540 / 960) ** 2, point[0])
+    for scene in table.scenes[since:]:
+        point = mapped(scene.knock, point)
+    assert np.array([point, table.scenes[-1].point(table.lying[0].spot)]) == pytest.approx(
+        np.array([turned] * 2), abs=0.01
+    )
+
+
+def test_bars_that_were_always_there_move_no_zone_and_outlast_the_dark():
+    table = Filmed(size=(720, 540), through=between_bars)
+    table.deal("9D", -2)
+    point = table.scenes[-1].point(table.lying[0].spot)
+    table.through = lambda frame: between_bars(frame * (np.arange(720) < 300)[:, None].astype(np.uint8))
+    table.play(table.film.wait(0.5)).through = between_bars
+    table.deal("2C", 1)
+    (nine,) = (it for it in reader().read(between_bars(next(table.film.wait(1)))) if it.card == "9D")
+    assert point == pytest.approx(nine.points.mean(axis=0) / (960, 540), abs=0.01)
+    assert (table.cards, {(scene.knock, scene.lost) for scene in table.scenes}) == (["9D", "2C"], {(UNMOVED, False)})
+
+
 def by_hand(now):
     """Turns the camera through a half turn in its second second."""
     return cv2.getRotationMatrix2D((300, 190), 180 * min(1, max(0, now - 1)), 1)
@@ -483,8 +518,9 @@ def by_hand(now):
     [
         lambda frame, time: frame[:, 220:420] if time > 1 else frame,
         lambda frame, time: cv2.warpAffine(frame, by_hand(time), (640, 360), borderMode=cv2.BORDER_REFLECT),
+        lambda frame, time: frame * (abs(np.arange(640) - 319.5) < (100 if time > 1 else 320))[:, None].view(np.uint8),
     ],
-    ids=["cut to portrait", "turned by hand"],
+    ids=["cut to portrait", "turned by hand", "cut to portrait between bars"],
 )
 def test_a_picture_that_cannot_be_matched_is_lost(change):
     table = Filmed(size=(640, 360))
