@@ -28,6 +28,8 @@ _BESIDE = (2.2, 0.8)
 """How far a card may lie from the rest of its hand: along the row of the two hands, and across it."""
 _PILED, _THIRD, _IN_PLACE = 1.5, 0.9, 0.18
 """How far a face strays to the discards; from a hand to the place for another card; and from a back to its face."""
+_SHIFTED = 0.25
+"""A face that seems to move by more was pushed, or one like it has been laid over it."""
 _ON_IT = 0.7
 """How near a card lies to one that it covers."""
 _PART_OF_A_CARD, _ONE_CARD = 0.25, 1.6
@@ -111,7 +113,7 @@ class InPlay:
             card.shown_at = inf
         if track.card and not card.track.card:
             card.turned = abs(track.spot - card.track.spot) < _IN_PLACE and card.track.presence != "gone"
-        card.moved |= track.rested_at != card.track.rested_at
+        card.moved |= track.rested_at != card.track.rested_at or track.strayed > _SHIFTED
         card.track, card.left_at = track, min(card.left_at, time) if track.presence == "gone" else inf
         if track.presence == "lying":
             card.lay_until, card.down_until = time, card.down_until if track.card else time

@@ -97,6 +97,13 @@ def test_a_card_that_was_not_seen_to_land_is_no_proof_of_a_wrong_order(table, cl
     assert (verdicts(table), table.faults) == (["clean"], set())
 
 
+def test_a_card_that_was_taken_for_its_twin_shifting_is_no_proof_of_a_wrong_order(table, cloth):
+    cloth.lay("P1:KH B1:QS").change("P1", strayed=0.3)
+    cloth.wait(0.75).lay("B2:JD").change("P1", strayed=0)
+    cloth.lay("P2:10D").wait(2)
+    assert table.faults == set()
+
+
 def test_a_first_card_that_is_found_only_when_it_is_turned_is_no_wrong_order(table, cloth):
     cloth.deal("B1 P2 B2").lay("B1:KH B2:9S P1:9S P2:10C").wait(2).sweep()
     assert (verdicts(table), table.faults) == (["clean"], set())
