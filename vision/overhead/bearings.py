@@ -84,7 +84,9 @@ class Bearings:
     def to_picture(self) -> Floats:
         """From shares of the frames that `held` gives to shares of the camera's own."""
         back = self._turn.T
-        return self._bars.to_picture @ np.vstack([np.column_stack([back, 0.5 - back.sum(axis=1) / 2]), (0, 0, 1)])
+        turn = np.vstack([np.column_stack([back, 0.5 - back.sum(axis=1) / 2]), (0, 0, 1)])
+        matrix: Floats = self._bars.to_picture @ turn
+        return matrix
 
     def held(self, frame: Image, time: float) -> tuple[Image, Thumbnail]:
         """The frame, turned and scaled as the first was if that can be done; and its thumbnail."""
