@@ -31,7 +31,7 @@ def test_a_phones_recording_is_turned_upright_and_keeps_its_own_times(plain, tmp
     )
     ffmpeg(*turn, tmp_path / "phone.mp4")
     frames = list(Source(str(tmp_path / "phone.mp4")))
-    assert faces(frames[0][0]) == ["6S", "9H"]
+    assert (frames[0][0].shape, faces(frames[0][0])) == ((320, 480, 3), ["6S", "9H"])
     assert frames[10][1] - frames[9][1] == pytest.approx(2 + 1 / 30, abs=0.02)
 
 
