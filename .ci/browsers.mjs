@@ -58,6 +58,8 @@ const SOUGHT = {
     [/(?<![.\w])([a-z]+[A-Z]\w+)(?=\()/g, (name) => [data.api[name] ?? data.api.Window[name]]],
     [/(?<=[\w)\]]\.)(\w+)(?=\()/g, (name) => members.get(name) ?? []],
     [/\b(aria[A-Z]\w+|inert|popover)\b/g, (name) => members.get(name) ?? []],
+    [/\.(?:keys|values|entries)\(\)\s*\.(\w+)(?=\()/g, (name) => [interfaces.Iterator[name]]],
+    [/\bstatic \{/g, () => [data.javascript.classes.static.initialization_blocks]],
     [/\(\?<[=!]/g, () => [patterns.lookbehind_assertion]],
   ],
   css: [
