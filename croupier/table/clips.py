@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 _STORE_S = 1.0
 _WAIT_S = 0.25
 """Between two looks for a camera, while none gives a picture."""
-_RECENT_COUPS = 10
-"""More than can be dealt in the minute that is in memory."""
-LONGEST_S = 300.0
+_RECENT_COUPS = 30
+"""More than can be dealt in the five minutes that are in memory."""
+LONGEST_S = 600.0
 """Of video for one coup. A misdeal that is left lying all night must not fill the disk."""
-_NOT_IN_MEMORY = Text("there is no video of that coup: only the overhead camera's last minute is in memory")
+_NOT_IN_MEMORY = Text("there is no video of that coup: only the overhead camera's last five minutes are in memory")
 
 
 class Clips:

@@ -1,4 +1,4 @@
-"""A camera's last minute, kept in memory as H.264 in short pieces, any run of which joins into a video.
+"""A camera's last minutes, kept in memory as H.264 in short pieces, any run of which joins into a video.
 
 Each frame is compressed once, as it comes. Storing a clip and playing it then only copy bytes.
 """
@@ -19,13 +19,14 @@ from vision.crops import Image
 
 RATE = 10
 """Frames a second: enough to follow a hand, at a third of the cost of a camera's 30."""
-KEPT_S = 60.0
+KEPT_S = 300.0
+"""Longer than a coup whose guests squeeze every card, and the dispute after it."""
 PIECE_S = 2.0
 """Each piece begins with a whole picture, which is as large as the rest of it together."""
 _WIDTH, _HEIGHT = 1280, 720
 """The same for every camera, so that pieces still join after a phone is turned or a camera changed."""
 _KILOBITS_A_SECOND = 2000
-"""The most, however noisy the picture. It holds the minute to 16 MB."""
+"""The most, however noisy the picture. It holds each minute to 16 MB."""
 _ENCODING = {
     "preset": "ultrafast",
     "tune": "zerolatency",

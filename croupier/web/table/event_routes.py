@@ -138,7 +138,7 @@ def summon(desk: At, feed: Fed, given: SummonsBody, request: Request, later: Bac
 
 def _keep_the_video(station: Station) -> None:
     """Of the last coup dealt and the one before, since a guest may speak up only as the next cards come."""
-    with suppress(Refused):  # There is no camera, or no such coup in its last minute.
+    with suppress(Refused):  # There is no camera, or no such coup in its last minutes.
         if before := station.clips.ask() - 1:
             station.clips.ask(before)
 

@@ -90,8 +90,15 @@ def test_a_misdeal_is_stored_while_it_still_lies_and_no_longer_than_the_limit(ev
     assert evening.seconds(1) == (1, 12)
 
 
+def test_a_coup_that_is_squeezed_for_minutes_before_its_misdeal_has_its_start(evening):
+    evening.wait(20)
+    evening.play("P:6H B:3S P:KD B:KC", then=200)
+    evening.play("show:B P:5S show:P rule:void", then=10)
+    assert evening.seconds(1) == (9, 232)
+
+
 def test_a_late_override_keeps_what_is_left_of_its_coup_and_nothing_later(evening):
-    evening.play(CLEAN, then=58)
+    evening.play(CLEAN, then=298)
     evening.play("rule:void", then=5)
     assert evening.seconds(1) == (5, 10)
 
@@ -102,9 +109,9 @@ def test_a_clean_coup_is_kept_on_request_for_as_long_as_it_is_in_memory(evening)
     evening.play(CLEAN, then=20)
     evening.play(CLEAN, then=5)
     assert (evening.clips.ask(), evening.seconds(1), evening.seconds(2)) == (2, None, (17, 38))
-    evening.wait(40)
+    evening.wait(280)
     for gone in (1, 3):
-        with pytest.raises(Refused, match="last minute"):
+        with pytest.raises(Refused, match="last five minutes"):
             evening.clips.ask(gone)
 
 
