@@ -187,6 +187,8 @@ class PitOptions(NamedTuple):
     tls: Tls | None = None
     language: Language = "en"
     warn: Callable[[str], object] = lambda line: None
+    backups: Path | None = None
+    """The folder for its backups. With none, it makes none."""
 
 
 class OpenPit(NamedTuple):
@@ -205,7 +207,8 @@ def open_pit(options: PitOptions, port: int) -> Iterator[OpenPit]:
     from croupier.pit.listening import Listening
     from croupier.pit.remote import Remote
     from croupier.pit.staff import Supervisors
-    from croupier.pit.store import Store
+    from croupier.pit.store import FILE_NAME, LAYOUT, Store
+    from croupier.record.hourly import backing_up
     from croupier.web.common.server import listen, reachable_at, serving
     from croupier.web.pit.access import Podium
     from croupier.web.pit.app import pit_app
@@ -213,6 +216,8 @@ def open_pit(options: PitOptions, port: int) -> Iterator[OpenPit]:
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port, options.host))
         store, trust = stack.enter_context(closing(Store(options.data))), trusting(options.authority)
+        if options.backups:
+            stack.enter_context(backing_up(options.data, options.backups, [(FILE_NAME, LAYOUT)], options.warn))
         floor = Floor(store, options.tables, options.warn)
         stack.enter_context(closing(Following(floor, trust)))
         listening = Listening(floor, options.broker, options.authority, options.warn) if options.broker else None

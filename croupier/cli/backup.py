@@ -54,8 +54,10 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Bring a backup back, with the table, school or pit stopped. What is there now is set aside, not deleted."""
+    from croupier.pit import store as pit
     from croupier.record import backup
     from croupier.record.journal import JournalError
+    from croupier.record.rows import FILE_NAME
 
     data = school_data(data) if school else table_data(data)
     try:
@@ -68,6 +70,12 @@ def restore(
     else:
         kept = f" What was there is in {' and '.join(aside)}." if aside else ""
         print(harmless(f"{data}: restored {', '.join(done.files)}.{kept}"))
+    if FILE_NAME in done.files and not done.set_aside:
+        warn("a backup lets nobody in: pair any pit, phone or cordless sabot again, and make new tokens for programs")
+    if "settings.toml" in done.files:
+        warn("the settings are those of the day of the backup. If a PIN has been changed since, change it again")
+    if pit.FILE_NAME in done.files:
+        warn("supervisors never come back from a backup. If the pit has none now, add them on its page")
     if done.missing:
         warn(f"{data}: not everything came back: {done.missing}. Check the coup and the bank")
 

@@ -28,6 +28,9 @@ def pit(
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its key, if that is in another file.")] = None,
     language: Annotated[LanguageName, typer.Option(help="The language that the page starts in.")] = ENGLISH,
     data: DataOption = None,
+    backups: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="For its hourly backups. [default: beside its record]")
+    ] = None,
     forget_supervisors: Annotated[
         bool, typer.Option("--forget-supervisors", help="Start with none, when no manager knows his PIN.")
     ] = False,
@@ -40,6 +43,8 @@ def pit(
     from croupier.config.outside import origin_of
     from croupier.game.text import Refused
     from croupier.pit.store import PitError
+    from croupier.record.backup import FOLDER
+    from croupier.record.hourly import in_words
     from croupier.web.common.qr import qr_text
     from croupier.web.common.server import CannotListen, Tls
 
@@ -52,10 +57,12 @@ def pit(
     tls = Tls(certificate, key) if certificate else None
     if problem := tls.problem() if tls else key and "there is a key but no certificate. Give both":
         fail(f"--certificate: {problem}")
+    data = data or table_data(None).with_name("pit")
+    backups = backups or data / FOLDER
     stop_like_ctrl_c()
     with closing(Printer(sys.stderr)) as err, suppress(KeyboardInterrupt):
         options = PitOptions(
-            data or table_data(None).with_name("pit"),
+            data,
             tuple(tables),
             with_password(checked_broker(broker, ca)),
             ca,
@@ -63,12 +70,13 @@ def pit(
             tls,
             language.value,
             lambda line: err.say(f"croupier: {line}"),
+            backups,
         )
         try:
             with open_pit(options, port) as (podium, url, addresses):
                 if forget_supervisors:
                     podium.staff.forget_all()
-                lines = [f"The pit is at {url}. Ctrl-C stops it.", f"Its record is in {options.data}"]
+                lines = [f"The pit is at {url}. Ctrl-C stops it.", f"Its record is in {data}", in_words(data, backups)]
                 lines += [
                     "It has no supervisor yet. Add the first on that page, at this machine."
                 ] * podium.staff.is_empty

@@ -69,6 +69,7 @@ def school(
     first = camera_settings(folder if (folder / FILE_NAME).exists() else None, settings)
     if not (settings or (first.path and first.path.exists())):
         first = replace(first, path=folder / FILE_NAME)  # Zones that follow a knock must not make the table's file.
+    first = first.with_overhead(overhead)
     setup = partial(Setup, reader=cache(partial(load_reader, model))) if model or sabot or overhead else usual_setup
     given = setup(first, cordless=partial(cordless_camera, folder))
     below, above = given.camera("sabot", sabot), given.camera("overhead", overhead)

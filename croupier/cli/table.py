@@ -100,7 +100,8 @@ def _setup(settings: "Settings", flags: dict[str, Any], data: Path) -> "Setup":
     from croupier.table.setup import ONE_CAMERA, Setup
     from vision.sources.address import is_same_source
 
-    settings = replace(settings, **checked(flags))
+    given = checked(flags)
+    settings = replace(settings.with_overhead(given.get("overhead", settings.overhead)), **given)
     settings = replace(settings, broker=with_password(settings.broker))
     if why := network_refusal(settings):
         fail(f"--host: {why} in {settings.path}")

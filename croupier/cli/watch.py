@@ -114,7 +114,7 @@ def watch(
     """
     rules, reader = load_house(house), load_reader(model)
     from vision.errors import VisionError
-    from vision.sources.address import is_camera
+    from vision.sources.address import is_camera, is_live
     from vision.sources.controls import AS_IT_IS
     from vision.sources.frames import Source
 
@@ -129,7 +129,8 @@ def watch(
         else:
             from croupier.app import Replay
 
-            events = _table(source, reader, Replay(rules, language.value, saved.zones if saved else None))
+            zones = saved.with_overhead(video if is_live(video) else None).zones if saved else None
+            events = _table(source, reader, Replay(rules, language.value, zones))
         for event in events:
             print(json.dumps(event) if as_json else _for_people(event), flush=True)
     except VisionError as error:

@@ -80,5 +80,12 @@ def replace_file(path: Path, text: str) -> None:
         raise Refused(f"cannot be written: {error.strerror}. Check the folder and its free space") from None
 
 
+def is_writable(folder: Path) -> bool:
+    """It is tried, since Windows calls every folder writable."""
+    with suppress(OSError), tempfile.TemporaryDirectory(dir=folder):
+        return True
+    return False
+
+
 def _as_typed(table: Mapping[str, object], key: str) -> str:
     return next((typed for typed in table if word(typed) == key), key)

@@ -14,7 +14,7 @@ from croupier.config.house import read_house
 from croupier.config.lights import parse_lights
 from croupier.config.outside import Broker, Origins, check_broker
 from croupier.config.schema import FilePath, Switch, folder_of, one_of, short_text, whole
-from croupier.config.zones import Polygon, Zones, check_zone
+from croupier.config.zones import CameraZones, Polygon, Zones, camera_name, check_others, check_zone, names
 from croupier.game.house_file import house_from
 from croupier.game.rules.house import STANDARD, House
 from croupier.game.text import Language, Refused, Text
@@ -25,6 +25,8 @@ from vision.sources.controls import OVERHEAD, SABOT, Controls
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
+_MOST_OTHER_CAMERAS = 20
+"""Whose zones are kept. More than a table has, and far within the size of a settings file."""
 
 
 def new_pin() -> str:
@@ -105,6 +107,9 @@ class Settings:
     overhead_focus: Annotated[Focus, at("overhead_camera.focus")] = OVERHEAD.focus
     player_zone: Annotated[Zone, at("zones.player")] = Zones().player
     banker_zone: Annotated[Zone, at("zones.banker")] = Zones().banker
+    zones_camera: Annotated[Source, at("zones.camera")] = field(default=None, repr=False)
+    """Whose zones those are. With None they serve any camera."""
+    other_zones: Annotated[tuple[CameraZones, ...], at("zones.others"), _AS_MADE, BeforeValidator(check_others)] = ()
     lights: Annotated[tuple[str, ...], at("lights"), _PORTS] = ()
     lamps: Annotated[LampSettings, at("lights"), _AS_MADE, _LAMPS] = field(default_factory=LampSettings)
     voice: Annotated[Literal["auto", "espeak", "browser"], at("voice.engine"), _ENGINES] = "auto"
@@ -137,6 +142,23 @@ class Settings:
     @property
     def zones(self) -> Zones:
         return Zones(self.player_zone, self.banker_zone)
+
+    def with_overhead(self, source: str | None) -> "Settings":
+        """With that camera and its own zones, if it has any. Another camera's are put aside."""
+        owner = self.zones_camera or (self.overhead and camera_name(self.overhead))
+        if not (source and owner) or names(owner, source):
+            return replace(self, overhead=source, zones_camera=owner)
+        zones = next((it.zones for it in self.other_zones if names(it.camera, source)), Zones())
+        others = [it for it in self.other_zones if not names(it.camera, source)]
+        others += [CameraZones(owner, self.zones)] * (self.zones != Zones())
+        return replace(
+            self,
+            overhead=source,
+            player_zone=zones.player,
+            banker_zone=zones.banker,
+            zones_camera=camera_name(source),
+            other_zones=tuple(others[-_MOST_OTHER_CAMERAS:]),
+        )
 
     def controls(self, view: str) -> Controls:
         """What is asked of the `sabot` or the `overhead` camera."""

@@ -1,12 +1,15 @@
 """Where the overhead camera takes each hand to lie: two polygons, in shares of the picture."""
 
+import hashlib
+import re
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from croupier.game.rules.cards import Hand
 from croupier.game.text import Refused, Text
 from vision.overhead.events import Matrix, Point, mapped
+from vision.sources.address import CORDLESS, cordless_view, is_same_source, is_stream, safe_name
 
 Polygon = tuple[Point, ...]
 Box = tuple[float, float, float, float]
@@ -128,3 +131,38 @@ def check_zones(zones: Zones) -> Zones:
     if zones.overlap:
         raise Refused(Text("the two zones overlap. Move them apart"))
     return zones
+
+
+class CameraZones(NamedTuple):
+    """The zones of a camera that is not in use."""
+
+    camera: str
+    zones: Zones
+
+    def written(self) -> dict[str, object]:
+        """As the settings have them."""
+        player, banker = ([*map(list, zone)] for zone in (self.zones.player, self.zones.banker))
+        return {"camera": self.camera, "player": player, "banker": banker}
+
+
+def check_others(value: Any) -> tuple[CameraZones, ...]:
+    try:
+        found = [(str(it["camera"]), check_zone(it["player"]), check_zone(it["banker"])) for it in value]
+    except (TypeError, LookupError):
+        raise Refused("expected a list of tables, each with camera, player and banker. Mend it, or remove it") from None
+    return tuple(CameraZones(camera, check_zones(Zones(player, banker))) for camera, player, banker in found)
+
+
+def camera_name(source: str) -> str:
+    """What zones are saved under. A stream's path may hold a password, so a few figures of its digest stand for it."""
+    if view := cordless_view(source):
+        return CORDLESS[view]
+    if not is_stream(source):
+        return source
+    path = re.sub(r"^[^/]*//[^/?]*", "", source).rstrip("/")
+    return f"{safe_name(source)}/{hashlib.sha256(path.encode(errors='replace')).hexdigest()[:4]}"
+
+
+def names(name: str, source: str) -> bool:
+    """Whether zones under that name are this camera's. A name that was typed is the source itself."""
+    return is_same_source(name, camera_name(source)) or is_same_source(name, source)

@@ -17,7 +17,8 @@ from croupier.events.code import SECRET_BITS
 from croupier.game.text import Refused, Text, detailed
 from croupier.parts import Part
 
-FILE_NAME = "tokens.json"
+FILE_NAME = "passes.tokens"
+"""No backup has it, since a restore would bring back a token that was revoked meanwhile."""
 CODE_LASTS_S = 600
 MOST = 100
 PREFIX = "token-"

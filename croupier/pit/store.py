@@ -39,7 +39,8 @@ CREATE TABLE sessions (
     id BLOB PRIMARY KEY, supervisor TEXT NOT NULL REFERENCES supervisors ON DELETE CASCADE, used REAL NOT NULL
 );
 """
-LAYOUT = database.Layout("a pit's file", b"CRPT", 1, _SCHEMA, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+_PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL"
+LAYOUT = database.Layout("a pit's file", b"CRPT", 1, _SCHEMA, _PRAGMAS, admissions=("supervisors", "sessions"))
 
 
 class PitError(Exception):

@@ -5,7 +5,7 @@ import re
 import shutil
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,7 @@ _DUE = "backup.due"
 """An empty file that stands from just before a closing until its backup is made, so that a kill cannot cancel it."""
 _OF_A_CLOSING = "closing-"
 """Only these are ever removed, never a backup that somebody asked for."""
+ON_THE_SAME_DISK = ", which is on the record's own disk and would be lost with it"
 
 Others = Sequence[tuple[str, database.Layout]]
 """SQLite files besides the journal, by name: the pictures, or a class."""
@@ -87,6 +88,16 @@ def restore(backup: Path, data: Path, others: Others = ()) -> RestoredBackup:
     return RestoredBackup(files, [folder for folder in asides if folder], missing)
 
 
+def share_a_disk(data: Path, within: Path) -> bool:
+    """Whether both are on one file system. A folder that is not there yet goes by the nearest one above it."""
+    found = (next(filter(None, map(database.identity, (it, *it.absolute().parents))), None) for it in (data, within))
+    return len({identity and identity[0] for identity in found}) == 1
+
+
+def oldest_first(backups: Iterable[Path]) -> list[Path]:
+    return sorted(backups, key=lambda folder: [int(part) for part in re.findall(r"\d+", folder.name)])
+
+
 @dataclass(frozen=True)
 class BackupPlan:
     folder: Path | None = None
@@ -99,7 +110,7 @@ class Backups:
     """The backups that a running table makes at each closing, on a thread of their own."""
 
     def __init__(self, data: Path, plan: BackupPlan, warn: Callable[[str], object]) -> None:
-        self._data, self._within, self._keep, self._warn = data, plan.folder or data / FOLDER, plan.keep, warn
+        self._data, self.folder, self._keep, self._warn = data, plan.folder or data / FOLDER, plan.keep, warn
         self.problem: str | None = None
         self._threads: list[threading.Thread] = []
         self._one_at_a_time, self._closings = threading.Lock(), 0
@@ -107,7 +118,7 @@ class Backups:
     def catch_up(self) -> None:
         """At a start: clears away a backup that a kill cut short, and makes the one that is still due."""
         with suppress(OSError):
-            database.sweep(self._within)
+            database.sweep(self.folder)
             if (self._data / _DUE).exists():
                 self.request()
 
@@ -132,7 +143,7 @@ class Backups:
         with self._one_at_a_time:
             closings = self._closings
             try:
-                made = back_up(self._data, self._within, prefix=_OF_A_CLOSING)
+                made = back_up(self._data, self.folder, prefix=_OF_A_CLOSING)
             except JournalError as error:
                 self.problem = f"no backup was made: {error}"
             else:
@@ -142,14 +153,17 @@ class Backups:
                         (self._data / _DUE).unlink()
                 if not made.damage:  # Otherwise an older one may have what this one lacks.
                     self._remove_oldest(made.folder)
-            self._warn(self.problem or f"The record is backed up in {made.folder}")
+            self._warn(self.problem or self._in_words(made))
+
+    def _in_words(self, made: Backup) -> str:
+        advice = f"{ON_THE_SAME_DISK}. Choose another in the set-up's last step" * share_a_disk(self._data, made.folder)
+        return f"The record is backed up in {made.folder}{advice}"
 
     def _remove_oldest(self, newest: Path) -> None:
         """Only this table's own, since several may share a folder. A journal is known by its first row."""
-        earlier = (folder for folder in self._within.glob(f"{_OF_A_CLOSING}*") if folder != newest)
+        earlier = (folder for folder in newest.parent.glob(f"{_OF_A_CLOSING}*") if folder != newest)
         own = [folder for folder in earlier if _first_hash(folder) == _first_hash(newest)]
-        by_age = sorted(own, key=lambda folder: [int(part) for part in re.findall(r"\d+", folder.name)], reverse=True)
-        for folder in by_age[self._keep - 1 :]:
+        for folder in oldest_first(own)[::-1][self._keep - 1 :]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -181,7 +195,22 @@ def _copy_record(data: Path, draft: Path, others: Others) -> str | None:
 def _restore_file(saved: Path, path: Path, layout: database.Layout) -> Path | None:
     with database.scratch(path.parent) as folder, database.reading(saved, layout) as db:
         _snapshot(db, draft := folder / path.name)
+        if layout.admissions:
+            _keep_admissions(path, draft, layout)
         return salvage.replace(path, draft)
+
+
+def _keep_admissions(path: Path, draft: Path, layout: database.Layout) -> None:
+    """Gives the draft those of the file in place, or none if that cannot be read."""
+    present: dict[str, list[tuple[object, ...]]] = {table: [] for table in layout.admissions}
+    with suppress(sqlite3.Error, OSError, UnicodeDecodeError), database.reading(path, layout) as db:
+        present = {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in present}
+    with closing(database.unchecked(draft, "mode=rw")) as db, db:
+        db.execute("BEGIN")
+        for table, kept in present.items():
+            db.execute(f"DELETE FROM {table}")
+            for row in kept:
+                db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
 def _snapshot(db: sqlite3.Connection, to: Path) -> None:

@@ -35,6 +35,8 @@ class Layout(NamedTuple):
     """How long to wait for another connection's lock."""
     upgrades: tuple[str, ...] = ()
     """The script that takes format 1 to 2, then 2 to 3, and so on."""
+    admissions: tuple[str, ...] = ()
+    """The tables that say who may come in. A restore keeps them as they are, since a backup's may have been ended."""
 
 
 class Unusable(sqlite3.Error):

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from croupier.config import files, house_choice
 from croupier.config.schema import short_text
 from croupier.config.settings import EVERYWHERE, LOOPBACK, Settings, check_source, is_pin
-from croupier.config.zones import Zones, check_zone, check_zones
+from croupier.config.zones import CameraZones, Zones, check_zone, check_zones
 from croupier.game.text import Language, Refused, Text
-from croupier.record.backup import BackupPlan
+from croupier.record.backup import FOLDER, BackupPlan
 from croupier.record.pictures import Keeping
 from croupier.table.station import Options, Station
 from vision.errors import VisionError
@@ -60,8 +60,6 @@ class Setup:
         self.settings, self._reader, self._open_source = settings, reader, open_source
         # No two names can be proved to be different cameras, so after a change the overhead one may be the sabot's.
         self._first_sources = settings.sabot, settings.overhead
-        self._zones_of: dict[str, Zones] = {}
-        """Those of each overhead camera that has been put aside since the start."""
         self._to_save: dict[str, object] = {}
         self.unsaved: str | None = None
         """Why some choices are not in the settings yet. Each later choice tries to save them too."""
@@ -69,6 +67,8 @@ class Setup:
 
     def options(self, data: Path, warn: Callable[[str], object] = lambda line: None) -> Options:
         now, self._data = self.settings, data
+        if now.overhead and now.other_zones and now.zones == Zones():
+            warn("The saved zones are another camera's. Until this one has its own, the left half is the Player's")
         return Options(
             data,
             now.open_play if now.play or now.sabot else None,
@@ -110,12 +110,10 @@ class Setup:
             camera = self.camera(view, source)
             if view == "sabot" and source and not before.play:
                 station.table.set_play(False)
-            self.settings = replace(before, sabot=source) if view == "sabot" else replace(before, overhead=source)
+            self.settings = replace(before, sabot=source) if view == "sabot" else before.with_overhead(source)
             station.change_camera(view, camera)
-            if view == "overhead" and before.overhead:
-                self._zones_of[before.overhead] = before.zones
-            if view == "overhead" and (before.overhead or source in self._zones_of):
-                self._use_zones(station, self._zones_of.get(source or "", Zones()))
+            if view == "overhead" and self.settings.zones_camera:
+                self._use_zones(station, self.settings.zones)
             return self._save({f"cameras.{view}": source})
 
     def choose_zones(self, station: Station, player: object, banker: object) -> str | None:
@@ -133,8 +131,11 @@ class Setup:
                 warn(f"The zones followed the overhead camera, but hold only until the table stops: {why}")
 
     def _save_zones(self, zones: Zones) -> str | None:
-        self.settings = replace(self.settings, player_zone=zones.player, banker_zone=zones.banker)
-        return self._save({"zones.player": [*map(list, zones.player)], "zones.banker": [*map(list, zones.banker)]})
+        now = self.settings.with_overhead(self.settings.overhead)
+        self.settings = replace(now, player_zone=zones.player, banker_zone=zones.banker)
+        own = CameraZones(now.zones_camera or "", zones).written()
+        written = own | {"others": [each.written() for each in now.other_zones]}
+        return self._save({f"zones.{key}": value or None for key, value in written.items()})
 
     def choose_lights(self, station: Station, typed: list[str]) -> str | None:
         ports = tuple(dict.fromkeys(_lamp_address(port) for port in map(short_text, typed) if port))
@@ -187,6 +188,16 @@ class Setup:
             self.settings = replace(now, croupier_pin=pins[0], supervisor_pin=pins[1], host=host)
             self._mended(": access")
             return self._save({"access.host": host, "access.croupier_pin": pins[0], "access.supervisor_pin": pins[1]})
+
+    def choose_backups(self, station: Station, typed: str) -> str | None:
+        """The folder must be there already, or a mistyped stick's would be made on the table's own disk."""
+        folder = Path(text) if (text := short_text(typed).strip('"')) else None
+        if folder and not (folder.is_absolute() and files.is_writable(folder)):
+            raise Refused(Text("the table cannot write to that folder. Plug its disk in, and give its whole path"))
+        with self._changing:
+            self.settings = replace(self.settings, backup_folder=folder)
+            station.backups.folder = folder or station.data / FOLDER
+            return self._save({"backups.folder": text or None})
 
     def save_again(self, drop_bad_lines: bool) -> str | None:
         """A bad line may be what keeps play discreet, so the kind of play is written in its place."""

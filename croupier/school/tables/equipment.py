@@ -85,9 +85,8 @@ class Equipment:
         for problem in settings.problems if number > 1 else ():
             warn(problem)
         settings = replace(
-            settings,
+            settings.with_overhead(None if is_given else self._with_its_door("overhead", cameras.overhead, number)),
             sabot=None if is_given else self._with_its_door("sabot", cameras.sabot, number),
-            overhead=None if is_given else self._with_its_door("overhead", cameras.overhead, number),
         )
         setup = self.setup(settings, cordless=partial(self.cordless, folder))
         usual = setup.options(folder, warn)

@@ -15,13 +15,14 @@ from croupier.table.trial import PROVES, Trial, TrialResult, last_trial
 from croupier.web.common.app import Spoken, problems
 from croupier.web.common.guard import is_loopback
 from croupier.web.common.qr import qr_data_url
-from croupier.web.table import house_routes
+from croupier.web.table import backup_routes, house_routes
 from croupier.web.table.desk import At, only
 from croupier.web.table.setup_routes import Running, Saved, saved
 from hardware.lamps import Lamp
 
 router = APIRouter(prefix="/setup", dependencies=only("supervisor"), responses=problems(404, 507))
 router.include_router(house_routes.router)
+router.include_router(backup_routes.router)
 
 
 class Pause(BaseModel):

@@ -58,7 +58,7 @@ def test_a_token_reads_and_does_nothing_else_until_it_is_revoked(tmp_path):
         assert it.client.get("/api/events").status_code == 401
         assert it.client.post("/api/tokens", json={"name": "Overlay"}).status_code == 401
         token = it.client.post("/api/tokens", json={"name": "Overlay"}, headers=supervisor(it)).json()["id"]
-    assert token not in (tmp_path / "tokens.json").read_text()
+    assert token not in (tmp_path / "passes.tokens").read_text()
     with room(tmp_path) as it:
         assert fetched(it.client, **bearer(token)) and it.client.get(f"/api/table?token={token}").is_success
         for path, methods in it.client.get("/openapi.json").json()["paths"].items():
@@ -166,7 +166,7 @@ def test_a_code_pairs_one_pit_and_only_while_it_is_fresh(tmp_path):
 
 
 def test_a_file_of_tokens_that_cannot_be_read_is_not_written_over(tmp_path):
-    (tmp_path / "tokens.json").write_text('{"format": 2, "tokens": []}')
+    (tmp_path / "passes.tokens").write_text('{"format": 2, "tokens": []}')
     with pytest.raises(Refused, match="newer format"):
         Tokens(tmp_path).make("Overlay")
 

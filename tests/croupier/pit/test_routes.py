@@ -87,7 +87,7 @@ def test_a_supervisor_rules_and_approves_from_the_pit_and_the_table_names_him(tm
             assert it.client.get("/pit/report?by=table").json()["lines"][0]["name"] == "Table 4"
 
 
-def test_a_pit_and_its_table_are_each_restored_to_a_new_folder_and_are_still_paired(tmp_path):
+def test_a_pit_and_its_table_are_each_restored_to_a_new_folder_and_let_nobody_in_until_told(tmp_path):
     port, old, new = free_port(), tmp_path / "old", tmp_path / "new"
     old.mkdir()
     with table(old, "a", PINS, port) as at, pit(old) as it:
@@ -99,7 +99,10 @@ def test_a_pit_and_its_table_are_each_restored_to_a_new_folder_and_are_still_pai
             assert croupier("journal", "backup", tmp_path / name, "--data", old / name).returncode == 0
             assert croupier("journal", "restore", *(tmp_path / name).iterdir(), "--data", new / name).returncode == 0
     with table(new, "a", PINS, port) as at, pit(new) as it:
-        it.client.post("/session", json=ANNE).raise_for_status()
+        assert it.client.post("/session", json=ANNE).status_code == 401
+        sign_in_first(it)
+        overview(it, lambda now: "by its code" in (now["tables"][0]["trouble"] or ""))
+        it.client.post("/pit/tables", json={"code": code_of(at), "name": "Salon"}).raise_for_status()
         overview(it, lambda now: brief(now) == [("live", 1, None)])
         enter(at.inputs, CLEAN)
         overview(it, lambda now: len(now["tables"][0]["results"]) == 2)

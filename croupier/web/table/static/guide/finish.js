@@ -4,6 +4,7 @@ import { h } from "/common/elements.js";
 import { t } from "/common/words.js";
 import { button, card, NAMES, redraw } from "../kit.js";
 import { api } from "../link.js";
+import { backups } from "./backups.js";
 import { attempt, goTo, tell } from "./notice.js";
 import { reporter } from "./report.js";
 import { camera, now, pause, send } from "./table.js";
@@ -39,7 +40,8 @@ function remarks() {
 export function finishStep(steps) {
   const [picture, plays, left, ending] = [h("div.pack"), h("div.cases"), h("div.how"), h("div.row")];
   const play = () => (now.guide.open ? "open" : "discreet");
-  const unsaved = () => steps.filter((step) => step.isUnsaved?.());
+  const copies = backups();
+  const unsaved = () => [...steps, copies].filter((step) => step.isUnsaved?.());
   const saveAgain = (/** @type {boolean} */ drop_bad_lines) => attempt(() => send("file", { drop_bad_lines }));
 
   /** @param {"open" | "discreet"} chosen */
@@ -108,7 +110,7 @@ export function finishStep(steps) {
     name: t("Finish"),
     title,
     picture: [picture, left],
-    body: [plays, ending, reporter(api)],
+    body: [plays, ending, copies.body, reporter(api)],
     draw,
     isDone: () => false,
   };

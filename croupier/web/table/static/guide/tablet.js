@@ -91,6 +91,8 @@ export function tabletStep() {
         ];
       const lines = [
         h("p", t("Scan this with a tablet on the same Wi-Fi, and give the croupier's PIN.")),
+        addresses[0].startsWith("http:") &&
+          h("p.dim", t("Anyone on this Wi-Fi could overhear a PIN, so keep its password from the guests.")),
         h("p.dim", t("If this computer asks whether Python may take connections, allow it. Or type one of these:")),
         addresses.map((/** @type {string} */ address) => h("code", address)),
       ];
