@@ -13,6 +13,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 from typing import Any
@@ -28,6 +29,9 @@ from hardware.wled_output import WledOutput
 
 AUTO = "auto"
 SCAN_S = 0.5
+RETURNED_S = 60.0
+"""How long health tells that a board has come back: the rest of a coup."""
+_MISSED = "connected again. If it lost its power, it missed any press made meanwhile: check the coup"
 OUTPUTS: dict[str, type[Output]] = {"virtual": VirtualOutput, "wled": WledOutput}
 """By the scheme of a port's name. Any other is pyserial's: a device, `socket://` and the like."""
 
@@ -64,6 +68,8 @@ class Lights:
         self._in_hand: set[str] = set()
         self._last_taken: dict[Output, str] = {}
         self._last_failed = ""
+        self._away: set[str] = set()
+        self._returned_until = 0.0
         self._calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._stopping = threading.Event()
         self._caller = threading.Thread(target=self._call_back, name="lights callbacks", daemon=True)
@@ -105,6 +111,8 @@ class Lights:
         """JSON-ready, with no clock readings or counters. `ok` is true when every board is connected, or there is none.
 
         {"ok": false, "boards": [{"id": "COM3", "status": "absent", "detail": "no such port; plug the board in..."}]}
+
+        For a while after a board with buttons has come back, `may_have_missed_presses` is there too.
         """
         with self._lock:
             boards = [output.health for output in self._outputs.values() if self._is_ours(output)]
@@ -113,7 +121,7 @@ class Lights:
         return {
             "ok": all(board.ok for board in boards),
             "boards": [{"id": board.port, "status": board.status.value, "detail": board.detail} for board in boards],
-        }
+        } | ({"may_have_missed_presses": True} if time.monotonic() < self._returned_until else {})
 
     def view(self) -> dict[str, Any]:
         """What the virtual board shows, decoded from the bytes it received; JSON-ready, for a page to draw.
@@ -163,7 +171,21 @@ class Lights:
 
     def _changed(self, output: Output) -> None:
         if self._is_ours(output):
-            self._calls.put(partial(self._on_health, output.health))
+            health = output.health
+            if output.has_buttons and self._has_returned(health):
+                health, self._returned_until = replace(health, detail=_MISSED), time.monotonic() + RETURNED_S
+            self._calls.put(partial(self._on_health, health))
+
+    def _has_returned(self, health: OutputHealth) -> bool:
+        """Notes a board that is lost, and is true as it comes back. One that `auto` found may have a new port."""
+        name = health.port if health.port in self._names else AUTO
+        with self._lock:
+            has_returned = health.ok and name in self._away
+            if has_returned:
+                self._away.remove(name)
+            elif health.status is Status.LOST:
+                self._away.add(name)
+        return has_returned
 
     def _pressed(self, output: Output, press: Press) -> None:
         with self._lock:

@@ -42,6 +42,8 @@ class Output(ABC):
     thread, or has no buttons, leaves those methods as they are.
     """
 
+    has_buttons = False
+
     def __init__(
         self,
         port: str,

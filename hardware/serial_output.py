@@ -29,6 +29,8 @@ def _now() -> int:
 class SerialOutput(Output):
     """A board with our firmware, on anything that pyserial opens."""
 
+    has_buttons = True
+
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
         self._state = LampState()

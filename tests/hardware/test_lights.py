@@ -110,6 +110,21 @@ def test_an_unplugged_board_is_reported_keeps_its_presses_and_returns_to_the_new
     until(lambda: statuses(lights)[-1] is Status.CONNECTED)
 
 
+def test_a_board_that_comes_back_without_its_presses_is_told_of(plug, start, monkeypatch):
+    monkeypatch.setattr("hardware.lights.RETURNED_S", 3600)
+    lights = start(plug.port)
+    until(lambda: Status.CONNECTED in statuses(lights))
+    assert "may_have_missed_presses" not in lights.health()
+    plug.unplug()
+    until(lambda: Status.LOST in statuses(lights))
+    plug.tap(Button.NON)
+    with plug.lock:
+        plug.board.power_cycle()
+        plug.plug_in()
+    until(lambda: any("it missed any press" in health.detail for health in lights.news))
+    assert (lights.health()["may_have_missed_presses"], lights.presses) == (True, [])
+
+
 def test_a_press_that_was_not_stored_comes_again_with_its_id_even_to_a_new_host(plug, start, caplog):
     refused = []
 

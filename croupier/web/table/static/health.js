@@ -53,6 +53,8 @@ function items({ cameras, lights, journal, setup }) {
       ? ["bad", t("Lights lost"), boards.map(boardProblem).join(" ")]
       : lights.boards.length ? ["good", lamps, lights.boards.map(({ id }) => id).join(", ")]
         : ["idle", t("No lights"), t("No board is named in the settings.")],
+    lights.may_have_missed_presses && ["bad", t("Check your presses"),
+      t("The board is back. If it lost its power, it missed any press that you made meanwhile. Press again whatever the console still waits for.")],
     journal.ok
       ? ["good", t("Journal"), t("Every entry is on the disk.")]
       : ["bad", t("Journal fault"), journalProblem(journal)],
