@@ -98,10 +98,19 @@ def recognise(db: Db, token: str) -> Trainee:
 
 
 def rename(db: Db, trainee: int, typed: str) -> None:
-    name = _name(typed)
-    if any(loosely(it.name) == loosely(name) for it in everybody(db) if it.id != trainee):
+    """One who picked the wrong name on the roster takes his own with its key, and the other waits there again."""
+    name, before = _name(typed), find(db, trainee).name
+    others = db.execute("SELECT * FROM trainees WHERE id != ?", (trainee,)).fetchall()
+    alike = [row for row in others if loosely(row["name"]) == loosely(name)]
+    if any(row["joined"] for row in alike):
         raise SchoolError(Text("That name is taken. Add an initial."))
-    db.execute("UPDATE trainees SET name = ?, folded = ? WHERE id = ?", (name, name.casefold(), trainee))
+    naming = "UPDATE trainees SET name = ?, folded = ?, rejoining_key = ? WHERE id = ?"
+    if not (own := max(alike, key=lambda row: row["folded"] == name.casefold(), default=None)):
+        db.execute(naming, (name, name.casefold(), key_of(db, trainee), trainee))
+        return
+    db.execute(naming, ("", "", "", trainee))  # No two rows may have one name, even for a moment.
+    db.execute(naming, (before, before.casefold(), new_code(), own["id"]))  # He has seen its old key.
+    db.execute(naming, (own["name"], own["folded"], own["rejoining_key"], trainee))
 
 
 def sign_out(db: Db, trainee: int) -> None:

@@ -21,7 +21,7 @@ from croupier.school.games import worded
 from croupier.school.lesson import Remedy
 from croupier.school.marking import SCENE_MARKS, Mark
 from croupier.school.tables import readings
-from croupier.school.tables.facts import Facts, Plant, Seen, Topic, Word
+from croupier.school.tables.facts import Facts, Plant, Seen, Topic
 from croupier.school.tables.readings import Finding
 
 IN_TIME_MS = 5000
@@ -123,13 +123,16 @@ def guidance(house: House, code: str | None) -> Remedy | None:
 
 
 def mark_of(
-    verdict: CatchOutcome, ms: int | None = None, in_time: bool = True, named: bool = True, remedied: bool = True
+    verdict: CatchOutcome, ms: int | None = None, in_time: bool | None = True, named: bool = True, remedied: bool = True
 ) -> Mark:
-    """A catch earns one mark each for its speed, the name and the remedy. A clean coup that is let be earns as many."""
+    """A catch earns one mark each for its speed, the name and the remedy. A clean coup that is let be earns as many.
+
+    Where nobody knows whether it was `in_time`, its speed is not marked.
+    """
     if verdict != "caught":
         return Mark(outcome=verdict, points=SCENE_MARKS if verdict == "passed" else 0, out_of=SCENE_MARKS)
-    points = in_time + named + remedied
-    return Mark(outcome=verdict, points=points, out_of=SCENE_MARKS, ms=ms, named=named, remedied=remedied)
+    points, out_of = bool(in_time) + named + remedied, SCENE_MARKS - (in_time is None)
+    return Mark(outcome=verdict, points=points, out_of=out_of, ms=ms, named=named, remedied=remedied)
 
 
 def suspected(facts: Facts, setting: Circumstances) -> str | None:
@@ -149,7 +152,7 @@ def awaits_the_accomplice(facts: Facts, setting: Circumstances) -> bool:
 
 
 def awaits_a_witness(facts: Facts, setting: Circumstances) -> bool:
-    """Whether play was stopped, and a classmate is to say if anything was wrong."""
+    """Whether play was stopped, and a classmate is to say if anything was wrong, or whether that was in time."""
     if facts.stop is None or facts.witnessed:
         return False
     if setting.inspector:
@@ -157,7 +160,8 @@ def awaits_a_witness(facts: Facts, setting: Circumstances) -> bool:
     if not setting.accomplice or awaits_the_accomplice(facts, setting) or _planted(facts, setting.house):
         return False
     found = _by_camera(facts, setting.house)
-    return facts.stop.named is not None and not (found and found.proved)
+    is_settled = found and found.proved and all(_shown_at(facts, it, None, setting.house) for it in found.faults[:1])
+    return facts.stop.named is not None and not is_settled
 
 
 def _faults(facts: Facts, setting: Circumstances) -> tuple[str, ...] | None:
@@ -224,11 +228,12 @@ def _mark(facts: Facts, code: str | None, house: House) -> Mark:
         return mark_of("missed" if code else "passed")
     if code is None:
         return mark_of("false_alarm")
-    word = next((word for word in (facts.done, facts.witnessed) if word and word.fault == code), Word(fault=code))
-    shown = _shown_at(facts, code, word.time if word.time is not None and word.time <= stop.time else None, house)
-    ms = None if shown is None else max(0, stop.time - shown)
+    word = next((word for word in (facts.done, facts.witnessed) if word and word.fault == code), None)
+    tapped = word.time if word and word.time is not None and word.time <= stop.time else None
+    ms = None if (shown := _shown_at(facts, code, tapped, house)) is None else max(0, stop.time - shown)
+    in_time = ms <= IN_TIME_MS if ms is not None else not word.late if word else None
     remedied = stop.remedy is not None and house.irregularity(stop.remedy).remedy == house.irregularity(code).remedy
-    return mark_of("caught", ms, not word.late if ms is None else ms <= IN_TIME_MS, stop.named == code, remedied)
+    return mark_of("caught", ms, in_time, stop.named == code, remedied)
 
 
 def _shown_at(facts: Facts, code: str, tapped: int | None, house: House) -> int | None:

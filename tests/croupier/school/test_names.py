@@ -66,3 +66,15 @@ def test_nobody_can_change_his_name_to_another_spelling_of_a_classmates(room):
     me = room.join("Max")
     with room.school.store.work() as db, pytest.raises(SchoolError, match="taken"):
         roster.rename(db, me, "petit zoe")
+
+
+def test_one_who_picked_the_wrong_name_on_the_roster_takes_his_own_and_gives_the_other_back(phone, room):
+    instructor = bearer(unlock(phone))
+    phone.post("/api/class/roster", content="Name\nAna Roy\nZoé Petit".encode(), headers=instructor)
+    anas, zoes = (it["key"] for it in phone.get("/api/class/keys", headers=instructor).json())
+    me = bearer(join(phone, room, "Ana Roy"))
+    phone.post("/api/class/me/name", json={"name": "petit zoe"}, headers=me).raise_for_status()
+    now = phone.get("/api/class/me", headers=me).json()
+    assert (now["name"], now["key"]) == ("Zoé Petit", zoes)
+    assert phone.get("/api/class/names", params={"code": room.school.code}).json() == ["Ana Roy"]
+    assert [join(phone, room, "Ana Roy", key).status_code for key in ("", anas)] == [200, 409]

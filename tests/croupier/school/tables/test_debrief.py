@@ -105,9 +105,10 @@ def test_a_stacked_shoe_with_only_its_sheet_is_marked_and_is_timed_where_a_camer
                 story = guests.scripted(coup.script, coup.cards, house)
                 play(table, story, guests.shows_at(story, fault, coup.script, house), fault, wait)
             late = table.debrief()[1].mark
+            assert late.out_of == (3 if late.ms else 2)
             marked[fault] = table.marks() == [
-                ("caught", 3, fault),
-                ("caught", 3 - bool(late.ms), fault),
+                ("caught", late.out_of, fault),
+                ("caught", 2, fault),
                 ("missed", 0, fault),
             ]
             timed |= {fault} if late.ms else set()
@@ -127,6 +128,17 @@ def test_a_clean_coup_is_passed_and_stopping_it_is_a_false_alarm(room, camera):
             assert table.cue.fault is None
             play(table, story, 5, named, wait)
         assert table.marks() == [("passed", 3, None), ("false_alarm", 0, None), ("false_alarm", 0, None)]
+
+
+@pytest.mark.parametrize(("late", "points"), [(False, 2), (True, 1)])
+def test_an_accomplice_says_whether_a_stop_that_the_camera_cannot_time_was_in_time(room, late, points):
+    with one_table(room, accomplice=True, plant={"one_in": 20, "seed": 1}) as table:
+        table.tell("2H 3S KD QC carte 7D P challenge=banker_stood_must_draw 5C")
+        assert table.floor.helping(table.accomplice).asked
+        table.says(table.accomplice, "saw", "banker_stood_must_draw", late=late)
+        table.tell("end")
+        mark = table.debrief()[0].mark
+    assert (mark.points, mark.out_of) == (points, 3)
 
 
 def test_a_stop_before_a_stacked_fault_has_come_is_a_false_alarm(room):

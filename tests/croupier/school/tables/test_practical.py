@@ -25,16 +25,16 @@ FOUR = "P:2H B:3S P:KD B:QC show:B"
         (f"{BANKER_MUST_STAND} 5C B challenge=banker_drew_must_stand", "caught", "banker_drew_must_stand", 2),
         (f"{BANKER_MUST_STAND} 5C B challenge=extra_card", "caught", "banker_drew_must_stand", 1),
         (f"{BANKER_MUST_STAND} challenge=banker_stood_must_draw", "false_alarm", None, 0),
-        ("2H 3S KD QC carte 7D P challenge=banker_stood_must_draw 5C", "caught", "banker_stood_must_draw", 2),
+        ("2H 3S KD QC carte 7D P challenge=banker_stood_must_draw 5C", "caught", "banker_stood_must_draw", 1),
         ("2H 3S KD QC carte 7D P challenge=player_drew_must_stand", "false_alarm", None, 0),
-        ("6H 3S KD QC carte challenge=player_drew_must_stand", "caught", "player_drew_must_stand", 2),
+        ("6H 3S KD QC carte challenge=player_drew_must_stand", "caught", "player_drew_must_stand", 1),
         ("2H ?? KD QC fix:B1=3S carte 8D P", "passed", None, 3),
         # With his hands busy, he says neither what was called nor who got a card.
         ("2H 3S KD QC 8D", "passed", None, 3),
         ("2H 3S KD QC 8D 5C", "missed", "banker_drew_must_stand", 0),
         ("2H 3S KD QC 8D 5C challenge=banker_drew_must_stand", "caught", "banker_drew_must_stand", 2),
         ("2H 3S KD QC 8D challenge=draw_after_natural", "false_alarm", None, 0),
-        ("9H 3S KD QC 5C challenge=draw_after_natural", "caught", "draw_after_natural", 2),
+        ("9H 3S KD QC 5C challenge=draw_after_natural", "caught", "draw_after_natural", 1),
         # The camera tells of the card only after he has stopped play.
         (f"{BANKER_MUST_STAND} stop 5C challenge=banker_drew_must_stand", "caught", "banker_drew_must_stand", 2),
     ],
@@ -181,7 +181,7 @@ def test_a_stop_before_the_player_shows_is_marked_with_its_calls(room, camera):
             ("P:7D B:5C", "drew_must_stand"),
         ):
             table.tell(f"{FOUR} {draws} banker=stand challenge=banker_{named} clear end")
-        assert [mark[:2] for mark in table.marks()] == [("caught", 2), ("caught", 2), ("false_alarm", 0)]
+        assert [mark[:2] for mark in table.marks()] == [("caught", 2), ("caught", 1), ("false_alarm", 0)]
         assert [[call.mark.outcome for call in it.calls] for it in table.debrief()] == [["right"], ["wrong"], ["wrong"]]
 
 

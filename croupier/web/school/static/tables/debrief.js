@@ -48,7 +48,9 @@ function catchTicks({ mark, named, remedy }) {
     answer && ` · ${t("the answer given was “{answer}”", { answer: say(answer) })}`;
   const speed = wasInTime(mark) ? t("Stopped in time") : t("Stopped late");
   return [
-    tick(wasInTime(mark), speed, mark.ms === null && ` · ${t("not timed")}`),
+    mark.remedied !== null && mark.out_of < 3
+      ? h("li.dim", t("Not timed, so there is no mark for speed"))
+      : tick(wasInTime(mark), speed, mark.ms === null && ` · ${t("not timed")}`),
     tick(mark.named, t("Naming the fault"), !mark.named && instead(named)),
     mark.remedied !== null && tick(mark.remedied, t("Remedy"), !mark.remedied && instead(remedy)),
   ];
