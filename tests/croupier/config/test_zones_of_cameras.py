@@ -41,6 +41,14 @@ def test_zones_typed_for_no_camera_serve_any_until_one_saves_its_own(tmp_path):
     assert [started(tmp_path, overhead=it)[0].zones for it in ("phone://0.0.0.0:8411", "1")] == [BOTTOM, Zones()]
 
 
+def test_each_of_several_cameras_keeps_its_own_however_they_take_turns(tmp_path):
+    own = {str(at): Zones(box(0, 0, 1, at / 10), box(0, at / 10, 1, 1)) for at in (1, 2, 3, 4)}
+    for camera in "12341321":
+        started(tmp_path, overhead=camera)[0].keep_zones(TOP)
+        started(tmp_path, overhead=camera)[0].keep_zones(own[camera])
+    assert {camera: started(tmp_path, overhead=camera)[0].zones for camera in own} == own
+
+
 @pytest.mark.parametrize("others", ["3", '"0"', '[{camera = "0"}]', '[{camera = "0", player = [1], banker = [2]}]'])
 def test_a_mistake_in_other_cameras_zones_is_named_and_costs_only_those(tmp_path, others):
     (tmp_path / "settings.toml").write_text(f"{DRAWN}others = {others}\n")
