@@ -62,8 +62,21 @@ class Printer:
 
 
 def stop_like_ctrl_c() -> None:
-    """A service manager's request to stop then closes everything in good order."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Makes a service manager's request to stop close everything in good order, as Ctrl-C does.
+
+    A request that comes while it is closing is ignored: at Ctrl-C, what the lobby started gets one from the terminal
+    and another from the lobby. A second Ctrl-C ends the process at once, which the record survives.
+    """
+
+    def stop(*given: object) -> NoReturn:
+        signal.signal(signal.SIGTERM, lambda *given: None)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, stop)
+    # A script's background job is meant to outlive Ctrl-C.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, stop)
 
 
 @contextmanager
