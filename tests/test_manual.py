@@ -1,8 +1,12 @@
-"""The manual's links lead somewhere, and so do the source's mentions of its pages."""
+"""The manual's links lead somewhere, its commands exist, and so do the pages that the source names."""
 
 import re
 from functools import cache
 from pathlib import Path
+
+from typer.main import get_command
+
+from croupier.cli.main import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), ROOT / "models" / "README.md", *(ROOT / "docs").rglob("*.md")]
@@ -48,3 +52,19 @@ def test_every_path_of_the_manual_that_the_source_names_exists():
     named = {name for path in files for name in re.findall(rb"docs/[\w/-]+\.[a-z]+\b", path.read_bytes())}
     assert named
     assert [name for name in named if not (ROOT / name.decode()).exists()] == []
+
+
+def test_every_command_and_option_that_the_manual_shows_exists():
+    """A command stands in backquotes or on an indented line, and ends at a remark or a pipe."""
+    shown = r"(?:`|^    +(?:\S.* )?)(?:\S*/)?croupier ([a-z-][^`#>\n]*?)(?= \| |[`#>]|$)"
+    lines = [line for page in PAGES for line in re.findall(shown, page.read_text("utf-8"), re.M)]
+    root, unknown = get_command(app), []
+    for line in lines:
+        command, words = root, line.split()
+        while command and words and hasattr(command, "commands") and not words[0].startswith("-"):
+            command = command.commands.get(words.pop(0))
+        known = {name for each in getattr(command, "params", ()) for name in (*each.opts, *each.secondary_opts)}
+        if not command or set(re.findall(r"--[\w-]+", line)) - known - {"--help"}:
+            unknown.append(line)
+    assert lines
+    assert unknown == []
