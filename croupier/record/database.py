@@ -103,7 +103,7 @@ def unchecked(path: Path | None, options: str, patience_s: float = 2) -> sqlite3
     """Whatever the file may be. `options` are those of SQLite's URIs."""
     # With the whole path escaped, a drive letter or a network share needs no form of its own.
     address = f"file:{quote(os.fsencode(path), safe='')}?{options}" if path else ":memory:"
-    db = sqlite3.connect(address, patience_s, isolation_level=None, check_same_thread=False, uri=True)
+    db = sqlite3.connect(address, timeout=patience_s, isolation_level=None, check_same_thread=False, uri=True)
     db.text_factory = lambda data: data.decode(errors="replace")  # A damaged letter then costs only its own row.
     return db
 

@@ -68,7 +68,9 @@ def played_on(tmp_path):
 def test_a_restore_mends_an_old_row_and_keeps_the_later_ones(played_on):
     backup, data = played_on
     whole = entries(data)
-    damaged = flip(data / FILE_NAME, (data / FILE_NAME).read_bytes().index(b'"entry":"P:7C"') + 11)
+    # Unless SQLite was built to wipe them, as Debian's is, the file also has dead copies of the row.
+    damaged = (data / FILE_NAME).read_bytes().replace(b'"entry":"P:7C"', b'"entry":"P:6C"')
+    (data / FILE_NAME).write_bytes(damaged)
     assert journal("backup", "--data", data)[0] == journal("verify", "--data", data)[0] == 1
     assert restore(backup, data).missing is None
     assert (verdict_of_verify(data), entries(data), damaged in set_aside(data)) == (None, whole, True)
