@@ -53,6 +53,8 @@ class DealtPack:
         """When each track that came face down was first seen."""
         self._top: Point | None = None
         """The middle of the last card that came on a pile."""
+        self._left_over: set[int] | None = None
+        """The tracks that have lain there since before the deal began, such as the last deal's."""
         self._time = 0.0
 
     @property
@@ -86,8 +88,12 @@ class DealtPack:
 
     def _scene(self, scene: Scene) -> None:
         self._time = scene.time
-        # What lay there from the start may be printed on the cloth.
-        laid = [track for track in scene.tracks if track.laid_at != ALREADY_THERE]
+        present = {track.id for track in scene.tracks if track.presence != "gone"}
+        self._left_over = present if self._left_over is None or scene.first else self._left_over & present
+        # What lay in the camera's first picture may be printed on the cloth.
+        laid = [
+            track for track in scene.tracks if track.id in present - self._left_over and track.laid_at != ALREADY_THERE
+        ]
         for track in sorted(laid, key=lambda track: (track.rested_at, track.id)):
             if track.card is None:
                 self._backs.setdefault(track.id, scene.time)

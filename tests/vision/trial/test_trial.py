@@ -145,6 +145,17 @@ def test_cards_laid_under_the_overhead_camera_are_counted_once_and_in_order(step
 @pytest.mark.parametrize(("laid_at", "expected"), [(1, ["2S", "3S"]), (6, ["3S", "2S"])])
 def test_only_cards_that_lay_together_unread_are_taken_in_the_packs_order(laid_at, expected):
     three, two, dealt = Track(1, 0j, 1j, "3S", 2, 2), Track(2, 2 + 0j, 1j, "2S", laid_at, laid_at), DealtPack()
+    dealt.saw(Scene(0, ()))
     dealt.saw(Scene(5, (three,)))
     dealt.saw(Scene(7, (three, two)))
     assert [each.card for each in dealt.cards] == expected
+
+
+def test_cards_that_lay_there_before_the_deal_count_only_once_they_are_taken_up_and_dealt():
+    ace, king, dealt = Track(1, 0j, 1j, "AS", 2, 2), Track(2, 2 + 0j, 1j, "KH", 3, 3), DealtPack()
+    dealt.saw(Scene(60, (ace, king)))
+    dealt.saw(Scene(61, (ace, replace(king, spot=3 + 0j, rested_at=61))))
+    dealt.saw(Scene(62, (replace(ace, presence="gone"), replace(king, presence="gone"))))
+    assert dealt.cards == []
+    dealt.saw(Scene(63, (replace(ace, rested_at=63), replace(king, presence="gone"))))
+    assert [each.card for each in dealt.cards] == ["AS"]
