@@ -80,7 +80,6 @@ class Camera(Generic[Event]):
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._run, self._watch_age)]
 
     def start(self) -> None:
-        ask_permission(self._source)
         for thread in self._threads:
             thread.start()
 
@@ -161,6 +160,7 @@ class Camera(Generic[Event]):
 
     def _run(self) -> None:
         watcher = None
+        ask_permission(self._source)
         while not self._stopping.is_set():
             try:
                 watcher = watcher or self._watcher()

@@ -3,9 +3,10 @@
 import math
 import os
 import struct
+import subprocess
 import sys
-import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
@@ -19,6 +20,8 @@ _GIVES_PICTURES = 0x1
 _RIBBON_DRIVERS = (b"unicam", b"rp1-cfe")
 """They pass on a Raspberry Pi sensor's raw data, which only libcamera can make into pictures."""
 _NOT_FOUND = "not found; plug it in, or try another number"
+_ASKING_S = 15
+"""Time for Python and OpenCV to load. The question stays on the screen after that, so its answer is not awaited."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,12 @@ def this_system() -> System:
 
 
 def ask_permission(source: str) -> None:
-    """macOS asks the user for a camera only when it is opened on the main thread, so it is opened there once."""
-    system, on_main_thread = this_system(), threading.current_thread() is threading.main_thread()
-    if system.backend == cv2.CAP_AVFOUNDATION and on_main_thread and is_camera(source) and source.isdigit():
-        cv2.VideoCapture(int(source), system.backend).release()
+    """Has macOS ask the user for a camera, which it does only when one is opened on a main thread.
+
+    Ours may be busy, so another process opens it. The answer is kept for the terminal, and so holds for both.
+    """
+    system = this_system()
+    if system.backend == cv2.CAP_AVFOUNDATION and is_camera(source) and source.isdigit():
+        opening = f"import cv2; cv2.VideoCapture({int(source)}, {system.backend}).release()"
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run([sys.executable, "-P", "-c", opening], capture_output=True, timeout=_ASKING_S, check=False)

@@ -6,15 +6,21 @@ import sys
 import threading
 from collections import defaultdict
 from dataclasses import replace
+from queue import Queue
 
 import cv2
 import pytest
 
-from vision.errors import VisionError
 from vision.sources import systems
 from vision.sources.camera import SabotCamera
 from vision.sources.controls import OVERHEAD, SABOT
 from vision.sources.frames import Source
+
+_NOTES_ITS_THREAD = """
+import pathlib, threading
+def VideoCapture(number, backend):
+    pathlib.Path(__file__).with_name("opened").write_text(f"{number} {backend} {threading.current_thread().name}")
+"""
 
 
 @pytest.fixture
@@ -23,7 +29,7 @@ def captures(request, monkeypatch):
 
     class Capture:
         def __init__(self, number, backend):
-            self.number, self.thread, self.values = number, threading.current_thread(), defaultdict(float)
+            self.number, self.values = number, defaultdict(float)
             made.append(self)
 
         def get(self, control):
@@ -63,13 +69,16 @@ def test_macos_sets_no_shutter_and_names_the_tool_that_can(captures):
 
 
 @pytest.mark.parametrize("captures", ["darwin"], indirect=True)
-def test_macos_is_asked_for_the_camera_from_the_main_thread(captures):
-    camera = SabotCamera("1", print, lambda health: None)
-    camera.start()
+def test_macos_is_asked_from_a_main_thread_for_a_camera_that_is_chosen_on_a_page(captures, tmp_path, monkeypatch):
+    (tmp_path / "cv2.py").write_text(_NOTES_ITS_THREAD)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    healths = Queue()
+    camera = SabotCamera("1", print, healths.put, reader=lambda: None)
+    threading.Thread(target=camera.start).start()
+    problem = healths.get(timeout=60).problem
     camera.stop()
-    assert captures[0].thread is threading.main_thread()
-    with pytest.raises(VisionError, match="Privacy & Security > Camera"):
-        Source("1")
+    assert (tmp_path / "opened").read_text() == f"1 {cv2.CAP_AVFOUNDATION} MainThread"
+    assert "Privacy & Security > Camera" in problem
 
 
 @pytest.mark.slow
