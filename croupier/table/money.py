@@ -75,9 +75,10 @@ def _stage(bank: Bank, house: House, is_dealt: bool) -> Literal["auction", "offe
 
 
 def limits_view(house: House) -> view.LimitsView:
+    has_bank = house.order.bank
     return view.LimitsView(
-        minimum_bank=amount_text(house.minimum_bank),
-        maximum_bank=amount_text(house.maximum_bank),
+        minimum_bank=amount_text(house.minimum_bank) if has_bank else None,
+        maximum_bank=amount_text(house.maximum_bank) if has_bank else None,
         minimum_bet=amount_text(house.minimum_bet),
         plaques=[f"{size:.2f}" for size in house.plaques],
     )

@@ -15,7 +15,9 @@ import { redraw } from "./kit.js";
 const HANDS = ["player", "banker"];
 /** The columns of each road, by the screen's shape. On a wide one they hold most shoes of 80 coups at one size. */
 const WIDE = { beads: 14, big: 42, derived: 24 };
-const UPRIGHT = { beads: 22, big: 32, derived: 42 };
+const TALL = { beads: 22, big: 32, derived: 42 };
+/** Such as a television on its side. It has the room for one road under another, as scoreboard.css lays them. */
+const TALL_SCREEN = matchMedia("(max-aspect-ratio: 3/5) and (min-height: 60rem)");
 const PAIRS = { player: t("Player pair"), banker: t("Banker pair") };
 
 /**
@@ -68,8 +70,12 @@ export function scoreboard(main, limits) {
   main.append(counts, roads, limits);
   return (view) => {
     for (const hand of HANDS) fill(labels[hand], badges(view.score, hand));
-    const columns = matchMedia("(orientation: portrait)").matches ? UPRIGHT : WIDE;
-    redraw(roads, [view.roads, columns], () => fiveRoads(view.roads, columns));
+    const drawRoads = () => {
+      const columns = TALL_SCREEN.matches ? TALL : WIDE;
+      redraw(roads, [view.roads, columns], () => fiveRoads(view.roads, columns));
+    };
+    TALL_SCREEN.onchange = drawRoads;
+    drawRoads();
     redraw(counts, view.roads.bead_plate, () => tally(view.roads.bead_plate));
   };
 }

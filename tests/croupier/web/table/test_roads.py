@@ -80,3 +80,14 @@ def test_a_display_that_joins_late_in_a_long_shoe_draws_every_road_whole(tmp_pat
         )
         assert drawn(page) == due(it.client) and len(drawn(page)[0]) == 86
         assert size[0] != 1024 or barriers(page) == []
+
+
+def test_a_display_that_is_turned_upright_keeps_its_cards_and_names_no_limit_of_a_bank(tmp_path, visit):
+    with room(tmp_path, f'{SETTINGS}dealing = "face-up"\nminimum_bank = 200\nminimum_bet = 20') as it:
+        enter(it.inputs, COUPS["P"] + "4H 4S 4D 5C")
+        page = visit(f"{it.url}/display", 1024, 768)
+        expect(page.locator(".limits")).to_have_text("Minimum bet 20")
+        for width, height in ((768, 1024), (720, 1280), (360, 664)):
+            page.set_viewport_size({"width": width, "height": height})
+            page.wait_for_function("() => document.querySelector('.laid .card').offsetWidth > innerWidth / 12")
+            assert drawn(page) == due(it.client)
