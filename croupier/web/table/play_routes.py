@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDis
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StrictInt
 
+from croupier.config.wordings import house_words
 from croupier.game.notation.parsing import parse_amount, parse_entry
 from croupier.game.play.entries import Approval, Flag, Unseal
 from croupier.game.rules.irregularities import IRREGULARITIES
@@ -102,9 +103,10 @@ def enter(desk: At, given: EntryRequest, request: Request, language: Spoken) -> 
         entry, coup = for_its_coup(entry, given.seen)
     found = caution(inputs.table.game, entry, is_behind=bool(inputs.table.held)) if given.ask_first else None
     if found and not _is_stored(inputs.table, id):
-        reason = None if found.reason is None else found.reason.say(language)
-        reply = CautionReply(detail=found.warning.say(language), accept=found.accept.say(language), reason=reason)
-        return JSONResponse(reply.model_dump(), 409)
+        words = house_words(inputs.table.game.house)
+        detail, accept = (text.reworded(words).say(language) for text in (found.warning, found.accept))
+        reason = None if found.reason is None else found.reason.reworded(words).say(language)
+        return JSONResponse(CautionReply(detail=detail, accept=accept, reason=reason).model_dump(), 409)
     try:
         more = given.model_dump(include={"by", "reason", "age", "revision"})
         stored = inputs.submit(str(entry), source or given.source, id=id, coup=coup, **more)
@@ -138,6 +140,7 @@ def health(desk: At) -> dict[str, Any]:
 @router.get("/about", dependencies=only("croupier"))
 def about(desk: At, language: Spoken) -> About:
     settings, speaker, pictures = desk.settings, desk.speakers[language], desk.station.pictures
+    words = house_words(desk.station.table.game.house)
     others = (voice_in_use(settings, language).problem, speaker.problem, pictures.problem if pictures else None)
     return About(
         voice=speaker.engine,
@@ -148,7 +151,8 @@ def about(desk: At, language: Spoken) -> About:
         has_setup=desk.setup is not None,
         is_new=desk.setup is not None and desk.setup.is_new(desk.station),
         irregularities=[
-            Choice(entry=str(Flag(code)), label=IRREGULARITIES[code].what.say(language)) for code in _BY_EYE
+            Choice(entry=str(Flag(code)), label=IRREGULARITIES[code].what.reworded(words).say(language))
+            for code in _BY_EYE
         ],
     )
 

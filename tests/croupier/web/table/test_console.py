@@ -171,3 +171,10 @@ def test_punto_banco_shows_only_its_own_buttons_and_works_out_a_payout(tmp_path,
         view = settled(page, it.table, 6)
         assert (view.ended, view.cognette.due) == (True, False)
         assert it.client.get("/api/payouts?stake=x").json()["detail"].startswith("'x' is not an amount")
+
+
+def test_the_reason_for_a_void_is_proposed_in_the_games_own_words(tmp_path):
+    with room(tmp_path, 'language = "fr"\n[house]\nbase = "punto-banco"\nopening_burn = 0') as it:
+        enter(it.inputs, "P:6H B:3S P:KD B:QC P:5S")
+        asked = it.client.post("/api/entries", json={"entry": "rule:void", "ask_first": True}).json()
+    assert asked["reason"] == "Punto a tiré alors qu'il devait rester."
