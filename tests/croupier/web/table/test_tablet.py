@@ -178,6 +178,9 @@ def test_every_button_is_on_the_screen_and_stays_where_it_is(tmp_path, visit, la
                 assert places == seen.setdefault((width, height), places), (story, width, height)
                 for ruling in page.evaluate(BOXES, ".misdeal button"):
                     assert ruling["box"] == seen.setdefault((width, height, ruling["name"]), ruling["box"]), story
+                if height > width:  # Upright, only the presses run across under the cards.
+                    pad, rack, presses = (page.locator(it).bounding_box() for it in (".pad", ".rack", ".presses"))
+                    assert presses["y"] < rack["y"] and rack["x"] + rack["width"] < pad["x"]
                 captions = [each["box"] for each in page.evaluate(BOXES, ".lamps span")]
                 assert all(one[0] + one[2] + 4 <= other[0] for one, other in itertools.pairwise(captions))
 
