@@ -5,33 +5,16 @@ import { bearings } from "./bearings.js";
 import { dialog, menu } from "./frame.js";
 import { NAMES, button, fill, h, redraw, t } from "./kit.js";
 import { api, repeat } from "./link.js";
+import { boardProblem, cameraProblem } from "./troubles.js";
 
 const SHORT = { sabot: t("Sabot"), overhead: t("Overhead") };
-const CAMERA = {
-  live: [t("live"), ""],
-  starting: [t("starting"), ""],
-  absent: [t("lost"), t("Check its cable, its address and its power.")],
-  frozen: [t("frozen"), t("The picture has stopped. Check the camera.")],
-  covered: [t("covered"), t("The picture is black. Uncover the lens, or add light.")],
-  slow: [t("slow"), t("Too few frames a second. Add light, or lower the resolution.")],
-  ended: [t("ended"), t("The recording has ended.")],
-};
+const STATES = { live: t("live"), starting: t("starting"), absent: t("lost"), frozen: t("frozen"), covered: t("covered"), slow: t("slow"), ended: t("ended") };
 
-const BOARD = {
-  waiting: t("No board answers yet. A new board needs its firmware first."),
-  absent: t("The board is not found. Plug it in, or check its port in the settings."),
-  lost: t("The link is lost. Check the board's cable and power."),
-  wrong_version: t("The board's firmware is of another version. Run croupier lights flash."),
-};
-
-const boardProblem = ({ id, status, detail }) => t("{subject}: {remark}", { subject: id, remark: detailed(detail, BOARD[status]) });
 const journalProblem = ({ problem, state }) => detailed(problem, state === "damaged"
   ? t("The journal is damaged. Play goes on, but check the coup and the bank. Tell the supervisor, who will run croupier journal verify.")
   : t("No more entries are being stored. Tell the supervisor: the disk is full or has failed."));
 
-export const cameraState = ({ state }) => CAMERA[state]?.[0] ?? state;
-export const cameraProblem = ({ id, state, problem }) =>
-  problem && detailed(problem, t("{camera}: {advice} Meanwhile, enter the cards by hand.", { camera: id, advice: CAMERA[state]?.[1] ?? problem }));
+const cameraState = ({ state }) => STATES[state] ?? state;
 
 function items({ cameras, lights, journal, setup }) {
   const boards = lights.boards.filter((board) => board.status !== "connected");

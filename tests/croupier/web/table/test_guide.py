@@ -116,6 +116,37 @@ def test_a_clumsy_host_goes_from_a_new_table_to_its_first_card(tmp_path, visit, 
     assert [kept.result.verdict for kept in past_trials(tmp_path)] == ["fail", "pass"]
 
 
+def test_a_palette_is_told_of_and_removed_by_itself_while_another_is_dead(tmp_path, visit):
+    def add(palette):
+        host.type("A wireless palette's address, from the WLED app", palette.url)
+        host.tap("Add")
+
+    with closing(Wled(4)) as dead, closing(Wled(4)) as sound, room(tmp_path, 'language = "fr"') as it:
+        dead.reachable = False
+        page = visit(it.url + "/setup#lamps", has_touch=True)
+        host, refusal, shows = Tablet(page, "fr"), page.locator(".notice.bad"), page.locator("#lamps-step select")
+        add(dead)
+        expect(refusal).to_contain_text("son Wi-Fi")
+        add(sound)
+        expect(shows).to_have_value("banker")
+        expect(page.locator("#lamps-step .tiles button")).to_have_count(2)
+        expect(refusal).to_have_count(0)
+        shows.select_option("player")
+        add(dead)
+        host.tap("Remove")
+        expect(page.locator("#lamps-step .item")).to_have_count(1)
+    assert load_settings(tmp_path / "settings.toml").lights == (f"{sound.url}/third",)
+
+
+def test_a_host_who_finishes_without_choosing_open_play_gets_discreet_play_with_his_sabot(tmp_path, visit):
+    with room(tmp_path) as it:
+        page = visit(it.url + "/setup#finish", has_touch=True)
+        Tablet(page).tap("Finish, and open the console")
+        expect(page.locator(".pad")).to_be_visible()
+        assert not it.client.get("/api/about").json()["is_new"]
+        assert it.client.put("/api/setup/sources/sabot", json={"source": "lip"}).json()["play"] == "discreet"
+
+
 def test_a_refusal_in_mid_shoe_and_a_file_that_cannot_be_saved_each_have_a_way_out(tmp_path, visit):
     with room(tmp_path, 'language = "fr"\nplay = "discreet"\nwhat is this') as it:
         enter(it.inputs, "4H KS")
@@ -191,6 +222,7 @@ def test_an_unread_deck_is_learnt_from_the_trials_own_deal(tmp_path):
 
     with room(tmp_path, '[cameras]\noverhead = "above"\n') as it:
         eventually(lambda: it.client.put("/api/setup/trials/overhead").status_code == 200)
+        sees(it, "overhead")(Scene(0, ()))
         sees(it, "overhead")(Scene(60, tuple(track(number, card) for number, card in enumerate(PACK))))
         result = it.client.delete("/api/setup/trials").json()["trial"]["result"]
         assert (result["verdict"], result["unread"], result["can_learn"]) == ("fail", 52, True)

@@ -64,8 +64,8 @@ export function finishStep(steps) {
     const [first] = unsaved();
     if (first)
       return tell(t("Not finished: “{step}” has something that is not saved.", { step: first.name }), waysOutOf(first));
-    // Saving the kind of play marks the table as set up, even if nothing else was chosen.
-    if (!(await choose(play()))) return;
+    // This marks the table as set up. The kind of play stays unchosen, so that a sabot's camera still makes it discreet.
+    if (!(await saveAgain(false))) return;
     if (!now.guide.unsaved) return attempt(leave, [() => h("a.button", { href: "/" }, t("Back to the console"))]);
     tell(now.guide.unsaved, [mendButton(), button(t("Play without saving"), () => attempt(leave))]);
   }

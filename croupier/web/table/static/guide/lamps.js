@@ -3,14 +3,34 @@
 import { fill, h } from "/common/elements.js";
 import { t } from "/common/words.js";
 import { button, form, NAMES, redraw } from "../kit.js";
+import { boardProblem } from "../troubles.js";
 import { lamps } from "./drawings.js";
 import { attempt } from "./notice.js";
-import { now, send } from "./table.js";
+import { now, refresh, send } from "./table.js";
 import { WAYS } from "./ways.js";
 
 const LAMPS = { player: NAMES.player, third: t("Third palette"), banker: NAMES.banker, cognette: NAMES.cognette };
 /** As long as the table keeps a lamp lit that is tried. */
 const LIT_MS = 3000;
+
+/** @returns {string[]} */
+const ports = () => now.guide.ports;
+
+/**
+ * The one lamp that a wireless palette shows. Undefined for a port that may show several.
+ * @param {string} port
+ */
+const lampAt = (port) =>
+  /** @type {(keyof typeof LAMPS)[]} */ (Object.keys(LAMPS)).find((lamp) => port.endsWith(`/${lamp}`));
+
+/**
+ * @param {string} port
+ * @returns {{id: string, status: string, detail: string}[]}
+ */
+const boardsAt = (port) =>
+  now.health.lights.boards.filter(
+    (/** @type {{id: string}} */ { id }) => id === port || (port === "auto" && !ports().includes(id)),
+  );
 
 /** @returns {import("../setup.js").Step} */
 export function lampsStep() {
@@ -24,22 +44,41 @@ export function lampsStep() {
   const shows = /** @type {HTMLSelectElement} */ (h("select", options));
   let dimming = 0;
 
-  const remove = (/** @type {string} */ gone) =>
-    attempt(() => send("lights", { ports: now.guide.ports.filter((/** @type {string} */ each) => each !== gone) }));
+  /** @param {string} gone */
+  function remove(gone) {
+    return attempt(() => choose(ports().filter((each) => each !== gone)));
+  }
+
+  /** @param {string[]} chosen */
+  async function choose(chosen) {
+    const reply = await send("lights", { ports: chosen });
+    await refresh(["guide", "health"]);
+    offerAFreeLamp();
+    return { ...reply, trouble: null };
+  }
 
   /**
-   * @param {string} added
+   * Tells how this one went, whatever is amiss with the others.
+   * @param {string} typed
    * @param {HTMLInputElement} [typedIn]
    */
-  function add(added, typedIn) {
+  function add(typed, typedIn) {
+    let added = typed;
     async function job() {
-      const reply = await send("lights", { ports: [...now.guide.ports, added] });
+      const before = ports();
+      const reply = await choose([...before, typed]);
+      added = ports().find((each) => !before.includes(each)) ?? added;
       if (typedIn) typedIn.value = "";
-      return reply;
+      const down = boardsAt(added).find(({ status }) => status !== "connected");
+      return { ...reply, trouble: down ? boardProblem(down) : null };
     }
     const undo = () => button(t("Undo my changes"), () => attempt(async () => discard()));
-    const drop = () => button(t("Remove"), () => remove(now.guide.ports.at(-1)));
+    const drop = () => button(t("Remove"), () => remove(added));
     return attempt(job, [undo], [(again) => button(t("Try again"), again), drop]);
+  }
+
+  function offerAFreeLamp() {
+    shows.value = Object.keys(LAMPS).find((lamp) => ports().every((each) => lampAt(each) !== lamp)) ?? "";
   }
 
   /** An address is often copied whole from the controller's own page. */
@@ -64,13 +103,8 @@ export function lampsStep() {
 
   /** @param {string} each */
   function board(each) {
-    const found = now.health.lights.boards.filter((/** @type {any} */ { id }) => id === each || each === "auto");
-    const works = found.some(
-      (/** @type {any} */ { id, status }) => status === "connected" && (id === each || !id.includes("://")),
-    );
-    const [host, lamp] = each.replace("wled://", "").split(/\/(?=\w+$)/);
-    const name =
-      each === "auto" ? t("Board on USB") : lamp in LAMPS ? `${LAMPS[/** @type {"player"} */ (lamp)]} · ${host}` : each;
+    const [works, lamp] = [boardsAt(each).some(({ status }) => status === "connected"), lampAt(each)];
+    const name = each === "auto" ? t("Board on USB") : lamp ? `${LAMPS[lamp]} · ${each.split("/")[2]}` : each;
     const state = h(works ? "span.pill.good" : "span.pill.bad", works ? t("connected") : t("not connected"));
     return h(
       "div.item",
@@ -80,13 +114,12 @@ export function lampsStep() {
   }
 
   function draw() {
-    const tries = Object.entries(LAMPS).map(([lamp, name]) =>
-      button(t("Light: {lamp}", { lamp: name }), () => light(lamp)),
-    );
-    const { ports } = now.guide;
-    redraw(boards, [ports, now.health.lights.boards], () => [
-      ports.map(board),
-      ports.length > 0 && h("div.tiles", tries),
+    const tries = Object.entries(LAMPS)
+      .filter(([lamp]) => ports().some((each) => (lampAt(each) ?? lamp) === lamp))
+      .map(([lamp, name]) => button(t("Light: {lamp}", { lamp: name }), () => light(lamp)));
+    redraw(boards, [ports(), now.health.lights.boards], () => [
+      ports().map(board),
+      tries.length > 0 && h("div.tiles", tries),
     ]);
   }
 
@@ -94,6 +127,7 @@ export function lampsStep() {
     [address.value, port.value] = ["", ""];
   }
 
+  offerAFreeLamp();
   const addPort = () => add(port.value, port);
   const body = [
     h("p", t("They are optional: the console draws the same lamps.")),

@@ -2,8 +2,8 @@
 
 import { h } from "/common/elements.js";
 import { t } from "/common/words.js";
-import { cameraProblem } from "../health.js";
 import { button, redraw } from "../kit.js";
+import { cameraProblem } from "../troubles.js";
 import { attempt } from "./notice.js";
 import { camera, pause, send } from "./table.js";
 import { WAYS } from "./ways.js";
