@@ -13,7 +13,9 @@ from vision.errors import VisionError
 
 def to_onnx(path: Path) -> bytes:
     if not (find_spec("ultralytics") and find_spec("onnx")):
-        raise VisionError(f'{path}: a .pt model needs the train extra; run pip install ".[train]", or give its .onnx')
+        raise VisionError(
+            f"{path}: a .pt model needs the train extra; see docs/reference/installing.md, or give its .onnx"
+        )
     return apart(_export, path)
 
 
