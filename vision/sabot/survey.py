@@ -27,6 +27,8 @@ _LEAST_BREADTH = 1.15
 """A window is made at least this many times as wide as it is deep, since a pale card shows only its print."""
 _ALIKE, _LEAST_FIT = 0.85, -2
 """A window is not worth a replay above this overlap with the last, or below these log odds for its heading."""
+_WORTH_TRUING = -8
+"""Log odds. Cards that go midway between two of `_HEADINGS` fit neither, but do fit the heading once it is trued."""
 _TRIED_FRAMES = 14
 """So many of the busiest frames in a row are enough to judge a heading by."""
 
@@ -74,15 +76,16 @@ class Survey:
         """The windows that are worth a try, the likeliest first."""
         windows = [window for heading in _HEADINGS if (window := self.window(heading))]
         tried = sorted(((*self._tried(window), window) for window in windows), key=lambda each: -each[0])
-        for fit, slid, off, window in tried[:2]:
-            if fit > _LEAST_FIT:
-                window = self._trued(window if slid >= 0 else window.turned_round(), off)
+        for fit, slid, off, window in (each for each in tried[:2] if each[0] > _WORTH_TRUING):
+            trued_fit, window = self._trued(window if slid >= 0 else window.turned_round(), fit, off)
+            if max(fit, trued_fit) > _LEAST_FIT:
                 yield from (window, window.turned_round())
                 # A card that is nearly blank, or as pale as the ceiling, shows only part of the window.
                 if (wider := self.window(window.heading, 0)) and wider.overlap(window) < _ALIKE:
                     yield wider
 
-    def _trued(self, window: Window, off: float) -> Window:
+    def _trued(self, window: Window, fit: float, off: float) -> tuple[float, Window]:
+        """The window turned to where the network says that the cards go, with the log odds for that heading."""
         for _ in range(3):
             heading = window.heading + off
             square = round(heading / (np.pi / 2)) * np.pi / 2
@@ -90,8 +93,8 @@ class Survey:
             if abs(np.sin(heading - window.heading)) < _SQUARE / 4:
                 break
             window = self.window(heading) or window
-            off = self._tried(window)[2]
-        return window
+            fit, _slid, off = self._tried(window)
+        return fit, window
 
     def _tried(self, window: Window) -> tuple[float, float, float]:
         """The log odds that the sample's movement goes along this window; how far it slid; and the heading's error."""

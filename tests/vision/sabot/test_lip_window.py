@@ -34,6 +34,12 @@ def test_a_slot_may_cross_the_picture_at_any_angle(degrees):
     assert Sabot(replace(SLOT, size=(384, 384), heading=np.radians(degrees))).deal(*SHOE) == SHOE
 
 
+@pytest.mark.parametrize("degrees", [105, 285])
+def test_a_first_card_is_not_lost_when_it_goes_midway_between_two_headings_that_are_tried(degrees):
+    rig = replace(WHOLE, window=(187, 140), field=188, size=(240, 320), rate=60, ceiling=224, light=0.57)
+    assert Sabot(replace(rig, heading=np.radians(degrees), finger=True, mirror=True)).deal("5S") == ["5S"]
+
+
 @pytest.mark.parametrize("rig", [CORNER, SLOT], ids=["corner", "slot"])
 def test_whatever_comes_before_the_first_card_loses_none(rig):
     sabot = Sabot(rig)
