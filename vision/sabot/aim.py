@@ -39,8 +39,8 @@ class Aim:
         self.follower, self._is_proved = known and Follower(known[0]), known is not None
         """The second says whether a card has been named through this window."""
         namer.mirror_votes = 0 if known is None else 1 if known[1] else -1
-        self.told_at = -math.inf
-        """The time up to which the frames have been accounted for."""
+        self.told_at = self._last_told = -math.inf
+        """The time up to which the frames have been accounted for; and when the last card told of was half out."""
         self._survey: Survey | None = None
         self._to_fit, self._passed_at, self._was_a_pair = 0, -math.inf, False
 
@@ -66,9 +66,18 @@ class Aim:
         self._is_proved |= any(each.card != UNREAD and not each.backwards for each in readings)
         return readings
 
+    def told(self, readings: list[Reading], time: float) -> None:
+        """Notes that the frames up to this time are accounted for, so that no replay counts their cards again."""
+        self.told_at = time
+        self._last_told = max([self._last_told, *(each.passage.middle_time for each in readings if each.passage)])
+
+    def _is_new(self, passage: Passage) -> bool:
+        """A card that was told of and then wavered still came in when it did."""
+        return passage.middle_time > self.told_at and passage.came_at > self._last_told
+
     def forget(self) -> None:
         """Starts afresh after a break in the frames, with the same window."""
-        self._survey, self.told_at = None, -math.inf
+        self._survey, self.told_at, self._last_told = None, -math.inf, -math.inf
         if self.follower:
             self.follower.forget()
 
@@ -76,7 +85,7 @@ class Aim:
         readings = []
         for passage in passages:
             # Close behind another card, one of the two in the picture has been counted already.
-            made, is_alone = self._namer.read(passage), abs(passage.middle_time - self._passed_at) > _CLOSE_BEHIND_S
+            made, is_alone = self._namer.read(passage), abs(passage.came_at - self._passed_at) > _CLOSE_BEHIND_S
             pair = whole.side_by_side(passage, self._namer) if len(made) > 1 and is_alone else []
             readings += pair or ([Reading("doubt")] if made and self._was_a_pair and not is_alone else made)
             if pair or (made and made[-1].card != UNREAD):
@@ -98,7 +107,7 @@ class Aim:
             if old and self._is_proved and not may_turn and math.cos(window.heading - old.heading) < 0:
                 continue
             follower = Follower(window)
-            passages = [each for each in follower.replay(frames) if each.middle_time > self.told_at]
+            passages = list(filter(self._is_new, follower.replay(frames)))
             if not passages or passages[0].backwards:
                 continue
             if (merit := _merit(tried := self._read(passages))) > needed:

@@ -88,6 +88,8 @@ class Passage:
     """The chance that it crossed at all; and whether it jumped on the way, so that it may be parts of two."""
     is_first: bool = False
     """Whether it was in the window as the frames began."""
+    came_at: float = np.inf
+    """When it first reached the middle line, however it wavered afterwards."""
 
     @property
     def middle_time(self) -> float:
@@ -109,7 +111,7 @@ class Follower:
         """By card, where 0 is the next to leave; and then by place on it."""
         self._before: Floats | None = None
         self._last: Look | None = None
-        self._began = self._number
+        self._began, self._came_at = self._number, np.inf
         self.covered = 0.0
         """The chance that a card is over the middle line."""
         self._is_slow, self._gap, self._pace, self._jumped = False, 1, 0.0, False
@@ -154,6 +156,7 @@ class Follower:
             self._keep(before, int(was_at))
         if max(was_covered, self.covered) >= 1 - SURE:
             self._keep(look, cell)
+            self._came_at = min(self._came_at, frame.time)
         if self.covered > 0.5:
             self.depth, self.last_cell = look.depth, cell % CELLS
         if before:
@@ -182,7 +185,7 @@ class Follower:
             passages.append(self._passed(time, bool(back > left), max(left, back)))
         if is_over:  # A card that seemed to jump back into the sabot may have gone on unseen.
             passages += [Passage(self.window, [], time)] * self._jumped
-            self._belief, self._jumped = self._belief * (_COUNTS == 0), False
+            self._belief, self._jumped, self._came_at = self._belief * (_COUNTS == 0), False, np.inf
             self._looks.clear()
         return passages
 
@@ -194,7 +197,7 @@ class Follower:
         self._belief /= self._belief.sum()
         looks, self.last_cell = self._looks.pop(-backwards, {}), 0
         self._looks = defaultdict(dict, {card - way: each for card, each in self._looks.items()})
-        jumped, self._jumped = self._jumped, False
+        jumped, came_at, self._jumped, self._came_at = self._jumped, self._came_at, False, np.inf
         kept = [looks[place] for place in sorted(looks)]
         is_first = any(look.number <= self._began + _FIRST_FRAMES for look in kept)
-        return Passage(self.window, kept, time, backwards, float(chance), jumped, is_first)
+        return Passage(self.window, kept, time, backwards, float(chance), jumped, is_first, came_at)

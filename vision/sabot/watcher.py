@@ -87,8 +87,8 @@ class SabotWatcher:
             return []
         if len(self._waiting) > len(readings):
             return self._reconsidered()
-        self._waiting, self._lying, self._unexplained, self._aim.told_at = [], None, 0, frame.time
-        self._are_laid = False
+        self._waiting, self._lying, self._unexplained, self._are_laid = [], None, 0, False
+        self._aim.told(readings, frame.time)
         return readings
 
     def _reconsidered(self) -> list[Reading]:
@@ -99,7 +99,8 @@ class SabotWatcher:
             readings = self._aim.reconsider(list(self._frames), readings, may_turn=not is_a_return)
         if not readings:
             return []
-        lying, self._lying, self._aim.told_at = self._lying, None, self._time
+        lying, self._lying = self._lying, None
+        self._aim.told(readings, self._time)
         return [lying] if lying and (self._are_laid or not values(readings)) else readings
 
     def _at_rest(self, frame: Frame) -> list[Reading]:
@@ -123,5 +124,6 @@ class SabotWatcher:
     def _lifted(self, lying: Reading) -> list[Reading]:
         """For a card that has gone without sliding through. Where cards do slide, it may have slid back."""
         cell = CELLS if self._are_laid or not self._aim.follower else self._aim.follower.last_cell
-        self._lying, self._are_laid, self._aim.told_at = None, cell >= CELLS // 2, self._time
+        self._lying, self._are_laid = None, cell >= CELLS // 2
+        self._aim.told([lying], self._time)
         return [lying] if self._are_laid else [] if cell else [Reading("doubt")]

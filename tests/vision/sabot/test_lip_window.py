@@ -180,6 +180,12 @@ def test_two_whole_cards_that_touch_are_two_and_two_that_overlap_are_asked_about
     assert sabot.deal("4S", manner="steady", behind=[("9H", -25)]) == ["doubt", "??"]
 
 
+def test_a_whole_card_that_was_counted_and_wavers_with_the_next_is_not_counted_again():
+    sabot = Sabot(replace(WHOLE, window=(175, 131), field=173, heading=0.49, finger=True, ceiling=225), seed=23)
+    sabot.deal("4H")
+    assert sabot.deal("KS", manner="waver", behind=[("AS", 0)]) == ["KS", "doubt", "??"]
+
+
 def test_a_whole_card_that_rests_and_slides_back_has_not_left():
     sabot = Sabot(WHOLE)
     sabot.deal("2C", "KD", manner="steady")
