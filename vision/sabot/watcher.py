@@ -6,6 +6,7 @@ A card that is named is told of at once. Anything else waits until the picture r
 window: the frames since the last card are then played again through other windows, and the best reading is told.
 """
 
+import math
 from collections import deque
 from functools import partial
 from typing import Any
@@ -94,7 +95,9 @@ class SabotWatcher:
     def _reconsidered(self) -> list[Reading]:
         """The best reading of all that has happened since the last card."""
         readings, unexplained, self._waiting, self._unexplained = self._waiting, self._unexplained, [], 0
-        if readings or (unexplained >= _LEAST_FRAMES and not self._lying):
+        # A card that lies in the window accounts for some movement, but may have slid on if the picture never rests.
+        least = _LEAST_FRAMES if not self._lying else math.inf if self._are_laid else _RESTLESS_FRAMES
+        if readings or unexplained >= least:
             is_a_return = not self._tally.strangers and any(each.backwards and each.confidence for each in readings)
             readings = self._aim.reconsider(list(self._frames), readings, may_turn=not is_a_return)
         if not readings:

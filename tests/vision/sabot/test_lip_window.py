@@ -14,7 +14,7 @@ from models.render.lip import WHOLE
 from models.render.own import stop_card
 from tests.hardware.plugs import until
 from tests.vision.sabot.test_lip import CORNER, SLOT, Sabot
-from tests.vision.scenes import photo, reader, save, through_the_lip
+from tests.vision.scenes import faces, photo, reader, save, through_the_lip
 from vision.sabot.watcher import SabotWatcher
 from vision.sabot.window import Window
 from vision.sources.camera import SabotCamera
@@ -193,6 +193,16 @@ def test_a_whole_card_that_rests_and_slides_back_has_not_left():
     out = frames[: len(frames) // 2]
     assert sabot.show(out + out[::-1]) == []
     assert sabot.show(frames) == ["6H"]
+
+
+def test_a_first_card_that_rests_whole_and_slides_on_under_a_blinking_lamp_hides_none_after_it():
+    sabot = Sabot(replace(WHOLE, rate=60))
+    first = list(sabot.frames("4H", manner="steady"))
+    whole = int(np.median([at for at, frame in enumerate(first) if faces(frame) == ["4H"]]))
+    assert sabot.show(first[:whole] + [first[whole]] * 20, rest=0) == []
+    later = chain(first[whole:], *(chain(sabot.film.idle(0.3), sabot.frames(card)) for card in ("9S", "KD", "2C")))
+    blinking = (cv2.circle(frame.copy(), (20, 20), 8, (at % 2 * 255,) * 3, -1) for at, frame in enumerate(later))
+    assert sabot.show(blinking) == ["4H", "9S", "KD", "2C"]
 
 
 def test_cards_with_no_index_that_are_laid_on_the_window_are_counted():
