@@ -3,6 +3,6 @@
 from croupier import locales
 from croupier.game.text import Text
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 Text.locales = locales
