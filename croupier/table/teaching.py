@@ -110,14 +110,14 @@ class Teaching:
         from vision.read.reader import Reader
 
         cards: list[Shown] = []
-        watcher = PastTheSabot if view == "sabot" else OnTheTable
+        watcher = PastTheSabot(Reader()) if view == "sabot" else OnTheTable(Reader(), camera.frame())
 
         def take(card: "Shown") -> None:
             if len(cards) <= MOST_CARDS:
                 cards.append(card)
                 self.status = replace(self.status, cards=len(cards))
 
-        with camera.lent(watcher(Reader()), take):
+        with camera.lent(watcher, take):
             self._wait()
             return cards, camera.frame() if view == "overhead" else None
 

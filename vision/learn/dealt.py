@@ -74,6 +74,10 @@ def _stitched(jpeg: bytes) -> Shown:
     return portrait(cv2.resize(picture, crops.PORTRAIT_SIZE))
 
 
+def _thumbnail(picture: Pyramid) -> Image:
+    return picture.window(min(1, _THUMBNAIL / max(picture.width, picture.height)), None, 1)[0]
+
+
 def _changed(now: Image, before: Image) -> Image:
     """A mask. The two are first brought to one brightness, since lamps flicker and cameras adjust."""
     gain = np.median((before[::8, ::8] + 8.0) / (now[::8, ::8] + 8.0))
@@ -89,20 +93,23 @@ def _arms(changed: Image) -> Image:
 
 
 class OnTheTable:
-    """A watcher of cards laid face up, anywhere or on the last, and each left for a moment with no hand over it."""
+    """A watcher of cards laid face up, anywhere or on the last, and each left for a moment with no hand over it.
 
-    def __init__(self, reader: Reader) -> None:
+    Cards that lie in the picture `before` are not part of the pack.
+    """
+
+    def __init__(self, reader: Reader, before: Image | None = None) -> None:
         self._reader = reader
-        self._still: Image | None = None
+        self._still = None if before is None else _thumbnail(Pyramid(before))
         self._look_at = math.inf
         """The time at which the picture will have been still for long enough."""
-        self._before: Image | None = None
+        self._before = self._still
         """The table as it was when the last card lay alone."""
         self._card_length: float | None = None
 
     def feed(self, frame: Image, time: float) -> list[Shown]:
         picture = Pyramid(frame)
-        small = picture.window(min(1, _THUMBNAIL / max(frame.shape)), None, 1)[0]
+        small = _thumbnail(picture)
         if self._still is not None and self._still.shape != small.shape:  # As when a phone is turned.
             self._still = self._before = None
         if self._still is None or _changed(small, self._still).sum() >= _LEAST_CHANGE:

@@ -218,6 +218,17 @@ def test_cards_laid_on_a_pile_count_once_each_though_a_hand_rests_on_them():
     assert [reader().name(card.picture.halved(0), card.corners).card for card in cards] == codes
 
 
+@pytest.mark.slow
+def test_a_card_that_lay_there_beforehand_is_not_the_first_of_the_pack():
+    left_over = ("KC", 120, 150)
+    before, after = (
+        photo(*cards, size=(480, 320), height=130) for cards in ([left_over], [left_over, ("AS", 320, 150)])
+    )
+    watcher = OnTheTable(reader(), before)
+    cards = [card for frame in timed([before] * 10 + [after] * 10) for card in watcher.feed(*frame)]
+    assert [reader().name(card.picture.halved(0), card.corners).card for card in cards] == ["AS"]
+
+
 def test_a_deck_from_a_newer_release_or_a_damaged_one_is_named(tmp_path):
     np.savez(tmp_path / "new.npz", format=lessons.FORMAT + 1)
     (tmp_path / "bad.npz").write_bytes(b"PK\3\4 cut short")

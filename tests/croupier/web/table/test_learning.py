@@ -37,6 +37,7 @@ def test_four_rows_under_the_overhead_camera_teach_the_table(tmp_path, visit, ba
         page.get_by_role("button", name="Learn with: Overhead camera").click()
         expect(news).to_have_text("Cards seen: 0")
         assert barriers(page) == []
+        eventually(lambda: it.station.cameras["overhead"]._borrower)
         shown[0] = in_rows(list(deck.values()), np.random.default_rng(0), 130)
         expect(news).not_to_have_text("Cards seen: 0", timeout=60_000)
         page.get_by_role("button", name="The whole pack is shown").click()
