@@ -83,6 +83,7 @@ export function bets({ body, enter, seat: first }) {
     );
     for (const [at, guest] of guests.entries()) {
       seats.children[at].ariaPressed = String(guest.number === chosen);
+      seats.children[at].toggleAttribute("disabled", isMoving && !guest.number);
       redraw(seats.children[at], guest, () => seatWords(guest));
     }
     for (const each of withSum) {

@@ -111,7 +111,9 @@ def test_a_refused_move_keeps_its_guest_chosen_and_a_name_goes_with_him(tmp_path
         page.keyboard.type("<b>Léa\n")
         settled(page, it.table, 4)
         enter(it.inputs, "9S QD JC end")
-        tap(page, "Moves to…", "Seat 7")
+        tap(page, "Moves to…")
+        expect(page.locator(".seats").get_by_role("button", name="Standing")).to_be_disabled()
+        tap(page, "Seat 7")
         expect(page.locator('.seats [aria-pressed="true"]')).to_have_accessible_name("Seat 7")
         expect(page.locator('.seat[value="7"] b')).to_have_text("7 <b>Léa")
 
