@@ -10,7 +10,7 @@ from croupier.bench.pit import measure_entries, measure_pit
 from croupier.config.outside import check_broker
 from croupier.events.code import read_code
 from tests.commands import croupier
-from tests.croupier.events.streams import CLEAN, MISDEAL, Mosquitto, free_port
+from tests.croupier.events.streams import CLEAN, MISDEAL, Mosquitto, free_port, on_topic
 from tests.croupier.pit.pits import ANNE, LIMITED, alert, code_of, overview, pit, sign_in_first, table
 from tests.croupier.table.tables import enter
 from tests.croupier.web.rooms import PINS, eventually
@@ -162,8 +162,11 @@ def test_only_its_own_machine_is_let_in_without_a_name_and_set_up_needs_a_manage
 
 def test_through_a_broker_a_table_is_followed_unasked_and_is_ruled_on_once_it_is_paired(tmp_path):
     with Mosquitto(tmp_path) as broker, table(tmp_path, "a", f'[events]\nbroker = "{broker.url}"') as at:
-        enter(at.inputs, f"{MISDEAL} rule:void end {MISDEAL}")
-        assert not at.client.put("/api/supervisor", json={"state": "called"}).json()["heard"]
+        # A pit that heard coup 1's misdeal as it was published would rightly keep an alert for it.
+        with broker.subscriber() as messages:
+            enter(at.inputs, f"{MISDEAL} rule:void end {MISDEAL}")
+            assert not at.client.put("/api/supervisor", json={"state": "called"}).json()["heard"]
+            eventually(lambda: any(event.get("state") == "called" for event in on_topic(messages, "events")))
         with pit(tmp_path, broker=check_broker(broker.url)) as it:
             sign_in_first(it)
             now = overview(it, lambda now: brief(now) == [("live", 2, "player_drew_must_stand")])
