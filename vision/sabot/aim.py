@@ -87,7 +87,8 @@ class Aim:
             # Close behind another card, one of the two in the picture has been counted already.
             made, is_alone = self._namer.read(passage), abs(passage.came_at - self._passed_at) > _CLOSE_BEHIND_S
             pair = whole.side_by_side(passage, self._namer) if len(made) > 1 and is_alone else []
-            readings += pair or ([Reading("doubt")] if made and self._was_a_pair and not is_alone else made)
+            made = pair or ([Reading("doubt")] if made and self._was_a_pair and not is_alone else made)
+            readings += made
             if pair or (made and made[-1].card != UNREAD):
                 self._passed_at, self._was_a_pair = passage.time, bool(pair)
         return readings

@@ -31,6 +31,8 @@ _VAGUE = 0.045
 """In lengths of a card. A thing with no name, that the network could place no better, may be a lamp going by."""
 _LIKELY = 0.8
 """The chance above which the network's word on a count or on a card's sort is taken, if the detector has none."""
+_POSSIBLE = 1 / 3
+"""The chance above which a vague passage is asked about. A quick ace under a pale ceiling may get no more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +112,7 @@ class Namer:
     def read(self, passage: Passage) -> list[Reading]:
         """One reading; or a doubt and an unread card, if it may have been two."""
         if not passage.looks or (_is_vague(passage) and passage.chance < _LIKELY):  # As when the lights are switched.
-            return [Reading("doubt")] * (passage.chance > _LIKELY)
+            return [Reading("doubt")] * (passage.chance > (_POSSIBLE if passage.looks else _LIKELY))
         return [replace(each, passage=passage) for each in self._readings(passage, Stitching(passage))]
 
     def _readings(self, passage: Passage, stitching: Stitching) -> list[Reading]:
@@ -166,7 +168,7 @@ class Namer:
             firm = [read[way].confidence for way in likely if way in read and not read[way].hunch]
             if firm and (len(firm) == len(likely) or not indices[likely[0]] or max(firm) > _CERTAIN):
                 break
-        read = {way: seen for way, seen in read.items() if way in likely}
+        every, read = list(read.values()), {way: seen for way, seen in read.items() if way in likely}
         if not read:  # The camera may have been changed for another.
             if len(mirrors) == 1 and _is_anchored(next(self._tries(stitched.mirrored(not mirrors[0])))):
                 self.vote(not mirrors[0])
@@ -174,8 +176,9 @@ class Namer:
         least = min(1 - seen.confidence for seen in read.values())
         read = {way: seen for way, seen in read.items() if 1 - seen.confidence <= _OUTWEIGHS * least}
         way = max(read, key=lambda way: merit(read[way]))
-        if len(values(read.values())) > 1 and not (self.mirror_votes and way == mirrors[0]):
-            return way, None  # A 3 may read as an 8 in a mirror.
+        rivals = [*read.values(), *(seen for seen in every if seen.confidence > read[way].confidence)]
+        if len(values(rivals)) > 1 and not (self.mirror_votes and way == mirrors[0]):
+            return way, None  # In a mirror a 3 may read as an 8, and a 1 as a queen.
         if len(read) == 1 and not read[way].hunch and _is_anchored(read[way]):  # An A reads both ways.
             self.vote(way)
         is_against_the_votes = was_known and mirrors[0] not in read and read[way].side == "face"

@@ -108,6 +108,10 @@ TRAPS = {
         (24500, 178, 14),
         lambda it: it.is_whole and it.pulls[-1].gap < 1 and it.pulls[-1].has("steady"),
     ),
+    "a first ace whose 1 reads as a queen in a mirror": (
+        (31700, 279, 2),
+        lambda it: it.rig.mirror and it.pulls[0].has("A"),
+    ),
 }
 """A seed, the number of one of its shoes and how many of its cards are dealt; then what makes that deal the trap."""
 UNCOUNTABLE = {
@@ -127,9 +131,28 @@ UNCOUNTABLE = {
         (9100, 36, 2),
         lambda it: it.rig.ceiling > 200 and it.pulls[0].codes == ["JS", "JS"],
     ),
+    "the second of two whole cards, which a replay finds again": (
+        (31700, 28, 12),
+        lambda it: it.is_whole and it.pulls[-1].codes == ["8H", "4D"],
+    ),
+    "a quick ace through a corner, as pale as the ceiling": (
+        (31700, 464, 10),
+        lambda it: it.is_corner and it.is_pale and it.pulls[-2].has("A", "fast"),
+    ),
 }
 NO_LONGER_A_TRAP = "the renderer deals this seed differently now; find a shoe that sets the same trap"
-LAST_SHOES = {4242: 345, 9100: 135, 31337: 18, 2718: 382, 6001: 226, 7301: 35, 24300: 164, 24400: 67, 24500: 178}
+LAST_SHOES = {
+    4242: 345,
+    9100: 135,
+    31337: 18,
+    2718: 382,
+    6001: 226,
+    7301: 35,
+    24300: 164,
+    24400: 67,
+    24500: 178,
+    31700: 464,
+}
 
 
 @pytest.fixture(scope="module")
