@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 
-from models.measure import calibrate, hands, learning, passages
+from models.measure import calibrate, cuts, hands, learning, passages
 from models.render.art import Art, ArtMissing, load_art
 from vision.read.reader import Reader
 from vision.read.weights import CALIBRATION_FORMAT, Calibration
@@ -20,6 +20,7 @@ COUNTS = {
     "passages": 10000,
     "traced": 2000,
     "oddities": 1000,
+    "cuts": 200,
     "limits": 40,
     "learn": 3,
     "decks": 100,
@@ -50,7 +51,7 @@ def _add_up(rigs: Iterable[Counter[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.measure", description=__doc__)
     parser.add_argument("what", choices=COUNTS)
-    parser.add_argument("--count", type=int, help=f"cards, photos of each deck or packs; by default {COUNTS}")
+    parser.add_argument("--count", type=int, help=f"cards, cuts, photos of each deck or packs; by default {COUNTS}")
     parser.add_argument("--weights", type=Path, default=Path("models/weights"))
     parser.add_argument("--work", type=Path, default=Path("training"), help="where rasterised art is kept")
     parser.add_argument("--seed", type=int, default=1)
@@ -73,6 +74,8 @@ def main() -> None:
         from models.measure import traced
 
         _add_up(traced.varied(Reader(options.weights), art, count, options.seed, odd=options.what == "oddities"))
+    elif options.what == "cuts":
+        _add_up(cuts.varied(Reader(options.weights), art, count, options.seed))
     elif options.what == "decks":
         reader = Reader(options.weights)
         print(json.dumps({deck: hands.marks(reader, art, deck, count, options.seed) for deck in hands.DECKS}, indent=2))
