@@ -140,9 +140,16 @@ class Inputs:
             self._doubt_the_count()
 
     def _doubt_the_count(self) -> None:
-        """Nobody was counting for a while, so the table asks if a card may have left in that time."""
+        """Nobody was counting for a while, so the table asks if a card may have left in that time.
+
+        The next deal may have begun unseen too. The Player's call would show that, but not every game has one.
+        """
         game = self.table.game
-        if not (game.cloth_is_clear or judgement(game).turn.complete or game.coup.doubt is not None):
+        if game.cloth_is_clear:
+            is_in_doubt = not (game.order.calls or game.between_shoes or game.next_id == 1 or DOUBT in game.ahead)
+        else:
+            is_in_doubt = not judgement(game).turn.complete and game.coup.doubt is None
+        if is_in_doubt:
             self._cameras.waiting.append(Submission(DOUBT, "sabot", "read"))
             with suppress(JournalError):
                 self._catch_up()

@@ -7,6 +7,7 @@ import math
 import sys
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from random import Random
@@ -94,6 +95,8 @@ def through_a_cordless_link(seed, most_coups=8, loses_cards=False):
             if is_blind or (may_stop and is_between_coups and not loses_cards and rng.random() < 0.1):
                 is_blind = may_fail and rng.random() < 0.5
                 outbox.extend([] if is_blind else [Relayed(cordless.now - 0.5, gap=True)])
+                for state in ("absent", "live") * (not loses_cards):
+                    wired.inputs.camera_changed("sabot", state, state, state != "live")
             elif may_fail and rng.random() < 0.1:
                 is_blind = True
             if isinstance(entry, Deal) and how == "read":
@@ -105,8 +108,10 @@ def through_a_cordless_link(seed, most_coups=8, loses_cards=False):
             if (is_linked or isinstance(entry, Place)) and not is_blind:
                 send()
             if how != "read":
+                # He names a card by its id on his own console, which has not counted those that were lost.
+                lost = (wired.table.game.next_id - cordless.table.game.next_id) * loses_cards
                 wired.enter(entry)
-                cordless.enter(entry)
+                cordless.enter(replace(entry, ref=entry.ref - lost) if isinstance(entry, Place) else entry)
                 counts["held"] += bool(cordless.table.held)
         cordless.now += 1
         outbox.extend([Relayed(cordless.now, gap=True)] * is_blind)

@@ -161,3 +161,18 @@ def test_an_overhead_camera_needs_no_press_even_for_a_burn_that_it_cannot_see(tm
 def test_undoing_a_closing_speaks_of_no_cognette(tmp_path):
     with opened(tmp_path, FACE_UP) as table:
         assert enter(table, f"{TIE} counted:0").undo_text == "The séance is closed"
+
+
+def fail_and_return(table):
+    table.camera_changed("sabot", "unplugged", "absent", True)
+    table.camera_changed("sabot", "live", "live", False)
+
+
+@pytest.mark.parametrize(("answer", "winner"), [("", None), ("nocard ", "player")])
+def test_a_camera_that_returns_between_coups_may_have_missed_a_first_card_so_the_table_asks(tmp_path, answer, winner):
+    with opened(tmp_path, FACE_UP, open_play=False) as table:
+        fail_and_return(table)
+        assert enter(table, TIE).question is None
+        fail_and_return(table)
+        assert table.view().question.text == "Did another card leave the sabot?"
+        assert enter(table, f"{answer}4H KS 4D 6C").winner == winner
