@@ -7,7 +7,7 @@ from croupier.game.money.bets import Money
 from croupier.game.play import between, dealing, guests
 from croupier.game.play.entries import Deal, Entry, Guest, OfTheSeance, Say, Staff, Sum, TableNumber
 from croupier.game.play.phases import Phase, phase
-from croupier.game.play.slips.agreement import agreed, closed, with_doubt_lapsed
+from croupier.game.play.slips.agreement import agreed, closed, given_up, with_doubt_lapsed
 from croupier.game.play.state import Game, next_coup
 from croupier.game.text import Refused, Text
 
@@ -30,7 +30,9 @@ def is_play(entry: Entry | None) -> bool:
 def entered(game: Game, entry: Entry) -> Game:
     match entry:
         case Sum("counted"):
-            game = between.for_this_coup(_between_coups(game), SESSION)
+            game = _between_coups(game)
+            # A card that is still in doubt must not begin the next séance's first deal.
+            game = between.for_this_coup(_between_coups(given_up(game)) if game.strays else game, SESSION)
             # The Banker leaves with his bank, so a later ruling can only be owed.
             return game._replace(bank=Bank(), bank_since=game.number, croupier="", guests=(), halt="closed")
         case Sum("tip" | "tips") if game.live and game.halt == "closed":

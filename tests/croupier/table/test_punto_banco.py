@@ -176,3 +176,11 @@ def test_a_camera_that_returns_between_coups_may_have_missed_a_first_card_so_the
         fail_and_return(table)
         assert table.view().question.text == "Did another card leave the sabot?"
         assert enter(table, f"{answer}4H KS 4D 6C").winner == winner
+
+
+@pytest.mark.parametrize("last", ["8C 10D AD 9H 3S", "8C 10D 8D QH end 3S"], ids=["an overdraw", "an early end"])
+def test_a_card_that_is_in_doubt_at_the_closing_does_not_begin_the_next_deal(tmp_path, last):
+    with opened(tmp_path, FACE_UP, open_play=False) as table:
+        view = enter(table, f"{last} calculated counted:0 9H 8H KS KD")
+    assert ([card.card for card in view.player.cards], view.winner) == (["9H", "KS"], "player")
+    assert view.history[-1].verdict == "unresolved"

@@ -163,7 +163,7 @@ def _moved_on(game: Game, readings: tuple[SlipReading, ...]) -> Game | None:
             late = frozenset.intersection(*(_late_presses(reading, first, Moment) for reading in readings))
             ended = bool(game.coup.cards) and all(it.courses[0].press_for(Moment.END) is not None for it in readings)
             return begun(explained._replace(coup=explained.coup._replace(ended=ended)), stray, late)
-    return _given_up(game) if all(len(reading.courses) > 2 for reading in readings) else None
+    return given_up(game) if all(len(reading.courses) > 2 for reading in readings) else None
 
 
 def _with_overdraw(game: Game, count: int) -> Game | None:
@@ -202,8 +202,8 @@ def closed(game: Game) -> Game:
     return next_coup(game._replace(coup=coup))
 
 
-def _given_up(game: Game) -> Game:
-    """Leaves the cards in doubt as one coup with no result, since a whole coup has been played and nobody answered."""
+def given_up(game: Game) -> Game:
+    """Leaves the cards in doubt as one coup with no result, when it is too late for any answer."""
     courses, window = readings_of(game)[0].courses, window_of(game)
     until = courses[2].cards[0][0] if len(courses) > 2 else len(window)
     own = {it.card for it in window[:until]}
@@ -218,7 +218,7 @@ def _given_up(game: Game) -> Game:
 def with_doubt_lapsed(game: Game) -> Game:
     """For an entry that comes between coups. A doubt ends here if the coup after it has been played out too."""
     if game.strays and all(it.courses[1:] and is_played_out(it.courses[1], game) for it in readings_of(game)):
-        return _given_up(game)
+        return given_up(game)
     return game
 
 
