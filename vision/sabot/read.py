@@ -32,7 +32,7 @@ _VAGUE = 0.045
 _LIKELY = 0.8
 """The chance above which the network's word on a count or on a card's sort is taken, if the detector has none."""
 _POSSIBLE = 1 / 3
-"""The chance above which a vague passage is asked about. A quick ace under a pale ceiling may get no more."""
+"""The chance above which a vague passage is searched for a card. A quick ace under a pale ceiling may get no more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +112,14 @@ class Namer:
     def read(self, passage: Passage) -> list[Reading]:
         """One reading; or a doubt and an unread card, if it may have been two."""
         if not passage.looks or (_is_vague(passage) and passage.chance < _LIKELY):  # As when the lights are switched.
-            return [Reading("doubt")] * (passage.chance > (_POSSIBLE if passage.looks else _LIKELY))
+            return [Reading("doubt")] * (passage.chance > _LIKELY or self._showed_a_card(passage))
         return [replace(each, passage=passage) for each in self._readings(passage, Stitching(passage))]
+
+    def _showed_a_card(self, passage: Passage) -> bool:
+        """Whether one of its frames has a card that can be named, which no change of light would give."""
+        pictures = [look.frame.picture for look in passage.looks] * (passage.chance > _POSSIBLE)
+        views = (cv2.flip(picture, 1) if self.mirrors[0] else picture for picture in pictures)
+        return any(values(self.detector.read(view, None)) for view in views)
 
     def _readings(self, passage: Passage, stitching: Stitching) -> list[Reading]:
         mostly_seen = passage.looks[:3] if passage.backwards else passage.looks[-3:]
