@@ -69,6 +69,11 @@ def merit(seen: CardSeen) -> tuple[bool, int, bool, float]:
     return seen.card != UNREAD, len(seen.indices), "?" not in seen.card, seen.confidence
 
 
+def unmirrored(picture: Image, mirrored: bool) -> Image:
+    """The picture as a camera with no mirror would have taken it."""
+    return cv2.flip(picture, 1) if mirrored else picture
+
+
 def _is_anchored(seen: CardSeen) -> bool:
     """True if an index or a learnt portrait named it. Unlike a count of pips, those need only part of the card."""
     return seen.card != UNREAD and (len(seen.indices) > 0 or seen.learnt)
@@ -112,13 +117,13 @@ class Namer:
     def read(self, passage: Passage) -> list[Reading]:
         """One reading; or a doubt and an unread card, if it may have been two."""
         if not passage.looks or (_is_vague(passage) and passage.chance < _LIKELY):  # As when the lights are switched.
-            return [Reading("doubt")] * (passage.chance > _LIKELY or self._showed_a_card(passage))
+            may_be_a_card = passage.chance > _LIKELY or (passage.chance > _POSSIBLE and self._showed_a_card(passage))
+            return [Reading("doubt")] * may_be_a_card
         return [replace(each, passage=passage) for each in self._readings(passage, Stitching(passage))]
 
     def _showed_a_card(self, passage: Passage) -> bool:
         """Whether one of its frames has a card that can be named, which no change of light would give."""
-        pictures = [look.frame.picture for look in passage.looks] * (passage.chance > _POSSIBLE)
-        views = (cv2.flip(picture, 1) if self.mirrors[0] else picture for picture in pictures)
+        views = (unmirrored(look.frame.picture, self.mirrors[0]) for look in passage.looks)
         return any(values(self.detector.read(view, None)) for view in views)
 
     def _readings(self, passage: Passage, stitching: Stitching) -> list[Reading]:

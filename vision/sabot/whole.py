@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from vision.crops import Image
@@ -11,7 +10,7 @@ from vision.read.detector import CardSeen
 from vision.read.pyramid import Pyramid
 from vision.read.witnesses import Outline, cut_card
 from vision.sabot.count import Passage
-from vision.sabot.read import Namer, Reading, merit, values
+from vision.sabot.read import Namer, Reading, merit, unmirrored, values
 from vision.sabot.window import axes
 from vision.sighting import UNREAD
 from vision.strips import SLOPES
@@ -30,7 +29,7 @@ _MOST_OF_A_PICTURE = 0.8
 
 def lying_in(picture: Image, namer: Namer, shows_all: Callable[[], bool], *, is_expected: bool) -> Reading | None:
     """`shows_all` says, at some cost, whether the window is deep enough. One `is_expected` where others were laid."""
-    views = [cv2.flip(picture, 1) if mirrored else picture for mirrored in namer.mirrors]
+    views = [unmirrored(picture, mirrored) for mirrored in namer.mirrors]
     found: list[tuple[CardSeen, Image]] = []
     for length in np.multiply(_LENGTHS, max(picture.shape)):
         found += [(seen, view) for view in views for seen in namer.detector.read(view, length) if _is_whole(seen, view)]
@@ -53,7 +52,7 @@ def side_by_side(passage: Passage, namer: Namer) -> list[Reading]:
     for look in sorted(passage.looks, key=lambda look: abs(look.gone - 0.5))[: 0 if passage.backwards else 3]:
         if look.depth <= 1:
             continue
-        view = cv2.flip(look.frame.picture, 1) if mirrored else look.frame.picture
+        view = unmirrored(look.frame.picture, mirrored)
         across = window.size[0] * view.shape[1] / max(0.5, 2 * look.map[0, SLOPES[0]])
         found = [each for each in namer.detector.read(view, across) if each.corners is not None]
         cards = {each: Outline(each.points, 1) for each in sorted(found, key=lambda each: -each.points.mean(0) @ way)}
